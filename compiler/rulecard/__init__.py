@@ -1,0 +1,1 @@
+"""Rulecard: tabletop rules as one text that is checked, runs and prints."""

@@ -1,0 +1,1 @@
+"""Syntax trees to a checked pack: overlays applied, names resolved, types and tables verified."""

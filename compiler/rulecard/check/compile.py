@@ -1,0 +1,70 @@
+"""The checker's entry points."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from rulecard.check import lint
+from rulecard.check.context import Checker
+from rulecard.check.declarations import check_declarations
+from rulecard.check.overlays import Merger, Unit
+from rulecard.model import limits
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+from rulecard.model.pack import Pack
+from rulecard.syntax.tree import Parent
+
+Loader = Callable[[Parent, Unit], Unit]
+"""Gives the pack that a unit extends, or raises `Mistake`. It is the only way that rule text reaches other files."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    pack: Pack | None  # None if any diagnostic is an error
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def compile_unit(unit: Unit, loader: Loader) -> Checked:
+    merger = Merger()
+    try:
+        _merge(unit, loader, merger, [])
+    except Mistake as mistake:
+        unread = [each for document in unit.documents for each in document.diagnostics]
+        return Checked(None, _in_order([*unread, mistake.diagnostic]))
+    checker = Checker(merger.pack(unit), merger.diagnostics, merger.doubtful)
+    return _check(checker, {document.file for document in unit.documents})
+
+
+def check_pack(pack: Pack) -> Checked:
+    """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
+    return _check(Checker(pack, [], set()), set())
+
+
+def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None:
+    path = [*path, unit]
+    parents = []
+    for parent in unit.parents:
+        loaded = loader(parent, unit)
+        keys = [each.key for each in path]
+        if loaded.key in keys:
+            cycle = " extends ".join(f"`{each.name}`" for each in [*path[keys.index(loaded.key) :], loaded])
+            raise Mistake("extends-cycle", f"These packs go round in a circle: {cycle}.", parent.at, "Remove one `extends`.")
+        if len(path) >= limits.NESTING:
+            raise Mistake("limit", f"Overlays are stacked past the limit of {limits.NESTING}.", parent.at, "Join some.")
+        if loaded.key not in merger.ancestors:
+            _merge(loaded, loader, merger, path)
+        parents.append(loaded.key)
+    merger.apply(unit, parents)
+
+
+def _check(checker: Checker, own_files: set[str]) -> Checked:
+    try:
+        pack = replace(checker.pack, declarations=check_declarations(checker))
+        if not checker.failed:
+            checker.diagnostics += lint.warnings(pack, checker.used, own_files)
+    except RecursionError:
+        message = f"Named parts and brackets together are nested past the limit of {limits.NESTING} levels."
+        checker.diagnostics.append(Diagnostic("limit", message, Place(checker.pack.at.file), "Flatten some of them."))
+    return Checked(None if checker.failed else pack, _in_order(checker.diagnostics))
+
+
+def _in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(dict.fromkeys(diagnostics), key=lambda each: each.at))

@@ -1,0 +1,99 @@
+"""What the checks share: the pack, the diagnostics so far, and the names in view."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NoReturn, TypeVar
+
+from rulecard.model import types as t
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
+from rulecard.model.pack import Pack
+from rulecard.model.vocabulary import Action, Definition, Field, Moment
+
+T = TypeVar("T")
+
+
+class AlreadyReported(Exception):
+    """Abandons a check whose trouble comes from a mistake that has its own message."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    locals: Mapping[str, str] = field(default_factory=dict)
+    items: tuple[tuple[str, str], ...] = ()  # variable and type of each unnamed item in view, innermost last
+    moment: Moment | None = None
+    memory: Mapping[str, Field] = field(default_factory=dict)
+    rule: str = ""  # the name that the memory is kept under
+    clause: str = ""  # the moment of the clause, built-in ones included; "action" inside an action
+    in_loop: bool = False
+    no_dice: str = ""  # why dice can't be rolled here
+
+    def with_local(self, name: str, kind: str) -> "Scope":
+        return replace(self, locals={**self.locals, name: kind})
+
+
+@dataclass
+class Checker:
+    pack: Pack
+    diagnostics: list[Diagnostic]
+    doubtful: set[str]
+    used: set[tuple[str, str]] = field(default_factory=set)
+    parts: dict[tuple[str, str], Definition | Action | None] = field(default_factory=dict)  # None if it failed
+    underway: list[tuple[str, str]] = field(default_factory=list)
+    abandoned: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.abandoned or any(each.severity == "error" for each in self.diagnostics)
+
+    def attempt(self, check: Callable[[], T], otherwise: T) -> T:
+        """Run one check; on a mistake, note it and go on."""
+        try:
+            return check()
+        except Mistake as mistake:
+            self.diagnostics.append(mistake.diagnostic)
+        except AlreadyReported:
+            self.abandoned = True
+        return otherwise
+
+    def error(self, code: str, message: str, at: Place, hint: str, *also: tuple[Place, str]) -> None:
+        self.diagnostics.append(Diagnostic(code, message, at, hint, also=also))
+
+    def find(self, kind: str, name: str, known: Mapping[str, T], at: Place, hint: str = "") -> T:
+        if name not in known:
+            self.unknown(f"There is no {kind} `{name}`.", name, known, at, hint or f"Declare it with `{kind} {name} …`.")
+        self.used.add((kind, name))
+        return known[name]
+
+    def unknown(self, message: str, name: str, known: Iterable[str], at: Place, hint: str = "") -> NoReturn:
+        if name.lower() in self.doubtful:
+            raise AlreadyReported
+        # Suggestions are dear, and nobody reads the thousandth.
+        raise Mistake("unknown-name", message, at, suggest(name, known, hint) if len(self.diagnostics) < 200 else hint)
+
+    def known_type(self, kind: str) -> bool:
+        kind = t.element_of(kind) or kind
+        return kind in t.BUILT_IN or kind in self.pack.scales or kind in self.pack.things
+
+    def space_field(self, kind: str) -> Field | None:
+        thing = self.pack.things.get(kind)
+        return thing.field_of_type(t.SPACE) if thing else None
+
+    def described(self, kind: str) -> str:
+        """A type, for a message."""
+        if kind in _DESCRIBED:
+            return _DESCRIBED[kind]
+        if element := t.element_of(kind):
+            return "a list" if element == t.NOTHING else f"a `{kind}`"
+        if scale := self.pack.scales.get(kind):
+            return f"a `{kind}` ({', '.join(value.name for value in scale.values[:8])})"
+        return f"a reading of `{kind.removeprefix(READING)}`" if kind.startswith(READING) else f"a `{kind}`"
+
+
+READING = "reading of "
+_DESCRIBED = {t.NUMBER: "a number", t.MODIFIER: "a number", t.YES_NO: "yes or no", t.TEXT: "text", t.NOTHING: "nothing"}
+
+
+def fits(found: str, wanted: str) -> bool:
+    if t.element_of(found) and t.element_of(wanted):
+        return fits(t.element_of(found), t.element_of(wanted))
+    return found in (wanted, t.NOTHING) or (t.is_number(found) and t.is_number(wanted)) or (found, wanted) == (t.ABILITY, t.RULE)

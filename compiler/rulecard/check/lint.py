@@ -1,0 +1,153 @@
+"""Warnings about a pack that checks: what only a rules compiler can know."""
+
+from collections.abc import Iterator
+
+from rulecard.model import expressions as e
+from rulecard.model import rules as r
+from rulecard.model.behaviour import Behaviour, behaviour_of
+from rulecard.model.diagnostics import Diagnostic, Place, listed
+from rulecard.model.examples import Choose, Example
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack, kind_of
+from rulecard.model.statements import Draw, RollTable
+from rulecard.model.vocabulary import Thing
+
+_MUST_BE_USED = ("fact", "value", "action", "tag", "ruling", "scale", "slots", "thing")
+
+
+def warnings(pack: Pack, used: set[tuple[str, str]], own_files: set[str]) -> list[Diagnostic]:
+    """Those about inherited files are left out: their author is the one to act on them."""
+    plain = {name for name, table in pack.tables.items() if not table.lines}
+    rules = [rule for rule in pack.rules.values() if rule.lines or rule.tags or rule.table not in plain]
+    behaviours = [behaviour_of(pack, rule) for rule in rules]
+    found = [
+        *_unused(pack, used),
+        *_rulings_without_examples(pack),
+        *_names_of_removed_rules(pack),
+        *_endless_chains(pack, behaviours),
+        *(each for behaviour in behaviours for each in (*_exclusive_tags(pack, behaviour.rule), *_never(pack, behaviour, used))),
+    ]
+    return [each for each in found if each.at.file in own_files]
+
+
+def _warning(code: str, message: str, at: Place, hint: str, *also: tuple[Place, str]) -> Diagnostic:
+    return Diagnostic(code, message, at, hint, "warning", also)
+
+
+def _unused(pack: Pack, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
+    for each in pack.declarations:
+        kind = kind_of(each)
+        if kind in _MUST_BE_USED and (kind, each.plural if isinstance(each, Thing) else each.name) not in used:
+            yield _warning("unused-name", f"Nothing uses the {kind} `{each.name}`.", each.at, "Use it in a rule, or take it out.")
+
+
+def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
+    chosen = {step.ruling for example in pack.examples for step in example.steps if isinstance(step, Choose)}
+    for ruling in pack.rulings.values():
+        if ruling.name not in chosen:
+            other = next(each.name for each in ruling.readings if each.name != ruling.default)
+            hint = f"Add an example that starts with `choose {ruling.name}: {other}`."
+            yield _warning("untested-ruling", f"No example tries another reading of `{ruling.name}`.", ruling.at, hint)
+
+
+def _names_of_removed_rules(pack: Pack) -> Iterator[Diagnostic]:
+    gone = {name: change for (kind, name), change in pack.changed.items() if kind == "rule" and name not in pack.rules}
+    for node in walk(*(each for each in pack.declarations if gone and not isinstance(each, Example))):
+        if isinstance(node, e.Name) and node.kind == "constant" and node.type == "rule" and node.name in gone:
+            message = f"This takes away `{node.name}`, which another rule names. That rule will find it never drawn."
+            hint = "If that is not what you want, amend the other rule too."
+            yield _warning("removed-rule", message, gone[node.name].at, hint, (node.at, "it is named here"))
+
+
+def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:
+    change = pack.changed.get(("rule", rule.name))
+    for tag in rule.tags:
+        for line in pack.tags[tag].lines:
+            if isinstance(line, r.Excludes) and (others := [each for each in line.tags if each in rule.tags]):
+                message = f"`{rule.name}` has both {tag} and {listed(others)}, which exclude each other."
+                yield _warning("exclusive-tags", message, (change or rule).at, "Keep one of them.", (line.at, "declared here"))
+
+
+def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
+    rule, starts = behaviour.rule, behaviour.starts
+    triggers = [each for each in behaviour.clauses if each.moment not in r.LIFECYCLE]
+    if starts.condition and _cannot_hold(pack, starts.condition):
+        yield _warning("never-starts", f"`{rule.name}` can never start: this can't be true.", starts.at, "Check the condition.")
+    elif starts.how == "when needed" and not triggers:
+        hint = "Give it a clause on one of the game's moments, or a `starts` line of its own."
+        yield _warning("never-starts", f"`{rule.name}` waits for a trigger, but has none.", rule.at, hint, (starts.at, "it waits because of this"))
+    for clause in behaviour.clauses:
+        moment = pack.moments.get(clause.moment)
+        if clause.condition and _cannot_hold(pack, clause.condition):
+            yield _warning("never-starts", "This clause can never act: its condition can't be true.", clause.at, "Check the condition.")
+        elif moment and moment.only_by_rule and ("signal", moment.name) not in used:
+            message = f"This clause can never act: no rule signals `{moment.name}`."
+            yield _warning("never-starts", message, clause.at, f"Add `signal {moment.name}` to a rule.")
+
+
+def _cannot_hold(pack: Pack, condition: e.Expression) -> bool:
+    """True for plain contradictions: the conditions joined by `and` leave some name no possible value."""
+    if isinstance(condition, e.Binary) and condition.operator == "or":
+        return _cannot_hold(pack, condition.left) and _cannot_hold(pack, condition.right)
+    bounds: dict[e.Expression, tuple[float, float, set[int]]] = {}
+    for part in _conjuncts(condition):
+        if part == e.Truth(False):
+            return True
+        subject, operator, value, top = _as_comparison(pack, part)
+        if any(isinstance(node, e.Dice | e.Call) for node in walk(subject)):
+            continue
+        low, high, barred = bounds.get(subject, (0 if top is not None else -float("inf"), float("inf") if top is None else top, set()))
+        low = max(low, {"is": value, ">=": value, ">": value + 1}.get(operator, low))
+        high = min(high, {"is": value, "<=": value, "<": value - 1}.get(operator, high))
+        barred = barred | {value} if operator == "is not" else barred
+        if high - low + 1 <= sum(low <= each <= high for each in barred):
+            return True
+        bounds[subject] = low, high, barred
+    return False
+
+
+def _conjuncts(condition: e.Expression) -> list[e.Expression]:
+    if isinstance(condition, e.Binary) and condition.operator == "and":
+        return _conjuncts(condition.left) + _conjuncts(condition.right)
+    return [condition]
+
+
+def _as_comparison(pack: Pack, part: e.Expression) -> tuple[e.Expression, str, int, int | None]:
+    """Subject, operator, value and the subject's highest value, with scales and yes/no counted from 0."""
+    match part:
+        case e.Unary("not", operand):
+            return operand, "is", 0, 1
+        case e.Binary(operator, left, e.Number(value)):
+            return left, operator, value, None
+        case e.Binary(operator, left, e.Name(name, kind="constant")) if scale := pack.scales.get(left.type):
+            return left, operator, [each.name for each in scale.values].index(name), len(scale.values) - 1
+    return part, "is", 1, 1
+
+
+def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnostic]:
+    """A chain can't end when, whatever is rolled, drawing leads straight on to another draw."""
+    leads_to: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for behaviour in behaviours:
+        always = ("draw", "gain", "start") if behaviour.starts.how == "at once" else ("draw", "gain")
+        guarded = any(each.moment in r.ARRIVAL and (each.condition or each.moment == "repeat") for each in behaviour.clauses)
+        for clause in behaviour.clauses:
+            if clause.moment in always and not clause.condition and not (guarded and clause.moment != "draw"):
+                match clause.body[:1]:
+                    case (RollTable(table),):
+                        leads_to["rule", behaviour.rule.name] = [("table", table)]
+                    case (Draw(e.Name(name, kind="constant")),):
+                        leads_to["rule", behaviour.rule.name] = [("rule", name)]
+    for table in pack.tables.values():
+        leads_to["table", table.name] = [("rule", row.name) for row in table.rows]
+    led_from: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for key, onward in leads_to.items():
+        for each in onward:
+            led_from.setdefault(each, []).append(key)
+    ending = [key for key in led_from if key not in leads_to]
+    while ending:
+        ending += [key for key in led_from.get(ending.pop(), ()) if leads_to.pop(key, None) is not None]
+    for kind, name in leads_to:
+        if kind == "table" or ("table", pack.rules[name].table) not in leads_to:
+            at = pack.tables[name].at if kind == "table" else pack.changed.get((kind, name), pack.rules[name]).at
+            message = f"Drawing {'from ' * (kind == 'table')}`{name}` always leads to another draw, so the chain can't end."
+            yield _warning("endless-chain", message, at, "Let at least one result stand.")

@@ -1,0 +1,101 @@
+"""Arithmetic on dice that every stage needs: reading faces, and which results can come up."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import product
+
+from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
+from rulecard.model.statements import Span
+
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "/ up": lambda left, right: -(-left // right),
+}
+MOST_RUNS = 200_000
+
+Runs = tuple[tuple[int, int], ...]
+"""A set of whole numbers as sorted, separate ranges with both ends included."""
+
+
+class TooIntricate(Exception):
+    """The possible results are too scattered to list."""
+
+
+def half(number: int) -> int:
+    return -(-number // 2)
+
+
+def result_of(dice: Dice, faces: Sequence[int]) -> int:
+    if dice.digits:
+        return int("".join(map(str, faces)))
+    if dice.keep:
+        return sum(sorted(faces, reverse=dice.keep == "highest")[: dice.kept])
+    return sum(faces)
+
+
+def notation(dice: Dice) -> str:
+    if dice.digits:
+        return "d" + str(dice.sides) * dice.count
+    return f"{dice.count}d{dice.sides}" + (f" keep {dice.keep} {dice.kept}" if dice.keep else "")
+
+
+def rolls_text(spans: Sequence[Span]) -> str:
+    """Rolls as rule text writes them."""
+
+    def one(span: Span) -> str:
+        if span.low is None:
+            return f"{span.high} or less"
+        if span.high is None:
+            return f"{span.low}+"
+        if span.low == span.high:
+            return str(span.low)
+        return f"{span.low} to {span.high}" if span.low < 0 else f"{span.low}-{span.high}"
+
+    return ", ".join(map(one, spans))
+
+
+def merged(ranges: Sequence[tuple[int, int]]) -> Runs:
+    runs: list[tuple[int, int]] = []
+    for low, high in sorted(ranges):
+        if runs and low <= runs[-1][1] + 1:
+            runs[-1] = (runs[-1][0], max(high, runs[-1][1]))
+        else:
+            runs.append((low, high))
+    return tuple(runs)
+
+
+@lru_cache(maxsize=256)
+def possible(expression: Expression) -> Runs | None:
+    """Every result that can come up, or None if the result depends on the game."""
+    match expression:
+        case Number(value):
+            return ((value, value),)
+        case Dice(digits=True):
+            faces = product(range(1, expression.sides + 1), repeat=expression.count)
+            return merged([(roll := result_of(expression, each), roll) for each in faces])
+        case Dice(count, sides, keep, kept):
+            counted = kept if keep else count
+            return ((counted, counted * sides),)
+        case Unary("-", operand) if runs := possible(operand):
+            return merged([(-high, -low) for low, high in runs])
+        case Unary("half of", operand) if runs := possible(operand):
+            return merged([(half(low), half(high)) for low, high in runs])
+        case Binary(sign, left, right) if sign in ARITHMETIC and (a := possible(left)) and (b := possible(right)):
+            return _combined(sign, a, b)
+    return None
+
+
+def _combined(sign: str, left: Runs, right: Runs) -> Runs:
+    if sign in "+-":
+        if len(left) * len(right) > MOST_RUNS:
+            raise TooIntricate
+        right = right if sign == "+" else tuple((-high, -low) for low, high in right)
+        return merged([(a + c, b + d) for a, b in left for c, d in right])
+    if sum(high - low + 1 for low, high in left) * sum(high - low + 1 for low, high in right) > MOST_RUNS:
+        raise TooIntricate
+    firsts, seconds = ([roll for low, high in runs for roll in range(low, high + 1)] for runs in (left, right))
+    return merged([(roll := ARITHMETIC[sign](a, b), roll) for a in firsts for b in seconds])

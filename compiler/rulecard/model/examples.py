@@ -1,0 +1,70 @@
+"""Examples: tests that a pack carries, in its own language."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulecard.model.expressions import Argument, Expression
+from rulecard.model.nodes import Node, derived
+from rulecard.model.statements import Statement
+from rulecard.model.vocabulary import Declaration
+
+
+@dataclass(frozen=True)
+class Step(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Choose(Step):
+    ruling: str
+    reading: str
+
+
+@dataclass(frozen=True)
+class Switch(Step):
+    option: str
+    on: bool
+
+
+@dataclass(frozen=True)
+class Given(Step):
+    """Set a fact or perform an action, to arrange the game."""
+
+    statement: Statement
+    answers: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Request(Step):
+    verb: Literal["roll", "signal", "use"]
+    name: str
+    arguments: tuple[Argument, ...] = ()
+    player: str = ""
+    answers: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Expect(Step):
+    condition: Expression
+
+
+@dataclass(frozen=True)
+class ExpectTold(Step):
+    text: str
+    told: bool = True
+
+
+@dataclass(frozen=True)
+class ExpectRefused(Step):
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class Example(Declaration):
+    """`name` may be empty. `after` names an example whose steps come first."""
+
+    title: str
+    steps: tuple[Step, ...]
+    after: str = ""
+    inherited: bool = False
+    unfit: str = derived("")  # why an inherited example no longer checks

@@ -1,0 +1,135 @@
+"""Expressions: the parts of a clause that have a value."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulecard.model.nodes import Node, derived
+
+NameKind = Literal[
+    "",
+    "local",  # a parameter, a `let`, a loop's item, `this` or `bearer`, kept under the name in `owner`
+    "item_field",  # a field of the loop's item, which `owner` names
+    "moment_field",  # of the moment that `owner` names
+    "memory",  # of the rule that `owner` names
+    "fact",
+    "option",
+    "ruling",
+    "constant",  # a scale's value, a ruling's reading, a listed thing or a rule
+    "test",  # odd, even, or a rule's status
+    "collection",  # all things of a type
+    "table",  # its rows
+    "scale",  # its values
+    "spaces",
+    "definition",
+]
+STATUS_TESTS = ("new", "live", "pending", "waiting", "active", "spent")
+PARITY_TESTS = ("odd", "even")
+Operator = Literal["and", "or", "is", "is not", "is in", "is not in", "has", "<", "<=", ">", ">=", "+", "-", "*", "/", "/ up"]
+
+
+@dataclass(frozen=True)
+class Expression(Node):
+    type: str = derived("")
+
+
+@dataclass(frozen=True)
+class Number(Expression):
+    value: int
+
+
+@dataclass(frozen=True)
+class Text(Expression):
+    value: str
+
+
+@dataclass(frozen=True)
+class Truth(Expression):
+    value: bool
+
+
+@dataclass(frozen=True)
+class Nothing(Expression):
+    pass
+
+
+@dataclass(frozen=True)
+class Dice(Expression):
+    """`digits` dice are read side by side, as in d66; others are added up."""
+
+    count: int
+    sides: int
+    keep: Literal["", "highest", "lowest"] = ""
+    kept: int = 0
+    digits: bool = False
+
+
+@dataclass(frozen=True)
+class ListOf(Expression):
+    items: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Name(Expression):
+    name: str
+    kind: NameKind = derived("")
+    owner: str = derived("")
+    owner_type: str = derived("")
+
+
+@dataclass(frozen=True)
+class FieldOf(Expression):
+    field: str
+    owner: Expression
+
+
+@dataclass(frozen=True)
+class Argument(Node):
+    value: Expression
+    label: str = ""
+    parameter: str = derived("")
+
+
+@dataclass(frozen=True)
+class Call(Expression):
+    name: str
+    arguments: tuple[Argument, ...] = ()
+    kind: Literal["", "library", "definition", "new_thing"] = derived("")
+
+
+@dataclass(frozen=True)
+class Unary(Expression):
+    operator: Literal["not", "-", "half of", "number of", "first of"]
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Binary(Expression):
+    operator: Operator
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Group(Expression):
+    """The items of `source` that meet `where`. Each is called `name`, or else `it`."""
+
+    source: Expression
+    name: str = ""
+    where: Expression | None = None
+    variable: str = derived("")
+
+
+@dataclass(frozen=True)
+class Search(Expression):
+    quantifier: Literal["any", "no"]
+    group: Group
+
+
+@dataclass(frozen=True)
+class Among(Expression):
+    """The highest or lowest `value` over the items of `source`."""
+
+    extreme: Literal["highest", "lowest"]
+    value: Expression
+    source: Expression
+    variable: str = derived("")

@@ -1,0 +1,16 @@
+"""The stated limits. Past each, Rulecard refuses quickly and names the limit."""
+
+SOURCE_BYTES = 5_000_000
+PACK_JSON_BYTES = 50_000_000
+REQUEST_BYTES = 1_000_000
+ROWS = 50_000
+NESTING = 64
+DICE = 1_000
+SIDES = 10_000
+CHAINED_ROLLS = 200
+OPERATIONS = 100_000
+THINGS = 1_000
+GRID_SIDE = 26
+BOARDS = 16
+LARGEST = 2**63 - 1
+SMALLEST = -(2**63)

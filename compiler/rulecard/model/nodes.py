@@ -1,0 +1,69 @@
+"""What all parts of a pack share, and how to walk and rewrite them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, TypeVar
+
+from rulecard.model.diagnostics import Place
+
+T = TypeVar("T")
+N = TypeVar("N", bound="Node")
+
+
+def derived(default: T) -> T:
+    """A field that the checker works out. It is not stored in pack.json, so it can't be forged there."""
+    return field(default=default, compare=False, repr=False, kw_only=True, metadata={"derived": True})
+
+
+@dataclass(frozen=True)
+class Node:
+    at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
+
+
+@cache
+def written_fields(kind: type[Node]) -> tuple[str, ...]:
+    """The fields that hold what the author wrote."""
+    return tuple(each.name for each in fields(kind) if each.name != "at" and "derived" not in each.metadata)
+
+
+def children(node: Node) -> Iterator[Node]:
+    for name in written_fields(type(node)):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from (item for item in value if isinstance(item, Node))
+
+
+def walk(*nodes: Node) -> Iterator[Node]:
+    """Every node under these, themselves included, in reading order."""
+    stack = list(reversed(nodes))
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(list(children(node))))
+
+
+def rewrite(node: N, change: Callable[[Any], Any]) -> N:
+    """Apply `change` from the leaves up. Within a tuple, it may return a tuple to splice in."""
+    changed: dict[str, Any] = {}
+    for name in written_fields(type(node)):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            if (new := rewrite(value, change)) is not value:
+                changed[name] = new
+        elif isinstance(value, tuple) and value and isinstance(value[0], Node):
+            items = rewrite_all(value, change)
+            if len(items) != len(value) or any(a is not b for a, b in zip(items, value, strict=True)):
+                changed[name] = items
+    result: N = change(replace(node, **changed) if changed else node)
+    return result
+
+
+def rewrite_all(nodes: tuple[N, ...], change: Callable[[Any], Any]) -> tuple[N, ...]:
+    result: list[N] = []
+    for node in nodes:
+        new: Any = rewrite(node, change)
+        result.extend(new) if isinstance(new, tuple) else result.append(new)
+    return tuple(result)

@@ -1,0 +1,204 @@
+"""A pack: every declaration of a game, overlays applied, with look-ups by name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from rulecard.model.examples import Example
+from rulecard.model.nodes import Node
+from rulecard.model.rules import Rule, Table
+from rulecard.model.types import YES_NO
+from rulecard.model.vocabulary import (
+    Action,
+    Declaration,
+    Definition,
+    Field,
+    Grid,
+    Member,
+    Moment,
+    Period,
+    Ruling,
+    Says,
+    Scale,
+    Slots,
+    Thing,
+)
+
+D = TypeVar("D", bound=Declaration)
+
+DRAW = Moment("draw", (Field("repeated", YES_NO, says=Says("it counts as a repeat", "it does not count as a repeat")),))
+"""The one built-in moment that has a field."""
+
+SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid")
+"""What `show` can name besides tables, lists and single rules."""
+
+
+@dataclass(frozen=True)
+class Part(Declaration):
+    """Everything declared in one file, printed with a `mark` that `meaning` explains."""
+
+    title: str
+    mark: str = ""
+    meaning: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Show(Node):
+    names: tuple[str, ...]
+    fields: tuple[str, ...] = ()
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Printout(Declaration):
+    """What goes on the `chart` or the `cards`, and on what stock."""
+
+    sections: tuple[Show, ...] = ()
+    stock: str = ""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Change(Node):
+    """What an overlay, whose title is `by`, did to one declaration of the pack that it extends."""
+
+    how: Literal["added", "changed", "removed"]
+    kind: str
+    name: str
+    by: str
+
+
+@dataclass(frozen=True)
+class Pack(Node):
+    name: str
+    title: str
+    declarations: tuple[Declaration, ...] = ()
+    version: str = ""
+    credits: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    based_on: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    def all(self, kind: type[D]) -> dict[str, D]:
+        return {each.name: each for each in self.declarations if isinstance(each, kind)}
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return self.all(Table)
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        """Rows, standing rules, abilities and options. Tags have names of their own."""
+        rules = {name: rule for name, rule in self.all(Rule).items() if rule.kind != "tag"}
+        return rules | {row.name: row for table in self.tables.values() for row in table.rows}
+
+    @cached_property
+    def tags(self) -> dict[str, Rule]:
+        return {name: rule for name, rule in self.all(Rule).items() if rule.kind == "tag"}
+
+    @cached_property
+    def facts(self) -> dict[str, Field]:
+        return self.all(Field)
+
+    @cached_property
+    def moments(self) -> dict[str, Moment]:
+        return self.all(Moment)
+
+    @cached_property
+    def periods(self) -> dict[str, Period]:
+        return self.all(Period)
+
+    @cached_property
+    def scales(self) -> dict[str, Scale]:
+        return self.all(Scale)
+
+    @cached_property
+    def slots(self) -> dict[str, Slots]:
+        return self.all(Slots)
+
+    @cached_property
+    def things(self) -> dict[str, Thing]:
+        return self.all(Thing)
+
+    @cached_property
+    def collections(self) -> dict[str, Thing]:
+        return {thing.plural: thing for thing in self.things.values()}
+
+    @cached_property
+    def members(self) -> dict[str, Member]:
+        return self.all(Member)
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        return self.all(Definition)
+
+    @cached_property
+    def actions(self) -> dict[str, Action]:
+        return self.all(Action)
+
+    @cached_property
+    def rulings(self) -> dict[str, Ruling]:
+        return self.all(Ruling)
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """By the file that each one marks."""
+        return {part.at.file: part for part in self.all(Part).values()}
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        return self.all(Grid).get("grid")
+
+    @cached_property
+    def players(self) -> Thing | None:
+        return next((thing for thing in self.things.values() if thing.players), None)
+
+    @cached_property
+    def bearers(self) -> Thing | None:
+        return next((thing for thing in self.things.values() if thing.bears_abilities), None)
+
+    @cached_property
+    def named_examples(self) -> dict[str, Example]:
+        return {example.name: example for example in self.examples if example.name}
+
+    @cached_property
+    def longest_period(self) -> str:
+        """The period that clears the game when it starts again; "" if the pack has no periods."""
+        return next((period.name for period in self.periods.values() if not period.within), "")
+
+    @cached_property
+    def changed(self) -> dict[tuple[str, str], Change]:
+        """The latest change to each declaration, by its kind and name."""
+        return {(change.kind, change.name): change for change in self.changes}
+
+    @property
+    def examples(self) -> list[Example]:
+        return [each for each in self.declarations if isinstance(each, Example)]
+
+    def choosing(self, readings: Mapping[str, str], options: Mapping[str, bool]) -> "Pack":
+        """The same pack under other rulings, or with other options switched on."""
+
+        def chosen(each: Declaration) -> Declaration:
+            if isinstance(each, Ruling) and each.name in readings:
+                return replace(each, chosen=readings[each.name])
+            if isinstance(each, Rule) and each.name in options:
+                return replace(each, switched_on=options[each.name])
+            return each
+
+        return replace(self, declarations=tuple(map(chosen, self.declarations)))
+
+
+def kind_of(declaration: Declaration) -> str:
+    """The word that rule text and `Change` use for this kind of declaration."""
+    match declaration:
+        case Rule(kind="tag"):
+            return "tag"
+        case Field():
+            return "fact"
+        case Definition():
+            return "value"
+        case Printout():
+            return "print"
+    return type(declaration).__name__.lower()

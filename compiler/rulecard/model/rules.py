@@ -1,0 +1,122 @@
+"""Rules and their lines. Rows, tags, abilities, options and standing rules are all one kind of thing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulecard.model.expressions import Expression
+from rulecard.model.nodes import Node, derived
+from rulecard.model.statements import Span, Statement
+from rulecard.model.vocabulary import Declaration, Field
+
+ARRIVAL = ("draw", "repeat", "gain", "no_slot")
+"""The built-in moments on the way from the dice to a gained rule. Their clauses may divert it."""
+LIFECYCLE = (*ARRIVAL, "start", "use", "end")
+BEFORE_ROLL = "roll"
+WATCH = ""
+
+
+@dataclass(frozen=True)
+class RuleLine(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Clause(RuleLine):
+    """With no `moment`, the clause watches: it acts whenever its condition becomes true."""
+
+    moment: str
+    body: tuple[Statement, ...]
+    condition: Expression | None = None
+    once: bool = False
+    table: str = ""
+    role: str = ""
+    stage: str = ""
+
+
+@dataclass(frozen=True)
+class Starts(RuleLine):
+    how: Literal["at once", "when", "when needed", "next"]
+    condition: Expression | None = None
+    period: str = ""
+
+
+@dataclass(frozen=True)
+class Lasts(RuleLine):
+    how: Literal["until", "period", "forever"]
+    condition: Expression | None = None
+    period: str = ""
+    more: int = 0
+
+
+@dataclass(frozen=True)
+class Waits(RuleLine):
+    period: str
+
+
+@dataclass(frozen=True)
+class Hold(RuleLine):
+    """Where the rule may be held; with no `slots`, it cannot be."""
+
+    slots: str = ""
+
+
+@dataclass(frozen=True)
+class WorksAs(RuleLine):
+    rule: str
+
+
+@dataclass(frozen=True)
+class Remembers(RuleLine):
+    field: Field
+
+
+@dataclass(frozen=True)
+class Applies(RuleLine):
+    condition: Expression
+
+
+@dataclass(frozen=True)
+class Excludes(RuleLine):
+    tags: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Prose(RuleLine):
+    kind: Literal["note", "flavour", "picture", "credit", "version"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Under(RuleLine):
+    """Lines that hold only under some reading of a ruling."""
+
+    condition: Expression
+    then: tuple[RuleLine, ...]
+    otherwise: tuple[RuleLine, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rule(Declaration):
+    kind: Literal["row", "tag", "rule", "ability", "option"]
+    title: str
+    lines: tuple[RuleLine, ...] = ()
+    tags: tuple[str, ...] = ()
+    rolls: tuple[Span, ...] = ()
+    includes: tuple[str, ...] = ()
+    switched_on: bool = False
+    table: str = derived("")
+    lowest_roll: int = derived(0)
+
+    @property
+    def ref(self) -> str:
+        return f"{self.table} {self.lowest_roll}" if self.table else self.name
+
+
+@dataclass(frozen=True)
+class Table(Declaration):
+    """Its own `lines` hold for every row."""
+
+    title: str
+    dice: Expression
+    rows: tuple[Rule, ...] = ()
+    lines: tuple[RuleLine, ...] = ()

@@ -1,0 +1,175 @@
+"""The words of a game: its periods, scales, facts, things, moments and named parts."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulecard.model.expressions import Argument, Expression
+from rulecard.model.nodes import Node, derived
+from rulecard.model.statements import Statement
+
+FOREVER = "forever"
+
+
+@dataclass(frozen=True)
+class Declaration(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class Says(Node):
+    """Wording. `opposite` is the "no" of a yes/no, or a thing's plural."""
+
+    text: str
+    opposite: str = ""
+
+
+@dataclass(frozen=True)
+class Phrase(Node):
+    """How one kind of change to a field is worded."""
+
+    verb: Literal["set", "raise", "lower"]
+    says: Says
+
+
+@dataclass(frozen=True)
+class Field(Declaration):
+    """A fact, or a field of a thing, a moment or a rule. A moment's field with no type states a fact."""
+
+    type: str
+    usually: Expression | None = None
+    starts: Expression | None = None
+    asked: bool = False
+    lasts: str = ""
+    counted_by: str = ""
+    says: Says | None = None
+    asks: str = ""
+    phrases: tuple[Phrase, ...] = ()
+
+    @property
+    def must_be_given(self) -> bool:
+        """For a moment's field: it has no default, and is never asked for."""
+        return bool(self.type) and not (self.usually or self.starts or self.asked or self.counted_by)
+
+
+@dataclass(frozen=True)
+class Period(Declaration):
+    moment: str
+    within: str = ""
+
+
+@dataclass(frozen=True)
+class Term(Node):
+    """A value of a scale, or a reading of a ruling."""
+
+    name: str
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Scale(Declaration):
+    values: tuple[Term, ...]
+    ordered: bool = False
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Slots(Declaration):
+    count: int
+
+
+@dataclass(frozen=True)
+class Thing(Declaration):
+    plural: str
+    fields: tuple[Field, ...] = ()
+    says: Says | None = None
+    called: str = ""
+    secret_to: str = ""
+    players: bool = False
+    bears_abilities: bool = False
+
+    def field_of_type(self, kind: str) -> Field | None:
+        return next((each for each in self.fields if each.type == kind), None)
+
+    def field(self, name: str) -> Field | None:
+        return next((each for each in self.fields if each.name == name), None)
+
+
+@dataclass(frozen=True)
+class Member(Declaration):
+    """A thing that is there from the start, with a name of its own."""
+
+    collection: str
+    title: str
+    values: tuple[Argument, ...] = ()
+    flavour: str = ""
+    picture: str = ""
+
+
+@dataclass(frozen=True)
+class Moment(Declaration):
+    fields: tuple[Field, ...] = ()
+    says: Says | None = None
+    stages: tuple[str, ...] = ()
+    usual_stage: str = ""
+    only_if: Expression | None = None
+    only_by_rule: bool = False
+    actor: Expression | None = None
+    shortcut: str = ""
+
+    def field(self, name: str) -> Field | None:
+        return next((each for each in self.fields if each.name == name), None)
+
+    def stage_number(self, stage: str) -> int:
+        """A clause that names no stage takes the usual one, or else the last."""
+        stage = stage or self.usual_stage
+        return self.stages.index(stage) if stage else max(len(self.stages) - 1, 0)
+
+
+@dataclass(frozen=True)
+class Grid(Declaration):
+    """Boards of `columns` by `rows`, joined `across` by `down`."""
+
+    columns: int
+    rows: int
+    settings: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case(Node):
+    value: Expression
+    condition: Expression | None = None
+
+
+@dataclass(frozen=True)
+class Definition(Declaration):
+    """A named value or condition. With a title, it is printed in full as a term."""
+
+    kind: Literal["value", "condition"]
+    cases: tuple[Case, ...]
+    parameters: tuple[Field, ...] = ()
+    title: str = ""
+    says: Says | None = None
+    during: str = ""
+    type: str = derived("")
+
+
+@dataclass(frozen=True)
+class Action(Declaration):
+    body: tuple[Statement, ...]
+    parameters: tuple[Field, ...] = ()
+    title: str = ""
+    says: Says | None = None
+    during: str = ""
+
+
+@dataclass(frozen=True)
+class Ruling(Declaration):
+    title: str
+    readings: tuple[Term, ...]
+    default: str
+    reason: str = ""
+    chosen: str = ""
+
+    @property
+    def reading(self) -> str:
+        return self.chosen or self.default

@@ -1,0 +1,46 @@
+"""Builds examples from a parsed line and the lines under it."""
+
+from rulecard.model import examples as x
+from rulecard.model.statements import Set
+from rulecard.syntax.expressions import arguments, expression
+from rulecard.syntax.outline import Line
+from rulecard.syntax.parsed import Parsed, Reading, leaf, word, words
+from rulecard.syntax.statements import simple_statement
+
+
+def read_example(reading: Reading, parsed: Parsed, line: Line) -> x.Example | None:
+    name, title, after = parsed.parts
+    steps: list[x.Step] = []
+
+    def read(detail: Parsed, child: Line) -> None:
+        leaf(child)
+        steps.append(step(detail))
+
+    if not reading.each(line.children, "in_example", read):
+        reading.document.doubtful.add(word(name))
+        return None
+    return x.Example(word(name), title.value, tuple(steps), word(after), at=(after or name or title).at)
+
+
+def step(parsed: Parsed) -> x.Step:
+    form, parts, at = parsed
+    if form in ("given", "arrange", "ask_for"):
+        *parts, answering = parts
+        answers = tuple(map(expression, answering.parts)) if answering else ()
+        if form == "given":
+            return x.Given(Set(expression(parts[0]), expression(parts[1]), at=at), answers, at=at)
+        if form == "arrange":
+            return x.Given(simple_statement(Parsed("perform", parts, at)), answers, at=at)
+        verb, request, player = parts
+        name, given = request.parts
+        return x.Request(verb.parts[0].value, name.value, arguments(given), word(player), answers, at=name.at)
+    match form, parts:
+        case "choose", [ruling, chosen]:
+            return x.Choose(ruling.value, chosen.value, at=at)
+        case "switch", [position, option]:
+            return x.Switch(option.value, words(position) == ("on",), at=option.at)
+        case "expect", [condition]:
+            return x.Expect(expression(condition), at=at)
+        case "expect_refused", [rule]:
+            return x.ExpectRefused(word(rule), at=at)
+    return x.ExpectTold(parts[0].value, form == "expect_told", at=at)

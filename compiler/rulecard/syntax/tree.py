@@ -1,0 +1,74 @@
+"""The syntax tree of one file: the model's declarations with names unresolved, and what only overlays say."""
+
+from dataclasses import dataclass, field
+
+from rulecard.model.diagnostics import Diagnostic
+from rulecard.model.expressions import Dice, Number
+from rulecard.model.nodes import Node
+from rulecard.model.rules import Prose, Rule, RuleLine
+from rulecard.model.statements import Span
+from rulecard.model.vocabulary import Member
+
+LANGUAGE = 1
+"""The version of the rule language. Text that names none is version 1, in every release."""
+
+
+@dataclass(frozen=True)
+class Parent(Node):
+    name: str
+    is_path: bool
+
+
+@dataclass(frozen=True)
+class Header(Node):
+    name: str
+    title: str
+    parents: tuple[Parent, ...]
+    prose: tuple[Prose, ...]
+
+
+@dataclass(frozen=True)
+class Retire(Node):
+    kind: str
+    name: str
+
+
+@dataclass(frozen=True)
+class ChangeLiteral(RuleLine):
+    old: Number | Dice
+    new: Number | Dice
+
+
+@dataclass(frozen=True)
+class RemoveClause(RuleLine):
+    moment: str
+    stage: str
+
+
+@dataclass(frozen=True)
+class RemoveRows(RuleLine):
+    rolls: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Amend(Node):
+    kind: str
+    name: str
+    title: str
+    tags: tuple[str, ...] | None
+    lines: tuple[RuleLine, ...] = ()
+    rows: tuple[Rule, ...] = ()
+    members: tuple[Member | Retire, ...] = ()
+
+
+@dataclass
+class Document:
+    file: str
+    headers: list[Header] = field(default_factory=list)
+    items: list[Node] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    doubtful: set[str] = field(default_factory=set)
+    """Words that unreadable lines may have declared, and names of what those lines were in.
+
+    The checker keeps quiet about these, so that one mistake gives one message.
+    """

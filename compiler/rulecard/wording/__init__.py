@@ -1,0 +1,1 @@
+"""The model in English. Cards, charts and play all take their sentences from here."""

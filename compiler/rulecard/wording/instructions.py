@@ -1,0 +1,208 @@
+"""Statements in words: what a clause tells the player to do."""
+
+from dataclasses import dataclass, replace
+
+from rulecard.model import expressions as e
+from rulecard.model import statements as s
+from rulecard.model import types as t
+from rulecard.model.behaviour import settled
+from rulecard.model.placeholders import fill
+from rulecard.wording import english
+from rulecard.wording.phrases import Phrases, default_wording
+
+_COMPOUND = (s.Branch, s.Loop, s.RollCases, s.Offer, s.Refuse)
+_ON_A_ROLL = {"is": "on a {}", "is not": "on anything but a {}", ">=": "on {} or more", "<=": "on {} or less"}
+_ON_A_ROLL |= {">": "on more than {}", "<": "on less than {}"}
+
+
+@dataclass(frozen=True)
+class Instructions:
+    phrases: Phrases
+    ignored: str = "it"  # what `ignore this` ignores
+
+    def sentences(self, block: tuple[s.Statement, ...]) -> list[str]:
+        """A clause's whole body, without capitals or full stops."""
+        sentences: list[str] = []
+        after_choice = False
+        for run in _runs(self._written_out(block)):
+            first, speaker = run[0]
+            words = speaker._compound(first, ". Otherwise, ") if len(run) == 1 else self._run(run)
+            sentences.append(f"then {words}" if after_choice and not words.startswith("if ") else words)
+            after_choice = isinstance(first, _COMPOUND) and not isinstance(first, s.Refuse)
+        return sentences
+
+    def inline(self, block: tuple[s.Statement, ...]) -> str:
+        """A block inside another statement. Brackets show where an inner `if` or `for` ends."""
+        runs = _runs(self._written_out(block))
+        parts = [run[0][1]._compound(run[0][0], "; otherwise ") if len(run) == 1 else self._run(run) for run in runs]
+        closed = [f"({words})" if isinstance(run[0][0], _COMPOUND) else words for run, words in zip(runs[:-1], parts, strict=False)]
+        return ", then ".join([*closed, *parts[-1:]]) or "nothing happens"
+
+    def _written_out(self, block: tuple[s.Statement, ...]) -> list[tuple[s.Statement, "Instructions"]]:
+        """The statements, with each action that has no wording replaced by what it does."""
+        flat: list[tuple[s.Statement, Instructions]] = []
+        for statement in block:
+            action = self.phrases.pack.actions[statement.action] if isinstance(statement, s.Perform) else None
+            if isinstance(statement, s.Perform) and action and not (action.says or action.title):
+                inside = replace(self, phrases=self.phrases.inside(self.phrases.arguments(statement.arguments)))
+                flat += inside._written_out(settled(self.phrases.pack, action).body)
+            else:
+                flat.append((statement, self))
+        return flat
+
+    def _run(self, run: list[tuple[s.Statement, "Instructions"]]) -> str:
+        reasons = [speaker.phrases.condition(each.condition) for each, speaker in run if isinstance(each, s.Refuse)]
+        if reasons:
+            return "not allowed if " + "; if ".join(reasons[:-1]) + f"; or if {reasons[-1]}"
+        parts = [speaker.simple(each) for each, speaker in run]
+        shortened = english.without_repeated_subject(parts, list(self.phrases.bound.values()))
+        if shortened != parts or all(len(part) < 32 for part in parts):
+            return english.series(shortened)
+        return "; ".join(parts) if len(parts) > 2 or any("," in part for part in parts) else ", and ".join(parts)
+
+    def _compound(self, node: s.Statement, otherwise: str) -> str:
+        phrases = self.phrases
+        match node:
+            case s.Branch(condition, then, rest):
+                inner = self.inline(then)
+                if rest and then and isinstance(then[-1], s.Branch):
+                    inner = f"({inner})"
+                return f"{self._opening(condition)}, {inner}" + (otherwise + self.inline(rest) if rest else "")
+            case s.Loop():
+                return self.loop(node)
+            case s.RollCases(dice, cases):
+                results = [f"on {english.rolls(case.rolls).replace(', ', ' or ')}, {self.inline(case.body)}" for case in cases]
+                return f"roll {phrases.noun(dice)}: " + "; ".join(result.replace("; ", ", ") for result in results)
+            case s.Offer(body, to):
+                return f"{phrases.noun(to) if to else 'you'} may {self.inline(body)}"
+            case s.Refuse(condition):
+                return f"not allowed if {phrases.condition(condition)}"
+        return self.simple(node)
+
+    def _opening(self, condition: e.Expression) -> str:
+        if isinstance(condition, e.Binary) and isinstance(condition.left, e.Dice) and condition.operator in _ON_A_ROLL:
+            outcome = _ON_A_ROLL[condition.operator].format(self.phrases.noun(condition.right))
+            if not (isinstance(condition.right, e.Name) and condition.right.kind == "test"):
+                return f"roll {english.dice(condition.left)}: {outcome}"
+        return f"if {self.phrases.condition(condition)}"
+
+    def loop(self, node: s.Loop, amount: str = "") -> str:
+        """In play, `amount` is how many are really picked."""
+        selection, group = node.selection, node.selection.group
+        marker, inside = self.phrases.item(group.variable)
+        body = replace(self, phrases=inside).inline(node.body)
+        chosen = self.selection(selection, amount, "each")
+        plain = not group.where and not selection.manner and len(node.body) == 1 and isinstance(node.body[0], s.Set | s.Adjust)
+        if plain and selection.amount is None and body.count(marker) == 1 and f"{marker}'s" not in body:
+            return body.replace(marker, chosen)
+        noun = english.spaced(group.name) or self.phrases.item_nouns(group.source)[0]
+        if selection.amount is None:
+            return f"for {chosen}, {body.replace(marker, f'that {noun}')}"
+        single = amount == "1" or (not amount and selection.amount == e.Number(1))
+        picker = f"{self.phrases.noun(selection.chooser)} picks" if selection.chooser else "pick"
+        chosen = self.selection(replace(selection, manner="") if selection.chooser else selection, amount, "each")
+        return f"{picker} {chosen}: {body.replace(marker, f'that {noun}' if single else f'each such {noun}')}"
+
+    def selection(self, node: s.Selection, amount: str = "", everything: str = "all") -> str:
+        phrases, group = self.phrases, node.group
+        amount = amount or (phrases.noun(node.amount) if node.amount else "")
+        chooser = f"{phrases.noun(node.chooser)}'s" if node.chooser else "your"
+        manner = {"random": " at random", "choice": f" of {chooser} choice"}.get(node.manner, "")
+        if isinstance(group.source, e.ListOf) and not group.where:
+            items = english.series([phrases.noun(item) for item in group.source.items], "or" if amount == "1" else "and")
+            return items + manner * (node.manner == "random") if amount == "1" else f"{amount or everything} of {items}{manner}"
+        if not amount:
+            return f"{everything} {phrases.group(group, plural=everything == 'all')}"
+        words = english.counted(amount, phrases.group(group, False, manner), phrases.group(group, True, manner))
+        if node.manner == "latest":
+            return f"{words} (the one with the latest {english.spaced(node.field)})"
+        if node.manner in ("lowest", "highest"):
+            return f"{'up to ' * (amount != '1')}{words}, {node.manner} first"
+        return words
+
+    def simple(self, node: s.Statement) -> str:
+        phrases, pack = self.phrases, self.phrases.pack
+        match node:
+            case s.Set(target, e.Truth(value)):
+                return phrases.subject(target).made(value)
+            case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Nothing):
+                return f"from now on, {phrases.subject(target).statement(True)} just if {phrases.condition(value)}"
+            case s.Set(target, value):
+                return phrases.subject(target).set_to(None if value in (e.Nothing(), e.ListOf()) else phrases.noun(value))
+            case s.Adjust(_, target, amount) if t.element_of(target.type):
+                return self._membership(target, amount, joins=True)
+            case s.Adjust(verb, target, e.Number(value)):
+                return phrases.subject(target).moved(str(abs(value)), (value >= 0) == (verb != "lower"))
+            case s.Adjust(verb, target, amount):
+                words = phrases.noun(amount)
+                negative = words.startswith("−") and " " not in words
+                return phrases.subject(target).moved(words[negative:], negative == (verb == "lower"))
+            case s.Remove(selection):
+                return f"remove {self.selection(selection)}"
+            case s.Discard(item) if node.place:
+                return self._membership(node.place, item, joins=False)
+            case s.Let(name, value):
+                verb = f"roll {phrases.noun(value)} for" if isinstance(value, e.Dice) else f"take {phrases.noun(value)} as"
+                return f"{verb} the {english.spaced(name)}"
+            case s.RollTable(table):
+                return f"roll on {pack.tables[table].title}{_terms(node)}"
+            case s.Draw(rule):
+                return f"take {phrases.noun(rule)}{_terms(node)}"
+            case s.Signal(name, arguments):
+                return self._signal(name, arguments)
+            case s.Perform(name, arguments):
+                action = pack.actions[name]
+                return phrases.says(action, action.says.text if action.says else default_wording(action), phrases.arguments(arguments))
+            case s.Reveal(thing):
+                return f"reveal {phrases.noun(thing)}"
+            case s.Say(verb, text):
+                names = {name.name: name for name in node.placeholders}
+                words = fill(text, lambda name: phrases.noun(names[name]))
+                return f"“{words.rstrip('.')}”" if verb == "flavour" else words.rstrip(".")
+            case s.Control("ignore"):
+                return f"ignore {self.ignored}"
+            case s.Control("end" | "stop" as verb):
+                return "this result ends" if verb == "end" else "go no further"
+        return "nothing happens"
+
+    def _membership(self, place: e.Expression, item: e.Expression, joins: bool) -> str:
+        words = self.phrases.noun(item)
+        if isinstance(place, e.Name) and place.name in self.phrases.pack.collections:
+            return f"put {words} into play" if joins else f"remove {words}"
+        return self.phrases.subject(place).joined_by(words, joins)
+
+    def _signal(self, name: str, arguments: tuple[e.Argument, ...]) -> str:
+        moment = self.phrases.pack.moments[name]
+        given = self.phrases.arguments(tuple(each for each in arguments if each.value.type != t.YES_NO))
+        template = moment.says.text if moment.says else f"“{english.spaced(name)}” happens"
+        unsaid = []
+        for each in arguments:
+            field = moment.field(each.parameter)
+            if field and f"{{{field.name}}}" not in template:
+                subject = replace(self.phrases, peek=None).subject(
+                    e.Name(field.name, kind="moment_field" if field.type else "fact", owner=name, type=field.type)
+                )
+                if isinstance(each.value, e.Truth):
+                    unsaid.append(subject.statement(each.value.value))
+                elif subject.noun != (words := self.phrases.noun(each.value)):
+                    unsaid.append(f"{subject.noun} is {words}")
+        fields = self.phrases.fields_of(name)
+        return fill(template, lambda key: given.get(key) or fields(key)) + (f" ({'; '.join(unsaid)})" if unsaid else "")
+
+
+def _terms(node: s.RollTable | s.Draw) -> str:
+    terms = node.terms or s.Terms()
+    limits = ["cannot be held"] * terms.no_hold + [f"lapses if it has not acted in this {terms.waits}"] * bool(terms.waits)
+    return " instead" * node.instead + (f". The result {english.series(limits)}" if limits else "")
+
+
+def _runs(flat: list[tuple[s.Statement, Instructions]]) -> list[list[tuple[s.Statement, Instructions]]]:
+    """Simple statements that follow each other share a sentence, and so do refusals."""
+    runs: list[list[tuple[s.Statement, Instructions]]] = []
+    for pair in flat:
+        kinds = [isinstance(each[0], s.Refuse) or (None if isinstance(each[0], _COMPOUND) else False) for each in (pair, *(runs[-1][-1:] if runs else ()))]
+        if runs and kinds[0] is not None and kinds[0] == kinds[1]:
+            runs[-1].append(pair)
+        else:
+            runs.append([pair])
+    return runs

@@ -1,0 +1,183 @@
+"""A rule's lines as paragraphs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rulecard.model import expressions as e
+from rulecard.model import rules as r
+from rulecard.model import types as t
+from rulecard.model.behaviour import Behaviour, last, settled
+from rulecard.model.pack import Pack
+from rulecard.model.placeholders import fill
+from rulecard.model.statements import Branch
+from rulecard.model.vocabulary import Action, Definition, Moment
+from rulecard.wording import english
+from rulecard.wording.instructions import Instructions
+from rulecard.wording.lexicon import Subject
+from rulecard.wording.phrases import Phrases, default_wording
+
+_BUILT_IN = {
+    "draw": "When drawn",
+    "gain": "When first drawn",
+    "repeat": "If drawn again",
+    "no_slot": "If no slot is free",
+    "end": "When it ends",
+}
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`lead` is the trigger, such as "Once, when a wave appears:". It may be empty."""
+
+    lead: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+
+def rule_text(pack: Pack, behaviour: Behaviour) -> str:
+    return " ".join(map(str, rule_paragraphs(Phrases(pack), behaviour)))
+
+
+def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
+    """What the rule itself says. Its tags and its table are worded where they are declared."""
+    rule, pack = behaviour.rule, phrases.pack
+    if rule.kind == "ability" and pack.bearers:
+        phrases = phrases.binding({"bearer": f"this {phrases.lexicon.nouns(pack.bearers.name)[0]}"})
+    elif rule.kind != "row":
+        phrases = phrases.binding({"this": "a result"})
+    found = paragraphs(phrases, behaviour.own_lines, behaviour.starts)
+    if rule.includes:
+        found.insert(0, Paragraph("", f"Includes {english.series([pack.rules[name].title for name in rule.includes])}."))
+    if rule.kind == "row" and behaviour.lingers and not any(each.moment == "repeat" for each in behaviour.clauses):
+        found.append(Paragraph("", "Repeats add up."))
+    if behaviour.history != rule.name:
+        found.append(Paragraph("", f"For repeats, the same as {phrases.lexicon.rule(behaviour.history)}."))
+    return found
+
+
+def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts | None = None) -> list[Paragraph]:
+    """In the order that things happen: arrival, start, play, end, repeats."""
+    clauses = [line for line in lines if isinstance(line, r.Clause)]
+
+    def on(*moments: str) -> list[Paragraph]:
+        return [_clause(phrases, each, starts) for moment in moments for each in clauses if each.moment == moment]
+
+    in_play = [each for each in clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
+    opening = list(_opening(phrases, lines, said=any(each.moment == "start" for each in clauses) and starts is not None))
+    lasts = last(lines, r.Lasts)
+    return [
+        *on("draw", "gain"),
+        *(Paragraph("", english.sentence(each)) for each in opening),
+        *on("no_slot", "start"),
+        *_merged([_clause(phrases, each, starts) for each in in_play]),
+        *([Paragraph("", english.sentence(_lasts(phrases, lasts, starts)))] if lasts else []),
+        *on("end", "repeat"),
+    ]
+
+
+def _merged(found: list[Paragraph]) -> list[Paragraph]:
+    """Clauses that follow each other with the same trigger share it."""
+    merged: list[Paragraph] = []
+    for each in found:
+        if merged and merged[-1].lead == each.lead:
+            merged[-1] = Paragraph(each.lead, f"{merged[-1].text} {english.capitalised(each.text)}")
+        else:
+            merged.append(each)
+    return merged
+
+
+def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Iterator[str]:
+    """`said`: an `on start` clause already tells when the rule starts."""
+    if applies := last(lines, r.Applies):
+        yield f"applies only if {phrases.condition(applies.condition)}"
+    if (starts := last(lines, r.Starts)) and not said:
+        yield "waits until it can act" if starts.how == "when needed" else f"starts {_when(phrases, starts)}"
+    hold, waits = last(lines, r.Hold), last(lines, r.Waits)
+    if hold and hold.slots:
+        most = phrases.pack.slots[hold.slots].count
+        yield f"if it cannot act at once, you may hold it until it can. At most {most} can be held, and none can be given up"
+    elif hold:
+        yield "cannot be held"
+    if waits and waits.period == phrases.pack.longest_period:
+        yield f"can wait for the whole {english.spaced(waits.period)}"
+    elif waits:
+        unheld = "unless it is held, it " if hold and hold.slots else ""
+        yield f"{unheld}lapses, as if never drawn, if it has not acted when the next {english.spaced(waits.period)} begins"
+    for line in lines:
+        if isinstance(line, r.Remembers) and line.field.starts and not isinstance(line.field.starts, e.Nothing):
+            subject, value = Subject(line.field), line.field.starts
+            yield "at first, " + (subject.statement(value.value) if isinstance(value, e.Truth) else f"{subject.noun} is {phrases.noun(value)}")
+
+
+def _when(phrases: Phrases, starts: r.Starts) -> str:
+    if starts.condition:
+        return f"as soon as {phrases.condition(starts.condition)}"
+    return {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}.get(starts.how, "at once")
+
+
+def _lasts(phrases: Phrases, lasts: r.Lasts, starts: r.Starts | None) -> str:
+    longest, period = english.spaced(phrases.pack.longest_period), english.spaced(lasts.period)
+    if lasts.condition:
+        return f"lasts until {phrases.condition(lasts.condition)}"
+    if lasts.how == "forever":
+        return f"kept from {longest} to {longest}" if longest else "lasts for the whole game"
+    if period == longest and not lasts.more:
+        return f"lasts the rest of the {period}"
+    which = f"this {period}" if not starts or starts.how == "at once" else f"that {period}"
+    if starts and starts.how == "when needed":
+        which = f"the {period} in which it first acts"
+    return f"lasts for {which} and {lasts.more} more" if lasts.more else f"lasts to the end of {which}"
+
+
+def happening(phrases: Phrases, moment: Moment, role: str = "") -> str:
+    """A moment as a clause, such as "a piece is hit". The bearer plays `role`."""
+    fields = phrases.fields_of(moment.name)
+
+    def first_mention(name: str) -> str:
+        words = fields(name)
+        return english.indefinite(words) if name != role and words.startswith("the ") else words
+
+    template = moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens"
+    field = moment.field(role)
+    unsaid = f", with {fields(role)} as {Subject(field).noun}" if field and f"{{{role}}}" not in template else ""
+    return fill(template, first_mention) + unsaid
+
+
+def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None) -> Paragraph:
+    if clause.role:
+        phrases = phrases.binding({f"{clause.moment}.{clause.role}": phrases.bound["bearer"]})
+    condition = phrases.condition(clause.condition) if clause.condition else ""
+    body, ignored = clause.body, "it" if clause.moment in r.ARRIVAL else "this result, as if never drawn"
+    if clause.moment == r.WATCH:
+        lead = f"{'Once, as soon as' if clause.once else 'Whenever'} {condition}"
+    elif clause.moment in _BUILT_IN or clause.moment == "start":
+        lead = _BUILT_IN.get(clause.moment) or (english.capitalised(_when(phrases, starts)) if starts else "When it starts")
+        lead += f", if {condition}" * bool(condition)
+    else:
+        if clause.moment == r.BEFORE_ROLL:
+            event, ignored = f"you would roll on {phrases.pack.tables[clause.table].title}", "that roll"
+        else:
+            event = "you choose" if clause.moment == "use" else happening(phrases, phrases.pack.moments[clause.moment], clause.role)
+        lead = f"Once, when {event}" if clause.once else f"When {event}"
+        if clause.once and condition:
+            lead += f", provided that {condition}"
+        elif clause.condition and len(body) == 1 and not isinstance(body[0], Branch):
+            body = (Branch(clause.condition, body),)
+        elif condition:
+            lead += f", if {condition}"
+    first, *rest = Instructions(phrases, ignored).sentences(body) or ["nothing happens"]
+    return Paragraph(f"{lead}:", " ".join([first + "." * (not first.endswith(".")), *map(english.sentence, rest)]))
+
+
+def term_paragraph(phrases: Phrases, part: Definition | Action) -> Paragraph:
+    """A titled part in full."""
+    part = settled(phrases.pack, part)
+    names = {each.name: f"the {english.spaced(each.name)}" for each in part.parameters}
+    inside = replace(phrases, bound=names)
+    if isinstance(part, Action):
+        return Paragraph("", " ".join(map(english.sentence, Instructions(inside).sentences(part.body))))
+    template = part.says.text if part.says else default_wording(part)
+    subject = replace(phrases, terms={}).says(part, template, {name: english.indefinite(words) for name, words in names.items()})
+    return Paragraph("", english.sentence(f"{subject} {'if' if part.type == t.YES_NO else 'is'} {inside.cases(part)}"))
