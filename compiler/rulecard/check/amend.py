@@ -26,7 +26,9 @@ def without_overlay_lines(declaration: N, diagnostics: list[Diagnostic]) -> N:
 
 def amended_rule(rule: Rule, amend: Amend) -> Rule:
     tags = rule.tags if amend.tags is None else amend.tags
-    return replace(rule, title=amend.title or rule.title, tags=tags, lines=amended_lines(rule.lines, amend.lines, rule.name))
+    return replace(
+        rule, title=amend.title or rule.title, tags=tags, lines=amended_lines(rule.lines, amend.lines, rule.name)
+    )
 
 
 def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], name: str) -> tuple[RuleLine, ...]:
@@ -35,11 +37,15 @@ def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], na
     lines = rewrite_all(lines, lambda node: _with_literal(node, literals))
     new = tuple(each for each in changes if not isinstance(each, ChangeLiteral | RemoveClause))
     if misplaced := [each for each in walk(*new) if isinstance(each, ChangeLiteral | RemoveClause)]:
-        raise Mistake("misplaced-line", "This line can't depend on a ruling.", misplaced[0].at, "Put it directly under `amend`.")
+        raise Mistake(
+            "misplaced-line", "This line can't depend on a ruling.", misplaced[0].at, "Put it directly under `amend`."
+        )
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
     for removal in (each for each in changes if isinstance(each, RemoveClause)):
         if not any(_replaces(removal, clause) for clause in clauses):
-            hint = suggest(removal.moment, dict.fromkeys(clause.moment for clause in clauses if clause.moment), _BORROWED)
+            hint = suggest(
+                removal.moment, dict.fromkeys(clause.moment for clause in clauses if clause.moment), _BORROWED
+            )
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
     replacing = [each for each in walk(*changes) if isinstance(each, RuleLine)]
     new = tuple(_in_old_stage(line, clauses) for line in new)
@@ -69,7 +75,9 @@ def _in_old_stage(line: RuleLine, clauses: list[Clause]) -> RuleLine:
 
 
 def _literal(lines: tuple[RuleLine, ...], change: ChangeLiteral, name: str) -> Node:
-    literals = [each for each in walk(*lines) if isinstance(each, Number | Dice) or (isinstance(each, Lasts) and each.more)]
+    literals = [
+        each for each in walk(*lines) if isinstance(each, Number | Dice) or (isinstance(each, Lasts) and each.more)
+    ]
     old = _written(change.old)
     found = [each for each in literals if _written(each) == old]
     if not found:
@@ -79,7 +87,9 @@ def _literal(lines: tuple[RuleLine, ...], change: ChangeLiteral, name: str) -> N
     if len(found) > 1:
         message = f"`{old}` stands {len(found)} times in `{name}`."
         places = [(each.at, "here") for each in found[:4]]
-        raise Mistake("bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places)
+        raise Mistake(
+            "bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places
+        )
     return found[0]
 
 

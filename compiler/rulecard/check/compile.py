@@ -46,7 +46,9 @@ def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None
         keys = [each.key for each in path]
         if loaded.key in keys:
             cycle = " extends ".join(f"`{each.name}`" for each in [*path[keys.index(loaded.key) :], loaded])
-            raise Mistake("extends-cycle", f"These packs go round in a circle: {cycle}.", parent.at, "Remove one `extends`.")
+            raise Mistake(
+                "extends-cycle", f"These packs go round in a circle: {cycle}.", parent.at, "Remove one `extends`."
+            )
         if len(path) >= limits.NESTING:
             raise Mistake("limit", f"Overlays are stacked past the limit of {limits.NESTING}.", parent.at, "Join some.")
         if loaded.key not in merger.ancestors:

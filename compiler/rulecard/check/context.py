@@ -60,7 +60,9 @@ class Checker:
 
     def find(self, kind: str, name: str, known: Mapping[str, T], at: Place, hint: str = "") -> T:
         if name not in known:
-            self.unknown(f"There is no {kind} `{name}`.", name, known, at, hint or f"Declare it with `{kind} {name} …`.")
+            self.unknown(
+                f"There is no {kind} `{name}`.", name, known, at, hint or f"Declare it with `{kind} {name} …`."
+            )
         self.used.add((kind, name))
         return known[name]
 
@@ -96,4 +98,8 @@ _DESCRIBED = {t.NUMBER: "a number", t.MODIFIER: "a number", t.YES_NO: "yes or no
 def fits(found: str, wanted: str) -> bool:
     if t.element_of(found) and t.element_of(wanted):
         return fits(t.element_of(found), t.element_of(wanted))
-    return found in (wanted, t.NOTHING) or (t.is_number(found) and t.is_number(wanted)) or (found, wanted) == (t.ABILITY, t.RULE)
+    return (
+        found in (wanted, t.NOTHING)
+        or (t.is_number(found) and t.is_number(wanted))
+        or (found, wanted) == (t.ABILITY, t.RULE)
+    )

@@ -66,11 +66,15 @@ def _check_names(checker: Checker) -> bool:
     pack = checker.pack
     rows = [row for table in pack.tables.values() for row in table.rows]
     if len(rows) > limits.ROWS:
-        checker.error("limit", f"This pack has {len(rows):,} rows, past the limit of {limits.ROWS:,}.", pack.at, "Split it.")
+        checker.error(
+            "limit", f"This pack has {len(rows):,} rows, past the limit of {limits.ROWS:,}.", pack.at, "Split it."
+        )
         return False
     top_rows = [each for each in pack.declarations if isinstance(each, Rule) and (each.kind == "row" or each.rolls)]
     for rule in (*top_rows, *(row for row in rows if row.kind != "row" or not row.rolls)):
-        checker.error("bad-pack-json", f"`{rule.name}` is out of place.", rule.at, "Build the pack again from its rule text.")
+        checker.error(
+            "bad-pack-json", f"`{rule.name}` is out of place.", rule.at, "Build the pack again from its rule text."
+        )
         return False
     seen: dict[tuple[str, str], v.Declaration] = {}
     for each in (*pack.declarations, *rows):

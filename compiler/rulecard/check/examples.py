@@ -37,7 +37,9 @@ def _check_after(parts: Parts, example: x.Example) -> None:
     named = parts.checker.pack.named_examples
     if example.name and not example.inherited and named[example.name] is not example:
         message = f"There is already an example named `{example.name}`."
-        raise Mistake("duplicate-name", message, example.at, "Rename one of them.", (named[example.name].at, "the other"))
+        raise Mistake(
+            "duplicate-name", message, example.at, "Rename one of them.", (named[example.name].at, "the other")
+        )
     earlier = example
     for _ in range(limits.NESTING):
         if not earlier.after:
@@ -52,13 +54,26 @@ def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
         case x.Choose():
             readings = [each.name for each in checker.find("ruling", step.ruling, pack.rulings, step.at).readings]
             if step.reading not in readings:
-                checker.unknown(f"The ruling `{step.ruling}` has no reading `{step.reading}`.", step.reading, readings, step.at)
+                checker.unknown(
+                    f"The ruling `{step.ruling}` has no reading `{step.reading}`.", step.reading, readings, step.at
+                )
         case x.Switch():
-            checker.find("option", step.option, {name: rule for name, rule in pack.rules.items() if rule.kind == "option"}, step.at)
+            checker.find(
+                "option",
+                step.option,
+                {name: rule for name, rule in pack.rules.items() if rule.kind == "option"},
+                step.at,
+            )
         case x.Given():
             if not isinstance(step.statement, Set | Perform):
-                raise Mistake("misplaced-line", "`given` sets a fact or names an action.", step.at, "Write `given … is …`.")
-            return replace(step, statement=parts.statements.statement(step.statement, Scope()), answers=_answers(parts, step.answers))
+                raise Mistake(
+                    "misplaced-line", "`given` sets a fact or names an action.", step.at, "Write `given … is …`."
+                )
+            return replace(
+                step,
+                statement=parts.statements.statement(step.statement, Scope()),
+                answers=_answers(parts, step.answers),
+            )
         case x.Request():
             return _request(parts, step)
         case x.Expect():
@@ -71,7 +86,9 @@ def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
 def _request(parts: Parts, step: x.Request) -> x.Request:
     checker, pack = parts.checker, parts.checker.pack
     if step.player:
-        players = {name: each for name, each in pack.members.items() if pack.players and each.collection == pack.players.plural}
+        players = {
+            name: each for name, each in pack.members.items() if pack.players and each.collection == pack.players.plural
+        }
         checker.find("player", step.player, players, step.at, "Give a thing the line `are the players`, and list them.")
     if step.verb == "signal":
         moment = checker.find("moment", step.name, pack.moments, step.at)

@@ -84,8 +84,14 @@ class Typer:
         source = self.a_list(self._plural(node.source, scope) if not node.name else node.source, scope)
         element = t.element_of(source.type)
         variable = node.name or f"it {len(scope.items)}"
-        inside = scope.with_local(variable, element) if node.name else replace(scope, items=(*scope.items, (variable, element)))
-        return replace(node, source=source, where=self.condition(node.where, inside), variable=variable, type=source.type), inside
+        inside = (
+            scope.with_local(variable, element)
+            if node.name
+            else replace(scope, items=(*scope.items, (variable, element)))
+        )
+        return replace(
+            node, source=source, where=self.condition(node.where, inside), variable=variable, type=source.type
+        ), inside
 
     def _plural(self, node: e.Expression, scope: Scope) -> e.Expression:
         """`1 fighter` and `each gun` name a list by its singular."""
@@ -125,7 +131,9 @@ class Typer:
     def _list(self, node: e.ListOf, scope: Scope, element: str) -> e.ListOf:
         items = []
         for item in node.items:
-            items.append(self.expect(item, scope, element) if element not in ("", t.NOTHING) else self.infer(item, scope))
+            items.append(
+                self.expect(item, scope, element) if element not in ("", t.NOTHING) else self.infer(item, scope)
+            )
             element = items[-1].type if element in ("", t.NOTHING) else element
         if t.element_of(element):
             raise Mistake("wrong-type", "A list can't hold lists.", node.at, "Join them with `+` instead.")
@@ -160,17 +168,25 @@ class Typer:
             return replace(node, arguments=arguments, kind="new_thing", type=thing.name)
         functions = {name: each for name, each in FUNCTIONS.items() if pack.grid or not each.needs_grid}
         if node.name not in functions:
-            hint = "It needs a `grid` in the pack." if node.name in FUNCTIONS else "Declare it with `value` or `condition`."
+            hint = (
+                "It needs a `grid` in the pack."
+                if node.name in FUNCTIONS
+                else "Declare it with `value` or `condition`."
+            )
             known = [*pack.definitions, *functions, *pack.things]
             self.checker.unknown(f"There is no value or condition `{node.name}`.", node.name, known, node.at, hint)
         function = functions[node.name]
-        arguments = self.arguments(node.arguments, function.parameters, list(function.parameters), scope, node.name, node.at)
+        arguments = self.arguments(
+            node.arguments, function.parameters, list(function.parameters), scope, node.name, node.at
+        )
         return replace(node, arguments=arguments, kind="library", type=function.type)
 
     def usable_here(self, part: Definition | Action, scope: Scope, at: Place) -> None:
         if part.during and part.during not in (scope.rule, scope.moment and scope.moment.name):
             message = f"`{part.name}` can only be used during `{part.during}`."
-            raise Mistake("misplaced-line", message, at, f"Use it in a clause of `{part.during}`.", (part.at, "declared here"))
+            raise Mistake(
+                "misplaced-line", message, at, f"Use it in a clause of `{part.during}`.", (part.at, "declared here")
+            )
         if scope.no_dice and self._is_chancy(part, set()):
             raise Mistake("misplaced-dice", f"`{part.name}` rolls dice, which can't be done here.", at, scope.no_dice)
 
@@ -203,9 +219,13 @@ class Typer:
             if not parameter or parameter in matched:
                 raise Mistake("wrong-arguments", "This is one value too many.", argument.at, takes)
             value = self._argument(argument.value, scope, parameters[parameter])
-            matched[parameter] = replace(argument, value=value, parameter=parameter)
+            matched[parameter] = replace(
+                argument, value=value, parameter=parameter, wants_space=parameters[parameter] == t.SPACE
+            )
         if missing := [each for each in required if each not in matched]:
-            raise Mistake("wrong-arguments", f"`{name}` needs a value for `{missing[0]}`.", at, f"{takes} Give them in brackets.")
+            raise Mistake(
+                "wrong-arguments", f"`{name}` needs a value for `{missing[0]}`.", at, f"{takes} Give them in brackets."
+            )
         return tuple(matched.values())
 
     def _argument(self, node: e.Expression, scope: Scope, wanted: str) -> e.Expression:
@@ -217,7 +237,9 @@ class Typer:
     def _unary(self, node: e.Unary, scope: Scope) -> e.Unary:
         if node.operator in ("number of", "first of"):
             items = self.a_list(node.operand, scope)
-            return replace(node, operand=items, type=t.NUMBER if node.operator == "number of" else t.element_of(items.type))
+            return replace(
+                node, operand=items, type=t.NUMBER if node.operator == "number of" else t.element_of(items.type)
+            )
         kind = t.YES_NO if node.operator == "not" else t.NUMBER
         return replace(node, operand=self.expect(node.operand, scope, kind), type=kind)
 
@@ -232,10 +254,14 @@ class Typer:
         elif operator in ("is in", "is not in"):
             right = self.a_list(node.right, scope, t.list_of(left.type) if left.type != t.ABILITY else "")
             if not fits(t.list_of(left.type), right.type) and not fits(right.type, t.list_of(left.type)):
-                raise self.wrong_type(right, self.checker.described(t.list_of(left.type)), "Look for it among its own kind.")
+                raise self.wrong_type(
+                    right, self.checker.described(t.list_of(left.type)), "Look for it among its own kind."
+                )
         elif operator == "has":
             if t.list_of(t.ABILITY) not in field_types(self.checker, left.type).values():
-                raise self.wrong_type(left, "a thing that bears abilities", "Give it a field `abilities: list of ability`.")
+                raise self.wrong_type(
+                    left, "a thing that bears abilities", "Give it a field `abilities: list of ability`."
+                )
             right = self.expect(node.right, scope, t.ABILITY)
         elif operator in _COMPARISONS:
             scale = self.checker.pack.scales.get(left.type)
@@ -249,7 +275,9 @@ class Typer:
                 raise self.wrong_type(right, self.checker.described(left.type), "Join only lists of one kind.")
         else:
             if not t.is_number(left.type):
-                raise self.wrong_type(left, "a number", "To step along a scale, write `raise … by 1` or `lower … by 1`.")
+                raise self.wrong_type(
+                    left, "a number", "To step along a scale, write `raise … by 1` or `lower … by 1`."
+                )
             right, kind = self.expect(node.right, scope, t.NUMBER), t.NUMBER
             if operator.startswith("/") and right == e.Number(0):
                 raise Mistake("bad-dice", "Nothing can be divided by zero.", right.at, "Divide by another number.")
@@ -267,7 +295,12 @@ class Typer:
             return None
         if right.name in tests:
             return replace(right, kind="test", type=left.type)
-        if left.type == t.RULE and isinstance(left, e.Name) and left.kind == "constant" and right.name not in self.checker.pack.rules:
+        if (
+            left.type == t.RULE
+            and isinstance(left, e.Name)
+            and left.kind == "constant"
+            and right.name not in self.checker.pack.rules
+        ):
             try:
                 resolve(self.checker, right, scope, "")
             except Mistake:
@@ -282,9 +315,15 @@ def _dice(node: e.Dice, scope: Scope) -> e.Dice:
         message = f"These dice are past the limit of {limits.DICE:,} dice of {limits.SIDES:,} sides."
         raise Mistake("limit", message, node.at, "Roll fewer or smaller dice.")
     if node.count < 1 or node.sides < 1:
-        raise Mistake("bad-dice", "A roll needs at least one die, with at least one side.", node.at, "Dice look like `2d6`.")
+        raise Mistake(
+            "bad-dice", "A roll needs at least one die, with at least one side.", node.at, "Dice look like `2d6`."
+        )
     if node.digits and (node.keep or node.sides != 6 or node.count > 3):
-        raise Mistake("bad-dice", "Only d66 and d666 are read as digits, and they keep every die.", node.at, "Write `d66`.")
+        raise Mistake(
+            "bad-dice", "Only d66 and d666 are read as digits, and they keep every die.", node.at, "Write `d66`."
+        )
     if node.keep and not 1 <= node.kept <= node.count:
-        raise Mistake("bad-dice", f"You can't keep {node.kept} of {node.count} dice.", node.at, f"Keep 1 to {node.count}.")
+        raise Mistake(
+            "bad-dice", f"You can't keep {node.kept} of {node.count} dice.", node.at, f"Keep 1 to {node.count}."
+        )
     return replace(node, type=t.NUMBER)

@@ -25,7 +25,11 @@ def warnings(pack: Pack, used: set[tuple[str, str]], own_files: set[str]) -> lis
         *_rulings_without_examples(pack),
         *_names_of_removed_rules(pack),
         *_endless_chains(pack, behaviours),
-        *(each for behaviour in behaviours for each in (*_exclusive_tags(pack, behaviour.rule), *_never(pack, behaviour, used))),
+        *(
+            each
+            for behaviour in behaviours
+            for each in (*_exclusive_tags(pack, behaviour.rule), *_never(pack, behaviour, used))
+        ),
     ]
     return [each for each in found if each.at.file in own_files]
 
@@ -38,7 +42,9 @@ def _unused(pack: Pack, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
     for each in pack.declarations:
         kind = kind_of(each)
         if kind in _MUST_BE_USED and (kind, each.plural if isinstance(each, Thing) else each.name) not in used:
-            yield _warning("unused-name", f"Nothing uses the {kind} `{each.name}`.", each.at, "Use it in a rule, or take it out.")
+            yield _warning(
+                "unused-name", f"Nothing uses the {kind} `{each.name}`.", each.at, "Use it in a rule, or take it out."
+            )
 
 
 def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
@@ -65,21 +71,36 @@ def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:
         for line in pack.tags[tag].lines:
             if isinstance(line, r.Excludes) and (others := [each for each in line.tags if each in rule.tags]):
                 message = f"`{rule.name}` has both {tag} and {listed(others)}, which exclude each other."
-                yield _warning("exclusive-tags", message, (change or rule).at, "Keep one of them.", (line.at, "declared here"))
+                yield _warning(
+                    "exclusive-tags", message, (change or rule).at, "Keep one of them.", (line.at, "declared here")
+                )
 
 
 def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
     rule, starts = behaviour.rule, behaviour.starts
     triggers = [each for each in behaviour.clauses if each.moment not in r.LIFECYCLE]
     if starts.condition and _cannot_hold(pack, starts.condition):
-        yield _warning("never-starts", f"`{rule.name}` can never start: this can't be true.", starts.at, "Check the condition.")
+        yield _warning(
+            "never-starts", f"`{rule.name}` can never start: this can't be true.", starts.at, "Check the condition."
+        )
     elif starts.how == "when needed" and not triggers:
         hint = "Give it a clause on one of the game's moments, or a `starts` line of its own."
-        yield _warning("never-starts", f"`{rule.name}` waits for a trigger, but has none.", rule.at, hint, (starts.at, "it waits because of this"))
+        yield _warning(
+            "never-starts",
+            f"`{rule.name}` waits for a trigger, but has none.",
+            rule.at,
+            hint,
+            (starts.at, "it waits because of this"),
+        )
     for clause in behaviour.clauses:
         moment = pack.moments.get(clause.moment)
         if clause.condition and _cannot_hold(pack, clause.condition):
-            yield _warning("never-starts", "This clause can never act: its condition can't be true.", clause.at, "Check the condition.")
+            yield _warning(
+                "never-starts",
+                "This clause can never act: its condition can't be true.",
+                clause.at,
+                "Check the condition.",
+            )
         elif moment and moment.only_by_rule and ("signal", moment.name) not in used:
             message = f"This clause can never act: no rule signals `{moment.name}`."
             yield _warning("never-starts", message, clause.at, f"Add `signal {moment.name}` to a rule.")
@@ -96,7 +117,9 @@ def _cannot_hold(pack: Pack, condition: e.Expression) -> bool:
         subject, operator, value, top = _as_comparison(pack, part)
         if any(isinstance(node, e.Dice | e.Call) for node in walk(subject)):
             continue
-        low, high, barred = bounds.get(subject, (0 if top is not None else -float("inf"), float("inf") if top is None else top, set()))
+        low, high, barred = bounds.get(
+            subject, (0 if top is not None else -float("inf"), float("inf") if top is None else top, set())
+        )
         low = max(low, {"is": value, ">=": value, ">": value + 1}.get(operator, low))
         high = min(high, {"is": value, "<=": value, "<": value - 1}.get(operator, high))
         barred = barred | {value} if operator == "is not" else barred
@@ -129,12 +152,14 @@ def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnos
     leads_to: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for behaviour in behaviours:
         always = ("draw", "gain", "start") if behaviour.starts.how == "at once" else ("draw", "gain")
-        guarded = any(each.moment in r.ARRIVAL and (each.condition or each.moment == "repeat") for each in behaviour.clauses)
+        guarded = any(
+            each.moment in r.ARRIVAL and (each.condition or each.moment == "repeat") for each in behaviour.clauses
+        )
         for clause in behaviour.clauses:
             if clause.moment in always and not clause.condition and not (guarded and clause.moment != "draw"):
                 match clause.body[:1]:
-                    case (RollTable(table),):
-                        leads_to["rule", behaviour.rule.name] = [("table", table)]
+                    case (RollTable(name),):
+                        leads_to["rule", behaviour.rule.name] = [("table", name)]
                     case (Draw(e.Name(name, kind="constant")),):
                         leads_to["rule", behaviour.rule.name] = [("rule", name)]
     for table in pack.tables.values():
@@ -149,5 +174,7 @@ def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnos
     for kind, name in leads_to:
         if kind == "table" or ("table", pack.rules[name].table) not in leads_to:
             at = pack.tables[name].at if kind == "table" else pack.changed.get((kind, name), pack.rules[name]).at
-            message = f"Drawing {'from ' * (kind == 'table')}`{name}` always leads to another draw, so the chain can't end."
+            message = (
+                f"Drawing {'from ' * (kind == 'table')}`{name}` always leads to another draw, so the chain can't end."
+            )
             yield _warning("endless-chain", message, at, "Let at least one result stand.")

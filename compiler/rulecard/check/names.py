@@ -109,7 +109,9 @@ def _scale_value(checker: Checker, node: Name) -> Name | None:
     scales = [scale.name for scale in checker.pack.scales.values() if any(v.name == node.name for v in scale.values)]
     if len(scales) > 1:
         message = f"`{node.name}` is a value of {listed(f'`{scale}`' for scale in scales)}."
-        raise Mistake("ambiguous-name", message, node.at, "Put the thing that you compare first, as in `cover is none`.")
+        raise Mistake(
+            "ambiguous-name", message, node.at, "Put the thing that you compare first, as in `cover is none`."
+        )
     return replace(node, kind="constant", type=scales[0]) if scales else None
 
 

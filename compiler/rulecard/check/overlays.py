@@ -62,12 +62,13 @@ class Merger:
         for document in unit.documents:
             self.diagnostics += document.diagnostics
             self.doubtful |= document.doubtful
-        first, *others = [header for document in unit.documents for header in document.headers] or [None]
-        for header in filter(None, others):
-            assert first
+        first = unit.header
+        for header in [header for document in unit.documents for header in document.headers][1:]:
             hint = "A folder is one pack. Keep one `pack` line, or move the other pack to a folder of its own."
             self.diagnostics.append(
-                Diagnostic("duplicate-name", "This is a second `pack` line.", header.at, hint, also=((first.at, "the first"),))
+                Diagnostic(
+                    "duplicate-name", "This is a second `pack` line.", header.at, hint, also=((first.at, "the first"),)
+                )
             )
         items = [item for document in unit.documents for item in document.items]
         for item in (item for kind in _ORDER_OF_WORK for item in items if isinstance(item, kind)):
@@ -126,7 +127,9 @@ class Merger:
                     raise Mistake("unknown-name", message, item.at, suggest(reading, readings))
                 self._put(replace(ruling, chosen=reading))
             case Switch(name, on):
-                options = [each.name for each in self.declared.values() if isinstance(each, Rule) and each.kind == "option"]
+                options = [
+                    each.name for each in self.declared.values() if isinstance(each, Rule) and each.kind == "option"
+                ]
                 if name not in options:
                     raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, suggest(name, options))
                 self._claim(("switch", name), item.at, "changed")
@@ -136,7 +139,9 @@ class Merger:
 
     def _find(self, key: Key) -> Declaration | None:
         kind, name = key
-        return self.rows[self.table_of[name]][name] if kind == "rule" and name in self.table_of else self.declared.get(key)
+        return (
+            self.rows[self.table_of[name]][name] if kind == "rule" and name in self.table_of else self.declared.get(key)
+        )
 
     def _put(self, declaration: Declaration) -> None:
         if isinstance(declaration, Rule) and declaration.kind == "row":
@@ -176,7 +181,13 @@ class Merger:
 
     def _refuse_twin(self, key: Key, at: Place, old: Declaration | None) -> None:
         if old and self.claims[key][0].key == self.units[-1].key:
-            raise Mistake("duplicate-name", f"There is already a {key[0]} named `{key[1]}`.", at, "Rename one of them.", (old.at, "the first"))
+            raise Mistake(
+                "duplicate-name",
+                f"There is already a {key[0]} named `{key[1]}`.",
+                at,
+                "Rename one of them.",
+                (old.at, "the first"),
+            )
 
     def _declare(self, new: Declaration) -> None:
         key = kind_of(new), new.name
@@ -206,7 +217,9 @@ class Merger:
                     row = replace(row, name=f"{row.name}_{row.at.line}")  # the rolls overlap, which is reported later
                 else:
                     message, hint = f"There is already a rule named `{row.name}`.", "Rename one of them."
-                    self.diagnostics.append(Diagnostic("duplicate-name", message, row.at, hint, also=((old.at, "the first"),)))
+                    self.diagnostics.append(
+                        Diagnostic("duplicate-name", message, row.at, hint, also=((old.at, "the first"),))
+                    )
                     self.doubtful.add(table)
                     continue
             self._claim(("rule", row.name), row.at, "changed" if ("rule", row.name) in self.claims else "added")
@@ -264,11 +277,13 @@ class Merger:
         for row in removed:
             if rolls := tuple(gap for span in row.rolls for gap in uncovered(span, taken)):
                 again = Clause("draw", (RollTable(table, instead=True, at=at),), at=at)
-                self._add_rows(table, (Rule(unnamed_row(table, rolls), "row", "Roll again", (again,), rolls=rolls, at=at),))
+                self._add_rows(
+                    table, (Rule(unnamed_row(table, rolls), "row", "Roll again", (again,), rolls=rolls, at=at),)
+                )
 
 
 def _rows_meant(rolls: tuple[Span, ...], rows: dict[tuple[Span, ...], Rule], table: str) -> list[tuple[Span, ...]]:
-    meant = [rolls] if rolls in rows else list(dict.fromkeys((span,) for span in rolls))
+    meant: list[tuple[Span, ...]] = [rolls] if rolls in rows else list(dict.fromkeys((span,) for span in rolls))
     for each in meant:
         if each not in rows:
             first = each[0].high if each[0].low is None else each[0].low

@@ -20,7 +20,8 @@ MOST_NODES = 2_000
 
 # References such as "Table 5-2", "rule 10.1" and "JG-26" are names, not numbers.
 _BARE_NUMBER = re.compile(
-    r"(?<![\w.,:/-])(?<!table )(?<!rule )(?<!page )(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
+    r"(?<![\w.,:/-])(?<!table )(?<!rule )(?<!page )"
+    r"(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
     re.IGNORECASE,
 )
 
@@ -29,7 +30,9 @@ def check_placeholders(checker: Checker, says: Says | None, allowed: Iterable[st
     known = list(allowed)
     for name in names_in(f"{says.text} {says.opposite}") if says else ():
         if says and name not in known:
-            checker.unknown(f"There is nothing named `{name}` for this placeholder.", name, known, says.at, "Take it out.")
+            checker.unknown(
+                f"There is nothing named `{name}` for this placeholder.", name, known, says.at, "Take it out."
+            )
 
 
 def is_named_number(part: Definition | Action) -> bool:
@@ -77,13 +80,17 @@ class Wording:
                 if name not in parameters:
                     self.definition(name, says.at)
             if missing := [name for name in (*parameters, *named) if name not in names_in(text)]:
-                message = f"This wording leaves out `{missing[0]}`, so the printed rule could differ from the one that runs."
+                message = (
+                    f"This wording leaves out `{missing[0]}`, so the printed rule could differ from the one that runs."
+                )
                 raise Mistake("hidden-number", message, says.at, f"Put `{{{missing[0]}}}` in it.")
             if typed := _BARE_NUMBER.search(without_placeholders(text)):
                 message = f"The {typed[0]} in this wording is only text: it would not change with the rule."
-                raise Mistake("hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder.")
+                raise Mistake(
+                    "hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder."
+                )
         if bare:
-            hint = f"Name it (`value reach: 2`) and put `{{reach}}` in the wording, or give `{part.name}` a title to print it in full."
+            hint = "Name it (`value reach: 2`) and put `{reach}` in the wording. Or add a title, to print it in full."
             message = f"The wording of `{part.name}` would hide this number."
             raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
 

@@ -30,7 +30,10 @@ class Rules:
             return dice, check_coverage(self.checker, dice, [row.rolls for row in table.rows], table.at, table.name)
 
         dice, lowest = self.checker.attempt(coverage, (table.dice, [0] * len(table.rows)))
-        rows = [replace(self.rule(row), table=table.name, lowest_roll=roll) for row, roll in zip(table.rows, lowest, strict=True)]
+        rows = [
+            replace(self.rule(row), table=table.name, lowest_roll=roll)
+            for row, roll in zip(table.rows, lowest, strict=True)
+        ]
         lines = self._lines(table.lines, "table", Scope({"this": t.RULE}))
         return replace(table, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.lowest_roll)), lines=lines)
 
@@ -63,9 +66,13 @@ class Rules:
             for line in walk(*(line for tag in rule.tags if tag in pack.tags for line in pack.tags[tag].lines)):
                 if isinstance(line, r.RuleLine) and not isinstance(line, r.Prose | r.Excludes):
                     message = f"`{rule.name}` is not a row, so its tags can only be labels."
-                    raise Mistake("misplaced-line", message, rule.at, "Take the tag off.", (line.at, "this line is for rows"))
+                    raise Mistake(
+                        "misplaced-line", message, rule.at, "Take the tag off.", (line.at, "this line is for rows")
+                    )
         for name in rule.includes:
-            self.checker.find("ability", name, {each.name: each for each in pack.rules.values() if each.kind == "ability"}, rule.at)
+            self.checker.find(
+                "ability", name, {each.name: each for each in pack.rules.values() if each.kind == "ability"}, rule.at
+            )
 
     def _lines(self, lines: tuple[r.RuleLine, ...], kind: str, scope: Scope) -> tuple[r.RuleLine, ...]:
         seen: dict[type, r.RuleLine] = {}
@@ -73,7 +80,9 @@ class Rules:
             if isinstance(line, (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Applies)):
                 if first := seen.get(type(line)):
                     hint = "Keep one. Conditions can be joined with `and` or `or`."
-                    self.checker.error("duplicate-line", "The rule has already settled this.", line.at, hint, (first.at, "here"))
+                    self.checker.error(
+                        "duplicate-line", "The rule has already settled this.", line.at, hint, (first.at, "here")
+                    )
                 seen[type(line)] = line
         return tuple(self.checker.attempt(partial(self._line, line, kind, scope), line) for line in lines)
 
@@ -83,9 +92,13 @@ class Rules:
         drawn = kind in ("row", "tag", "table")
         if isinstance(line, _FOR_DRAWN_RULES) and not drawn:
             hint = "It is always in force. Use `applies if …` to limit it, and facts for what it must remember."
-            raise Mistake("misplaced-line", f"This line is for a table's rows, not for a standing {kind}.", line.at, hint)
+            raise Mistake(
+                "misplaced-line", f"This line is for a table's rows, not for a standing {kind}.", line.at, hint
+            )
         if isinstance(line, r.WorksAs | r.Remembers) and kind != "row":
-            raise Mistake("misplaced-line", f"This line is for one row, not for a {kind}.", line.at, "Move it to the row.")
+            raise Mistake(
+                "misplaced-line", f"This line is for one row, not for a {kind}.", line.at, "Move it to the row."
+            )
         match line:
             case r.Clause():
                 return self._clause(line, drawn, scope)
@@ -103,7 +116,9 @@ class Rules:
                 twin = checker.find("rule", line.rule, pack.rules, line.at, "Name another row.")
                 if twin.kind != "row" or any(isinstance(each, r.WorksAs) for each in walk(*twin.lines)):
                     hint = "Name a row that has clauses of its own."
-                    raise Mistake("misplaced-line", f"No row can work as `{twin.name}`.", line.at, hint, (twin.at, "it is here"))
+                    raise Mistake(
+                        "misplaced-line", f"No row can work as `{twin.name}`.", line.at, hint, (twin.at, "it is here")
+                    )
             case r.Remembers():
                 self.parts.check_fields((line.field,))
                 return replace(line, field=check_field(self.parts, line.field, Scope(), "rule"))
@@ -115,8 +130,12 @@ class Rules:
             case r.Under():
                 then, otherwise = self._lines(line.then, kind, scope), self._lines(line.otherwise, kind, scope)
                 if fixed := [each for each in (*then, *otherwise) if isinstance(each, r.WorksAs | r.Remembers)]:
-                    raise Mistake("misplaced-line", "This line can't depend on a ruling.", fixed[0].at, "Move it out of the `if`.")
-                return replace(line, condition=self._about_rulings(line.condition, scope), then=then, otherwise=otherwise)
+                    raise Mistake(
+                        "misplaced-line", "This line can't depend on a ruling.", fixed[0].at, "Move it out of the `if`."
+                    )
+                return replace(
+                    line, condition=self._about_rulings(line.condition, scope), then=then, otherwise=otherwise
+                )
         return line
 
     def _about_rulings(self, condition: Expression, scope: Scope) -> Expression:
@@ -130,7 +149,9 @@ class Rules:
 
         if not holds(typed := self.parts.typer.expect(condition, scope, t.YES_NO)):
             hint = "Say when it is to be checked: `on MOMENT if …:`, or `when …:` to watch for it."
-            raise Mistake("misplaced-line", "Outside a clause, `if` can only ask how a ruling is read.", condition.at, hint)
+            raise Mistake(
+                "misplaced-line", "Outside a clause, `if` can only ask how a ruling is read.", condition.at, hint
+            )
         return typed
 
     def _clause(self, clause: r.Clause, drawn: bool, scope: Scope) -> r.Clause:
@@ -161,7 +182,9 @@ class Rules:
             return None
         if clause.table:
             hint = "A condition starts with `if`, and a stage with `during`."
-            raise Mistake("unexpected-word", f"`{clause.table}` doesn't fit after `on {clause.moment}`.", clause.at, hint)
+            raise Mistake(
+                "unexpected-word", f"`{clause.table}` doesn't fit after `on {clause.moment}`.", clause.at, hint
+            )
         if clause.moment == r.WATCH and clause.condition is None:
             raise Mistake("unfinished-line", "This clause has no condition.", clause.at, "Add one.")
         if clause.moment in (r.WATCH, *r.LIFECYCLE):

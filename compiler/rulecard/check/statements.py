@@ -49,11 +49,21 @@ class Statements:
                 return self._discard(node, scope)
             case s.Let():
                 if node.name in scope.locals:
-                    raise Mistake("duplicate-name", f"`{node.name}` already names something here.", node.at, "Choose another name.")
+                    raise Mistake(
+                        "duplicate-name",
+                        f"`{node.name}` already names something here.",
+                        node.at,
+                        "Choose another name.",
+                    )
                 return replace(node, value=typer.infer(node.value, scope))
             case s.Branch():
                 condition = self.checker.attempt(lambda: typer.expect(node.condition, scope, t.YES_NO), node.condition)
-                return replace(node, condition=condition, then=self.block(node.then, scope), otherwise=self.block(node.otherwise, scope))
+                return replace(
+                    node,
+                    condition=condition,
+                    then=self.block(node.then, scope),
+                    otherwise=self.block(node.otherwise, scope),
+                )
             case s.Loop():
                 selection, inside = self._selection(node.selection, scope)
                 return replace(node, selection=selection, body=self.block(node.body, replace(inside, in_loop=True)))
@@ -72,17 +82,29 @@ class Statements:
                 self._diversion(node, scope)
                 rule = typer.expect(node.rule, scope, t.RULE)
                 if isinstance(rule, Name) and rule.name in pack.rules and pack.rules[rule.name].kind != "row":
-                    raise Mistake("wrong-type", f"`{rule.name}` is not a row, so it can't be drawn.", rule.at, "Name a table's row.")
+                    raise Mistake(
+                        "wrong-type",
+                        f"`{rule.name}` is not a row, so it can't be drawn.",
+                        rule.at,
+                        "Name a table's row.",
+                    )
                 return replace(node, rule=rule)
             case s.Signal():
                 moment = self.checker.find("moment", node.moment, pack.moments, node.at)
                 self.checker.used.add(("signal", moment.name))
-                return replace(node, arguments=self.moment_arguments(moment, node.arguments, scope, node.at, by_rule=True))
+                return replace(
+                    node, arguments=self.moment_arguments(moment, node.arguments, scope, node.at, by_rule=True)
+                )
             case s.Perform():
                 action = self.action(node.action, node.at)
                 typer.usable_here(action, scope, node.at)
                 parameters = {each.name: each.type for each in action.parameters}
-                return replace(node, arguments=typer.arguments(node.arguments, parameters, list(parameters), scope, node.action, node.at))
+                return replace(
+                    node,
+                    arguments=typer.arguments(
+                        node.arguments, parameters, list(parameters), scope, node.action, node.at
+                    ),
+                )
             case s.Refuse():
                 return replace(node, condition=typer.expect(node.condition, scope, t.YES_NO))
             case s.Reveal():
@@ -93,15 +115,24 @@ class Statements:
             case s.Say():
                 names = (typer.infer(Name(name, at=node.at), scope) for name in dict.fromkeys(names_in(node.text)))
                 return replace(node, placeholders=tuple(name for name in names if isinstance(name, Name)))
-            case s.Control(verb="ignore" | "end") if "this" not in scope.locals and scope.clause not in ("roll", "action"):
+            case s.Control(verb="ignore" | "end") if "this" not in scope.locals and scope.clause not in (
+                "roll",
+                "action",
+            ):
                 message = f"`{node.verb} this` is about a drawn row, and there is none here."
                 raise Mistake("misplaced-line", message, node.at, "To leave a clause early, write `stop`.")
         return node
 
     def player(self, node: Expression | None, scope: Scope) -> Expression | None:
         if node and not self.checker.pack.players:
-            raise Mistake("wrong-type", "This pack has no players to name.", node.at, "Give a thing the line `are the players`.")
-        return self.typer.expect(node, scope, self.checker.pack.players.name) if node and self.checker.pack.players else None
+            raise Mistake(
+                "wrong-type", "This pack has no players to name.", node.at, "Give a thing the line `are the players`."
+            )
+        return (
+            self.typer.expect(node, scope, self.checker.pack.players.name)
+            if node and self.checker.pack.players
+            else None
+        )
 
     def moment_arguments(
         self, moment: Moment, given: tuple[Argument, ...], scope: Scope, at: Place, by_rule: bool
@@ -145,10 +176,14 @@ class Statements:
     def _discard(self, node: s.Discard, scope: Scope) -> s.Discard:
         if node.source:
             source = self._changeable(self.typer.a_list(node.source, scope), collections=True)
-            return replace(node, item=self.typer.expect(node.item, scope, t.element_of(source.type)), source=source, place=source)
+            return replace(
+                node, item=self.typer.expect(node.item, scope, t.element_of(source.type)), source=source, place=source
+            )
         item = self.typer.infer(node.item, scope)
         if item.type not in self.checker.pack.things:
-            raise self.typer.wrong_type(item, "one thing", "Say how many, as in `remove 1 …`, or write `remove … from …`.")
+            raise self.typer.wrong_type(
+                item, "one thing", "Say how many, as in `remove 1 …`, or write `remove … from …`."
+            )
         plural = Name(self.checker.pack.things[item.type].plural, at=node.at)
         return replace(node, item=item, place=self._changeable(self.typer.a_list(plural, scope), collections=True))
 
@@ -165,6 +200,8 @@ class Statements:
     def _diversion(self, node: s.RollTable | s.Draw, scope: Scope) -> None:
         if node.instead and scope.clause not in ARRIVAL:
             hint = "Use it in a clause `on draw`, `on repeat` or `on gain`, or leave out `instead`."
-            raise Mistake("misplaced-line", "`instead` replaces a row that is being drawn, and none is here.", node.at, hint)
+            raise Mistake(
+                "misplaced-line", "`instead` replaces a row that is being drawn, and none is here.", node.at, hint
+            )
         if node.terms and node.terms.waits:
             self.checker.find("period", node.terms.waits, self.checker.pack.periods, node.terms.at)

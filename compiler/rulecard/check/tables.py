@@ -45,14 +45,20 @@ def _few(ranges: Sequence[tuple[int, int]]) -> str:
     return rolls_text([_span(*each) for each in ranges[:8]]) + (", …" if len(ranges) > 8 else "")
 
 
-def check_coverage(checker: Checker, dice: Expression, rows: Sequence[tuple[Span, ...]], at: Place, name: str) -> list[int]:
+def check_coverage(
+    checker: Checker, dice: Expression, rows: Sequence[tuple[Span, ...]], at: Place, name: str
+) -> list[int]:
     """Report gaps, overlaps and impossible rolls. Gives each row's lowest roll."""
     try:
         known = possible(dice)
     except TooIntricate:
-        raise Mistake("limit", "These dice give too many scattered results to check.", dice.at, "Use smaller dice.") from None
+        raise Mistake(
+            "limit", "These dice give too many scattered results to check.", dice.at, "Use smaller dice."
+        ) from None
     except ZeroDivisionError:
-        raise Mistake("bad-dice", "These dice can divide by zero.", dice.at, "Divide by something that is never 0.") from None
+        raise Mistake(
+            "bad-dice", "These dice can divide by zero.", dice.at, "Divide by something that is never 0."
+        ) from None
     runs = known or _ANY_NUMBER
     before = len(checker.diagnostics)
     spans = [span for rolls in rows for span in rolls if _check_span(checker, span, runs)]
@@ -61,7 +67,9 @@ def check_coverage(checker: Checker, dice: Expression, rows: Sequence[tuple[Span
     gaps = [gap for low, high in runs for gap in _gaps(low, high, covered)]
     backwards = any(each.code == "backwards-range" for each in checker.diagnostics[before:])
     if gaps and not backwards and name not in checker.doubtful:
-        hint = "Add a row for them, or widen a neighbour." if rows else 'Add rows on indented lines, as in `2-4 "Storm"`.'
+        hint = (
+            "Add a row for them, or widen a neighbour." if rows else 'Add rows on indented lines, as in `2-4 "Storm"`.'
+        )
         if not known:
             hint = "The roll depends on the game, so any number can come up. Open the ends: `2 or less`, `12+`."
         checker.error("table-gap", f"No row covers a roll of {_few(gaps)}.", at, hint)

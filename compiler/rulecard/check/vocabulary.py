@@ -34,7 +34,9 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> v.Fie
         "`counted by`": field.counted_by and (owner != "moment" or t.element_of(kind) not in checker.pack.things),
     }
     if misfit := next((trait for trait, found in misfits.items() if found), None):
-        hint = "`starts` gives a known value, `usually` the ordinary answer, and `asked` has a moment's field asked for."
+        hint = (
+            "`starts` gives a known value, `usually` the ordinary answer, and `asked` has a moment's field asked for."
+        )
         raise Mistake("misplaced-line", f"`{field.name}` can't have {misfit}.", field.at, hint)
     if field.lasts not in ("", v.FOREVER):
         checker.find("period", field.lasts, checker.pack.periods, field.at)
@@ -44,7 +46,9 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> v.Fie
     for phrase in field.phrases:
         check_placeholders(checker, phrase.says, [*it, "value", "change"])
     scope = scope if owner == "moment" else replace(scope, no_dice=_FIXED)
-    usually, starts = (parts.typer.expect(each, scope, kind) if each else None for each in (field.usually, field.starts))
+    usually, starts = (
+        parts.typer.expect(each, scope, kind) if each else None for each in (field.usually, field.starts)
+    )
     return replace(field, usually=usually, starts=starts)
 
 
@@ -60,11 +64,21 @@ def check_thing(parts: Parts, thing: v.Thing) -> v.Thing:
     fields = tuple(checker.attempt(partial(check_field, parts, each, scope, "thing"), each) for each in thing.fields)
     check_placeholders(checker, v.Says(thing.called, at=thing.at), [each.name for each in thing.fields])
     players, bearers = checker.pack.players, checker.pack.bearers
-    for first, claimed, role in ((players, thing.players, "be the players"), (bearers, thing.bears_abilities, "bear abilities")):
+    for first, claimed, role in (
+        (players, thing.players, "be the players"),
+        (bearers, thing.bears_abilities, "bear abilities"),
+    ):
         if claimed and first and first.name != thing.name:
-            raise Mistake("duplicate-line", f"Only one kind of thing can {role}.", thing.at, "Keep one.", (first.at, "the other"))
+            raise Mistake(
+                "duplicate-line", f"Only one kind of thing can {role}.", thing.at, "Keep one.", (first.at, "the other")
+            )
     if thing.bears_abilities and not thing.field_of_type(t.list_of(t.ABILITY)):
-        raise Mistake("misplaced-line", f"A {thing.name} has nowhere to keep abilities.", thing.at, "Add `abilities: list of ability`.")
+        raise Mistake(
+            "misplaced-line",
+            f"A {thing.name} has nowhere to keep abilities.",
+            thing.at,
+            "Add `abilities: list of ability`.",
+        )
     if thing.secret_to:
         owners = [each.name for each in thing.fields if players and each.type == players.name]
         if thing.secret_to not in owners:
@@ -78,7 +92,9 @@ def check_member(parts: Parts, member: v.Member) -> v.Member:
     hint = f"Declare it with `thing SINGULAR, {member.collection}`."
     thing = checker.find("thing", member.collection, checker.pack.collections, member.at, hint)
     fields = {each.name: each.type for each in thing.fields}
-    return replace(member, values=parts.typer.arguments(member.values, fields, [], Scope(no_dice=_FIXED), thing.name, member.at))
+    return replace(
+        member, values=parts.typer.arguments(member.values, fields, [], Scope(no_dice=_FIXED), thing.name, member.at)
+    )
 
 
 def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
@@ -96,9 +112,13 @@ def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
             checker.error("duplicate-name", f"A fact is already named `{field.name}`.", field.at, hint)
         counts = [each.name for each in moment.fields[:index] if each.type == t.NUMBER]
         if field.counted_by and field.counted_by not in counts:
-            checker.unknown(f"There is no number `{field.counted_by}` above this field.", field.counted_by, counts, field.at)
+            checker.unknown(
+                f"There is no number `{field.counted_by}` above this field.", field.counted_by, counts, field.at
+            )
     if len(set(moment.stages)) < len(moment.stages) or moment.usual_stage not in ("", *moment.stages):
-        raise Mistake("duplicate-name", f"The stages of `{moment.name}` must all differ.", moment.at, "Rename one of them.")
+        raise Mistake(
+            "duplicate-name", f"The stages of `{moment.name}` must all differ.", moment.at, "Rename one of them."
+        )
     check_placeholders(checker, moment.says, [each.name for each in moment.fields])
     scope = Scope(moment=moment, no_dice="This is checked before every clause. Roll in a clause instead.")
     only_if, actor = parts.typer.condition(moment.only_if, scope), parts.statements.player(moment.actor, scope)
@@ -117,7 +137,9 @@ def check_period(checker: Checker, period: v.Period) -> None:
         if not outer.within:
             return
         outer = checker.find("period", outer.within, periods, outer.at)
-    raise Mistake("bad-period", f"`{period.name}` lies within itself.", period.at, "The longest period has no `within`.")
+    raise Mistake(
+        "bad-period", f"`{period.name}` lies within itself.", period.at, "The longest period has no `within`."
+    )
 
 
 def check_terms(declaration: v.Scale | v.Ruling) -> None:
@@ -125,7 +147,9 @@ def check_terms(declaration: v.Scale | v.Ruling) -> None:
     seen: set[str] = set()
     for term in terms:
         if term.name in seen:
-            raise Mistake("duplicate-name", f"`{declaration.name}` has `{term.name}` twice.", term.at, "Rename one of them.")
+            raise Mistake(
+                "duplicate-name", f"`{declaration.name}` has `{term.name}` twice.", term.at, "Rename one of them."
+            )
         seen.add(term.name)
     if isinstance(declaration, v.Ruling) and (len(seen) < 2 or not {declaration.default, declaration.reading} <= seen):
         hint = 'Write `usually NAME "…"` for the default, and `NAME "…"` for each other.'
@@ -138,7 +162,9 @@ def check_grid(parts: Parts, grid: v.Grid) -> v.Grid:
     if not (1 <= grid.columns <= limits.GRID_SIDE and 1 <= grid.rows <= limits.GRID_SIDE):
         message = f"A board's sides are limited to 1 to {limits.GRID_SIDE} spaces."
         raise Mistake("limit", message, grid.at, "Join several boards, with `across` and `down`.")
-    return replace(grid, settings=parts.typer.arguments(grid.settings, GRID_SETTINGS, [], Scope(no_dice=_FIXED), "grid", grid.at))
+    return replace(
+        grid, settings=parts.typer.arguments(grid.settings, GRID_SETTINGS, [], Scope(no_dice=_FIXED), "grid", grid.at)
+    )
 
 
 def check_printout(checker: Checker, printout: Printout) -> None:
@@ -148,7 +174,9 @@ def check_printout(checker: Checker, printout: Printout) -> None:
     if printout.colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", printout.colour):
         checker.error("bad-print", f'"{printout.colour}" is not a colour.', printout.at, 'Write it as in "#3d4a2a".')
     if printout.stock and card_size(printout.stock) is None:
-        hint = suggest(printout.stock, STOCKS, 'For another, give a size of 25 to 190 mm a side, as in "60x90mm" or "2x3in".')
+        hint = suggest(
+            printout.stock, STOCKS, 'For another, give a size of 25 to 190 mm a side, as in "60x90mm" or "2x3in".'
+        )
         checker.error("bad-print", f"`{printout.stock}` is not a card size.", printout.at, hint)
     known = [*SECTIONS, *pack.tables, *pack.collections, *pack.rules]
     for show in printout.sections:
@@ -158,4 +186,6 @@ def check_printout(checker: Checker, printout: Printout) -> None:
             fields = [each.name for each in pack.collections[name].fields] if name in pack.collections else []
             for field in show.fields:
                 if field not in fields:
-                    checker.unknown(f"`{name}` has no field `{field}` to show.", field, fields, show.at, "`with` is for lists.")
+                    checker.unknown(
+                        f"`{name}` has no field `{field}` to show.", field, fields, show.at, "`with` is for lists."
+                    )

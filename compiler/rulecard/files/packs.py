@@ -66,7 +66,9 @@ def load_text(text: str, name: str = "rules") -> Loaded:
     reader, file = _Reader({}), f"{name}.rules"
     reader.sources[file] = Source(Path(file), text)
     if len(text) > limits.SOURCE_BYTES:
-        too_long = Diagnostic("limit", "This text is past the limit of 5 MB.", Place(file), "Split it into several files.")
+        too_long = Diagnostic(
+            "limit", "This text is past the limit of 5 MB.", Place(file), "Split it into several files."
+        )
         return Loaded(None, (too_long,), {})
     checked = compile_unit(Unit("", name, (parse(line_parser(), text, file),)), reader.parent)
     return Loaded(checked.pack, checked.diagnostics, reader.sources)
@@ -74,7 +76,9 @@ def load_text(text: str, name: str = "rules") -> Loaded:
 
 def rule_files(folder: Path) -> list[Path]:
     """The files of a folder's pack. Hidden ones are editors' and macOS's leftovers."""
-    files = [each for each in folder.iterdir() if each.suffix.lower() == ".rules" and not each.name.startswith((".", "~"))]
+    files = [
+        each for each in folder.iterdir() if each.suffix.lower() == ".rules" and not each.name.startswith((".", "~"))
+    ]
     return sorted(files, key=lambda each: (each.stem != "pack", each.name))
 
 
@@ -90,16 +94,26 @@ class _Reader:
             return compile_unit(self.unit(bundled[pack]), self.parent)
         try:
             if path.resolve() not in self.unsaved and not path.exists():
-                nearby = [each.name for each in path.parent.iterdir() if ".rules" in each.name] if path.parent.is_dir() else []
-                hint = suggest(path.name, [*bundled, *nearby], "Or give the path of a .rules file, a folder or a pack.json.")
-                raise Mistake("unreadable-file", "There is no such file, folder or bundled pack.", Place(str(pack)), hint)
+                nearby = (
+                    [each.name for each in path.parent.iterdir() if ".rules" in each.name]
+                    if path.parent.is_dir()
+                    else []
+                )
+                hint = suggest(
+                    path.name, [*bundled, *nearby], "Or give the path of a .rules file, a folder or a pack.json."
+                )
+                raise Mistake(
+                    "unreadable-file", "There is no such file, folder or bundled pack.", Place(str(pack)), hint
+                )
             if path.is_dir() and not rule_files(path) and (path / "pack.json").is_file():
                 path /= "pack.json"
             if path.suffix.lower() != ".json":
                 return compile_unit(self.unit(path), self.parent)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or "the path is not valid"
-            raise Mistake("unreadable-file", f"This can't be read: {reason}.", Place(str(pack)), "Check the path.") from None
+            raise Mistake(
+                "unreadable-file", f"This can't be read: {reason}.", Place(str(pack)), "Check the path."
+            ) from None
         return check_pack(pack_from_json(read_text(path, str(path), limits.PACK_JSON_BYTES), str(path)))
 
     def unit(self, path: Path) -> Unit:
@@ -109,9 +123,13 @@ class _Reader:
             label = path.resolve().name if is_folder else path.stem
             files = rule_files(path) if is_folder else [path]
             if not files:
-                raise Mistake("unreadable-file", "There are no .rules files in this folder.", Place(str(path)), "Check the path.")
+                raise Mistake(
+                    "unreadable-file", "There are no .rules files in this folder.", Place(str(path)), "Check the path."
+                )
             names = [self._read(file, f"{label}/{file.name}" if is_folder else file.name, is_folder) for file in files]
-            self.units[key] = Unit(key, _printable(label), tuple(parse(line_parser(), self.sources[name].text, name) for name in names))
+            self.units[key] = Unit(
+                key, _printable(label), tuple(parse(line_parser(), self.sources[name].text, name) for name in names)
+            )
         return self.units[key]
 
     def _read(self, path: Path, name: str, found_in_folder: bool) -> str:
@@ -119,7 +137,9 @@ class _Reader:
         while name in self.sources:
             name = f"other/{name}"
         if found_in_folder and path.resolve().suffix.lower() != ".rules":
-            raise Mistake("unreadable-file", "This is a link to something other than rule text.", Place(str(path)), "Remove it.")
+            raise Mistake(
+                "unreadable-file", "This is a link to something other than rule text.", Place(str(path)), "Remove it."
+            )
         text = self.unsaved.get(path.resolve())
         self.sources[name] = Source(path, read_text(path, str(path)) if text is None else text)
         return name
@@ -134,11 +154,15 @@ class _Reader:
         candidates = [folder / written, folder / f"{written}.rules", folder / ".." / written]
         try:
             for path in candidates[: 2 if parent.is_path else 3] if child.key and not written.startswith("//") else ():
-                if (path.is_dir() and rule_files(path)) or (path.resolve().suffix.lower() == ".rules" and path.is_file()):
+                if (path.is_dir() and rule_files(path)) or (
+                    path.resolve().suffix.lower() == ".rules" and path.is_file()
+                ):
                     return self.unit(path)
         except (OSError, ValueError, RuntimeError):
             pass
-        hint = suggest(parent.name, bundled, 'For your own, give the path of a .rules file or a folder: `extends "base.rules"`.')
+        hint = suggest(
+            parent.name, bundled, 'For your own, give the path of a .rules file or a folder: `extends "base.rules"`.'
+        )
         raise Mistake("unknown-pack", f"There is no pack `{parent.name}` to extend.", parent.at, hint)
 
 

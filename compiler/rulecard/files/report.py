@@ -14,7 +14,10 @@ _WIDEST = 110
 
 def plain(text: str) -> str:
     """Text that can't steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" or c in "\u200c\u200d" else "�" for c in text)
+    return "".join(
+        c if c.isprintable() or c == "\n" or unicodedata.category(c) == "Zs" or c in "\u200c\u200d" else "�"
+        for c in text
+    )
 
 
 def shown_path(file: str, sources: Mapping[str, Source]) -> str:

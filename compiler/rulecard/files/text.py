@@ -27,9 +27,13 @@ def read_text(path: Path, name: str, most: int = limits.SOURCE_BYTES) -> str:
         with path.open("rb") as file:
             data = file.read(most + 1)
     except OSError as error:
-        raise Mistake("unreadable-file", f"This file can't be read: {error.strerror}.", Place(name), "Check its path.") from None
+        raise Mistake(
+            "unreadable-file", f"This file can't be read: {error.strerror}.", Place(name), "Check its path."
+        ) from None
     if len(data) > most:
-        raise Mistake("limit", f"This file is past the limit of {most // 1_000_000} MB.", Place(name), "Split it into several.")
+        raise Mistake(
+            "limit", f"This file is past the limit of {most // 1_000_000} MB.", Place(name), "Split it into several."
+        )
     return decode(data, name)
 
 
@@ -42,7 +46,12 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Mistake("unreadable-file", f"Line {line} is not valid {encoding.removesuffix('-sig').upper()} text.", Place(name), _SAVE_AGAIN) from None
+        raise Mistake(
+            "unreadable-file",
+            f"Line {line} is not valid {encoding.removesuffix('-sig').upper()} text.",
+            Place(name),
+            _SAVE_AGAIN,
+        ) from None
     if "\0" in text.rstrip("\0"):
         raise Mistake("unreadable-file", "This is not a text file.", Place(name), _SAVE_AGAIN)
     return text.rstrip("\0")

@@ -22,7 +22,6 @@ from rulecard.model.rules import (
     Starts,
     Under,
     Waits,
-    WorksAs,
 )
 from rulecard.model.statements import Branch, Refuse
 from rulecard.model.vocabulary import Field
@@ -52,7 +51,7 @@ class Behaviour:
 def behaviour_of(pack: Pack, rule: Rule) -> Behaviour:
     own = settled_lines(pack, rule.lines)
     history = rule.name
-    if (works_as := last(own, WorksAs)) and (twin := pack.rules.get(works_as.rule)):
+    if twin := pack.rules.get(rule.twin):
         history = twin.name
         own = (*_borrowed(settled_lines(pack, twin.lines), own), *own)
     shared = pack.tables[rule.table].lines if rule.table else ()

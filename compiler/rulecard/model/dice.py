@@ -15,6 +15,12 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
     "/ up": lambda left, right: -(-left // right),
 }
+ORDER: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 MOST_RUNS = 200_000
 
 Runs = tuple[tuple[int, int], ...]
@@ -41,6 +47,28 @@ def notation(dice: Dice) -> str:
     if dice.digits:
         return "d" + str(dice.sides) * dice.count
     return f"{dice.count}d{dice.sides}" + (f" keep {dice.keep} {dice.kept}" if dice.keep else "")
+
+
+def dice_text(node: Expression) -> str:
+    """A table's dice as rule text writes them. What is not dice or arithmetic is given by its name."""
+
+    def operand(inner: Expression, loosest: str) -> str:
+        return (
+            f"({dice_text(inner)})" if isinstance(inner, Binary) and inner.operator[0] in loosest else dice_text(inner)
+        )
+
+    match node:
+        case Dice():
+            return notation(node)
+        case Number(value):
+            return str(value)
+        case Unary("-" | "half of" as prefix, inner):
+            return ("-" if prefix == "-" else "half of ") + operand(inner, "+-*/")
+        case Binary("+" | "-" as sign, left, right):
+            return f"{dice_text(left)}{sign}{operand(right, '+-')}"
+        case Binary(sign, left, right):
+            return f"{operand(left, '+-')}{sign[0]}{operand(right, '+-*/')}" + " rounded up" * (sign == "/ up")
+    return str(getattr(node, "name", "…"))
 
 
 def rolls_text(spans: Sequence[Span]) -> str:

@@ -1,6 +1,6 @@
 """Expressions: the parts of a clause that have a value."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from rulecard.model.nodes import Node, derived
@@ -24,11 +24,14 @@ NameKind = Literal[
 ]
 STATUS_TESTS = ("new", "live", "pending", "waiting", "active", "spent")
 PARITY_TESTS = ("odd", "even")
-Operator = Literal["and", "or", "is", "is not", "is in", "is not in", "has", "<", "<=", ">", ">=", "+", "-", "*", "/", "/ up"]
+Operator = Literal[
+    "and", "or", "is", "is not", "is in", "is not in", "has", "<", "<=", ">", ">=", "+", "-", "*", "/", "/ up"
+]
 
 
 @dataclass(frozen=True)
 class Expression(Node):
+    _: KW_ONLY
     type: str = derived("")
 
 
@@ -87,6 +90,7 @@ class Argument(Node):
     value: Expression
     label: str = ""
     parameter: str = derived("")
+    wants_space: bool = derived(False)  # so a thing on the grid stands for its space
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,9 @@ FUNCTIONS = {
     ),
     "route": Function(_PAIR | {"via": SPACES}, SPACES, "the way from {a} to {b}"),
     "alongside": Function(_PAIR | {"path": SPACES}, SPACES, "the path that keeps {b} in step with {a}"),
-    "space": Function({"board": NUMBER, "column": NUMBER, "row": NUMBER}, SPACE, "column {column}, row {row} of board {board}"),
+    "space": Function(
+        {"board": NUMBER, "column": NUMBER, "row": NUMBER}, SPACE, "column {column}, row {row} of board {board}"
+    ),
     "numbers": Function({"low": NUMBER, "high": NUMBER}, list_of(NUMBER), "the numbers from {low} to {high}", False),
 }
 SPACE_FIELDS = {"board": NUMBER, "column": NUMBER, "row": NUMBER, "square": TEXT}

@@ -1,8 +1,7 @@
 """What all parts of a pack share, and how to walk and rewrite them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from rulecard.model.diagnostics import Place
@@ -13,7 +12,7 @@ N = TypeVar("N", bound="Node")
 
 def derived(default: T) -> T:
     """A field that the checker works out. It is not stored in pack.json, so it can't be forged there."""
-    return field(default=default, compare=False, repr=False, kw_only=True, metadata={"derived": True})
+    return field(default=default, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,9 @@ class Node:
     at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
 
 
-@cache
 def written_fields(kind: type[Node]) -> tuple[str, ...]:
-    """The fields that hold what the author wrote."""
-    return tuple(each.name for each in fields(kind) if each.name != "at" and "derived" not in each.metadata)
+    """The fields that hold what the author wrote: all but the place and what is derived, which are keyword-only."""
+    return kind.__match_args__
 
 
 def children(node: Node) -> Iterator[Node]:

@@ -86,7 +86,11 @@ class Pack(Node):
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return self.all(Table)
+        """In the order that the chart shows them, so the first is the main one."""
+        chart = self.all(Printout).get("chart")
+        shown = [name for show in (chart.sections if chart else ()) for name in show.names]
+        tables = self.all(Table)
+        return {name: tables[name] for name in shown if name in tables} | tables
 
     @cached_property
     def rules(self) -> dict[str, Rule]:

@@ -108,6 +108,11 @@ class Rule(Declaration):
     lowest_roll: int = derived(0)
 
     @property
+    def twin(self) -> str:
+        """The row that it works as, if any."""
+        return next((line.rule for line in self.lines if isinstance(line, WorksAs)), "")
+
+    @property
     def ref(self) -> str:
         return f"{self.table} {self.lowest_roll}" if self.table else self.name
 

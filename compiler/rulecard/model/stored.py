@@ -6,6 +6,7 @@ Reading checks only the shape. What the checker derives is not stored, so a load
 import json
 import re
 import typing
+from collections.abc import Callable
 from dataclasses import MISSING, fields
 from functools import cache
 from types import NoneType, UnionType
@@ -36,7 +37,9 @@ def pack_from_json(text: str, file: str) -> Pack:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise Mistake("bad-pack-json", "This is not valid JSON.", Place(file, error.lineno, error.colno, 1), again) from None
+        raise Mistake(
+            "bad-pack-json", "This is not valid JSON.", Place(file, error.lineno, error.colno, 1), again
+        ) from None
     except (RecursionError, ValueError):
         raise Mistake("limit", "This JSON is nested too deeply, or holds too long a number.", whole, again) from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
@@ -65,12 +68,12 @@ def node_types() -> dict[str, type[Node]]:
     return found
 
 
-@cache
-def defaults_of(kind: type[Node]) -> dict[str, Any]:
+def _defaults_of(kind: type[Node]) -> dict[str, Any]:
     return {each.name: each.default for each in fields(kind) if each.name in written_fields(kind)}
 
 
-hints_of = cache(typing.get_type_hints)
+defaults_of: Callable[[type[Node]], dict[str, Any]] = cache(_defaults_of)
+hints_of: Callable[[type[Node]], dict[str, Any]] = cache(typing.get_type_hints)
 
 
 def _encode(value: Any, file: str) -> Any:
@@ -127,5 +130,7 @@ def _decode_node(data: dict[str, Any], wanted: type[Node], path: str, at: Place,
     if missing := [name for name, default in defaults.items() if default is MISSING and name not in data]:
         raise _Misshapen(f"{path} lacks {missing[0]!a}")
     hints = hints_of(kind)
-    values = {name: _decode(data[name], hints[name], f"{path}.{name}", at, depth + 1) for name in data.keys() & defaults}
+    values = {
+        name: _decode(data[name], hints[name], f"{path}.{name}", at, depth + 1) for name in data.keys() & defaults
+    }
     return kind(**values, at=at)

@@ -89,7 +89,9 @@ def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
         if detail.form == "prose":
             prose.append(Prose(detail.parts[0].parts[0].value, joined(detail.parts[1:]), at=detail.at))
         elif (version := whole_number(detail.parts[0].value, detail.at)) != LANGUAGE:
-            message = f"This pack is written in language {version}, and this version of Rulecard reads language {LANGUAGE}."
+            message = (
+                f"This pack is written in language {version}, and this version of Rulecard reads language {LANGUAGE}."
+            )
             raise Mistake("newer-format", message, detail.at, "Upgrade Rulecard.")
 
     reading.each(line.children, "in_pack", read)
@@ -100,7 +102,12 @@ def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
 def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
     kind, name, title, tags = parsed.parts
     _expect_kind(kind.value, ("table", "list", "tag", *_RULE_KINDS), "amended", kind.at)
-    head = (_stored_kind(kind.value), _name(kind.value, name.value), word(title), rules.tag_names(tags) if tags else None)
+    head = (
+        _stored_kind(kind.value),
+        _name(kind.value, name.value),
+        word(title),
+        rules.tag_names(tags) if tags else None,
+    )
     if kind.value == "table":
         rows, lines = rules.table_body(reading, name.value, line)
         return Amend(*head, lines, rows, at=name.at)

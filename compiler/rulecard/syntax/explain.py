@@ -3,7 +3,7 @@
 from rulecard.model.diagnostics import Mistake, Place, closest, listed
 from rulecard.syntax.outline import Line
 
-_RULE = "`on wave: …`, `once on wave: …`, `starts when …`, `lasts the zone` or `flavour \"…\"`"
+_RULE = '`on wave: …`, `once on wave: …`, `starts when …`, `lasts the zone` or `flavour "…"`'
 _STATEMENT = "`set … to …`, `add … to …`, `remove …`, `if …:`, `for each …:` or `roll …`"
 CONTEXTS = {
     "declaration": ("a declaration", '`table weather "Weather" on 2d6`. Rows and clauses are indented under it'),
@@ -49,14 +49,20 @@ def unexpected(line: Line, index: int, context: str, expected: set[str]) -> Mist
         return Mistake("unexpected-word", f"{found} doesn't fit here.", token.at, f"Did you mean `{near}`?")
     if index == 0:
         hint = "Indent it under its table." if context == "declaration" and token.kind == "number" else ""
-        return Mistake("unexpected-word", f"{found} can't start {what}.", token.at, hint or f"One looks like {example}.")
+        return Mistake(
+            "unexpected-word", f"{found} can't start {what}.", token.at, hint or f"One looks like {example}."
+        )
     if context == "in_table" and _is_bare_title(line):
         start = next(each for each in line.tokens if each.kind == "word")
-        return Mistake("unexpected-word", "A row's title goes in double quotes.", start.at, f"A row looks like {example}.")
+        return Mistake(
+            "unexpected-word", "A row's title goes in double quotes.", start.at, f"A row looks like {example}."
+        )
     if index == 1 and first.kind == "word" and context in ("in_block", "in_action"):
         near = closest(first.value, ("set", "add", "raise", "lower", "remove", "roll", "draw", "signal", "tell", "for"))
         if near and near != first.value:
-            return Mistake("unexpected-word", f"`{first.value}` can't start {what}.", first.at, f"Did you mean `{near}`?")
+            return Mistake(
+                "unexpected-word", f"`{first.value}` can't start {what}.", first.at, f"Did you mean `{near}`?"
+            )
     return Mistake("unexpected-word", f"{found} doesn't fit here.", token.at, f"Expected {_wanted(expected)}.")
 
 

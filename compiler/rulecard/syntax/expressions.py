@@ -31,7 +31,9 @@ def expression(parsed: Parsed) -> e.Expression:
             return e.Nothing(at=at)
         case "dice", [token, extreme, kept]:
             plain = dice(token)
-            return replace(plain, keep=extreme.parts[0].value, kept=whole_number(kept.value, at), at=at) if kept else plain
+            return (
+                replace(plain, keep=extreme.parts[0].value, kept=whole_number(kept.value, at), at=at) if kept else plain
+            )
         case "name", [name]:
             return e.Name(name.value, at=at)
         case "call", [name, given]:

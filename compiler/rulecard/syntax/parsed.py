@@ -11,7 +11,9 @@ from rulecard.syntax.tree import Document
 
 T = TypeVar("T")
 
-RESERVED = frozenset({"any", "no", "not", "yes", "nothing", "half", "number", "first", "highest", "lowest", "it", "this", "bearer"})
+RESERVED = frozenset(
+    {"any", "no", "not", "yes", "nothing", "half", "number", "first", "highest", "lowest", "it", "this", "bearer"}
+)
 """Words that start an expression, so that nothing else can be named by them."""
 
 

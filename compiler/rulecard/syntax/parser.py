@@ -59,7 +59,7 @@ class LineParser:
 
     def expected(self, tokens: list[Token], context: str) -> set[str]:
         """What may follow these tokens: keywords and signs as typed, NAME, NUMBER, DICE, STRING or $END."""
-        parser = self.lalr.parse_interactive("", context)
+        parser: Any = self.lalr.parse_interactive("", context)
         try:
             for token in tokens:
                 parser.feed_token(self._for_lark(token, parser))

@@ -22,7 +22,9 @@ def tag_names(parsed: Parsed | None) -> tuple[str, ...]:
 def read_table(reading: Reading, parsed: Parsed, line: Line) -> r.Table:
     name, title, rolled = parsed.parts
     rows, lines = table_body(reading, name.value, line)
-    return r.Table(new_name(name), word(title) or default_title(name.value), expression(rolled), rows, lines, at=name.at)
+    return r.Table(
+        new_name(name), word(title) or default_title(name.value), expression(rolled), rows, lines, at=name.at
+    )
 
 
 def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, ...], tuple[r.RuleLine, ...]]:
@@ -36,7 +38,9 @@ def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, 
         rolls, name, title, tags = parsed.parts
         covered = spans(rolls)
         own_name = new_name(name) if name else unnamed_row(table, covered)
-        rows.append(r.Rule(own_name, "row", title.value, rule_lines(reading, child), tag_names(tags), covered, at=rolls.at))
+        rows.append(
+            r.Rule(own_name, "row", title.value, rule_lines(reading, child), tag_names(tags), covered, at=rolls.at)
+        )
 
     if not reading.each(line.children, "in_table", read):
         reading.document.doubtful.add(table)
@@ -95,7 +99,9 @@ def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None
     if trigger.form == "watch":
         return r.Clause(r.WATCH, statements, expression(trigger.parts[0]), once, at=trigger.at)
     moment, table, role, stage, condition = trigger.parts
-    return r.Clause(moment.value, statements, optional(condition), once, word(table), word(role), word(stage), at=moment.at)
+    return r.Clause(
+        moment.value, statements, optional(condition), once, word(table), word(role), word(stage), at=moment.at
+    )
 
 
 def _simple_line(parsed: Parsed) -> r.RuleLine:

@@ -68,7 +68,9 @@ def with_otherwise(branch: B, rest: Any, at: Place, depth: int = 0) -> B:
 
 
 def lone_otherwise(at: Place) -> Mistake:
-    return Mistake("misplaced-line", "This `otherwise` follows no `if`.", at, "Line it up under the `if` that it answers.")
+    return Mistake(
+        "misplaced-line", "This `otherwise` follows no `if`.", at, "Line it up under the `if` that it answers."
+    )
 
 
 def statement(reading: Reading, parsed: Parsed, line: Line) -> s.Statement:

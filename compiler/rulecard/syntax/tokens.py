@@ -84,7 +84,9 @@ def _scan_line(line: str, file: str, number: int) -> TextLine:
         elif kind == "sign":
             tokens.append(Token("sign", _SIGNS.get(typed, typed), at))
         else:
-            tokens.append(Token("word" if kind == "word" else "dice" if kind == "dice" else "number", typed.lower(), at))
+            tokens.append(
+                Token("word" if kind == "word" else "dice" if kind == "dice" else "number", typed.lower(), at)
+            )
     return TextLine(number, line[: len(line) - len(line.lstrip(" \t"))], tokens, comment, mistake)
 
 

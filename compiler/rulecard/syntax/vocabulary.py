@@ -153,7 +153,8 @@ def _parameters(parsed: Parsed | None) -> tuple[v.Field, ...]:
 
 
 def read_definition(reading: Reading, parsed: Parsed, line: Line) -> v.Definition | None:
-    kind, name, parameters, title, during, inline = [*parsed.parts, None][:6]
+    kind, name, parameters, title, during, *rest = parsed.parts
+    inline = rest[0] if rest else None
     cases = [v.Case(expression(inline), at=inline.at)] if inline else []
     wording: list[v.Says | None] = [None]
 
@@ -168,7 +169,14 @@ def read_definition(reading: Reading, parsed: Parsed, line: Line) -> v.Definitio
         reading.document.doubtful.add(name.value)
         return None
     return v.Definition(
-        new_name(name), kind.parts[0].value, tuple(cases), _parameters(parameters), word(title), wording[-1], word(during), at=name.at
+        new_name(name),
+        kind.parts[0].value,
+        tuple(cases),
+        _parameters(parameters),
+        word(title),
+        wording[-1],
+        word(during),
+        at=name.at,
     )
 
 
@@ -187,7 +195,13 @@ def read_action(reading: Reading, parsed: Parsed, line: Line) -> v.Action:
     if not reading.each(line.children, "in_action", read):
         reading.document.doubtful.add(name.value)
     return v.Action(
-        new_name(name, VERBS), tuple(statements), _parameters(parameters), word(title), wording[-1], word(during), at=name.at
+        new_name(name, VERBS),
+        tuple(statements),
+        _parameters(parameters),
+        word(title),
+        wording[-1],
+        word(during),
+        at=name.at,
     )
 
 

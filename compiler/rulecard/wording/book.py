@@ -6,13 +6,12 @@ from typing import Literal
 
 from rulecard.model import types as t
 from rulecard.model.behaviour import behaviour_of, settled_lines
-from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
-from rulecard.model.rules import Clause, Prose, Rule, RuleLine, Table
+from rulecard.model.rules import Prose, Rule, RuleLine, Table
 from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Declaration, Definition, Member, Moment, Ruling
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.phrases import Phrases
 from rulecard.wording.rules import Paragraph, happening, paragraphs, rule_paragraphs, term_paragraph
 
@@ -93,8 +92,14 @@ def book_of(pack: Pack) -> Book:
         tags=tuple(writer.tag(tag) for tag in pack.tags.values() if tag.name in used_tags),
         marks=tuple((part.mark, part.meaning) for part in pack.parts.values() if part.mark),
         removed=tuple(_removed(pack)),
-        chart=writer.sections((*chart.sections, *added, *extra) if chart.sections else [Show((name,)) for name in everything]),
-        cards=writer.sections((*cards.sections, *added_cards) if cards.sections else [Show((*pack.tables, *own_lists, "abilities", "rules"))]),
+        chart=writer.sections(
+            (*chart.sections, *added, *extra) if chart.sections else [Show((name,)) for name in everything]
+        ),
+        cards=writer.sections(
+            (*cards.sections, *added_cards)
+            if cards.sections
+            else [Show((*pack.tables, *own_lists, "abilities", "rules"))]
+        ),
         stock=cards.stock or "poker",
     )
 
@@ -128,7 +133,9 @@ class _Writer:
         sections: list[Section] = []
         for show in shows:
             if rules := [pack.rules[name] for name in show.names if name in pack.rules]:
-                sections.append(Section("rules", rules[0].name + "_etc", show.heading or "Rules", tuple(map(self.rule, rules))))
+                sections.append(
+                    Section("rules", rules[0].name + "_etc", show.heading or "Rules", tuple(map(self.rule, rules)))
+                )
             for name in (name for name in show.names if name not in pack.rules):
                 if section := self._section(name, show, singled_out):
                     sections.append(replace(section, title=show.heading or section.title))
@@ -142,8 +149,15 @@ class _Writer:
             title = english.capitalised(Lexicon(pack).nouns(pack.collections[name].name)[1])
             return Section("list", name, title, tuple(self.member(each, show.fields) for each in self.members(name)))
         if kind := {"rules": "rule", "abilities": "ability", "options": "option"}.get(name):
-            rules = [self.rule(each) for each in pack.rules.values() if each.kind == kind and each.name not in singled_out]
-            return Section("rules", name, name.capitalize(), tuple(each for each in rules if each.paragraphs or each.notes or each.flavour))
+            rules = [
+                self.rule(each) for each in pack.rules.values() if each.kind == kind and each.name not in singled_out
+            ]
+            return Section(
+                "rules",
+                name,
+                name.capitalize(),
+                tuple(each for each in rules if each.paragraphs or each.notes or each.flavour),
+            )
         if name == "order":
             return Section("order", name, "Order of play", tuple(filter(None, map(self.order, pack.moments.values()))))
         if name == "terms":
@@ -159,7 +173,11 @@ class _Writer:
         """A rule is house-ruled too when a number, a named part or a ruling that it uses is."""
         if not self.pack.changes:
             return ""
-        keys = [(kind_of(declaration), declaration.name), ("switch", declaration.name), *used_declarations(self.pack, declaration)]
+        keys = [
+            (kind_of(declaration), declaration.name),
+            ("switch", declaration.name),
+            *used_declarations(self.pack, declaration),
+        ]
         return next((self.pack.changed[key].by for key in keys if key in self.pack.changed), "")
 
     def table(self, table: Table) -> Section:
@@ -208,7 +226,9 @@ class _Writer:
 
     def term(self, part: Definition | Action, phrases: Phrases) -> Entry:
         text = (term_paragraph(phrases, part),)
-        return Entry(part.name, part.title, paragraphs=text, mark=phrases.lexicon.mark(part), house_rule=self._house_rule(part))
+        return Entry(
+            part.name, part.title, paragraphs=text, mark=phrases.lexicon.mark(part), house_rule=self._house_rule(part)
+        )
 
     def members(self, collection: str) -> list[Member]:
         return [each for each in self.pack.members.values() if each.collection == collection]
@@ -219,7 +239,11 @@ class _Writer:
         values = []
         for field in filter(None, map(thing.field, shown)) if shown else thing.fields:
             value = given.get(field.name) or field.starts
-            heading = field.says.text if field.says and "{" not in field.says.text and field.type != t.YES_NO else english.spaced(field.name)
+            heading = (
+                field.says.text
+                if field.says and "{" not in field.says.text and field.type != t.YES_NO
+                else english.spaced(field.name)
+            )
             values.append((english.capitalised(heading), phrases.noun(value) if value else "?"))
         return Entry(
             member.name,
@@ -236,7 +260,9 @@ class _Writer:
         chosen = [Paragraph("", each.words) for each in ruling.readings if each.name == ruling.reading]
         others = [Paragraph("Other reading:", each.words) for each in ruling.readings if each.name != ruling.reading]
         notes = (ruling.reason,) * bool(ruling.reason and ruling.reading == ruling.default)
-        return Entry(ruling.name, ruling.title, paragraphs=(*chosen, *others), notes=notes, house_rule=self._house_rule(ruling))
+        return Entry(
+            ruling.name, ruling.title, paragraphs=(*chosen, *others), notes=notes, house_rule=self._house_rule(ruling)
+        )
 
     def order(self, moment: Moment) -> Entry | None:
         """Which rules act in which stage of a moment, and when none does."""
@@ -247,7 +273,10 @@ class _Writer:
             for number in {moment.stage_number(each.stage) for each in clauses if each.moment == moment.name}:
                 stages.setdefault(number, []).append(self._short_name(rule))
         text = [
-            Paragraph(f"{count}. {english.capitalised(english.spaced(moment.stages[number]))}:", "; ".join(stages[number]) + ".")
+            Paragraph(
+                f"{count}. {english.capitalised(english.spaced(moment.stages[number]))}:",
+                "; ".join(stages[number]) + ".",
+            )
             for count, number in enumerate(sorted(stages), 1)
             if len(stages) > 1
         ]
@@ -261,4 +290,8 @@ class _Writer:
         if not rule.table:
             return rule.title
         first_table = rule.table == next(iter(self.pack.tables))
-        return english.rolls(rule.rolls) if first_table else f"{self.pack.tables[rule.table].title} {english.rolls(rule.rolls)}"
+        return (
+            english.rolls(rule.rolls)
+            if first_table
+            else f"{self.pack.tables[rule.table].title} {english.rolls(rule.rolls)}"
+        )

@@ -95,7 +95,9 @@ def question(statement: str) -> str:
 
 def now(statement: str) -> str:
     """A state of affairs, as news."""
-    return re.sub(r"\b(is|are)( not)?\b", lambda match: f"{match[1]} {'no longer' if match[2] else 'now'}", statement, count=1)
+    return re.sub(
+        r"\b(is|are)( not)?\b", lambda match: f"{match[1]} {'no longer' if match[2] else 'now'}", statement, count=1
+    )
 
 
 def plural_verbs(clause: str) -> str:

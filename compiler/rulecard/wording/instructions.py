@@ -35,7 +35,10 @@ class Instructions:
         """A block inside another statement. Brackets show where an inner `if` or `for` ends."""
         runs = _runs(self._written_out(block))
         parts = [run[0][1]._compound(run[0][0], "; otherwise ") if len(run) == 1 else self._run(run) for run in runs]
-        closed = [f"({words})" if isinstance(run[0][0], _COMPOUND) else words for run, words in zip(runs[:-1], parts, strict=False)]
+        closed = [
+            f"({words})" if isinstance(run[0][0], _COMPOUND) else words
+            for run, words in zip(runs[:-1], parts, strict=False)
+        ]
         return ", then ".join([*closed, *parts[-1:]]) or "nothing happens"
 
     def _written_out(self, block: tuple[s.Statement, ...]) -> list[tuple[s.Statement, "Instructions"]]:
@@ -71,7 +74,9 @@ class Instructions:
             case s.Loop():
                 return self.loop(node)
             case s.RollCases(dice, cases):
-                results = [f"on {english.rolls(case.rolls).replace(', ', ' or ')}, {self.inline(case.body)}" for case in cases]
+                results = [
+                    f"on {english.rolls(case.rolls).replace(', ', ' or ')}, {self.inline(case.body)}" for case in cases
+                ]
                 return f"roll {phrases.noun(dice)}: " + "; ".join(result.replace("; ", ", ") for result in results)
             case s.Offer(body, to):
                 return f"{phrases.noun(to) if to else 'you'} may {self.inline(body)}"
@@ -92,7 +97,12 @@ class Instructions:
         marker, inside = self.phrases.item(group.variable)
         body = replace(self, phrases=inside).inline(node.body)
         chosen = self.selection(selection, amount, "each")
-        plain = not group.where and not selection.manner and len(node.body) == 1 and isinstance(node.body[0], s.Set | s.Adjust)
+        plain = (
+            not group.where
+            and not selection.manner
+            and len(node.body) == 1
+            and isinstance(node.body[0], s.Set | s.Adjust)
+        )
         if plain and selection.amount is None and body.count(marker) == 1 and f"{marker}'s" not in body:
             return body.replace(marker, chosen)
         noun = english.spaced(group.name) or self.phrases.item_nouns(group.source)[0]
@@ -109,8 +119,14 @@ class Instructions:
         chooser = f"{phrases.noun(node.chooser)}'s" if node.chooser else "your"
         manner = {"random": " at random", "choice": f" of {chooser} choice"}.get(node.manner, "")
         if isinstance(group.source, e.ListOf) and not group.where:
-            items = english.series([phrases.noun(item) for item in group.source.items], "or" if amount == "1" else "and")
-            return items + manner * (node.manner == "random") if amount == "1" else f"{amount or everything} of {items}{manner}"
+            items = english.series(
+                [phrases.noun(item) for item in group.source.items], "or" if amount == "1" else "and"
+            )
+            return (
+                items + manner * (node.manner == "random")
+                if amount == "1"
+                else f"{amount or everything} of {items}{manner}"
+            )
         if not amount:
             return f"{everything} {phrases.group(group, plural=everything == 'all')}"
         words = english.counted(amount, phrases.group(group, False, manner), phrases.group(group, True, manner))
@@ -128,7 +144,9 @@ class Instructions:
             case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Nothing):
                 return f"from now on, {phrases.subject(target).statement(True)} just if {phrases.condition(value)}"
             case s.Set(target, value):
-                return phrases.subject(target).set_to(None if value in (e.Nothing(), e.ListOf()) else phrases.noun(value))
+                return phrases.subject(target).set_to(
+                    None if value in (e.Nothing(), e.ListOf()) else phrases.noun(value)
+                )
             case s.Adjust(_, target, amount) if t.element_of(target.type):
                 return self._membership(target, amount, joins=True)
             case s.Adjust(verb, target, e.Number(value)):
@@ -142,8 +160,10 @@ class Instructions:
             case s.Discard(item) if node.place:
                 return self._membership(node.place, item, joins=False)
             case s.Let(name, value):
-                verb = f"roll {phrases.noun(value)} for" if isinstance(value, e.Dice) else f"take {phrases.noun(value)} as"
-                return f"{verb} the {english.spaced(name)}"
+                how = (
+                    f"roll {phrases.noun(value)} for" if isinstance(value, e.Dice) else f"take {phrases.noun(value)} as"
+                )
+                return f"{how} the {english.spaced(name)}"
             case s.RollTable(table):
                 return f"roll on {pack.tables[table].title}{_terms(node)}"
             case s.Draw(rule):
@@ -152,7 +172,9 @@ class Instructions:
                 return self._signal(name, arguments)
             case s.Perform(name, arguments):
                 action = pack.actions[name]
-                return phrases.says(action, action.says.text if action.says else default_wording(action), phrases.arguments(arguments))
+                return phrases.says(
+                    action, action.says.text if action.says else default_wording(action), phrases.arguments(arguments)
+                )
             case s.Reveal(thing):
                 return f"reveal {phrases.noun(thing)}"
             case s.Say(verb, text):
@@ -192,7 +214,9 @@ class Instructions:
 
 def _terms(node: s.RollTable | s.Draw) -> str:
     terms = node.terms or s.Terms()
-    limits = ["cannot be held"] * terms.no_hold + [f"lapses if it has not acted in this {terms.waits}"] * bool(terms.waits)
+    limits = ["cannot be held"] * terms.no_hold + [f"lapses if it has not acted in this {terms.waits}"] * bool(
+        terms.waits
+    )
     return " instead" * node.instead + (f". The result {english.series(limits)}" if limits else "")
 
 
@@ -200,7 +224,10 @@ def _runs(flat: list[tuple[s.Statement, Instructions]]) -> list[list[tuple[s.Sta
     """Simple statements that follow each other share a sentence, and so do refusals."""
     runs: list[list[tuple[s.Statement, Instructions]]] = []
     for pair in flat:
-        kinds = [isinstance(each[0], s.Refuse) or (None if isinstance(each[0], _COMPOUND) else False) for each in (pair, *(runs[-1][-1:] if runs else ()))]
+        kinds = [
+            isinstance(each[0], s.Refuse) or (None if isinstance(each[0], _COMPOUND) else False)
+            for each in (pair, *(runs[-1][-1:] if runs else ()))
+        ]
         if runs and kinds[0] is not None and kinds[0] == kinds[1]:
             runs[-1].append(pair)
         else:

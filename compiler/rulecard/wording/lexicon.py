@@ -4,11 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rulecard.model import types as t
+from rulecard.model.expressions import Name
 from rulecard.model.nodes import Node
-from rulecard.model.pack import Pack
+from rulecard.model.pack import DRAW, Pack
 from rulecard.model.placeholders import fill
+from rulecard.model.rules import Remembers
 from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english
+
+
+def field_named(pack: Pack, node: Name) -> Field:
+    """The declaration behind the name of a fact, a moment's field or a rule's memory."""
+    found = pack.facts.get(node.name)
+    if node.kind == "moment_field":
+        found = pack.moments.get(node.owner, DRAW).field(node.name)
+    elif node.kind == "memory":
+        sharing = (rule for rule in pack.rules.values() if node.owner in (rule.name, rule.twin))
+        memory = (line.field for rule in sharing for line in rule.lines if isinstance(line, Remembers))
+        found = next((each for each in memory if each.name == node.name), None)
+    return found or Field(node.name, node.type)
 
 
 @dataclass(frozen=True)
@@ -100,7 +114,9 @@ class Lexicon:
             return english.spaced(thing.name), english.spaced(thing.plural)
         if scale := self.pack.scales.get(kind):
             kind = scale.words or english.spaced(kind)
-        return {t.RULE: ("result", "results"), t.ABILITY: ("ability", "abilities"), t.TEXT: ("one", "ones")}.get(kind, (kind, kind + "s"))
+        return {t.RULE: ("result", "results"), t.ABILITY: ("ability", "abilities"), t.TEXT: ("one", "ones")}.get(
+            kind, (kind, kind + "s")
+        )
 
     def rule(self, name: str) -> str:
         """A rule's title; a row's also says where to find it."""
@@ -122,7 +138,9 @@ class Lexicon:
         if isinstance(value, int):
             return english.number(value, signed=kind == t.MODIFIER)
         if scale := self.pack.scales.get(kind):
-            return next((term.words for term in scale.values if term.name == value and term.words), english.spaced(value))
+            return next(
+                (term.words for term in scale.values if term.name == value and term.words), english.spaced(value)
+            )
         if kind in self.pack.things:
             member = self.pack.members.get(value)
             return member.title if member else label(value) if label else english.spaced(value)

@@ -8,12 +8,11 @@ from rulecard.model import expressions as e
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
 from rulecard.model.library import FUNCTIONS
-from rulecard.model.pack import DRAW, Pack
+from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
-from rulecard.model.rules import Remembers, Rule, WorksAs
 from rulecard.model.vocabulary import Action, Definition, Field, Says
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.lexicon import Lexicon, Subject, field_named
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
 _COMPARED = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
@@ -85,20 +84,14 @@ class Phrases:
 
     def subject(self, node: e.Expression) -> Subject:
         """The field that a name or an `of` stands for."""
-        pack = self.pack
         if isinstance(node, e.FieldOf):
             return self._of_thing(node.owner.type, node.field, self.noun(node.owner))
         assert isinstance(node, e.Name)
         if node.kind == "item_field":
             owner = self.noun(e.Name("it", kind="local", owner=node.owner, type=node.owner_type))
             return self._of_thing(node.owner_type, node.name, owner)
-        if node.kind == "moment_field":
-            moment = pack.moments.get(node.owner, DRAW)
-            return Subject(moment.field(node.name) or Field(node.name, node.type), others=self.fields_of(node.owner))
-        if node.kind == "memory":
-            lines = (line for rule in pack.rules.values() if node.owner in (rule.name, _twin(rule)) for line in rule.lines)
-            return Subject(next(line.field for line in lines if isinstance(line, Remembers) and line.field.name == node.name))
-        return Subject(pack.facts.get(node.name) or Field(node.name, node.type))
+        others = self.fields_of(node.owner) if node.kind == "moment_field" else english.spaced
+        return Subject(field_named(self.pack, node), others=others)
 
     def fields_of(self, moment: str) -> Callable[[str], str]:
         """Fills the placeholders that name a moment's fields."""
@@ -121,7 +114,9 @@ class Phrases:
     def _name(self, node: e.Name) -> str:
         match node.kind:
             case "local":
-                return self.bound.get(node.owner) or ("it" if node.name in ("it", "this") else f"the {english.spaced(node.name)}")
+                return self.bound.get(node.owner) or (
+                    "it" if node.name in ("it", "this") else f"the {english.spaced(node.name)}"
+                )
             case "constant":
                 member = self.pack.members.get(node.name) if node.type in self.pack.things else None
                 return self.lexicon.value(node.name, node.type) + (self.lexicon.mark(member) if member else "")
@@ -142,7 +137,9 @@ class Phrases:
         """A named part's own wording."""
         if part.title:
             self.terms[part.name] = part
-        return fill(template, lambda name: given.get(name) or self.noun(e.Name(name, kind="definition"))) + self.lexicon.mark(part)
+        return fill(
+            template, lambda name: given.get(name) or self.noun(e.Name(name, kind="definition"))
+        ) + self.lexicon.mark(part)
 
     def inside(self, given: Mapping[str, str]) -> "Phrases":
         """For writing out a named part that has no wording of its own."""
@@ -177,12 +174,25 @@ class Phrases:
         if node.operator == "-":
             return f"−{self._operand(node.operand, '*')}"
         items = self.noun(node.operand)
-        return f"the number of {items.removeprefix('the ')}" if node.operator == "number of" else f"the first of {items}"
+        return (
+            f"the number of {items.removeprefix('the ')}" if node.operator == "number of" else f"the first of {items}"
+        )
 
     def _operand(self, node: e.Expression, outer: str, on_right: bool = False) -> str:
-        loose = isinstance(node, e.Binary) and (node.operator in "+-" or on_right) and (outer != "+") and (outer != "-" or on_right)
-        several = isinstance(node, e.Name | e.Call) and node.kind == "definition" and not (
-            (part := self.pack.definitions[node.name]).says or part.title or (len(part.cases) == 1 and not isinstance(part.cases[0].value, e.Binary))
+        loose = (
+            isinstance(node, e.Binary)
+            and (node.operator in "+-" or on_right)
+            and (outer != "+")
+            and (outer != "-" or on_right)
+        )
+        several = (
+            isinstance(node, e.Name | e.Call)
+            and node.kind == "definition"
+            and not (
+                (part := self.pack.definitions[node.name]).says
+                or part.title
+                or (len(part.cases) == 1 and not isinstance(part.cases[0].value, e.Binary))
+            )
         )
         return f"({self.noun(node)})" if loose or several else self.noun(node)
 
@@ -223,7 +233,9 @@ class Phrases:
         marker, inside = self.item(group.variable)
         clause = inside.condition(group.where)
         if clause.startswith(f"{marker}'s "):
-            clause = "whose" + clause[3:].replace(f" and {marker}'s ", " and whose ").replace(f" and {marker} ", " and that ")
+            clause = "whose" + clause[3:].replace(f" and {marker}'s ", " and whose ").replace(
+                f" and {marker} ", " and that "
+            )
         elif clause.startswith(f"{marker} "):
             clause = "that" + clause[1:].replace(f" and {marker}'s ", " and whose ")
         else:
@@ -260,7 +272,9 @@ class Phrases:
     def _joined(self, node: e.Binary, true: bool, nested: bool = False) -> str:
         conjunction = node.operator if true else {"and": "or", "or": "and"}[node.operator]
         parts = [
-            self._joined(part, true, True) if isinstance(part, e.Binary) and part.operator in ("and", "or") else self.condition(part, true)
+            self._joined(part, true, True)
+            if isinstance(part, e.Binary) and part.operator in ("and", "or")
+            else self.condition(part, true)
             for part in operands(node, node.operator)
         ]
         subjects = [chr(0xF0000 + depth) for depth in range(self.depth)] + ["you are", *self.bound.values()]
@@ -292,12 +306,22 @@ class Phrases:
         if isinstance(right, e.Name) and right.kind == "test":
             return f"{left} {_STATUSES.get(right.name, (f'is {right.name}', f'is not {right.name}'))[negative]}"
         if operator.endswith(" in"):
-            if not isinstance(right, e.ListOf):
-                return f"{left} {operator.removesuffix(' in')} {'in' if isinstance(right, e.Call) else 'among'} {self.noun(right)}"
-            return f"{left} {operator.removesuffix(' in')} {english.series([self.noun(each) for each in right.items], 'or')}"
-        if right == e.Number(0) and left.startswith("the number of ") and operator in (">", "is", "is not", "<=") and not self.peek:
+            start = f"{left} {operator.removesuffix(' in')}"
+            if isinstance(right, e.ListOf):
+                return f"{start} {english.series([self.noun(each) for each in right.items], 'or')}"
+            return f"{start} {'in' if isinstance(right, e.Call) else 'among'} {self.noun(right)}"
+        if (
+            right == e.Number(0)
+            and left.startswith("the number of ")
+            and operator in (">", "is", "is not", "<=")
+            and not self.peek
+        ):
             return f"there are {'any' if operator in ('>', 'is not') else 'no'} {left.removeprefix('the number of ')}"
-        verb = operator if operator.startswith("is") else f"is {(_COMPARED if t.is_number(node.left.type) else _RANKED)[operator]}"
+        verb = (
+            operator
+            if operator.startswith("is")
+            else f"is {(_COMPARED if t.is_number(node.left.type) else _RANKED)[operator]}"
+        )
         return f"{left} {verb} {self._measured(right)}"
 
     def _missing(self, node: e.Expression, missing: bool) -> str:
@@ -333,7 +357,3 @@ def default_wording(part: Definition | Action) -> str:
 
 def _pronouns(clause: str, marker: str) -> str:
     return clause.replace(f"{marker}'s", "its").replace(marker, "it")
-
-
-def _twin(rule: Rule) -> str:
-    return next((line.rule for line in rule.lines if isinstance(line, WorksAs)), "")

@@ -49,7 +49,9 @@ def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
         phrases = phrases.binding({"this": "a result"})
     found = paragraphs(phrases, behaviour.own_lines, behaviour.starts)
     if rule.includes:
-        found.insert(0, Paragraph("", f"Includes {english.series([pack.rules[name].title for name in rule.includes])}."))
+        found.insert(
+            0, Paragraph("", f"Includes {english.series([pack.rules[name].title for name in rule.includes])}.")
+        )
     if rule.kind == "row" and behaviour.lingers and not any(each.moment == "repeat" for each in behaviour.clauses):
         found.append(Paragraph("", "Repeats add up."))
     if behaviour.history != rule.name:
@@ -65,7 +67,9 @@ def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts
         return [_clause(phrases, each, starts) for moment in moments for each in clauses if each.moment == moment]
 
     in_play = [each for each in clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
-    opening = list(_opening(phrases, lines, said=any(each.moment == "start" for each in clauses) and starts is not None))
+    opening = list(
+        _opening(phrases, lines, said=any(each.moment == "start" for each in clauses) and starts is not None)
+    )
     lasts = last(lines, r.Lasts)
     return [
         *on("draw", "gain"),
@@ -97,24 +101,32 @@ def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Ite
     hold, waits = last(lines, r.Hold), last(lines, r.Waits)
     if hold and hold.slots:
         most = phrases.pack.slots[hold.slots].count
-        yield f"if it cannot act at once, you may hold it until it can. At most {most} can be held, and none can be given up"
+        yield "if it cannot act at once, you may hold it until it can"
+        yield f"at most {most} can be held, and none can be given up"
     elif hold:
         yield "cannot be held"
     if waits and waits.period == phrases.pack.longest_period:
         yield f"can wait for the whole {english.spaced(waits.period)}"
     elif waits:
         unheld = "unless it is held, it " if hold and hold.slots else ""
-        yield f"{unheld}lapses, as if never drawn, if it has not acted when the next {english.spaced(waits.period)} begins"
+        period = english.spaced(waits.period)
+        yield f"{unheld}lapses, as if never drawn, if it has not acted once the next {period} has begun"
     for line in lines:
         if isinstance(line, r.Remembers) and line.field.starts and not isinstance(line.field.starts, e.Nothing):
             subject, value = Subject(line.field), line.field.starts
-            yield "at first, " + (subject.statement(value.value) if isinstance(value, e.Truth) else f"{subject.noun} is {phrases.noun(value)}")
+            yield "at first, " + (
+                subject.statement(value.value)
+                if isinstance(value, e.Truth)
+                else f"{subject.noun} is {phrases.noun(value)}"
+            )
 
 
 def _when(phrases: Phrases, starts: r.Starts) -> str:
     if starts.condition:
         return f"as soon as {phrases.condition(starts.condition)}"
-    return {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}.get(starts.how, "at once")
+    return {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}.get(
+        starts.how, "at once"
+    )
 
 
 def _lasts(phrases: Phrases, lasts: r.Lasts, starts: r.Starts | None) -> str:
@@ -153,13 +165,19 @@ def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None) -> Para
     if clause.moment == r.WATCH:
         lead = f"{'Once, as soon as' if clause.once else 'Whenever'} {condition}"
     elif clause.moment in _BUILT_IN or clause.moment == "start":
-        lead = _BUILT_IN.get(clause.moment) or (english.capitalised(_when(phrases, starts)) if starts else "When it starts")
+        lead = _BUILT_IN.get(clause.moment) or (
+            english.capitalised(_when(phrases, starts)) if starts else "When it starts"
+        )
         lead += f", if {condition}" * bool(condition)
     else:
         if clause.moment == r.BEFORE_ROLL:
             event, ignored = f"you would roll on {phrases.pack.tables[clause.table].title}", "that roll"
         else:
-            event = "you choose" if clause.moment == "use" else happening(phrases, phrases.pack.moments[clause.moment], clause.role)
+            event = (
+                "you choose"
+                if clause.moment == "use"
+                else happening(phrases, phrases.pack.moments[clause.moment], clause.role)
+            )
         lead = f"Once, when {event}" if clause.once else f"When {event}"
         if clause.once and condition:
             lead += f", provided that {condition}"
@@ -179,5 +197,7 @@ def term_paragraph(phrases: Phrases, part: Definition | Action) -> Paragraph:
     if isinstance(part, Action):
         return Paragraph("", " ".join(map(english.sentence, Instructions(inside).sentences(part.body))))
     template = part.says.text if part.says else default_wording(part)
-    subject = replace(phrases, terms={}).says(part, template, {name: english.indefinite(words) for name, words in names.items()})
+    subject = replace(phrases, terms={}).says(
+        part, template, {name: english.indefinite(words) for name, words in names.items()}
+    )
     return Paragraph("", english.sentence(f"{subject} {'if' if part.type == t.YES_NO else 'is'} {inside.cases(part)}"))

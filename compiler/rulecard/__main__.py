@@ -1,0 +1,3 @@
+from rulecard.cli import main
+
+main(prog_name="rulecard")

@@ -1,0 +1,1 @@
+"""What the rules add up to."""

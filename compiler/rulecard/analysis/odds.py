@@ -1,0 +1,94 @@
+"""Exact odds of dice expressions, and of the rows of tables."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import accumulate, product
+from math import comb
+
+from rulecard.model.dice import ARITHMETIC, half, result_of
+from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
+from rulecard.model.rules import Rule, Table
+
+MOST_WORK = 30_000_000
+Ways = Mapping[int, int]
+"""For each result, the number of equally likely ways to get it."""
+
+
+class NoOdds(Exception):
+    """The message says why the odds can't be given."""
+
+
+def row_chances(table: Table) -> list[tuple[Rule, Fraction]]:
+    ways = ways_of(table.dice)
+    results = sorted(ways)
+    running = [0, *accumulate(ways[result] for result in results)]
+
+    def between(low: int | None, high: int | None) -> int:
+        last = len(results) if high is None else bisect_right(results, high)
+        return running[last] - running[0 if low is None else bisect_left(results, low)]
+
+    return [(row, Fraction(sum(between(span.low, span.high) for span in row.rolls), running[-1])) for row in table.rows]
+
+
+def ways_of(expression: Expression) -> Ways:
+    match expression:
+        case Number(value):
+            return {value: 1}
+        case Dice(digits=True):
+            return {
+                result_of(expression, faces): 1
+                for faces in product(range(1, expression.sides + 1), repeat=expression.count)
+            }
+        case Dice():
+            return _kept(expression) if expression.keep else _added(expression.count, expression.sides)
+        case Unary("-", operand):
+            return _combined(ways_of(operand), {0: 1}, lambda result, _: -result)
+        case Unary("half of", operand):
+            return _combined(ways_of(operand), {0: 1}, lambda result, _: half(result))
+        case Binary(sign, left, right) if sign in ARITHMETIC:
+            return _combined(ways_of(left), ways_of(right), ARITHMETIC[sign])
+    raise NoOdds("its roll depends on the state of the game")
+
+
+def _afford(work: int) -> None:
+    if work > MOST_WORK:
+        raise NoOdds(f"counting its rolls is past the limit of {MOST_WORK:,} operations")
+
+
+def _combined(left: Ways, right: Ways, combine: Callable[[int, int], int]) -> Ways:
+    _afford(len(left) * len(right))
+    ways: Counter[int] = Counter()
+    for a, a_ways in left.items():
+        for b, b_ways in right.items():
+            ways[combine(a, b)] += a_ways * b_ways
+    return ways
+
+
+def _added(count: int, sides: int) -> Ways:
+    _afford(count * count * sides)
+    ways = [1]
+    for _ in range(count):
+        # One more die: each total gathers a window of `sides` totals before it.
+        running = [*[0] * sides, *accumulate([*ways, *[0] * (sides - 1)])]
+        ways = [high - low for low, high in zip(running, running[sides:], strict=False)]
+    return dict(enumerate(ways, count))
+
+
+def _kept(dice: Dice) -> Ways:
+    """Take the faces from best to worst, choosing how many dice show each, until enough are kept."""
+    _afford(dice.sides**2 * dice.kept**2 * dice.count // 2)
+    ways: Counter[int] = Counter()
+    partial: Mapping[tuple[int, int], int] = {(0, 0): 1}  # by dice placed and their total
+    for worse in reversed(range(dice.sides)):
+        face = worse + 1 if dice.keep == "highest" else dice.sides - worse
+        following: Counter[tuple[int, int]] = Counter()
+        for (placed, total), count in partial.items():
+            left, wanted = dice.count - placed, dice.kept - placed
+            for showing in range(wanted):
+                following[placed + showing, total + showing * face] += count * comb(left, showing)
+            enough = sum(comb(left, showing) * worse ** (left - showing) for showing in range(wanted, left + 1))
+            ways[total + wanted * face] += count * enough
+        partial = following
+    return {total: count for total, count in ways.items() if count}

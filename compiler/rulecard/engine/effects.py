@@ -1,0 +1,159 @@
+"""What a step did, as small frozen values. Each knows its rule, its source line and its dice."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from rulecard.engine.state import REVEALED, Copy, State
+from rulecard.model.types import Value
+
+
+class Roll(NamedTuple):
+    dice: str
+    faces: tuple[int, ...]  # empty if the player gave only the result
+    result: int
+
+
+class Cause(NamedTuple):
+    rule: str = ""
+    ref: str = ""
+    title: str = ""
+    file: str = ""
+    line: int = 0
+    dice: tuple[Roll, ...] = ()
+    only_for: tuple[str, ...] | None = None  # the players who may see the effect; None for everyone
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    kind: ClassVar[str]
+    cause: Cause
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def apply(self, state: State) -> State:
+        """The state with this effect's change made. Changes to a moment's fields are in the reply's data instead."""
+        return state
+
+    def to_json(self) -> dict[str, Any]:
+        own = {each.name: _plain(getattr(self, each.name)) for each in fields(self) if each.repr}
+        cause = self.cause._asdict() | {"dice": [_plain(roll._asdict()) for roll in self.cause.dice]}
+        del own["cause"], cause["only_for"]
+        return {"kind": self.kind, **cause, **own}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Effect):
+        return value.to_json()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn(Effect):
+    """A row came up."""
+
+    kind = "drawn"
+    table: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled(Effect):
+    """Dice were rolled, and changed nothing."""
+
+    kind = "rolled"
+
+
+@dataclass(frozen=True, slots=True)
+class Ignored(Effect):
+    """A roll or a draw was passed over."""
+
+    kind = "ignored"
+
+
+@dataclass(frozen=True, slots=True)
+class StatusChanged(Effect):
+    kind = "status"
+    status: Literal["pending", "waiting", "active", "spent", "lapsed"]
+    copy: Copy = field(repr=False)
+
+    def apply(self, state: State) -> State:
+        others = [each for each in state.copies if each.serial != self.copy.serial]
+        copies = others if self.status in ("spent", "lapsed") else sorted([*others, self.copy])
+        spent = dict(state.spent)
+        if self.status == "spent":
+            spent[self.copy.rule] = spent.get(self.copy.rule, 0) + 1
+        return replace(state, copies=tuple(copies), spent=spent)
+
+
+@dataclass(frozen=True, slots=True)
+class Changed(Effect):
+    """A fact or a field took a new value. `thing` is "" for a fact, or for a field of a moment or a rule."""
+
+    kind = "changed"
+    name: str
+    thing: str
+    before: Value
+    after: Value
+    writes: tuple[tuple[str, Value], ...] = field(default=(), repr=False)
+
+    def apply(self, state: State) -> State:
+        return replace(state, values={**state.values, **dict(self.writes)})
+
+
+@dataclass(frozen=True, slots=True)
+class Added(Changed):
+    kind = "added"
+    items: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Removed(Changed):
+    kind = "removed"
+    items: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Revealed(Effect):
+    kind = "revealed"
+    thing: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, values={**state.values, f"{self.thing}.{REVEALED}": True})
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction(Effect):
+    """Something for the player to do: on a table of the base game, or to things that were only counted."""
+
+    kind = "instruction"
+
+
+@dataclass(frozen=True, slots=True)
+class Flavour(Effect):
+    kind = "flavour"
+
+
+@dataclass(frozen=True, slots=True)
+class Performed(Effect):
+    """A named action, in its own words, with the changes that it made."""
+
+    kind = "performed"
+    action: str
+    changes: tuple[Effect, ...] = ()
+
+    def apply(self, state: State) -> State:
+        for change in self.changes:
+            state = change.apply(state)
+        return state
+
+
+def seen_by(effects: tuple[Effect, ...], player: str) -> tuple[Effect, ...]:
+    """The effects that a player may see; the game master, who is "", sees all."""
+    return tuple(
+        replace(each, changes=seen_by(each.changes, player)) if isinstance(each, Performed) else each
+        for each in effects
+        if not player or each.cause.only_for is None or player in each.cause.only_for
+    )

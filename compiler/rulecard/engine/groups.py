@@ -1,0 +1,127 @@
+"""Conditions over lists, whose items may be only partly known."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rulecard.engine.narration import phrases_in
+from rulecard.engine.questions import Question
+from rulecard.engine.run import Frame, Unknown
+from rulecard.engine.values import accept
+from rulecard.model import expressions as e
+from rulecard.model import types as t
+from rulecard.model.dice import ORDER
+from rulecard.wording import english
+
+if TYPE_CHECKING:
+    from rulecard.engine.expressions import Code, Expressions
+
+
+class Sorted(NamedTuple):
+    """Positions in `items`: those that meet the condition, and those that can't be told."""
+
+    items: tuple[t.Value, ...]
+    matches: list[int]
+    maybes: list[int]
+
+
+class Items:
+    def __init__(self, compiler: "Expressions", group: e.Group) -> None:
+        self.source, self.variable = compiler.compile(group.source), group.variable
+        self.where = compiler.compile(group.where) if group.where else None
+
+    def sort(self, frame: Frame, probe: bool = True, enough: int = -1) -> Sorted:
+        """Unless it is to `probe`, an unknown field is asked for item by item. Stops at `enough` matches."""
+        run, items = frame.run, self.source(frame) or ()
+        run.count(len(items))
+        if self.where is None:
+            return Sorted(items, list(range(len(items))), [])
+        found = Sorted(items, [], [])
+        outer, frame.locals = frame.locals, dict(frame.locals)
+        run.probing += probe
+        try:
+            for index, item in enumerate(items):
+                frame.locals[self.variable] = item
+                try:
+                    if self.where(frame):
+                        found.matches.append(index)
+                        if len(found.matches) == enough:
+                            break
+                except Unknown:
+                    if not probe:
+                        raise
+                    found.maybes.append(index)
+        finally:
+            run.probing -= probe
+            frame.locals = outer
+        return found
+
+    def exactly(self, frame: Frame) -> tuple[t.Value, ...]:
+        found = self.sort(frame, probe=False)
+        return tuple(found.items[index] for index in found.matches)
+
+
+def _ask(frame: Frame, condition: e.Expression, kind: str) -> bool:
+    """One yes/no question stands in for everything that is unknown about the items."""
+    run = frame.run
+    if run.probing:
+        raise Unknown
+
+    def question() -> Question:
+        text = english.question(phrases_in(frame).condition(condition))
+        return Question(
+            "fact",
+            text,
+            frame.actor,
+            name=f"any_{t.element_of(kind)}",
+            type=t.YES_NO,
+            default=False,
+            about_members=True,
+        )
+
+    return bool(accept(run, t.YES_NO, run.answer(question), "The answer", "bad-answer"))
+
+
+def search(compiler: "Expressions", node: e.Search) -> "Code":
+    items, wanted = Items(compiler, node.group), node.quantifier == "any"
+    positive = e.Search("any", node.group, type=t.YES_NO)
+
+    def holds(frame: Frame) -> bool:
+        found = items.sort(frame, enough=1)
+        return bool(found.matches or (found.maybes and _ask(frame, positive, node.group.type))) == wanted
+
+    return holds
+
+
+def compared_count(compiler: "Expressions", node: e.Binary) -> "Code | None":
+    """`number of (…) >= n` can often be told even though some items are unknown."""
+    match node:
+        case e.Binary(sign, e.Unary("number of", e.Group() as group), limit) if sign in ORDER:
+            items, compare, bound = Items(compiler, group), ORDER[sign], compiler.compile(limit)
+        case _:
+            return None
+
+    def holds(frame: Frame) -> bool:
+        found, other = items.sort(frame), bound(frame) or 0
+        fewest, most = compare(len(found.matches), other), compare(len(found.matches) + len(found.maybes), other)
+        return fewest if fewest == most else _ask(frame, node, group.type)
+
+    return holds
+
+
+def among(compiler: "Expressions", node: e.Among) -> "Code":
+    source, value = compiler.compile(node.source), compiler.compile(node.value)
+    best: Callable[..., Any] = max if node.extreme == "highest" else min
+
+    def extreme(frame: Frame) -> Any:
+        items, outer = source(frame) or (), frame.locals
+        frame.run.count(len(items))
+        values = []
+        try:
+            for item in items:
+                frame.locals = {**outer, node.variable: item}
+                values.append(value(frame) or 0)
+        finally:
+            frame.locals = outer
+        return best(values, default=None)
+
+    return extreme

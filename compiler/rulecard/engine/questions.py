@@ -1,0 +1,82 @@
+"""What a step can ask, and how it says no."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from rulecard.model.dice import possible, result_of
+from rulecard.model.expressions import Dice
+from rulecard.model.types import Value
+
+
+class Refusal(Exception):
+    """The request changes nothing. `rule` names the rule that forbids it, if one does."""
+
+    def __init__(self, code: str, message: str, rule: str = "") -> None:
+        super().__init__(message)
+        self.code, self.message, self.rule = code, message, rule
+
+
+class Option(NamedTuple):
+    value: Value
+    label: str
+    ref: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    kind: Literal["dice", "fact", "hold", "choice"]
+    text: str
+    player: str = ""  # whom it is for
+    dice: Dice | None = None
+    name: str = ""  # of a fact; "any_…" for a yes/no question about things that were only counted
+    type: str = ""
+    default: Value = None
+    ref: str = ""
+    options: tuple[Option, ...] = ()
+    about_members: bool = field(default=False, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        body: dict[str, Any] = {"kind": self.kind, "text": self.text}
+        if self.player:
+            body["for"] = self.player
+        if self.dice:
+            return body | {"sides": [self.dice.sides] * self.dice.count}
+        body["default"] = list(self.default) if isinstance(self.default, tuple) else self.default
+        body |= {key: value for key, value in (("name", self.name), ("type", self.type), ("ref", self.ref)) if value}
+        if self.options:
+            body["options"] = [
+                {"value": value, "label": label} | ({"ref": ref} if ref else {}) for value, label, ref in self.options
+            ]
+        return body
+
+
+class Open(Exception):
+    """Unwinds a step that has come to a question with no answer yet."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.text)
+        self.question = question
+
+
+def whole(value: object) -> int | None:
+    """A JSON number as a whole number; some languages write 3 as 3.0."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
+def read_roll(dice: Dice, answer: object) -> tuple[tuple[int, ...], int]:
+    """The faces, if they were given, and the result."""
+    if isinstance(answer, Sequence) and not isinstance(answer, str):
+        faces = tuple(whole(face) or 0 for face in answer)
+        if len(faces) == dice.count and all(1 <= face <= dice.sides for face in faces):
+            return faces, result_of(dice, faces)
+    elif (result := whole(answer)) is not None and any(low <= result <= high for low, high in possible(dice) or ()):
+        return tuple(map(int, str(result))) if dice.digits else (result,) * (dice.count == 1), result
+    runs = possible(dice) or ((0, 0),)
+    as_one = f"one number from {runs[0][0]} to {runs[-1][1]}" + (
+        f" whose digits are 1 to {dice.sides}" if dice.digits else ""
+    )
+    as_faces = f", or a list of {dice.count} faces from 1 to {dice.sides}" if dice.count > 1 else ""
+    raise Refusal("bad-answer", f"These dice can't give that. Answer with {as_one}{as_faces}.")

@@ -1,0 +1,249 @@
+"""Compiles statements into closures. A closure gives None to go on, or how far to unwind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rulecard.engine.changes import Changes
+from rulecard.engine.effects import Flavour, Instruction, Performed, Revealed
+from rulecard.engine.expressions import Code, Expressions
+from rulecard.engine.narration import phrases_in, reason
+from rulecard.engine.picking import Picker, choose
+from rulecard.engine.questions import Option, Refusal
+from rulecard.engine.run import Frame
+from rulecard.engine.state import REVEALED
+from rulecard.engine.values import words_for
+from rulecard.model import expressions as e
+from rulecard.model import statements as s
+from rulecard.model import types as t
+from rulecard.model.behaviour import settled
+from rulecard.model.nodes import walk
+from rulecard.model.placeholders import fill
+from rulecard.model.rules import Waits
+from rulecard.wording.instructions import Instructions
+from rulecard.wording.phrases import Phrases, default_wording
+
+if TYPE_CHECKING:
+    from rulecard.engine.program import Program
+
+STOP = "stop"  # leaves the innermost loop or action, or else the clause
+DONE = "done"  # leaves the clause
+
+
+@dataclass(frozen=True)
+class Statements:
+    program: "Program"
+    compiler: Expressions
+
+    def block(self, statements: tuple[s.Statement, ...]) -> Code:
+        steps = [(each.at, self._statement(each)) for each in statements]
+
+        def run_block(frame: Frame) -> str | None:
+            frame.run.count(len(steps))
+            for at, step in steps:
+                frame.at = at
+                if unwind := step(frame):
+                    return str(unwind)
+            return None
+
+        return run_block
+
+    def _statement(self, node: s.Statement) -> Code:
+        compiler, changes, rules = self.compiler, Changes(self.compiler), self.program.lifecycle
+        match node:
+            case s.Set():
+                return changes.set(node)
+            case s.Adjust():
+                return changes.adjust(node)
+            case s.Remove():
+                return changes.remove(node)
+            case s.Discard():
+                return changes.discard(node)
+            case s.Let(name, value):
+                code = compiler.compile(value)
+                return lambda frame: frame.locals.__setitem__(name, code(frame))
+            case s.Branch():
+                condition, then, otherwise = (
+                    compiler.compile(node.condition),
+                    self.block(node.then),
+                    self.block(node.otherwise),
+                )
+                return lambda frame: then(frame) if condition(frame) else otherwise(frame)
+            case s.Loop():
+                return self._loop(node)
+            case s.Offer():
+                return self._offer(node)
+            case s.RollCases():
+                return self._roll_cases(node)
+            case s.RollTable(table):
+                return lambda frame: _bring(
+                    frame, node, lambda terms: rules.roll_table(frame.run, table, terms, frame.actor)
+                )
+            case s.Draw():
+                row = compiler.compile(node.rule)
+                return lambda frame: _bring(
+                    frame, node, lambda terms: rules.draw(frame.run, row(frame), terms, frame.actor)
+                )
+            case s.Signal():
+                return self._signal(node)
+            case s.Perform():
+                return self._perform(node)
+            case s.Refuse():
+                return partial(_refuse, node.condition, compiler.compile(node.condition))
+            case s.Reveal():
+                return partial(_reveal, node.thing.type, compiler.compile(node.thing))
+            case s.Say():
+                return partial(
+                    _say, node, {name.name: (compiler.compile(name), name.type) for name in node.placeholders}
+                )
+            case s.Control("ignore" | "end" as verb):
+                return lambda frame: (rules.ignore if verb == "ignore" else rules.end)(frame) or DONE
+            case s.Control("stop"):
+                return lambda _: STOP
+        return lambda frame: frame.tell_of_dice(": nothing happens")
+
+    def _loop(self, node: s.Loop) -> Code:
+        picker, body = Picker(self.compiler, node.selection), self.block(node.body)
+        variable, kind = node.selection.group.variable, picker.kind
+        can_be_told = _only_marks_the_item(node.body, variable)
+
+        def tell(frame: Frame, amount: int) -> None:
+            count = str(amount) if node.selection.amount else ""
+            text = frame.words(lambda: Instructions(phrases_in(frame)).loop(node, count))
+            frame.emit(Instruction(frame.cause(), text), detail=True)
+
+        def loop(frame: Frame) -> str | None:
+            run = frame.run
+            items, positions, unsure, anonymous = picker.pick(frame, probe=True, leave_to_player=can_be_told)
+            if unsure or (anonymous and positions):
+                tell(frame, unsure or len(positions))
+            outer = frame.locals, frame.item, frame.dice, run.folded
+            if anonymous:
+                run.folded = []
+            unwind = None
+            for position in positions:
+                frame.locals = {**outer[0], variable: items[position]}
+                frame.item = outer[1] if run.keeper(items[position]) else partial(words_for, run, items[position], kind)
+                unwind = body(frame)
+                frame.tell_of_dice()
+                frame.dice = outer[2] if len(positions) > 1 else frame.dice
+                if unwind:
+                    break
+            frame.locals, frame.item, _, run.folded = outer
+            return DONE if unwind == DONE else None
+
+        return loop
+
+    def _offer(self, node: s.Offer) -> Code:
+        player, body = self.compiler.compile(node.to or e.Nothing()), self.block(node.body)
+
+        def offer(frame: Frame) -> object:
+            words = Instructions(phrases_in(frame)).inline(node.body) if frame.run.narrate else ""
+            declined = choose(
+                frame, f"{words}?", (Option(True, "yes"), Option(False, "no")), player(frame) or frame.actor
+            )
+            return None if declined else body(frame)
+
+        return offer
+
+    def _roll_cases(self, node: s.RollCases) -> Code:
+        dice = self.compiler.compile(node.dice)
+        cases = [(span, body) for case in node.cases for body in [self.block(case.body)] for span in case.rolls]
+
+        def roll_cases(frame: Frame) -> object:
+            result = dice(frame) or 0
+            return next(body for span, body in cases if span.covers(result))(frame)
+
+        return roll_cases
+
+    def _signal(self, node: s.Signal) -> Code:
+        given = self.compiler.arguments(node.arguments)
+
+        def signal(frame: Frame) -> None:
+            data = given(frame)
+            frame.tell_of_dice()
+            self.program.moments.happen(frame.run, node.moment, data, frame.actor)
+
+        return signal
+
+    def action(self, name: str) -> Code:
+        return self.block(settled(self.program.pack, self.program.pack.actions[name]).body)
+
+    def _perform(self, node: s.Perform) -> Code:
+        pack = self.program.pack
+        action, body = pack.actions[node.action], self.program.action(node.action)
+        given = self.compiler.arguments(node.arguments)
+        template = action.says.text if action.says else default_wording(action)
+        kinds = {each.name: each.type for each in action.parameters}
+
+        def perform(frame: Frame) -> str | None:
+            run, values = frame.run, given(frame)
+            outer = frame.locals, run.folded
+            worded = action.says and run.folded is None
+            if worded:
+                text = frame.words(
+                    lambda: Phrases(pack).says(
+                        action, template, {name: words_for(run, value, kinds[name]) for name, value in values.items()}
+                    )
+                )
+                cause, position = frame.cause(*values.values()), len(run.effects)
+                # A titled action is printed in full, so its changes are told one by one.
+                run.folded = None if action.title else []
+            frame.locals = {"this": frame.locals.get("this"), **values}
+            unwind = body(frame)
+            if worded:
+                run.effects.insert(position, Performed(cause, text, action.name, tuple(run.folded or ())))
+            frame.locals, run.folded = outer
+            return DONE if unwind == DONE else None
+
+        return perform
+
+
+def _only_marks_the_item(body: tuple[s.Statement, ...], variable: str) -> bool:
+    """Whether the player can be told the whole loop in one sentence, and the game lose nothing by it."""
+
+    def of_item(target: e.Expression) -> bool:
+        owner = target.owner if isinstance(target, e.FieldOf) else target
+        return isinstance(owner, e.Name) and owner.owner == variable
+
+    marks = all(isinstance(each, s.Set | s.Adjust) and of_item(each.target) for each in body)
+    reads = (
+        each.value if isinstance(each, s.Set) else each.amount for each in body if isinstance(each, s.Set | s.Adjust)
+    )
+    return marks and not any(isinstance(node, e.Dice) for node in walk(*reads))
+
+
+def _bring(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[s.Terms | None], None]) -> str | None:
+    frame.tell_of_dice()
+    if not (node.instead and frame.arrival):
+        bring(node.terms)
+        return None
+    frame.arrival.diverted = True
+    # Terms are passed on, unless the next table has its own say on waiting.
+    table = frame.run.pack.tables[node.table] if isinstance(node, s.RollTable) else None
+    has_own = table and any(isinstance(line, Waits) for line in walk(*table.lines))
+    bring(node.terms or (None if has_own else frame.arrival.terms))
+    return DONE
+
+
+def _refuse(condition: e.Expression, holds: Code, frame: Frame) -> None:
+    if holds(frame):
+        title = f"{frame.rule.title}: not" if frame.rule else "Not"
+        raise Refusal(
+            "refused", f"{title} allowed, because {reason(frame, condition)}.", frame.rule.name if frame.rule else ""
+        )
+
+
+def _reveal(kind: str, thing: Code, frame: Frame) -> None:
+    run, secret = frame.run, thing(frame)
+    if run.keeper(secret):
+        run.write(f"{secret}.{REVEALED}", True)
+        run.saw_secret = True
+        frame.emit(Revealed(frame.cause(), frame.words(lambda: f"{words_for(run, secret, kind)} is revealed"), secret))
+
+
+def _say(node: s.Say, placeholders: dict[str, tuple[Code, str]], frame: Frame) -> None:
+    values: dict[str, t.Value] = {name: code(frame) for name, (code, _) in placeholders.items()}
+    text = frame.words(lambda: fill(node.text, lambda name: words_for(frame.run, values[name], placeholders[name][1])))
+    frame.emit((Instruction if node.verb == "tell" else Flavour)(frame.cause(*values.values()), text))

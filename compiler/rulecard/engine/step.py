@@ -1,0 +1,77 @@
+"""The one step function. Physical dice, seeded dice, undo, replay, odds and simulation all go through it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rulecard.engine import periods
+from rulecard.engine.actions import Action
+from rulecard.engine.effects import Effect
+from rulecard.engine.program import program_of
+from rulecard.engine.questions import Open, Question, Refusal
+from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.state import State
+from rulecard.model.expressions import Expression
+from rulecard.model.pack import Pack
+from rulecard.model.types import Value
+
+_ORDINARY = Inputs(policy=lambda question: question.default)
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    state: State
+    effects: tuple[Effect, ...]
+    data: dict[str, Value] | None  # a signalled moment's known fields
+    answers: tuple[Any, ...]  # every answer used, dice too: enough to repeat the step
+    saw_secret: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """Step again from the same state, with the answer after `answers`."""
+
+    question: Question
+    effects: tuple[Effect, ...]  # so far
+    answers: tuple[Any, ...]
+    saw_secret: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    code: str
+    message: str
+    rule: str = ""
+
+
+def first_state(pack: Pack) -> State:
+    run = Run(program_of(pack), State({}), _ORDINARY, narrate=False)
+    periods.reset(run, None)
+    return run.state()
+
+
+def step(
+    pack: Pack, state: State, action: Action, inputs: Inputs | None = None, player: str = "", narrate: bool = True
+) -> Done | Asked | Refused:
+    """Pure: `state` is left as it is. Without `narrate`, effects have no text, which is faster."""
+    run = Run(program_of(pack), state, inputs or Inputs(), player, narrate)
+    if run.passing:
+        run.forget_under(set(run.passing))
+        run.passing.clear()
+    try:
+        data = action.perform(run)
+        run.program.moments.settle(run)
+    except Open as unanswered:
+        return Asked(unanswered.question, tuple(run.effects), tuple(run.answers), run.saw_secret)
+    except Refusal as refusal:
+        return Refused(refusal.code, refusal.message, refusal.rule)
+    except RecursionError:
+        return Refused("limit", "The rules are nested too deeply to run.")
+    return Done(run.state(), tuple(run.effects), data, tuple(run.answers), run.saw_secret)
+
+
+def evaluate(
+    pack: Pack, state: State, expression: Expression, data: dict[str, Value] | None = None
+) -> tuple[Value, Run]:
+    """A checked expression's value, and the run that it was found in. Raises `Open` if something is unknown."""
+    run = Run(program_of(pack), state, Inputs())
+    return run.program.compiler.compile(expression)(Frame(run, data=dict(data or {}))), run
