@@ -1,8 +1,16 @@
 """Shorthand for tests."""
 
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
 import textwrap
 from functools import cache
 from pathlib import Path
+
+import pytest
 
 from rulecard.engine.game import Game
 from rulecard.files.packs import load, load_text
@@ -10,6 +18,37 @@ from rulecard.files.report import Reporter
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+
+
+def lacking(reason):
+    """Skip for want of a tool, but never in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or lacking(f"{names[0]} is not installed")
+
+
+def npm_package(name, version):
+    """The folder of an npm package, fetched once into .npm-packages. What it depends on lies beside it."""
+    home = ROOT / ".npm-packages" / f"{name.replace('/', '-')}-{version}"
+    if not home.exists():
+        home.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
+            fresh = Path(scratch, "fresh")
+            flags = ["--prefix", fresh, "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"]
+            fetched = subprocess.run([program("npm"), "install", *flags, f"{name}@{version}"], capture_output=True)
+            if fetched.returncode:
+                lacking(f"npm could not fetch {name}")
+            with contextlib.suppress(OSError):  # another test process got there first
+                fresh.rename(home)
+    return home / "node_modules" / name
+
+
+def rulecard(*arguments, **options):
+    """Run the command in a process of its own."""
+    command = [sys.executable, "-m", "rulecard", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
 
 
 def checked(loaded):
