@@ -4,13 +4,13 @@ from functools import partial
 
 from rulecard.check import vocabulary as words
 from rulecard.check.context import Checker
-from rulecard.check.examples import check_example
+from rulecard.check.examples import check_example, check_script
 from rulecard.check.parts import Parts
 from rulecard.check.rules import Rules
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model import vocabulary as v
-from rulecard.model.examples import Example
+from rulecard.model.examples import Example, Script
 from rulecard.model.pack import Printout, kind_of
 from rulecard.model.rules import Rule, Table
 
@@ -52,6 +52,8 @@ def _check(parts: Parts, declaration: v.Declaration) -> v.Declaration:
             return words.check_grid(parts, declaration)
         case Example():
             return check_example(parts, declaration)
+        case Script():
+            return check_script(parts, declaration)
         case v.Period():
             words.check_period(checker, declaration)
         case v.Scale() | v.Ruling():

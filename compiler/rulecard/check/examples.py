@@ -1,4 +1,4 @@
-"""Checks the steps of examples."""
+"""Checks examples and scripts."""
 
 from dataclasses import replace
 from functools import partial
@@ -31,6 +31,16 @@ def check_example(parts: Parts, example: x.Example) -> x.Example:
         checker.abandoned = abandoned
         return replace(example, unfit=reason)
     return replace(example, steps=tuple(steps))
+
+
+def check_script(parts: Parts, script: x.Script) -> x.Script:
+    policy = Scope(no_dice="A policy decides without dice.")
+    return replace(
+        script,
+        body=parts.statements.block(script.body, Scope(clause="script")),
+        hold_if=parts.typer.condition(script.hold_if, policy.with_local("this", t.RULE)),
+        prefers=tuple(parts.typer.infer(each, policy) for each in script.prefers),
+    )
 
 
 def _check_after(parts: Parts, example: x.Example) -> None:
@@ -86,9 +96,7 @@ def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
 def _request(parts: Parts, step: x.Request) -> x.Request:
     checker, pack = parts.checker, parts.checker.pack
     if step.player:
-        players = {
-            name: each for name, each in pack.members.items() if pack.players and each.collection == pack.players.plural
-        }
+        players = dict.fromkeys(pack.player_names)
         checker.find("player", step.player, players, step.at, "Give a thing the line `are the players`, and list them.")
     if step.verb == "signal":
         moment = checker.find("moment", step.name, pack.moments, step.at)

@@ -38,8 +38,8 @@ class Parts:
         )
 
     def _once(self, kind: str, part: P, at: Place, check: Callable[[P, Scope], P]) -> P:
-        checker = self.checker
-        key = kind, part.name
+        checker: Checker = self.checker
+        key: tuple[str, str] = kind, part.name
         if key in checker.underway:
             circle = " uses ".join(f"`{name}`" for _, name in [*checker.underway[checker.underway.index(key) :], key])
             raise Mistake(

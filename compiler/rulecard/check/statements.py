@@ -92,9 +92,8 @@ class Statements:
             case s.Signal():
                 moment = self.checker.find("moment", node.moment, pack.moments, node.at)
                 self.checker.used.add(("signal", moment.name))
-                return replace(
-                    node, arguments=self.moment_arguments(moment, node.arguments, scope, node.at, by_rule=True)
-                )
+                arguments = self.moment_arguments(moment, node.arguments, scope, node.at, by_rule=True)
+                return replace(node, arguments=arguments, then=self.block(node.then, replace(scope, moment=moment)))
             case s.Perform():
                 action = self.action(node.action, node.at)
                 typer.usable_here(action, scope, node.at)

@@ -1,5 +1,6 @@
 """What the subcommands share."""
 
+import importlib.util
 import json
 from typing import Any
 
@@ -28,6 +29,16 @@ def say_json(body: Any) -> None:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def needs_extra(extra: str, *modules: str) -> None:
+    """Stop with the install line unless these modules, which the extra brings, are there."""
+    if missing := [name for name in modules if importlib.util.find_spec(name) is None]:
+        raise click.ClickException(
+            f"This needs the `{extra}` extra, and {missing[0]} is not installed. In Rulecard's folder, run:\n"
+            f'  pip install ".[{extra}]"\n'
+            f'If you installed with pipx or uv: pipx install --force ".[{extra}]" or uv tool install ".[{extra}]"'
+        )
 
 
 def show_diagnostics(loaded: Loaded, warnings: bool = True) -> None:

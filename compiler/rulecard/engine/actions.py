@@ -11,6 +11,7 @@ from rulecard.engine.values import accept, unknown_name
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.expressions import Name, Nothing
+from rulecard.model.rules import Rule
 from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Field, Moment, Thing
 
@@ -63,6 +64,29 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
+class Grant:
+    """A game master's override: a row comes up without dice."""
+
+    rule: str
+
+    def perform(self, run: Run) -> None:
+        run.program.lifecycle.draw(run, _row(run, self.rule).name, None, run.player)
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw:
+    """A game master's override: a live rule lapses, as if never drawn."""
+
+    rule: str
+
+    def perform(self, run: Run) -> None:
+        row = _row(run, self.rule)
+        if not (copy := next((each for each in run.copies.values() if each.rule == row.name), None)):
+            raise Refusal("cannot-use", f"{row.title} is not in play.", row.name)
+        run.program.lifecycle.drop(run, copy, "lapsed")
+
+
+@dataclass(frozen=True, slots=True)
 class Signal:
     moment: str
     data: Mapping[str, Any] = field(default_factory=dict)
@@ -88,7 +112,14 @@ class Arrange:
         run.program.statements.block((self.statement,))(Frame(run))
 
 
-Action = SetFacts | RollOn | Use | Signal | Arrange
+Action = SetFacts | RollOn | Use | Grant | Withdraw | Signal | Arrange
+
+
+def _row(run: Run, name: str) -> Rule:
+    rows = {key: each for each in run.pack.rules.values() if each.table for key in (each.name, each.ref)}
+    if not (row := rows.get(" ".join(name.lower().split()))):
+        raise unknown_name("rule", name, rows)
+    return row
 
 
 def _field(owner: Thing | Moment, name: Any) -> Field:

@@ -3,7 +3,7 @@
 Every operation is total: `nothing` counts as 0, as no, or as an empty list, and its fields are nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from rulecard.model import expressions as e
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
-from rulecard.model.dice import ARITHMETIC, ORDER, half
+from rulecard.model.dice import ARITHMETIC, ORDER, half, possible
 from rulecard.model.library import FUNCTIONS, read_space, space_name
 from rulecard.model.pack import DRAW
 from rulecard.model.vocabulary import Field
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from rulecard.engine.program import Program
 
 Code = Callable[[Frame], Any]
+# Where a comparison's answer can change, counted from the number that is compared with.
+_CUTS = {"is": (0, 1), "is not": (0, 1), "<": (0,), ">=": (0,), "<=": (1,), ">": (1,)}
 
 
 def within_limit(number: int) -> int:
@@ -35,11 +37,11 @@ def within_limit(number: int) -> int:
     raise Refusal("limit", "A number went past the limit of 64 bits.")
 
 
-def roll(frame: Frame, dice: e.Dice, purpose: str = "") -> int:
+def roll(frame: Frame, dice: e.Dice, purpose: str = "", alike: tuple[int, ...] = ()) -> int:
     def question() -> Question:
         about = purpose or frame.purpose or (f" for {frame.item()}" if frame.item else "")
         text = f"{frame.rule.title}: roll " if frame.rule else "Roll "
-        return Question("dice", f"{text}{english.dice(dice)}{about}.", frame.actor, dice)
+        return Question("dice", f"{text}{english.dice(dice)}{about}.", frame.actor, dice, alike=alike)
 
     return frame.run.roll(dice, question)
 
@@ -77,6 +79,14 @@ class Expressions:
             case e.Among():
                 return groups.among(self, node)
         return lambda _: value
+
+    def told_apart(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
+        """For a value of which only the range matters, the ranges beginning at `lows`."""
+        if not isinstance(node, e.Dice) or not (runs := possible(node)):
+            return self.compile(node)
+        firsts = (next((max(low, start) for start, end in runs if low <= end), None) for low in lows if low is not None)
+        alike = tuple(sorted({runs[0][0], *(each for each in firsts if each is not None)}))
+        return lambda frame: roll(frame, node, alike=alike)
 
     def slot(self, node: e.Expression) -> Callable[[Frame], Slot | None]:
         """Where a name or an `of` keeps its value; None for a field of nothing."""
@@ -238,6 +248,8 @@ class Expressions:
         if counted := groups.compared_count(self, node):
             return counted
         sign, left = node.operator, self.compile(node.left)
+        if isinstance(node.left, e.Dice) and isinstance(node.right, e.Number) and sign in _CUTS:
+            left = self.told_apart(node.left, [node.right.value + offset for offset in _CUTS[sign]])
         if isinstance(node.right, e.Name) and node.right.kind == "test":
             return self._test(left, node.right.name, sign == "is")
         right = self.compile(node.right)

@@ -7,6 +7,7 @@ from typing import Any
 
 from rulecard.engine import replies
 from rulecard.engine.actions import Action, RollOn, SetFacts, Signal, Use
+from rulecard.engine.description import describe
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
@@ -25,6 +26,7 @@ _ENTRIES: dict[str, dict[str, type]] = {
     "use": {"rule": str},
     "undo": {},
     "state": {},
+    "describe": {},
 }
 
 
@@ -48,14 +50,10 @@ class Game:
 
     def send_line(self, line: str | bytes) -> Reply:
         """A request as JSON text."""
-        if len(line) > limits.REQUEST_BYTES:
-            return replies.refusal(self.pack, Refusal("limit", "This request is past the limit of 1 MB."))
         try:
-            request = json.loads(line if isinstance(line, bytes) else line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            where = f": {error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
-            return replies.refusal(self.pack, Refusal("bad-json", f"This line is not valid JSON{where}."))
-        return self.send(request)
+            return self.send(read_request(line))
+        except Refusal as refusal:
+            return replies.refusal(self.pack, refusal)
 
     def send(self, request: Any) -> Reply:
         try:
@@ -65,11 +63,13 @@ class Game:
                 self.undo(player)
             elif op == "answer":
                 finished = self.answer(request["value"], player)
-            elif op != "state":
+            elif op not in ("state", "describe"):
                 finished = self.begin(_action(op, request), player)
         except Refusal as refusal:
             return replies.refusal(self.pack, refusal)
         reply = replies.reply(self.pack, self.state, self.open, finished, player)
+        if op == "describe":
+            return reply | {"pack": describe(self.pack)}
         return reply | replies.view(self.pack, self.state, player) if op == "state" else reply
 
     def begin(self, action: Action, player: str = "") -> Turn | None:
@@ -115,16 +115,23 @@ class Game:
     def _player(self, name: Any) -> str:
         if name is None:
             return ""
-        players = [
-            each.name
-            for each in self.pack.members.values()
-            if self.pack.players and each.collection == self.pack.players.plural
-        ]
+        players = self.pack.player_names
         if not players:
             raise Refusal("bad-request", "This pack has no players. Send the request without `player`.")
         if not isinstance(name, str) or name.lower() not in players:
             raise unknown_name("player", name, players)
         return name.lower()
+
+
+def read_request(line: str | bytes) -> Any:
+    """Raises `Refusal`."""
+    if len(line) > limits.REQUEST_BYTES:
+        raise Refusal("limit", "This request is past the limit of 1 MB.")
+    try:
+        return json.loads(line if isinstance(line, bytes) else line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        where = f": {error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Refusal("bad-json", f"This line is not valid JSON{where}.") from None
 
 
 def _read_op(request: Any) -> str:

@@ -34,7 +34,7 @@ class Lifecycle:
         self._lengthen_chain(run, table.title)
         frame = Frame(run, actor=actor)
         frame.purpose = f" on {table.title}"
-        result = self.program.expression(table.dice)(frame) or 0
+        result = self.program.table_dice(name)(frame) or 0
         self._arrive(run, self.program.row(name, result), terms, actor, english.number(result))
 
     def draw(self, run: Run, name: Value, terms: Terms | None, actor: str) -> None:
@@ -125,7 +125,12 @@ class Lifecycle:
         rule = ready.rule
         answer = run.answer(
             lambda: Question(
-                "hold", f"{rule.title} can't act yet. Hold it until it can?", actor, ref=rule.ref, default=True
+                "hold",
+                f"{rule.title} can't act yet. Hold it until it can?",
+                actor,
+                name=rule.name,
+                ref=rule.ref,
+                default=True,
             )
         )
         return bool(accept(run, YES_NO, answer, "The answer", "bad-answer"))

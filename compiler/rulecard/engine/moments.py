@@ -80,7 +80,8 @@ class Moments:
             if copy.serial not in run.copies or (afresh and kept):
                 continue
             if afresh:
-                lifecycle.drop(run, copy, "lapsed")
+                in_force = copy.status == "active" and not any(each.once for each in ready.behaviour.clauses)
+                lifecycle.drop(run, copy, "spent" if in_force else "lapsed")
             elif due and copy.status == "active":
                 lifecycle.spend(run, copy.serial, actor)
             elif due and self.listens(copy) and moment.name in ready.handlers:
@@ -183,6 +184,11 @@ class Moments:
         if handler.clause.once:
             lifecycle.spend(run, frame.copy, frame.actor)
         return True
+
+    def finish_request(self, run: Run) -> None:
+        """For a script, whose every request may have a chain of its own."""
+        self.settle(run)
+        run.chained = 0
 
     def settle(self, run: Run) -> None:
         """Let the rules that watch the game react, until none does."""

@@ -18,7 +18,7 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Frame, Run
 from rulecard.engine.statements import Statements
 from rulecard.model import limits
-from rulecard.model.behaviour import Behaviour, behaviour_of
+from rulecard.model.behaviour import Behaviour, behaviour_of, settled
 from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, Clause, Rule
@@ -83,6 +83,7 @@ class Program:
         self.has_secrets = any(thing.secret_to for thing in pack.things.values())
         self.compiler = Expressions(self)
         self.statements = Statements(self, self.compiler)
+        self._scripted = Statements(self, self.compiler, scripted=True)
         self.lifecycle = Lifecycle(self)
         self.moments = Moments(self)
         self._ready: dict[str, Ready] = {}
@@ -108,8 +109,18 @@ class Program:
     def definition(self, name: str) -> Code:
         return self._part("value", name, self.compiler.definition)
 
-    def action(self, name: str) -> Code:
-        return self._part("action", name, self.statements.action)
+    def action(self, name: str, scripted: bool) -> Code:
+        return self._part(f"action {scripted}", name, (self._scripted if scripted else self.statements).action)
+
+    def script(self, name: str) -> Code:
+        return self._part(
+            "script", name, lambda _: self._scripted.block(settled(self.pack, self.pack.scripts[name]).body)
+        )
+
+    def table_dice(self, name: str) -> Code:
+        table = self.pack.tables[name]
+        lows = (span.low for row in table.rows for span in row.rolls)
+        return self._part("table", name, lambda _: self.compiler.told_apart(table.dice, lows))
 
     def _part(self, kind: str, name: str, compile_part: Callable[[str], Code]) -> Code:
         if (kind, name) not in self._parts:

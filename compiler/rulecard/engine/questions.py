@@ -29,11 +29,12 @@ class Question:
     text: str
     player: str = ""  # whom it is for
     dice: Dice | None = None
-    name: str = ""  # of a fact; "any_…" for a yes/no question about things that were only counted
+    name: str = ""  # of a fact, or of a rule to hold; "any_…" for a yes/no question about things that were only counted
     type: str = ""
     default: Value = None
     ref: str = ""
     options: tuple[Option, ...] = ()
+    alike: tuple[int, ...] = ()  # for dice: the lowest result of each range that the rule tells apart, if it is known
     about_members: bool = field(default=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:

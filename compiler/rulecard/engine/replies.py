@@ -1,11 +1,12 @@
 """Replies of the protocol. Each shows only what its player may see."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from rulecard.engine.actions import Signal
 from rulecard.engine.effects import Effect, seen_by
 from rulecard.engine.program import program_of
-from rulecard.engine.questions import Refusal
+from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.run import Inputs, Run
 from rulecard.engine.state import ANONYMOUS, State
 from rulecard.engine.step import Asked, Done
@@ -48,8 +49,11 @@ def rules(pack: Pack, state: State) -> list[dict[str, str]]:
 
 
 def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
-    """The known facts, the options, and the things in play."""
+    """The known facts, the options, the things in play, and how the boards lie."""
     run = _reader(pack, state)
+    boards = None
+    with suppress(Open, Refusal):  # their size may wait on a fact that is not yet known
+        boards = run.program.boards(run) if pack.grid else None
     names = [*pack.facts, *(rule.name for rule in pack.rules.values() if rule.kind == "option")]
     return {
         "facts": {name: plain(state.values[name]) for name in names if name in state.values},
@@ -57,6 +61,7 @@ def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
             thing.plural: [described(run, thing, each, player) for each in collection(run, thing)]
             for thing in pack.things.values()
         },
+        "boards": {"across": boards.across, "down": boards.down} if boards else None,
     }
 
 

@@ -35,9 +35,10 @@ DONE = "done"  # leaves the clause
 class Statements:
     program: "Program"
     compiler: Expressions
+    scripted: bool = False  # each statement stands for a player's request, so watching rules react after it
 
     def block(self, statements: tuple[s.Statement, ...]) -> Code:
-        steps = [(each.at, self._statement(each)) for each in statements]
+        steps = [(each.at, self._request(each) if self.scripted else self._statement(each)) for each in statements]
 
         def run_block(frame: Frame) -> str | None:
             frame.run.count(len(steps))
@@ -48,6 +49,17 @@ class Statements:
             return None
 
         return run_block
+
+    def _request(self, node: s.Statement) -> Code:
+        code = self._statement(node)
+        if not isinstance(node, s.Set | s.Adjust | s.Remove | s.Discard | s.RollTable | s.Draw):
+            return code
+
+        def request(frame: Frame) -> None:
+            code(frame)
+            self.program.moments.finish_request(frame.run)
+
+        return request
 
     def _statement(self, node: s.Statement) -> Code:
         compiler, changes, rules = self.compiler, Changes(self.compiler), self.program.lifecycle
@@ -148,7 +160,7 @@ class Statements:
         return offer
 
     def _roll_cases(self, node: s.RollCases) -> Code:
-        dice = self.compiler.compile(node.dice)
+        dice = self.compiler.told_apart(node.dice, [span.low for case in node.cases for span in case.rolls])
         cases = [(span, body) for case in node.cases for body in [self.block(case.body)] for span in case.rolls]
 
         def roll_cases(frame: Frame) -> object:
@@ -158,12 +170,22 @@ class Statements:
         return roll_cases
 
     def _signal(self, node: s.Signal) -> Code:
-        given = self.compiler.arguments(node.arguments)
+        given, then = self.compiler.arguments(node.arguments), self.block(node.then) if node.then else None
+        moments = self.program.moments
 
-        def signal(frame: Frame) -> None:
+        def signal(frame: Frame) -> object:
             data = given(frame)
             frame.tell_of_dice()
-            self.program.moments.happen(frame.run, node.moment, data, frame.actor)
+            moments.happen(frame.run, node.moment, data, frame.actor)
+            if self.scripted:
+                moments.finish_request(frame.run)
+            if then is None:
+                return None
+            outer = frame.data, frame.locals
+            frame.data, frame.locals = data, dict(frame.locals)
+            unwind = then(frame)
+            frame.data, frame.locals = outer
+            return unwind
 
         return signal
 
@@ -172,7 +194,7 @@ class Statements:
 
     def _perform(self, node: s.Perform) -> Code:
         pack = self.program.pack
-        action, body = pack.actions[node.action], self.program.action(node.action)
+        action, body = pack.actions[node.action], self.program.action(node.action, self.scripted)
         given = self.compiler.arguments(node.arguments)
         template = action.says.text if action.says else default_wording(action)
         kinds = {each.name: each.type for each in action.parameters}

@@ -1,10 +1,9 @@
 """The one step function. Physical dice, seeded dice, undo, replay, odds and simulation all go through it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from rulecard.engine import periods
-from rulecard.engine.actions import Action
 from rulecard.engine.effects import Effect
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Question, Refusal
@@ -43,6 +42,10 @@ class Refused:
     rule: str = ""
 
 
+class Performs(Protocol):
+    def perform(self, run: Run) -> dict[str, Value] | None: ...
+
+
 def first_state(pack: Pack) -> State:
     run = Run(program_of(pack), State({}), _ORDINARY, narrate=False)
     periods.reset(run, None)
@@ -50,7 +53,7 @@ def first_state(pack: Pack) -> State:
 
 
 def step(
-    pack: Pack, state: State, action: Action, inputs: Inputs | None = None, player: str = "", narrate: bool = True
+    pack: Pack, state: State, action: Performs, inputs: Inputs | None = None, player: str = "", narrate: bool = True
 ) -> Done | Asked | Refused:
     """Pure: `state` is left as it is. Without `narrate`, effects have no text, which is faster."""
     run = Run(program_of(pack), state, inputs or Inputs(), player, narrate)

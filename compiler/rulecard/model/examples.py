@@ -1,4 +1,4 @@
-"""Examples: tests that a pack carries, in its own language."""
+"""Examples and scripts: the tests and the sample games that a pack carries, in its own language."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -68,3 +68,13 @@ class Example(Declaration):
     after: str = ""
     inherited: bool = False
     unfit: str = derived("")  # why an inherited example no longer checks
+
+
+@dataclass(frozen=True)
+class Script(Declaration):
+    """A game to simulate. Facts take their usual values; a choice takes the first of `prefers` that is on offer."""
+
+    title: str
+    body: tuple[Statement, ...]
+    hold_if: Expression | None = None
+    prefers: tuple[Expression, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from rulecard.model.examples import Example
+from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import Node
 from rulecard.model.rules import Rule, Table
 from rulecard.model.types import YES_NO
@@ -147,6 +147,10 @@ class Pack(Node):
         return self.all(Ruling)
 
     @cached_property
+    def scripts(self) -> dict[str, Script]:
+        return self.all(Script)
+
+    @cached_property
     def parts(self) -> dict[str, Part]:
         """By the file that each one marks."""
         return {part.at.file: part for part in self.all(Part).values()}
@@ -158,6 +162,10 @@ class Pack(Node):
     @cached_property
     def players(self) -> Thing | None:
         return next((thing for thing in self.things.values() if thing.players), None)
+
+    @property
+    def player_names(self) -> list[str]:
+        return [name for name, each in self.members.items() if self.players and each.collection == self.players.plural]
 
     @cached_property
     def bearers(self) -> Thing | None:

@@ -122,8 +122,11 @@ class Draw(Statement):
 
 @dataclass(frozen=True)
 class Signal(Statement):
+    """`then` sees the moment's fields as the rules have left them."""
+
     moment: str
     arguments: tuple[Argument, ...] = ()
+    then: tuple[Statement, ...] = ()
 
 
 @dataclass(frozen=True)

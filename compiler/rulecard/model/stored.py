@@ -68,12 +68,12 @@ def node_types() -> dict[str, type[Node]]:
     return found
 
 
-def _defaults_of(kind: type[Node]) -> dict[str, Any]:
+def _defaults_of(kind: Any) -> dict[str, Any]:
     return {each.name: each.default for each in fields(kind) if each.name in written_fields(kind)}
 
 
-defaults_of: Callable[[type[Node]], dict[str, Any]] = cache(_defaults_of)
-hints_of: Callable[[type[Node]], dict[str, Any]] = cache(typing.get_type_hints)
+defaults_of: Callable[[Any], dict[str, Any]] = cache(_defaults_of)
+hints_of: Callable[[Any], dict[str, Any]] = cache(typing.get_type_hints)
 
 
 def _encode(value: Any, file: str) -> Any:

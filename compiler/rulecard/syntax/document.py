@@ -8,14 +8,26 @@ from rulecard.model.pack import Part, Printout, Show
 from rulecard.model.rules import Prose
 from rulecard.model.vocabulary import Period, Slots
 from rulecard.syntax import rules, vocabulary
-from rulecard.syntax.examples import read_example, step
+from rulecard.syntax.examples import read_example, read_script, step
 from rulecard.syntax.outline import Line, outline, tab_widths
 from rulecard.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
 from rulecard.syntax.tokens import scan
 from rulecard.syntax.tree import LANGUAGE, Amend, Document, Header, Parent, Retire
 
 _RULE_KINDS = ("rule", "row", "ability", "option")
-_REMOVABLE = (*_RULE_KINDS, "tag", "table", "part", "moment", "fact", "action", "value", "condition", "ruling")
+_REMOVABLE = (
+    *_RULE_KINDS,
+    "tag",
+    "table",
+    "part",
+    "moment",
+    "fact",
+    "action",
+    "value",
+    "condition",
+    "ruling",
+    "script",
+)
 
 
 def parse(parser: Parses, text: str, file: str) -> Document:
@@ -158,6 +170,7 @@ _BLOCKS = {
     "action": vocabulary.read_action,
     "ruling": vocabulary.read_ruling,
     "example": read_example,
+    "script": read_script,
     "amend": _amend,
     "part": _part,
     "printout": _printout,

@@ -1,11 +1,13 @@
-"""Builds examples from a parsed line and the lines under it."""
+"""Builds examples and scripts from a parsed line and the lines under it."""
 
 from rulecard.model import examples as x
-from rulecard.model.statements import Set
+from rulecard.model.diagnostics import Mistake
+from rulecard.model.expressions import Expression
+from rulecard.model.statements import Set, Statement
 from rulecard.syntax.expressions import arguments, expression
 from rulecard.syntax.outline import Line
 from rulecard.syntax.parsed import Parsed, Reading, leaf, word, words
-from rulecard.syntax.statements import simple_statement
+from rulecard.syntax.statements import append_statement, simple_statement
 
 
 def read_example(reading: Reading, parsed: Parsed, line: Line) -> x.Example | None:
@@ -20,6 +22,25 @@ def read_example(reading: Reading, parsed: Parsed, line: Line) -> x.Example | No
         reading.document.doubtful.add(word(name))
         return None
     return x.Example(word(name), title.value, tuple(steps), word(after), at=(after or name or title).at)
+
+
+def read_script(reading: Reading, parsed: Parsed, line: Line) -> x.Script:
+    name, title = parsed.parts
+    body: list[Statement] = []
+    policy: dict[str, list[Expression]] = {"hold_if": [], "prefer": []}
+
+    def read(detail: Parsed, child: Line) -> None:
+        if detail.form not in policy:
+            append_statement(reading, body, detail, child)
+            return
+        leaf(child)
+        if detail.form == "hold_if" and policy["hold_if"]:
+            raise Mistake("duplicate-line", "The script has already settled this.", detail.at, "Join them with `or`.")
+        policy[detail.form] += map(expression, detail.parts)
+
+    reading.each(line.children, "in_script", read)
+    hold_if = next(iter(policy["hold_if"]), None)
+    return x.Script(name.value, title.value, tuple(body), hold_if, tuple(policy["prefer"]), at=name.at)
 
 
 def step(parsed: Parsed) -> x.Step:

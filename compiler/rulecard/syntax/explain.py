@@ -24,6 +24,7 @@ CONTEXTS = {
     "term": ("a term of a roll", "`cannot be held` or `waits the zone`"),
     "in_block": ("a statement", _STATEMENT),
     "in_cases": ("a result of the roll", "`1-3: …`"),
+    "in_script": ("a line of `script`", "`signal wave(count: 3)`, `roll events`, `hold if …` or `prefer …`"),
     "in_example": ("a step of an example", "`roll events answering 36`, `signal wave(count: 3)` or `expect …`"),
 }
 """The grammar's start rules, each with what such a line is and what one looks like."""

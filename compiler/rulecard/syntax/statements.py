@@ -16,7 +16,7 @@ B = TypeVar("B", s.Branch, Under)
 
 VERBS = frozenset(
     {"set", "add", "raise", "lower", "remove", "let", "if", "otherwise", "for", "offer", "roll", "draw", "signal"}
-    | {"refuse", "reveal", "tell", "flavour", "ignore", "end", "stop", "says"}
+    | {"refuse", "reveal", "tell", "flavour", "ignore", "end", "stop", "says", "hold", "prefer"}
 )
 """Words that start a statement, so that no action can be named by them."""
 _MANNERS: dict[str, Any] = {
@@ -82,6 +82,8 @@ def statement(reading: Reading, parsed: Parsed, line: Line) -> s.Statement:
             return s.Loop(_selection(chosen), body(reading, inline, line), at=at)
         case "offer", [player, inline]:
             return s.Offer(body(reading, inline, line), optional(player), at=at)
+        case "signal_then", [request, inline]:
+            return s.Signal(request.parts[0].value, arguments(request.parts[1]), body(reading, inline, line), at=at)
         case "roll_cases", [dice]:
             return s.RollCases(expression(dice), _cases(reading, line), at=at)
         case "roll_table", [table, instead]:

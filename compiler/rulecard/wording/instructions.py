@@ -80,6 +80,8 @@ class Instructions:
                 return f"roll {phrases.noun(dice)}: " + "; ".join(result.replace("; ", ", ") for result in results)
             case s.Offer(body, to):
                 return f"{phrases.noun(to) if to else 'you'} may {self.inline(body)}"
+            case s.Signal(then=(_, *_)):
+                return f"{self.simple(node)}; after that, {self.inline(node.then)}"
             case s.Refuse(condition):
                 return f"not allowed if {phrases.condition(condition)}"
         return self.simple(node)

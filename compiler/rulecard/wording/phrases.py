@@ -8,7 +8,7 @@ from rulecard.model import expressions as e
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
 from rulecard.model.library import FUNCTIONS
-from rulecard.model.pack import Pack
+from rulecard.model.pack import DRAW, Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.vocabulary import Action, Definition, Field, Says
 from rulecard.wording import english
@@ -97,7 +97,7 @@ class Phrases:
         """Fills the placeholders that name a moment's fields."""
 
         def words(name: str) -> str:
-            found = self.pack.moments[moment].field(name)
+            found = self.pack.moments.get(moment, DRAW).field(name)
             if found and not found.type:
                 return self.noun(e.Name(name, kind="fact", type=self.pack.facts[name].type))
             # Without `others`, so that two fields whose wordings name each other can't go round for ever.

@@ -1,0 +1,108 @@
+"""A pack's account of itself, from which a client can build its interface. It holds nothing of any one game."""
+
+from typing import Any
+
+from rulecard.engine.program import program_of
+from rulecard.engine.values import plain
+from rulecard.model import expressions as e
+from rulecard.model import types as t
+from rulecard.model.dice import dice_text, rolls_text
+from rulecard.model.pack import Pack
+from rulecard.model.rules import Rule
+from rulecard.model.vocabulary import Field, Moment
+from rulecard.wording import english
+from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.phrases import Phrases
+from rulecard.wording.rules import happening
+
+Json = dict[str, Any]
+
+
+def describe(pack: Pack) -> Json:
+    lexicon = Lexicon(pack)
+    return {
+        "name": pack.name,
+        "title": pack.title,
+        "version": pack.version,
+        "facts": [_field(fact, "") for fact in pack.facts.values()],
+        "moments": [_moment(pack, each) for each in pack.moments.values() if not each.only_by_rule],
+        "tables": [
+            {"name": name, "title": table.title, "dice": dice_text(table.dice)} for name, table in pack.tables.items()
+        ],
+        "rules": [_rule(pack, rule) for rule in pack.rules.values()],
+        "scales": [
+            {
+                "name": name,
+                "values": [{"value": each.name, "label": lexicon.value(each.name, name)} for each in scale.values],
+            }
+            for name, scale in pack.scales.items()
+        ],
+        "things": [
+            {
+                "name": name,
+                "plural": thing.plural,
+                "secret": bool(thing.secret_to),
+                "fields": [_field(each, f"the {lexicon.nouns(name)[0]}") for each in thing.fields],
+                "members": [
+                    {"value": each.name, "label": each.title}
+                    for each in pack.members.values()
+                    if each.collection == thing.plural
+                ],
+            }
+            for name, thing in pack.things.items()
+        ],
+        "players": pack.player_names,
+        "grid": {"columns": pack.grid.columns, "rows": pack.grid.rows} if pack.grid else None,
+    }
+
+
+def _rule(pack: Pack, rule: Rule) -> Json:
+    ready = program_of(pack).ready(rule.name)
+    return {
+        "name": rule.name,
+        "ref": rule.ref,
+        "kind": rule.kind,
+        "title": rule.title,
+        "table": rule.table,
+        "roll": rolls_text(rule.rolls),
+        "tags": list(rule.tags),
+        "text": ready.text,
+        "usable": any(each.moment == "use" for each in ready.behaviour.clauses),
+    }
+
+
+def _moment(pack: Pack, moment: Moment) -> Json:
+    fields = []
+    for field in moment.fields:
+        typed = field if field.type else pack.facts[field.name]
+        names_actor = isinstance(moment.actor, e.Name) and moment.actor.name == field.name
+        if not field.starts:
+            required = field.must_be_given and not names_actor
+            fields.append(_field(typed, "") | {"default": _constant(field.usually), "required": required})
+    return {
+        "name": moment.name,
+        "shortcut": moment.shortcut or moment.name,
+        "text": english.sentence(happening(Phrases(pack), moment)),
+        "fields": fields,
+    }
+
+
+def _field(field: Field, owner: str) -> Json:
+    subject = Subject(field, owner)
+    return {
+        "name": field.name,
+        "type": field.type,
+        "label": english.capitalised(subject.statement(True) if field.type == t.YES_NO else subject.noun),
+        "default": _constant(field.usually or field.starts),
+        "required": False,
+    }
+
+
+def _constant(node: e.Expression | None) -> Any:
+    """Null for a value that depends on the game."""
+    match node:
+        case e.Number(value) | e.Truth(value) | e.Text(value) | e.Name(value, kind="constant"):
+            return value
+        case e.ListOf(items):
+            return plain(tuple(map(_constant, items)))
+    return None

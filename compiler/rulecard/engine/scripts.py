@@ -1,0 +1,38 @@
+"""Plays a script: the requests of a whole game, with a policy that answers every question but the dice."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rulecard.engine.questions import Question
+from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.seeded import DiceSource
+from rulecard.engine.step import Done, Refused, first_state, step
+from rulecard.model.examples import Script
+from rulecard.model.pack import Pack
+
+
+@dataclass(frozen=True, slots=True)
+class _Play:
+    script: Script
+
+    def perform(self, run: Run) -> None:
+        run.inputs = Inputs(dice=run.inputs.dice, policy=lambda question: self._answer(run, question))
+        run.program.script(self.script.name)(Frame(run))
+
+    def _answer(self, run: Run, question: Question) -> Any:
+        script, frame = self.script, Frame(run)
+        if question.kind == "hold" and script.hold_if:
+            frame.locals["this"] = question.name
+            return bool(run.program.expression(script.hold_if)(frame))
+        if question.kind == "choice":
+            offered = [option.value for option in question.options]
+            wanted = (run.program.expression(each)(frame) for each in script.prefers)
+            return next((each for each in wanted if each in offered), question.default)
+        return question.default
+
+
+def play_script(pack: Pack, name: str, dice: DiceSource, narrate: bool = False) -> Done | Refused:
+    """One run from a new game. The effects are those of the rules; the script's own have no `cause.rule`."""
+    outcome = step(pack, first_state(pack), _Play(pack.scripts[name]), Inputs(dice=dice), narrate=narrate)
+    assert isinstance(outcome, Done | Refused)
+    return outcome
