@@ -1,0 +1,323 @@
+"""Rulecard beside its peers. Each line checks that both sides agree, and then times them.
+
+python tests/benchmarks/bench_peers.py                 every line
+python tests/benchmarks/bench_peers.py dice lookup     only these
+python tests/benchmarks/bench_peers.py --profile dice  where Rulecard's side spends its time
+"""
+
+import argparse
+import cProfile
+import itertools
+import json
+import os
+import pstats
+import random
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+import tracemalloc
+import venv
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+from measuring import Comparison, agree, best_of, cpu_time
+
+from rulecard.analysis.odds import ways_of
+from rulecard.engine.actions import RollOn
+from rulecard.engine.program import program_of
+from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.seeded import SeededDice
+from rulecard.engine.state import State
+from rulecard.engine.step import first_state, step
+from rulecard.files.packs import load_text
+from rulecard.model.expressions import Dice
+
+HERE = Path(__file__).resolve().parent
+D66 = [tens * 10 + units for tens in range(1, 7) for units in range(1, 7)]
+timed_here = []
+"""Rulecard's sides of the line being measured, for --profile."""
+
+
+def ours(work, each=1):
+    timed_here.append(work)
+    return cpu_time(work, each)
+
+
+def compiled(text):
+    loaded = load_text(text)
+    assert loaded.pack, loaded.diagnostics[:3]
+    return loaded.pack
+
+
+# ---- Rolling
+
+
+def d20_python():
+    """d20 installs an old Lark over ours, so it gets an environment of its own."""
+    home = HERE.parents[1] / ".venv" / "peers" / "d20"
+    python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not (home / "ready").exists():
+        venv.create(home, with_pip=True, clear=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", "d20==1.1.2"], check=True, stdout=sys.stderr)
+        (home / "ready").touch()
+    return python
+
+
+def fit_the_odds(counts, dice, whose):
+    """The sides use different generators, so they agree if each result is within 5 deviations of its exact odds."""
+    ways, rolls = ways_of(dice), sum(counts.values())
+    agree(sorted(ways), sorted(counts), f"the results that {whose} can roll")
+    for result, count in counts.items():
+        expected = rolls * ways[result] / sum(ways.values())
+        agree(True, abs(count - expected) < 5 * expected**0.5, f"how often {whose} rolls {result}")
+
+
+def engine_rolls(pack, rolls):
+    """A table's dice as the engine compiled them, with the dice of a seeded game."""
+    program, state, results = program_of(pack), first_state(pack), []
+    roll = program.expression(pack.tables["rolled"].dice)
+    for seed in range(rolls // 1000):  # a step has a limit on its operations
+        frame = Frame(Run(program, state, Inputs(dice=SeededDice(seed)), narrate=False))
+        results += [roll(frame) for _ in range(1000)]
+    return results
+
+
+def dice():
+    rolls = 20_000
+    for notation, for_d20 in (("2d6", "2d6"), ("d66", "1d6*10+1d6")):
+        pack = compiled(f'table rolled on {notation}\n  1+ "Anything"\n')
+        fit_the_odds(Counter(engine_rolls(pack, rolls)), pack.tables["rolled"].dice, "Rulecard")
+
+        def d20(expression=for_d20, pack=pack):
+            command = [d20_python(), HERE / "d20_side.py", expression, str(rolls)]
+            reply = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+            fit_the_odds(dict(reply["counts"]), pack.tables["rolled"].dice, "d20")
+            return reply["seconds"]
+
+        costs = best_of(5, ours(lambda pack=pack: engine_rolls(pack, rolls), rolls), d20)
+        yield Comparison(f"rolling a compiled {notation}", "d20", *costs, 1 / 10)
+
+
+# ---- Looking up
+
+
+def conditions_of(roll):
+    """Two or three for each row: a fact, its test in rule text, and the same test as a cell of a decision table."""
+    sign, level, flag = "<>"[roll % 2], roll % 7 + 1, roll % 3 > 0
+    tests = [
+        ("height", f"height {sign} {level}", f"{sign} {level}"),
+        ("escorted", "escorted" if flag else "not escorted", json.dumps(flag)),
+        ("weather", "weather is not storm", '!= "storm"'),
+    ]
+    return tests[: 2 + roll // 10 % 2]
+
+
+def decision_table():
+    columns = ["roll", "height", "escorted", "weather"]
+    rules = [
+        dict.fromkeys(columns, "")
+        | {fact: cell for fact, _, cell in conditions_of(roll)}
+        | {"_id": f"row {roll}", "roll": str(roll), "event": f'"event_{roll}"'}
+        for roll in D66
+    ]
+    content = {
+        "hitPolicy": "first",
+        "inputs": [{"id": name, "name": name, "field": name} for name in columns],
+        "outputs": [{"id": "event", "name": "event", "field": "event"}],
+        "rules": rules,
+    }
+    nodes = [
+        {"id": "in", "name": "in", "type": "inputNode"},
+        {"id": "table", "name": "table", "type": "decisionTableNode", "content": content},
+        {"id": "out", "name": "out", "type": "outputNode"},
+    ]
+    edges = [{"id": end, "sourceId": start, "targetId": end} for start, end in (("in", "table"), ("table", "out"))]
+    return {"nodes": nodes, "edges": edges}
+
+
+def lookup():
+    import zen
+
+    head = "scale sky: clear, cloud, storm\nfact weather: sky\nfact height: number\nfact escorted: yes/no\n"
+    rows = [
+        f'  {roll} event_{roll} "Event"\n    starts when {" and ".join(test for _, test, _ in conditions_of(roll))}\n'
+        for roll in D66
+    ]
+    pack = compiled(f"{head}table events on d66\n{''.join(rows)}")
+    program, no_inputs = program_of(pack), Inputs()
+    engine = zen.ZenEngine({"loader": {"type": "static", "content": {"events": decision_table()}}})
+    cases = [
+        {"roll": roll, "height": height, "escorted": escorted, "weather": weather}
+        for roll, height, escorted, weather in itertools.product(
+            D66, range(9), (True, False), ("clear", "cloud", "storm")
+        )
+    ]
+    random.Random(1).shuffle(cases)
+
+    def look_up(case):
+        """The row of this roll, if its conditions hold of these facts. Nothing is kept between look-ups."""
+        name = program.row("events", case["roll"]).name
+        frame = Frame(Run(program, State(case), no_inputs, narrate=False))
+        return name if program.ready(name).starts_when(frame) else None
+
+    def draw(case):
+        done = step(pack, State(case), RollOn("events"), Inputs((case["roll"],)), narrate=False)
+        return next(iter(done.state.spent), None)
+
+    def decide(case):
+        return engine.evaluate("events", case)["result"].get("event")
+
+    expected = [decide(case) for case in cases]
+    agree(len(D66) + 1, len(set(expected)), "how many different answers there are")
+    agree([look_up(case) for case in cases], expected, "the rows looked up")
+    agree([draw(case) for case in cases], expected, "the rows drawn")
+    looked_up, drawn, theirs = best_of(
+        9,
+        ours(lambda: [look_up(case) for case in cases], len(cases)),
+        cpu_time(lambda: [draw(case) for case in cases], len(cases)),
+        cpu_time(lambda: [decide(case) for case in cases], len(cases)),
+    )
+    yield Comparison("a stateless look-up in 36 rows", "zen-engine", looked_up, theirs, 1 / 5)
+    yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, None)
+
+
+# ---- Exact odds
+
+# icepool remembers what it has worked out, so each side is timed on its first answer, in a new process.
+FIRST_ANSWER = """
+import time
+{imports}
+start = time.process_time()
+answer = {work}
+print(time.process_time() - start)
+"""
+
+
+def first_answer(imports, work):
+    command = [sys.executable, "-c", FIRST_ANSWER.format(imports=imports, work=work)]
+    return lambda: float(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def odds():
+    import icepool
+
+    our_imports = "from rulecard.analysis.odds import ways_of; from rulecard.model.expressions import Dice"
+    for work, node, for_icepool in (
+        ("2d6", Dice(2, 6), "2 @ icepool.d6"),
+        ("10d6 keep 3", Dice(10, 6, "highest", 3), "icepool.d6.highest(10, 3)"),
+        ("100d6", Dice(100, 6), "100 @ icepool.d6"),
+    ):
+        ways, die = ways_of(node), eval(for_icepool, {"icepool": icepool})
+        chances = {result: Fraction(count, sum(ways.values())) for result, count in ways.items()}
+        agree(chances, {result: die.probability(result) for result in die.outcomes()}, work)
+        timed_here.append(lambda node=node: ways_of(node))
+        sides = first_answer(our_imports, f"ways_of({node!r})"), first_answer("import icepool; icepool.d6", for_icepool)
+        yield Comparison(f"exact {work}", "icepool", *best_of(5, *sides), 1)
+
+
+# ---- Starting
+
+
+def until_done(command, environment, expected):
+    def side():
+        start = time.perf_counter()
+        done = subprocess.run(command, capture_output=True, env=environment())
+        agree(expected, done.returncode, f"the exit status of {command}")
+        return time.perf_counter() - start
+
+    return side
+
+
+def until_first_reply(command, environment):
+    def side():
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()) as process:
+            process.stdin.write(b'{"op": "roll", "table": "events"}\n')
+            process.stdin.flush()
+            reply = json.loads(process.stdout.readline())
+            seconds = time.perf_counter() - start
+        agree([6, 6], reply["question"]["sides"], "the dice of the first question")
+        return seconds
+
+    return side
+
+
+def start():
+    """By the clock. The best of several runs has a warm cache, as every run but a user's first does."""
+    rulecard = Path(sysconfig.get_path("scripts"), "rulecard")
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def warm():
+            return os.environ | {"RULECARD_CACHE": scratch}
+
+        def cold():
+            return os.environ | {"RULECARD_CACHE": tempfile.mkdtemp(dir=scratch)}
+
+        check, reply, imports = best_of(
+            12,
+            until_done([rulecard, "check", "tft"], warm, 0),
+            until_first_reply([rulecard, "run", "tft"], warm),
+            until_done([sys.executable, "-c", "import lark, click"], warm, 0),
+        )
+        [first_ever] = best_of(2, until_done([rulecard, "check", "tft"], cold, 0))
+    yield Comparison("`rulecard check tft`, whole process", "`import lark, click`", check, imports, 4)
+    yield Comparison("the same with an empty cache", "`import lark, click`", first_ever, imports, None)
+    yield Comparison("first reply of `rulecard run tft`", "`import lark, click`", reply, imports, 2)
+
+
+# ---- Growing
+
+
+def checking(rows):
+    edition = itertools.count()  # so that no cache can answer
+    body = "".join(
+        f'  {roll} row_{roll} "Row {roll}"\n    once on wave if count > {roll % 5}: add {roll % 3 + 1} to count\n'
+        for roll in range(1, rows + 1)
+    )
+    text = f"moment wave\n  count: number, usually 1\ntable big on 1d{rows}\n{body}"
+    return lambda: agree(len(compiled(f"{text}# {time.time()} {next(edition)}").rules), rows, "the number of rows")
+
+
+def peak_memory(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def rows():
+    many, few = checking(10_000), checking(1_000)
+    few()
+    yield Comparison("checking 10,000 rows", "1,000 rows", *best_of(3, ours(many), cpu_time(few)), 12)
+    yield Comparison("checking 10,000 rows", "1,000 rows", peak_memory(many), peak_memory(few), 12, "bytes")
+
+
+LINES = {line.__name__: line for line in (dice, lookup, odds, start, rows)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("lines", nargs="*", metavar="LINE", help=f"any of: {', '.join(LINES)}")
+    parser.add_argument("--profile", action="store_true", help="also profile Rulecard's side, where it runs in-process")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.lines if name not in LINES]:
+        parser.error(f"there is no line {unknown[0]}; choose from {', '.join(LINES)}")
+    print("| Work | Rulecard | Beside | Its cost | Ratio | Goal | |\n|---|---|---|---|---|---|---|")
+    for name in arguments.lines or LINES:
+        for comparison in LINES[name]():
+            print(f"| {' | '.join(comparison.cells())} |", flush=True)
+        if arguments.profile and timed_here:
+            with cProfile.Profile() as profile:
+                for work in timed_here:
+                    work()
+            pstats.Stats(profile, stream=sys.stderr).strip_dirs().sort_stats("tottime").print_stats(25)
+        timed_here.clear()
+
+
+if __name__ == "__main__":
+    main()
