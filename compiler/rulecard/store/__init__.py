@@ -1,0 +1,1 @@
+"""Campaign files: many named games in one SQLite file."""
