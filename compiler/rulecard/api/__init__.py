@@ -1,0 +1,1 @@
+"""What stands behind the names that `rulecard` exports, and the JSON Schemas."""

@@ -1,0 +1,61 @@
+"""One roll of one table, outside any game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rulecard.api.errors import Refused
+from rulecard.api.results import Draw, Row, question_of
+from rulecard.engine import step
+from rulecard.engine.actions import RollOn, SetFacts
+from rulecard.engine.effects import Drawn
+from rulecard.engine.questions import Question
+from rulecard.engine.run import Inputs
+from rulecard.engine.seeded import DiceSource
+from rulecard.engine.state import State
+from rulecard.model.pack import Pack
+from rulecard.wording.book import entry_of
+
+
+class Drawer:
+    """Keeps what every draw from a pack has in common. Threads can share one."""
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack, self._start = pack, step.first_state(pack)
+        self._rows: dict[str, Row] = {}
+
+    def draw(self, table: str | None, dice: DiceSource, facts: Mapping[str, Any] | None) -> Draw:
+        if table is None and not (table := next(iter(self._pack.tables), "")):
+            raise Refused(f"{self._pack.title} has no tables.", "unknown-name")
+        asked: list[Question] = []
+
+        def ordinary(question: Question) -> Any:
+            asked.append(question)
+            return question.default
+
+        inputs = Inputs((), dice, ordinary)
+        state = self._step(self._start, SetFacts(facts), inputs).state if facts else self._start
+        effects = self._step(state, RollOn(table), inputs).effects
+        return Draw(
+            rows=tuple(self._row(each.cause.rule) for each in effects if isinstance(each, Drawn)),
+            effects=tuple(each for each in effects if each.text),
+            assumed=tuple(question_of(each.to_json()) for each in asked),
+        )
+
+    def _step(self, state: State, action: SetFacts | RollOn, inputs: Inputs) -> step.Done:
+        outcome = step.step(self._pack, state, action, inputs)
+        if isinstance(outcome, step.Refused):
+            rule = self._pack.rules.get(outcome.rule)
+            raise Refused(outcome.message, outcome.code, outcome.rule, rule.ref if rule else "")
+        assert isinstance(outcome, step.Done), "the dice and the policy answer every question"
+        return outcome
+
+    def _row(self, name: str) -> Row:
+        if name not in self._rows:
+            rule = self._pack.rules[name]
+            entry = entry_of(self._pack, rule)
+            terms = [f"{term.title}: {paragraph}" for term in entry.terms for paragraph in term.paragraphs]
+            text = " ".join([*map(str, entry.paragraphs), *terms, *entry.notes])
+            self._rows[name] = Row(
+                table=rule.table, name=name, ref=rule.ref, title=rule.title, flavour=entry.flavour, text=text
+            )
+        return self._rows[name]

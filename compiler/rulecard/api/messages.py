@@ -1,0 +1,286 @@
+"""The shapes of the protocol's messages, from which the JSON Schemas are made.
+
+A string in `Annotated` is the entry's description. Effects are described by their own classes.
+"""
+
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from rulecard.engine.effects import Effect
+from rulecard.model.types import Value
+
+TypeName = Annotated[
+    str,
+    "number, modifier, yes/no, text, space, rule, ability, the name of a scale or a thing, or `list of` one of them.",
+]
+RuleName = Annotated[str, "A rule's name or ref."]
+
+
+# ---- Requests
+
+
+class _Request(TypedDict):
+    player: NotRequired[Annotated[str | None, "Who asks. Without it, the game master does."]]
+    override: NotRequired[Annotated[str, "The game master's reason. The request is logged as an override."]]
+    id: NotRequired[Annotated[Any, "The client's own. It is ignored."]]
+
+
+class SetRequest(_Request):
+    """State facts. Rules that watch them react at once."""
+
+    op: Literal["set"]
+    facts: Annotated[dict[str, Any], "By the name of a fact, an option or a thing. Null makes a fact unknown again."]
+
+
+class RollRequest(_Request):
+    """Draw from a table."""
+
+    op: Literal["roll"]
+    table: str
+
+
+class SignalRequest(_Request):
+    """Something happens in the game."""
+
+    op: Literal["signal"]
+    moment: str
+    data: NotRequired[Annotated[dict[str, Any] | None, "The moment's fields. Those left out take their defaults."]]
+
+
+class AnswerRequest(_Request):
+    """Answer the open question."""
+
+    op: Literal["answer"]
+    value: Any
+
+
+class ThrowRequest(_Request):
+    """Answer the open dice question from the game's seed."""
+
+    op: Literal["throw"]
+
+
+class UseRequest(_Request):
+    """Spend something that the player holds."""
+
+    op: Literal["use"]
+    rule: RuleName
+
+
+class OverrideRequest(_Request):
+    """The game master draws a row without dice, or takes a live rule away."""
+
+    op: Literal["grant", "withdraw"]
+    rule: RuleName
+
+
+class UndoRequest(_Request):
+    """Take back the unfinished request, or else the last finished one; or put back what was taken back."""
+
+    op: Literal["undo", "redo"]
+
+
+class LookRequest(_Request):
+    """Change nothing. The reply to `state` shows the game, and that to `describe` shows the pack."""
+
+    op: Literal["state", "describe"]
+
+
+Request = (
+    SetRequest
+    | RollRequest
+    | SignalRequest
+    | AnswerRequest
+    | ThrowRequest
+    | UseRequest
+    | OverrideRequest
+    | UndoRequest
+    | LookRequest
+)
+
+
+# ---- A pack's description of itself
+
+
+class Option(TypedDict):
+    """A value that may be given, and its name for people."""
+
+    value: Value
+    label: str
+    ref: NotRequired[Annotated[str, "If the value is a rule."]]
+
+
+class FieldDescription(TypedDict):
+    """A fact, or a field of a moment or a thing."""
+
+    name: str
+    type: TypeName
+    label: str
+    default: Annotated[Value, "Null if there is none, or if it depends on the game."]
+    required: bool
+
+
+class MomentDescription(TypedDict):
+    """A moment that can be signalled."""
+
+    name: str
+    shortcut: Annotated[str, "A short name, for people who type."]
+    text: str
+    fields: list[FieldDescription]
+
+
+class TableDescription(TypedDict):
+    name: str
+    title: str
+    dice: str
+
+
+class RuleDescription(TypedDict):
+    name: str
+    ref: str
+    kind: Literal["row", "rule", "ability", "option"]
+    title: str
+    table: Annotated[str, "Empty unless the rule is a row."]
+    roll: Annotated[str, "A row's rolls, such as 2-4."]
+    tags: list[str]
+    text: Annotated[str, "The rule as it is printed."]
+    usable: Annotated[bool, "Whether `use` can spend it."]
+
+
+class ScaleDescription(TypedDict):
+    name: str
+    values: list[Option]
+
+
+class ThingDescription(TypedDict):
+    name: str
+    plural: str
+    secret: Annotated[bool, "Whether only its owner sees one."]
+    fields: list[FieldDescription]
+    members: Annotated[list[Option], "Those that are there from the start."]
+
+
+class GridDescription(TypedDict):
+    """The size of one board."""
+
+    columns: int
+    rows: int
+
+
+class Description(TypedDict):
+    """A pack's account of itself, from which a client can build its interface."""
+
+    name: str
+    title: str
+    version: str
+    facts: list[FieldDescription]
+    moments: list[MomentDescription]
+    tables: list[TableDescription]
+    rules: list[RuleDescription]
+    scales: list[ScaleDescription]
+    things: list[ThingDescription]
+    players: list[str]
+    grid: GridDescription | None
+
+
+# ---- Replies
+
+_Addressed = TypedDict("_Addressed", {"for": NotRequired[Annotated[str, "The player who is to answer."]]})
+
+
+class _Question(_Addressed):
+    text: str
+    so_far: Annotated[list[Effect], "What the request has done so far. The last reply lists these again."]
+
+
+class DiceQuestion(_Question):
+    """Answer with the faces, or with the result as one number."""
+
+    kind: Literal["dice"]
+    sides: Annotated[list[int], "The sides of each die."]
+
+
+class FactQuestion(_Question):
+    """Answer with a value of the type."""
+
+    kind: Literal["fact"]
+    name: str
+    type: TypeName
+    default: Annotated[Value, "The ordinary case."]
+    options: NotRequired[list[Option]]
+
+
+class HoldQuestion(_Question):
+    """Answer true to hold the rule until it can act."""
+
+    kind: Literal["hold"]
+    name: str
+    ref: str
+    default: bool
+
+
+class ChoiceQuestion(_Question):
+    """Answer with the value of an option."""
+
+    kind: Literal["choice"]
+    options: list[Option]
+    default: Value
+
+
+class WaitQuestion(_Question):
+    """Stands for a question that is open for someone else."""
+
+    kind: Literal["wait"]
+
+
+class GainedRule(TypedDict):
+    """One copy of a rule that has been gained."""
+
+    name: str
+    ref: str
+    title: str
+    status: Literal["pending", "waiting", "active", "spent"]
+
+
+class Boards(TypedDict):
+    """How many boards are joined."""
+
+    across: int
+    down: int
+
+
+class Accepted(TypedDict):
+    """The request is finished, or waits for the answer to `question`."""
+
+    ok: Literal[True]
+    question: DiceQuestion | FactQuestion | HoldQuestion | ChoiceQuestion | WaitQuestion | None
+    effects: Annotated[list[Effect], "Empty until the request is finished."]
+    data: Annotated[dict[str, Any] | None, "A finished signal's fields, after the effects."]
+    rules: list[GainedRule]
+    rules_changed: NotRequired[Annotated[list[str], "What changed, when a saved game takes up edited rules."]]
+    facts: NotRequired[Annotated[dict[str, Value], "For `state`: the known facts, and the options."]]
+    things: NotRequired[
+        Annotated[
+            dict[str, list[dict[str, Value]]],
+            "For `state`, by plural: each thing's `id`, `label` and known fields. "
+            "Another player's secret has only `hidden` and its owner.",
+        ]
+    ]
+    boards: NotRequired[Annotated[Boards | None, "For `state`."]]
+    pack: NotRequired[Annotated[Description, "For `describe`."]]
+
+
+class Reason(TypedDict):
+    code: Annotated[str, "For programs, such as bad-answer."]
+    message: Annotated[str, "For people."]
+    rule: NotRequired[Annotated[str, "The rule that forbids the request, if one does."]]
+    ref: NotRequired[str]
+
+
+class Refusal(TypedDict):
+    """The request changed nothing. An open question stays open."""
+
+    ok: Literal[False]
+    error: Reason
+
+
+Reply = Accepted | Refusal

@@ -1,0 +1,112 @@
+"""Loading a pack, and what can be done with one."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from rulecard.api.dice import Die, callers_dice, own_dice, seeded
+from rulecard.api.draws import Drawer
+from rulecard.api.errors import Diagnostic, PackError, SaveError
+from rulecard.api.games import Game
+from rulecard.api.results import Draw
+from rulecard.engine.description import describe
+from rulecard.files import packs
+from rulecard.files.report import Reporter, diagnostic_json
+from rulecard.files.text import decode
+from rulecard.journal.journal import Journal
+from rulecard.journal.log import LogError, read_log
+from rulecard.model import pack as model
+from rulecard.model.diagnostics import Mistake
+
+_MOST_SHOWN = 20
+
+
+class Pack:
+    """A game's rules, checked and ready to run. Made by `load` or `load_text`. Threads can share one."""
+
+    def __init__(self, _pack: model.Pack, _warnings: tuple[Diagnostic, ...], /) -> None:
+        self._pack, self._warnings = _pack, _warnings
+
+    def __repr__(self) -> str:
+        return f"<rulecard.Pack {self.name}: {self.title}>"
+
+    @property
+    def name(self) -> str:
+        return self._pack.name
+
+    @property
+    def title(self) -> str:
+        return self._pack.title
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self._warnings
+
+    def describe(self) -> dict[str, Any]:
+        """The facts, moments, tables, rules, things and players, as the protocol's `describe` gives them."""
+        return describe(self._pack)
+
+    def start(self, *, seed: int | None = None, dice: Literal["roll", "ask"] | Die = "roll") -> Game:
+        """A new game. Its dice are rolled from `seed` (a random one, if none is given), or asked for, or your own.
+
+        Your own `dice` is called with the sides of each die, and gives its face.
+        """
+        if dice == "roll":
+            return Game(Journal(self._pack, seeded(seed)))
+        return Game(Journal(self._pack, None if dice == "ask" else callers_dice(dice, seed), seeded(seed).seed))
+
+    def restore(self, saved: str | bytes, *, dice: Die | None = None) -> Game:
+        """The game that `Game.save` gave, open question and all. Raises `SaveError`.
+
+        It goes on with the dice that it had. If those were your own, give them again, or they will be asked for.
+        """
+        source = None if dice is None else callers_dice(dice)
+        try:
+            text = decode(saved, "saved game") if isinstance(saved, bytes) else saved
+            journal = read_log(text, self._pack).journal
+        except (LogError, Mistake) as error:
+            raise SaveError(str(error)) from None
+        journal.dice = source or own_dice(journal)
+        return Game(journal)
+
+    def roll(
+        self,
+        table: str | None = None,
+        *,
+        facts: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        dice: Die | None = None,
+    ) -> Draw:
+        """Roll once on a table (the first, unless you name one), outside any game. Raises `Refused`.
+
+        Whatever the rules would ask, and `facts` does not say, takes its default.
+        """
+        return self._drawer.draw(table, seeded(seed) if dice is None else callers_dice(dice, seed), facts)
+
+    @cached_property
+    def _drawer(self) -> Drawer:
+        return Drawer(self._pack)
+
+
+def load(pack: str | os.PathLike[str]) -> Pack:
+    """Load a bundled pack by name, or a .rules file, a folder of them or a pack.json by path. Raises `PackError`."""
+    return _checked(packs.load(pack if isinstance(pack, str) else Path(pack)))
+
+
+def load_text(text: str, name: str = "rules") -> Pack:
+    """Load rule text. It reads no file of yours, so it can extend only bundled packs. Raises `PackError`."""
+    return _checked(packs.load_text(text, name))
+
+
+def _checked(loaded: packs.Loaded) -> Pack:
+    found = (diagnostic_json(each, loaded.sources) for each in loaded.diagnostics)
+    diagnostics = tuple(Diagnostic(*(each[field.name] for field in fields(Diagnostic))) for each in found)
+    if loaded.pack:
+        return Pack(loaded.pack, diagnostics)
+    errors = [each for each in loaded.diagnostics if each.severity == "error"]
+    shown = list(map(Reporter(loaded.sources).text, errors[:_MOST_SHOWN]))
+    shown += [f"… and {len(errors) - len(shown):,} more."] * (len(errors) > len(shown))
+    raise PackError("\n\n".join(shown), diagnostics)

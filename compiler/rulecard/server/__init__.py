@@ -1,0 +1,1 @@
+"""The HTTP server behind `rulecard serve`. It needs the `serve` extra."""
