@@ -1,0 +1,54 @@
+"""The chart and the cards as self-contained web pages."""
+
+import hashlib
+from base64 import b64encode
+from typing import Any
+
+from rulecard.files.data import data_folder
+from rulecard.model.pack import Pack
+from rulecard.render.chart import Chart, chart_of
+from rulecard.render.deck import CardSet, cards_of
+from rulecard.render.sandbox import filled
+from rulecard.render.settings import Materials, Settings
+from rulecard.wording.book import book_of
+
+
+def chart_html(pack: Pack, settings: Settings | None = None) -> str:
+    settings = settings or Settings()
+    return chart_page(chart_of(pack, book_of(pack), settings), settings, Materials())
+
+
+def cards_html(pack: Pack, settings: Settings | None = None) -> str:
+    """Without pictures, which only a full build reads."""
+    settings = settings or Settings()
+    return cards_page(cards_of(pack, book_of(pack), settings, Materials()), settings, Materials())
+
+
+def chart_page(chart: Chart, settings: Settings, materials: Materials) -> str:
+    return _page("chart.html", {"chart": chart, "sections": chart.groups}, settings, materials)
+
+
+def cards_page(cards: CardSet, settings: Settings, materials: Materials) -> str:
+    pictures = [
+        f"data:image/{'svg+xml' if each.kind == 'svg' else each.kind};base64,{b64encode(each.content).decode()}"
+        for each in cards.pictures
+    ]
+    data = {"chart": cards.about, "sections": cards.decks, "width": cards.width, "height": cards.height}
+    return _page("cards.html", data | {"pictures": pictures}, settings, materials)
+
+
+def _page(name: str, data: dict[str, Any], settings: Settings, materials: Materials) -> str:
+    """The policy and the script are added outside the template, so that no template can run code or fetch anything."""
+    script = (data_folder("templates") / "print" / "find.js").read_text(encoding="utf-8")
+    digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        "img-src data:; font-src data:; base-uri 'none'; form-action 'none'"
+    )
+    font = "".join(c if c.isalnum() or c in " -" else f"\\{ord(c):06x}" for c in settings.font)
+    look = {"paper": settings.paper, "save_ink": settings.save_ink, "font": font}
+    return (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f"{filled(name, data | {'look': look}, materials.templates)}<script>{script}</script>\n"
+    )

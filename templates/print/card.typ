@@ -1,0 +1,181 @@
+// The look of one card, front and back. fit.typ measures these same parts, so a change here is fitted too.
+#import "/style.typ": *
+
+#let (width, height) = (data.width * 1mm, data.height * 1mm)
+#let lying = width > height
+#let unit = clamp(calc.sqrt(data.width * data.height) / 75, 0.6, 1.25) // 1 for a poker card
+#let margin = calc.max(2.6mm, 4mm * unit)
+#let inner = width - 2 * margin
+#let no-bleed = (left: 0pt, right: 0pt, top: 0pt, bottom: 0pt)
+
+// The sizes to try, largest first. The last is the least that is legible.
+#let steps(from, to) = range(int(calc.max(from, to) * 2), int(to * 2) - 1, step: -1).map(it => it * 0.5pt)
+#let text-sizes = steps(calc.max(8.5, 10 * unit), 6.5)
+#let title-sizes = steps(calc.max(10, 13.5 * unit), 7)
+
+#let roll-text(card) = {
+  let size = if card.roll.clusters().len() <= 3 { 23pt } else if card.roll.clusters().len() <= 5 { 16pt } else { 11pt }
+  text(size * unit, weight: "black", card.roll)
+}
+
+// Needs context.
+#let title-width(card) = inner - if card.roll == "" { 0pt } else { measure(roll-text(card)).width + 4.5mm * unit }
+
+#let title-text(card, size) = context {
+  set par(leading: 0.36em)
+  text(size, weight: "bold", words(card.title, title-width(card)))
+}
+
+#let head(card, deck, title-size, bleed: no-bleed, bookmark: false) = {
+  let colours = shades(deck.colours)
+  let title = title-text(card, title-size)
+  if bookmark { title = heading(level: 2, text(title-size, weight: "bold", card.title)) }
+  show heading: title-text(card, title-size)
+  set text(fill: colours.on-band)
+  block(
+    width: width,
+    fill: colours.band,
+    outset: (..bleed, bottom: 0pt),
+    inset: (x: margin, top: margin * 0.95, bottom: margin * 0.7),
+    grid(
+      columns: (0pt, ..if card.roll != "" { (auto, 4.5mm * unit) }, 1fr),
+      align: horizon,
+      box(height: if lying { 4.5mm } else { 8mm } * unit),
+      ..if card.roll != "" {
+        (roll-text(card), align(center, line(angle: 90deg, length: 7mm * unit, stroke: 0.4pt + colours.on-band)))
+      },
+      title,
+    ),
+  )
+  if look.save_ink { pad(x: margin, line(length: 100%, stroke: 1.2pt)) }
+}
+
+#let stats(card, colours) = grid(
+  columns: (1fr,) * card.stats.len(),
+  column-gutter: 1.2mm,
+  align: center,
+  fill: colours.tint,
+  stroke: if look.save_ink { 0.4pt + colours.line },
+  inset: (x: 0.5mm, y: 1.5mm),
+  ..card.stats.map(stat => layout(room => stack(
+    spacing: 1.3mm,
+    text(7pt, weight: "semibold", fill: colours.strong, words(stat.lead, room.width)),
+    text(if stat.text.clusters().len() > 4 { 9pt } else { 15pt } * unit, weight: "black", words(stat.text, room.width)),
+  ))),
+)
+
+#let paragraph(part, colours, width) = par({
+  if part.badge != none {
+    text(calc.max(6pt, text.size * 0.9), badge(part.badge, width))
+    h(0.25em)
+    " "
+  }
+  if part.kind == "flavour" { flavour(part.text, width) } else if part.kind == "label" {
+    text(weight: "bold", fill: colours.strong, words(part.text, width))
+  } else {
+    set text(fill: faint) if part.kind in ("note", "key")
+    rule-text(part, colours, width)
+  }
+})
+
+// A picture stands above the text, or beside it on a card that lies on its long edge.
+#let picture-side = if lying { inner * 0.3 } else { height * 0.22 }
+#let text-width(card, first) = inner - if lying and first and card.picture != none { picture-side + 2mm } else { 0pt }
+
+// What lies between head and foot. With `fill`, it stretches to the height that it is given.
+#let body(card, deck, blocks, size, first, fill: false) = {
+  let colours = shades(deck.colours)
+  let width = text-width(card, first)
+  let pictured = first and card.picture != none
+  let picture(height) = image("/" + look.pictures.at(card.picture), width: 100%, height: height, alt: card.title)
+  let (main, keys) = (blocks.filter(it => it.kind != "key"), blocks.filter(it => it.kind == "key"))
+  set text(size)
+  set par(leading: 0.5em, spacing: 0.95em)
+  set block(spacing: 0.95em)
+
+  let text-part(spare) = {
+    if pictured and not lying {
+      let side = calc.min(picture-side + spare, inner * 0.75)
+      block(width: 100%, height: side, if fill { picture(side) })
+    }
+    if first and card.stats != () { block(stats(card, colours)) }
+    context for (at, part) in main.enumerate(start: 1) {
+      paragraph(part, colours, width)
+      if part.kind == "flavour" and at < main.len() { line(length: 100%, stroke: 0.4pt + colours.line) }
+    }
+    if keys != () {
+      if fill { v(1fr) }
+      set text(clamp(size * 0.8, 6.5pt, 7.5pt))
+      set par(spacing: 0.72em)
+      block(context for part in keys { paragraph(part, colours, width) })
+    }
+  }
+  let stretched(room) = {
+    let needed = if pictured { measure(body(card, deck, blocks, size, first)).height } else { room.height }
+    block(width: width, height: room.height, text-part(calc.max(0pt, room.height - needed)))
+    if pictured and lying { place(top + right, box(width: picture-side, picture(room.height))) }
+  }
+  if fill { layout(stretched) } else { block(width: width, text-part(0pt)) }
+}
+
+#let foot-height = margin * 0.8 + 11pt
+#let body-inset = (x: margin, top: margin * 0.8, bottom: 4.5pt)
+
+#let foot(deck, number, count) = context {
+  let colours = shades(deck.colours)
+  set text(6pt, fill: faint)
+  let aside = if count > 1 { strong[#number of #count#if number < count [ →]] } else { shortened(deck.dice, inner / 3) }
+  pad(x: margin, block(width: 100%, stroke: (top: 0.4pt + colours.line), inset: (top: 4.5pt), {
+    text(weight: "semibold", fill: colours.strong, shortened(deck.title, inner - measure(aside).width - 6pt))
+    h(1fr)
+    aside
+  }))
+}
+
+// The height that the body may take. Needs context.
+#let room(card, deck, title-size) = (
+  height - measure(block(width: width, { set block(spacing: 0pt); head(card, deck, title-size) })).height
+    - foot-height - body-inset.top - body-inset.bottom
+)
+
+#let front(face, bleed: no-bleed, bookmark: false) = {
+  let (card, fit, deck) = (face.card, face.fit, data.decks.at(face.deck))
+  set block(spacing: 0pt)
+  block(width: width, height: height, breakable: false, grid(
+    columns: width,
+    rows: (auto, 1fr, foot-height),
+    head(card, deck, fit.title_size * 1pt, bleed: bleed, bookmark: bookmark and face.number == 1),
+    grid.cell(inset: body-inset, body(card, deck, fit.blocks, fit.size * 1pt, face.number == 1, fill: true)),
+    foot(deck, face.number, face.count),
+  ))
+}
+
+// A back keeps its design well inside the edge, where a sheet that is a little out of true won't show.
+#let back(deck-number, bleed: no-bleed) = {
+  let deck = data.decks.at(deck-number)
+  let colours = shades(deck.colours)
+  let frame = margin * 1.15
+  let room = width - 2 * frame - 5mm * unit
+  let lines(string, most) = {
+    let letters = string.clusters()
+    words(if letters.len() > most { letters.slice(0, most - 1).join() + "…" } else { string }, room)
+  }
+  let most = int(data.width * data.height / 60)
+  set text(fill: colours.on-band)
+  set par(leading: 0.42em)
+  block(width: width, height: height, fill: colours.band, outset: bleed, inset: frame, breakable: false, {
+    block(width: 100%, height: 100%, stroke: 0.8pt + colours.on-band, inset: 0.9mm, {
+      block(width: 100%, height: 100%, stroke: 0.3pt + colours.on-band, inset: 1.5mm * unit, {
+        set align(center + horizon)
+        stack(
+          spacing: 3.6mm * unit,
+          text(if deck.title.len() > 30 { 11pt } else { 17pt } * unit, weight: "black", lines(deck.title, most)),
+          line(length: 12mm * unit, stroke: 0.8pt + colours.on-band),
+          text(calc.max(6pt, 8.5pt * unit), weight: "semibold", lines(data.about.title, most)),
+        )
+      })
+    })
+  })
+}
+
+#let all-round(length) = (left: length, right: length, top: length, bottom: length)

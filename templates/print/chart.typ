@@ -1,0 +1,209 @@
+// The chart: a masthead, a table for each section, and on every page the legend.
+#import "/style.typ": *
+#import "/tracker.typ": tracker-sheet
+
+#let chart = data.chart
+#let size = data.size * 1pt
+#let small = calc.max(8pt, size - 1pt)
+#let own = shades(chart.colours)
+#let margin = 11mm
+#let full = paper-width - 2 * margin
+#let gap = 0.42 * size
+#let version = if chart.version != "" { "Version " + chart.version }
+
+#show: base.with(chart.title)
+#set text(size: size)
+#set par(leading: 0.47em, spacing: 0.62em)
+
+// ---- The foot of each page
+
+#let legend = {
+  let items = chart.badges.map(tag => badge(tag, full) + h(0.2em) + sym.space.nobreak + words(tag.title, full))
+  items += chart.marks.map(mark => strong(words(mark.lead, full)) + h(0.2em) + sym.space.nobreak + words(mark.text, full))
+  set par(leading: 0.62em)
+  items.map(box).join(h(0.9em, weak: true) + " ")
+}
+
+// A legend that would crowd out the rules is printed once, at the end.
+#let legend-height() = if legend == none { 0pt } else { measure(block(width: full, text(8pt, legend))).height + 6pt }
+#let legend-fits() = legend-height() < 30mm
+
+#let foot = context {
+  set text(8pt)
+  set block(spacing: 0pt)
+  line(length: 100%, stroke: 0.6pt + own.strong)
+  v(5pt)
+  if legend != none and legend-fits() { block(legend, below: 6pt) }
+  set text(fill: faint)
+  grid(
+    columns: (1fr, auto),
+    shortened(chart.title, full - 75mm) + if version != none { "  ·  " + shortened(version, 40mm) },
+    [Page #counter(page).display() of #counter(page).final().first()],
+  )
+}
+
+// ---- Sections
+
+#let band(group, colours) = block(
+  width: 100%,
+  fill: colours.band,
+  stroke: if look.save_ink { (top: 1.4pt + ink, bottom: 0.5pt + ink) },
+  inset: (x: 5pt, y: 4.6pt),
+  {
+    set text(fill: colours.on-band, size: size + 2.5pt, weight: "bold")
+    grid(
+      columns: (1fr, auto),
+      column-gutter: 1em,
+      align: bottom,
+      heading(level: 1, text(size + 2.5pt, words(group.title, full * 0.55))),
+      {
+        set text(size + 0.5pt, weight: "semibold")
+        let notes = (group.house_rule, if group.dice != "" { "Roll " + group.dice } else { "" }).filter(it => it != "")
+        context box(width: calc.min(full * 0.38, measure(notes.join("    ")).width + 1pt), notes.join("    "))
+      },
+    )
+  },
+)
+
+#let beside-title(row) = row.flavour != "" and row.flavour.len() < 120 and row.paragraphs != ()
+
+// The title, with its badges at the right, and beneath it the flavour.
+#let name-cell(group, row, colours, width) = {
+  set par(spacing: 0.58em)
+  let title = text(weight: "bold", size: size + 0.3pt, words(row.title + row.mark, width))
+  let badges = text(8pt, row.badges.map(tag => badge(tag, width)).join(" "))
+  par(if group.kind == "tags" { badges + h(0.5em) + title } else if row.badges == () { title } else {
+    title + " " + h(1fr) + sym.wj + box(badges)
+  })
+  for label in (row.label, row.house_rule).filter(it => it != "") {
+    par(text(small, weight: "semibold", fill: colours.strong, words(label, width)))
+  }
+  if beside-title(row) { par(leading: 0.36em, text(small, flavour(row.flavour, width))) }
+}
+
+#let text-cell(group, row, colours, width) = {
+  let parts = row.paragraphs.map(each => rule-text(each, colours, width))
+  parts += row.notes.map(note => text(fill: faint, words(note, width)))
+  if row.flavour != "" and not beside-title(row) { parts.insert(0, flavour(row.flavour, width)) }
+  let run-in = group.kind == "tags" or (group.kind == "table" and not data.stacked)
+  if run-in { parts.join(" ") } else { parts.map(par).join() }
+}
+
+#let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != ""
+#let letters(row) = (row.title, row.roll, row.flavour, ..row.notes, ..row.paragraphs.map(it => it.lead + it.text)).sum().len()
+
+#let section(group) = context {
+  let colours = shades(group.colours)
+  let roll-style = text.with(weight: "black", size: size + 3.5pt, fill: colours.strong)
+  let rolled = group.rows.any(row => row.roll != "")
+  let worded = group.rows.any(has-text)
+  let inset = 4pt
+
+  let longest-roll = group.rows.map(row => row.roll).sorted(key: it => it.clusters().len()).last()
+  let roll-width = if rolled { clamp(measure(roll-style(longest-roll)).width + 12pt, 10mm, 26mm) } else { 0pt }
+  let stat-widths = group.headings.map(it => clamp(measure(text(small, strong(it))).width + 10pt, 13mm, 20mm))
+  let rest = full - roll-width - stat-widths.sum(default: 0pt)
+  let name-width = if not worded { rest } else {
+    calc.min(rest * 0.45, (if group.rows.any(beside-title) { 21 } else if group.kind == "rulings" { 19 } else { 15.5 }) * size)
+  }
+  let text-width = rest - name-width
+  let columns = (..if rolled { (roll-width,) }, name-width, ..stat-widths, ..if worded { (text-width,) })
+  let across = table.cell.with(colspan: columns.len())
+
+  let cells(row) = (
+    ..if rolled { (align(center, roll-style(words(row.roll, roll-width - 2 * inset))),) },
+    name-cell(group, row, colours, name-width - 2 * inset),
+    ..row.stats.zip(stat-widths).map(((value, width)) => align(center, words(value, width - 2 * inset))),
+    ..if worded { (text-cell(group, row, colours, text-width - 2 * inset),) },
+  )
+  // A row is split only if no page could hold it.
+  let tall(row) = letters(row) > 400 and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
+
+  let intro = group.intro.map(each => rule-text(each, colours, full - 2 * inset))
+  if intro != () { intro.insert(0, text(weight: "bold", fill: colours.strong, "Every result:")) }
+  intro += group.notes.map(note => text(fill: faint, words(note, full - 2 * inset)))
+
+  let body = table(
+    columns: columns,
+    inset: (x: inset, top: gap, bottom: gap + 0.6pt),
+    stroke: (x: none, top: none, bottom: 0.3pt + colours.line),
+    table.header(
+      repeat: group.title.len() < 400,
+      across(inset: 0pt, stroke: none, band(group, colours)),
+      ..if group.headings != () {
+        let headings = group.headings.zip(stat-widths).map(((it, width)) => {
+          align(center, text(small, weight: "bold", fill: colours.strong, words(it, width - 2 * inset)))
+        })
+        (..if rolled { (none,) }, none, ..headings, ..if worded { (none,) })
+      },
+    ),
+    ..if intro != () { (across(breakable: true, intro.join(" ")),) },
+    ..for (at, row) in group.rows.enumerate() {
+      let fill = if calc.odd(at + int(intro != () or group.headings != ())) { colours.tint }
+      cells(row).map(table.cell.with(fill: fill, breakable: tall(row)))
+    },
+  )
+  // A short section moves to the next page whole.
+  let short = group.rows.len() <= 15 and measure(block(width: full, body)).height < if group.kind == "table" { 115mm } else { 50mm }
+  block(above: 1.1 * size, below: 0pt, breakable: not short, body)
+}
+
+// Blank boards to write on, as many as fit across the page.
+#let boards(group) = {
+  let colours = shades(group.colours)
+  let side = calc.min(10mm, (full - 6mm) / group.across.len(), 180mm / group.down.len())
+  let label(name) = text(weight: "bold", fill: colours.strong, name)
+  let board = grid(
+    columns: (6mm,) + (side,) * group.across.len(),
+    rows: (6mm,) + (side,) * group.down.len(),
+    align: center + horizon,
+    stroke: (x, y) => if x > 0 and y > 0 { 0.5pt + colours.strong },
+    fill: (x, y) => if x > 0 and y > 0 and calc.odd(x + y) { colours.tint },
+    none,
+    ..group.across.map(label),
+    ..for name in group.down { (label(name),) + (none,) * group.across.len() },
+  )
+  let copies = calc.max(1, int(full / (side * group.across.len() + 10mm)))
+  block(above: 1.1 * size, below: 0pt, breakable: false, {
+    band(group, colours)
+    grid(columns: (1fr,) * copies, align: center, ..(board,) * copies)
+  })
+}
+
+#let masthead = {
+  set par(spacing: 0.6em)
+  let title-size = if chart.title.clusters().len() > 50 { 15pt } else { 20pt }
+  block(below: 8pt, title(text(title-size, weight: "black", fill: own.strong, words(chart.title, full))))
+  let notes = chart.notes
+  if chart.based_on != () { notes.insert(0, "Based on " + chart.based_on.join("; ") + ".") }
+  if notes != () { par(text(small, fill: faint, words(notes.join(" "), full))) }
+}
+
+#let colophon = context {
+  set text(small, fill: faint)
+  v(1.4em, weak: true)
+  if not legend-fits() { block(legend) }
+  if chart.removed != () { par(strong("Removed by house rules: ") + words(chart.removed.join("; ") + ".", full)) }
+  par(words((..chart.credits, ..if version != none { (version + ".",) }, "Made with Rulecard.").join(" "), full))
+}
+
+#let end-mark = context [#metadata(here().page()) <ends-on-page>]
+
+#context {
+  let foot-height = 20pt + if legend-fits() { legend-height() } else { 0pt }
+  set page(
+    width: paper-width,
+    height: paper-height,
+    margin: (x: margin, top: margin, bottom: 8mm + foot-height),
+    footer: foot,
+    footer-descent: 6pt,
+  )
+  masthead
+  for group in chart.groups {
+    if group.kind == "grid" { boards(group) } else { section(group) }
+    end-mark
+  }
+  colophon
+  end-mark
+  if data.tracker != none { tracker-sheet(data.tracker, chart, full) }
+}

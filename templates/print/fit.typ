@@ -1,0 +1,92 @@
+// Finds the largest type in which each card's text fits, and splits what fits in none. It prints nothing.
+#import "/style.typ": *
+#import "/card.typ": *
+
+#show: base.with("Fitting")
+
+#let whole-words(strings, size, width) = strings.all(string => string.matches(long-word).all(found => {
+  found.text.len() * size * 1.1 <= width or measure(text(size, weight: "bold", found.text)).width <= width
+}))
+
+// The largest count from `low` to `high` for which `holds`; `low` if there is none.
+#let most(low, high, holds) = {
+  while low < high {
+    let middle = calc.quo(low + high + 1, 2)
+    if holds(middle) { low = middle } else { high = middle - 1 }
+  }
+  low
+}
+
+#let title-size(card) = {
+  let width = title-width(card)
+  let fits(size) = (
+    whole-words((card.title,), size, width)
+      and measure(block(width: width, title-text(card, size))).height <= calc.max(size * 1.8, 8mm * unit)
+  )
+  let found = title-sizes.find(fits)
+  if found == none { title-sizes.last() } else { found }
+}
+
+// No card holds more letters than this, so no more need be measured.
+#let capacity = int(data.width * data.height / 1.2)
+
+// A block as two, the first of which is as long as `fits` allows. It ends at a space unless `anywhere`.
+#let divided(part, fits, anywhere) = {
+  let whole = part.lead + part.text
+  let letters = whole.matches(regex("^.{0," + str(capacity) + "}")).first().text.clusters()
+  let halves(at) = {
+    let in-lead = calc.min(at, part.lead.len())
+    (
+      (..part, lead: part.lead.slice(0, in-lead), text: part.text.slice(0, at - in-lead)),
+      (..part, lead: part.lead.slice(in-lead), text: part.text.slice(at - in-lead), badge: none),
+    )
+  }
+  let start(count) = letters.slice(0, count).sum(default: "")
+  let taken = start(most(int(anywhere and letters != ()), letters.len(), count => fits(halves(start(count).len()).first())))
+  let space = taken.matches(" ").at(-1, default: none)
+  if space != none and (anywhere or space.end > part.lead.len() + 20) { halves(space.end) } else if anywhere {
+    halves(taken.len())
+  }
+}
+
+#let faces(card, deck) = {
+  let title-size = title-size(card)
+  let room = room(card, deck, title-size)
+  let fits(blocks, size, first) = (
+    blocks.map(it => it.lead.len() + it.text.len()).sum(default: 0) <= 4 * capacity
+      and measure(body(card, deck, blocks, size, first)).height <= room
+  )
+  let face(blocks, size) = (blocks: blocks, size: size.pt(), title_size: title-size.pt())
+
+  let strings = card.blocks.map(it => it.lead + " " + it.text)
+  let least = text-sizes.last()
+  let suits(size) = fits(card.blocks, size, true) and whole-words(strings, size, text-width(card, true))
+  if suits(text-sizes.first()) { return (face(card.blocks, text-sizes.first()),) }
+  if fits(card.blocks, least, true) {
+    let rising = text-sizes.rev()
+    return (face(card.blocks, rising.at(most(0, rising.len() - 2, at => suits(rising.at(at))))),)
+  }
+
+  let (found, rest) = ((), card.blocks)
+  // A `while` loop would be stopped by Typst after 10,000 turns.
+  for _ in range(strings.sum(default: "").len() + 2) {
+    let first = found == ()
+    let count = most(0, calc.min(rest.len(), 60), count => fits(rest.slice(0, count), least, first))
+    let taken = rest.slice(0, count)
+    rest = rest.slice(count)
+    if rest != () {
+      let must = taken == () and not (first and (card.picture != none or card.stats != ()))
+      let halves = divided(rest.first(), part => fits((..taken, part), least, first), must)
+      if halves != none {
+        taken.push(halves.first())
+        rest.first() = halves.last()
+        if rest.first().lead + rest.first().text == "" { rest = rest.slice(1) }
+      }
+    }
+    found.push(face(taken, least))
+    if rest == () { break }
+  }
+  found
+}
+
+#context for each in data.cards [#metadata(faces(each.card, data.decks.at(each.deck))) <fitted>]

@@ -1,0 +1,96 @@
+// Type, colours and the small parts that the chart and the cards share.
+// Users' text arrives as JSON strings, which Typst prints as they are. Never pass one to `eval`.
+
+#let look = json(bytes(sys.inputs.look))
+#let data = json(bytes(sys.inputs.data))
+
+#let sans = (look.font, "Source Sans Pro", "Libertinus Serif")
+#let serif = ("Libertinus Serif", look.font, "Source Sans Pro")
+#let ink = luma(0%)
+#let faint = luma(30%)
+#let (paper-width, paper-height) = look.paper.map(side => side * 1mm)
+
+#let clamp(value, least, most) = calc.max(least, calc.min(value, most))
+
+// A palette as colours. To save ink, nothing is filled.
+#let shades(colours) = if look.save_ink {
+  (band: none, on-band: ink, strong: ink, tint: none, line: luma(55%))
+} else {
+  (
+    band: rgb(colours.band),
+    on-band: rgb(colours.on_band),
+    strong: rgb(colours.strong),
+    tint: rgb(colours.tint),
+    line: rgb(colours.line),
+  )
+}
+
+#let base(title, body) = {
+  set document(title: title, date: none)
+  set text(font: sans, fill: ink, hyphenate: false, lang: "en")
+  show heading: it => it.body
+  set heading(bookmarked: true)
+  body
+}
+
+// Scripts that are written without spaces break by themselves.
+#let long-word = regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]{4,}")
+#let figures = regex("^\\(?[0-9A-Z]{1,4}[-–/][0-9]{1,4}[A-Z]?[.,;:)]*$")
+
+// Needs context.
+#let too-wide(word, width) = word.len() * text.size * 1.1 > width and measure(word).width > width
+
+// Text for a column of `width`. A word that is wider breaks anywhere, and one like "5-3D" never does.
+#let words(string, width) = context {
+  let from = 0
+  for found in string.matches(long-word) {
+    let word = found.text
+    let set-apart = if too-wide(word, width) {
+      word.clusters().map(box).join()
+    } else if word.len() < 16 and word.contains(figures) {
+      box(word)
+    }
+    if set-apart != none {
+      string.slice(from, found.start)
+      set-apart
+      from = found.end
+    }
+  }
+  string.slice(from)
+}
+
+// The start of `string`, for a heading or a foot that repeats what is printed in full elsewhere.
+#let shortened(string, width) = context {
+  let letters = string.clusters()
+  if letters.len() < 300 and measure(string).width <= width { return string }
+  let keep = calc.min(letters.len(), int(width / text.size * 3))
+  while keep > 0 and measure(letters.slice(0, keep).join() + "…").width > width { keep -= 1 }
+  letters.slice(0, keep).join() + "…"
+}
+
+// Tags differ in fill and shape, not in colour, so they survive greyscale.
+#let badge(tag, width) = {
+  let tone = calc.rem(tag.style, 3)
+  let solid = tone == 0 and not look.save_ink
+  box(
+    fill: if solid { luma(12%) } else if look.save_ink { none } else if tone == 1 { white } else { luma(80%) },
+    stroke: if look.save_ink { ((1pt + ink), (0.4pt + ink), (thickness: 0.6pt, dash: "densely-dotted")).at(tone) } else {
+      0.5pt + if tone == 2 { luma(80%) } else { luma(12%) }
+    },
+    radius: if tag.style < 3 { 0.12em } else { 0.55em },
+    inset: (x: 0.3em),
+    outset: (y: 0.17em),
+    text(weight: "bold", fill: if solid { white } else { ink }, words(tag.name, width - 8pt)),
+  )
+}
+
+#let flavour(string, width) = text(font: serif, style: "italic", fill: faint, size: 1.04em, words(string, width))
+
+// A paragraph of rules, with its trigger in bold.
+#let rule-text(paragraph, colours, width) = {
+  if paragraph.lead != "" {
+    text(weight: "bold", fill: colours.strong, words(paragraph.lead, width))
+    if paragraph.text != "" { " " }
+  }
+  words(paragraph.text, width)
+}
