@@ -1,0 +1,216 @@
+"""What differs between two packs, in the words that each of them prints."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal
+
+from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.model.behaviour import behaviour_of
+from rulecard.model.expressions import Name
+from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
+from rulecard.model.rules import Clause, Prose, Rule, Table
+from rulecard.model.statements import RollTable
+from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots
+from rulecard.wording import english
+from rulecard.wording.book import Entry, Section, book_of
+from rulecard.wording.phrases import Phrases
+from rulecard.wording.rules import term_paragraph
+
+_VOCABULARY = "Facts and numbers"
+_UNPRINTED = ("fact", "value", "action", "slots", "scale", "period", "moment", "thing", "grid")
+
+
+@dataclass(frozen=True)
+class Detail:
+    """`before` is "" for what is new, and `after` for what is gone. Both are "" for a change that no text shows."""
+
+    aspect: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    how: Literal["added", "changed", "removed"]
+    section: str
+    title: str
+    details: tuple[Detail, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return f"{self.section}: {self.how} {self.title}"
+
+
+@dataclass(frozen=True)
+class _Item:
+    """One thing that a player meets, with what is said of it under each aspect."""
+
+    name: str
+    title: str
+    aspects: Mapping[str, str]
+    roll: str = ""
+    workings: object = None  # what runs, for a change that the aspects don't show
+
+
+@dataclass(frozen=True)
+class _Group:
+    title: str
+    items: list[_Item] = field(default_factory=list)
+    whole: _Item | None = None  # a table, apart from its rows
+
+
+def differences(old: Pack, new: Pack) -> tuple[Difference, ...]:
+    """In the order of the new pack's chart. Examples, scripts and the layout of printouts are not compared."""
+    before, after = _groups(old), _groups(new)
+    found: list[Difference] = []
+    for key in after | before:
+        was, now = before.get(key, _Group("")), after.get(key, _Group(""))
+        title = now.title or was.title
+        pairs = _paired(was.items, now.items) if key in after or not was.whole else []
+        found += filter(None, (_compared(title, *pair) for pair in [(was.whole, now.whole), *pairs]))
+    return tuple(found)
+
+
+def _paired(old: list[_Item], new: list[_Item]) -> list[tuple[_Item | None, _Item | None]]:
+    """Players know a row by its title, and failing that by its roll. Its name may be only its lowest roll."""
+    keys: list[Callable[[_Item], object]] = [
+        lambda item: (item.name, item.title),
+        lambda item: item.title,
+        lambda item: item.roll or item.name,
+        lambda item: item.name,
+    ]
+    left = dict(enumerate(old))
+    partners: dict[int, _Item] = {}
+    for key in keys:
+        waiting: dict[object, deque[int]] = {}
+        for index, item in left.items():
+            waiting.setdefault(key(item), deque()).append(index)
+        for index, item in enumerate(new):
+            if index not in partners and (queue := waiting.get(key(item))):
+                partners[index] = left.pop(queue.popleft())
+    return [*((partners.get(index), item) for index, item in enumerate(new)), *((item, None) for item in left.values())]
+
+
+def _compared(section: str, old: _Item | None, new: _Item | None) -> Difference | None:
+    if (shown := new or old) is None:
+        return None
+    before, after = (item.aspects if item else {} for item in (old, new))
+    details = [
+        Detail(aspect, before.get(aspect, ""), after.get(aspect, ""))
+        for aspect in {**after, **before}
+        if before.get(aspect, "") != after.get(aspect, "")
+    ]
+    title = f"{shown.roll} {shown.title}".strip()
+    if not (old and new):
+        return Difference("added" if new else "removed", section, title, tuple(details))
+    own = [Detail("Title", old.title, new.title), Detail("Roll", old.roll, new.roll)]
+    details[:0] = [each for each in own if each.before != each.after]
+    if not details and old.workings != new.workings:
+        details = [Detail("Workings", "", "")]
+    return Difference("changed", section, title, tuple(details)) if details else None
+
+
+def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
+    # A pack may leave things off its chart, but they are still played.
+    everything = Printout("chart", tuple(Show((name,)) for name in (*pack.tables, *pack.collections, *SECTIONS)))
+    others = (each for each in pack.declarations if not isinstance(each, Printout))
+    book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=()))
+    groups: dict[tuple[str, str], _Group] = {(each.kind, each.name): _group(pack, each) for each in book.chart}
+    groups["tags", ""] = _Group("Tags", [_item(replace(tag, title=f"{tag.name} {tag.title}")) for tag in book.tags])
+    groups["vocabulary", ""] = _Group(_VOCABULARY, list(_unprinted(pack)))
+    return groups
+
+
+def _group(pack: Pack, section: Section) -> _Group:
+    if section.kind == "rulings":
+        return _Group(
+            section.title, [_Item(e.name, e.title, {"Reading": e.paragraphs[0].text}) for e in section.entries]
+        )
+    if section.kind == "order":
+        return _Group(section.title, list(map(_steps, section.entries)))
+    rules = pack.rules if section.kind in ("table", "rules") else {}
+    if section.kind != "table":
+        return _Group(section.title, [_item(each, _workings(pack, rules.get(each.name))) for each in section.entries])
+    table = pack.tables[section.name]
+    try:
+        chances = {row.name: chance for row, chance in row_chances(table)}
+    except NoOdds:
+        chances = {}
+    again = sum((chance for name, chance in chances.items() if _only_rolls_again(rules[name], table)), Fraction())
+    aspects = {
+        "Dice": section.dice,
+        "Every row": " ".join(map(str, section.intro)),
+        "Note": " ".join(section.notes),
+        "Rolled again": (
+            f"{chance_text(again)} of rolls, which makes every other result {float(again / (1 - again)):.1%} likelier"
+            if 0 < again < 1
+            else ""
+        ),
+    }
+    rows = [_item(each, _workings(pack, rules[each.name]), chances.get(each.name)) for each in section.entries]
+    return _Group(section.title, rows, _Item("", "The table", aspects))
+
+
+def _steps(order: Entry) -> _Item:
+    steps = {each.lead.partition(" ")[2].rstrip(":"): each.text for each in order.paragraphs if each.lead}
+    rule = " ".join(each.text for each in order.paragraphs if not each.lead)
+    return _Item(order.name, order.title, {**steps, "Rule": rule}, workings=list(steps))
+
+
+def _only_rolls_again(row: Rule, table: Table) -> bool:
+    return not row.tags and row.lines == (Clause("draw", (RollTable(table.name, instead=True),)),)
+
+
+def chance_text(chance: Fraction) -> str:
+    percent = f"{float(chance):.1%}" if chance == 0 or chance >= Fraction(1, 1000) else "under 0.1%"
+    return f"{chance.numerator} in {chance.denominator:,} ({percent})" if 1 < chance.denominator <= 10_000 else percent
+
+
+def _workings(pack: Pack, rule: Rule | None) -> object:
+    lines = behaviour_of(pack, rule).own_lines if rule and rule.lines else ()
+    return frozenset(line for line in lines if not isinstance(line, Prose))
+
+
+def _item(entry: Entry, workings: object = None, chance: Fraction | None = None) -> _Item:
+    aspects = {
+        "Chance": "" if chance is None else chance_text(chance),
+        "Status": entry.label,
+        "Tags": " ".join(sorted(entry.tags)),
+        **dict(entry.values),
+        "Rule": " ".join(map(str, entry.paragraphs)),
+        "Note": " ".join(entry.notes),
+        "Flavour": entry.flavour,
+        "Picture": entry.picture,
+    }
+    return _Item(entry.name, entry.title, aspects, entry.roll, workings)
+
+
+def _unprinted(pack: Pack) -> Iterator[_Item]:
+    """The declarations that have no entry of their own on a chart."""
+    for each in pack.declarations:
+        if (kind := kind_of(each)) in _UNPRINTED and not getattr(each, "title", ""):
+            title = f"{english.capitalised(english.spaced(each.name))} ({kind})"
+            yield _Item(f"{kind} {each.name}", title, _facts_about(pack, each), workings=each)
+
+
+def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
+    phrases = Phrases(pack)
+    match declaration:
+        case Definition() | Action():
+            return {"Rule": str(term_paragraph(phrases, declaration))}
+        case Slots(count=count):
+            return {"Number": str(count)}
+        case Scale(values=values):
+            return {
+                "Values": ", ".join(phrases.noun(Name(v.name, kind="constant", type=declaration.name)) for v in values)
+            }
+        case Period(moment=moment):
+            return {"Start": english.spaced(moment)}
+        case Field(usually=usually, starts=starts):
+            return {
+                "Usual value": phrases.noun(usually) if usually else "",
+                "First value": phrases.noun(starts) if starts else "",
+            }
+    return {}
