@@ -26,7 +26,7 @@ from rulecard.store.campaign import Campaign, Receipt, SavedGame, game_name
 from rulecard.store.database import StoreError
 from rulecard.version import __version__
 
-MOST_STEPS = 500
+MOST_STEPS = 100
 LONGEST_KEY = 255
 _LOG = "application/x-ndjson"
 
