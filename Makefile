@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench docs pictures
 
 demo: .venv/.installed
 	$(BIN)/rulecard build tft -o out
@@ -15,6 +15,15 @@ lint: .venv/.dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+bench: .venv/.dev-installed
+	set -e; for each in tests/benchmarks/bench_*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python $$each; done
+
+docs: .venv/.dev-installed
+	$(BIN)/mkdocs build --strict --config-file site/mkdocs.yml --site-dir "$(CURDIR)/out/manual"
+
+pictures: .venv/.dev-installed
+	$(BIN)/python site/docs/pictures/remake.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

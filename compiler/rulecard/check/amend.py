@@ -7,7 +7,7 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, listed, suggest
 from rulecard.model.dice import notation
 from rulecard.model.expressions import Dice, Number
 from rulecard.model.nodes import N, Node, rewrite, rewrite_all, walk
-from rulecard.model.rules import Clause, Lasts, Prose, Remembers, Rule, RuleLine, Table, Under
+from rulecard.model.rules import Clause, Lasts, Prose, Remembers, Rule, RuleLine, Table, Under, WorksAs
 from rulecard.syntax.tree import Amend, ChangeLiteral, RemoveClause, RemoveRows
 
 
@@ -33,7 +33,15 @@ def amended_rule(rule: Rule, amend: Amend) -> Rule:
 
 def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], name: str) -> tuple[RuleLine, ...]:
     """Each new line takes the place of the old lines of its kind: a clause, of those on the same moment."""
-    literals = {id(_literal(lines, each, name)): each.new for each in changes if isinstance(each, ChangeLiteral)}
+    literals: dict[int, Number | Dice] = {}
+    for change in (each for each in changes if isinstance(each, ChangeLiteral)):
+        old = _literal(lines, change, name)
+        if id(old) in literals:
+            message, first = f"`{_written(old)}` is changed twice.", (literals[id(old)].at, "the first")
+            raise Mistake("bad-change", message, change.at, "Keep one of them.", first)
+        if isinstance(old, Lasts) and (isinstance(change.new, Dice) or change.new.value < 0):
+            raise Mistake("bad-change", "A rule can't last this many more periods.", change.new.at, "Write 0 or more.")
+        literals[id(old)] = change.new
     lines = rewrite_all(lines, lambda node: _with_literal(node, literals))
     new = tuple(each for each in changes if not isinstance(each, ChangeLiteral | RemoveClause))
     if misplaced := [each for each in walk(*new) if isinstance(each, ChangeLiteral | RemoveClause)]:
@@ -43,16 +51,17 @@ def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], na
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
     for removal in (each for each in changes if isinstance(each, RemoveClause)):
         if not any(_replaces(removal, clause) for clause in clauses):
-            hint = suggest(
-                removal.moment, dict.fromkeys(clause.moment for clause in clauses if clause.moment), _BORROWED
-            )
+            moments = dict.fromkeys(clause.moment for clause in clauses if clause.moment)
+            hint = suggest(removal.moment, moments, _borrowed(lines)) or "Take this line out."
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
     replacing = [each for each in walk(*changes) if isinstance(each, RuleLine)]
     new = tuple(_in_old_stage(line, clauses) for line in new)
     return (*rewrite_all(lines, lambda node: () if any(_replaces(each, node) for each in replacing) else node), *new)
 
 
-_BORROWED = "If the rule `works as` another, amend that one."
+def _borrowed(lines: tuple[RuleLine, ...]) -> str:
+    twin = next((line.rule for line in lines if isinstance(line, WorksAs)), "")
+    return f"It works as `{twin}`, so write `amend rule {twin}`." if twin else ""
 
 
 def _replaces(new: RuleLine, old: Node) -> bool:
@@ -82,10 +91,10 @@ def _literal(lines: tuple[RuleLine, ...], change: ChangeLiteral, name: str) -> N
     found = [each for each in literals if _written(each) == old]
     if not found:
         present = listed([f"`{each}`" for each in dict.fromkeys(map(_written, literals))])
-        hint = f"Its clauses have {present}." if present else f"Its clauses have no numbers. {_BORROWED}"
+        hint = f"Its own clauses have {present or 'no numbers'}. {_borrowed(lines)}".strip()
         raise Mistake("bad-change", f"There is no `{old}` in `{name}`.", change.old.at, hint)
     if len(found) > 1:
-        message = f"`{old}` stands {len(found)} times in `{name}`."
+        message = f"`{name}` has `{old}` in {len(found)} places, and this doesn't say which to change."
         places = [(each.at, "here") for each in found[:4]]
         raise Mistake(
             "bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places

@@ -29,6 +29,9 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
     except Mistake as mistake:
         unread = [each for document in unit.documents for each in document.diagnostics]
         return Checked(None, _in_order([*unread, mistake.diagnostic]))
+    if "extends" in merger.doubtful:  # without the pack that it extends, every name would be unknown
+        documents = [document for each in merger.units for document in each.documents]
+        return Checked(None, _in_order(each for document in documents for each in document.diagnostics))
     checker = Checker(merger.pack(unit), merger.diagnostics, merger.doubtful)
     return _check(checker, {document.file for document in unit.documents})
 
@@ -69,4 +72,8 @@ def _check(checker: Checker, own_files: set[str]) -> Checked:
 
 
 def _in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    return tuple(sorted(dict.fromkeys(diagnostics), key=lambda each: each.at))
+    """One message for each mistake, with the first few other places that it concerns."""
+    others: dict[Diagnostic, dict[tuple[Place, str], None]] = {}
+    for each in diagnostics:
+        others.setdefault(replace(each, also=()), {}).update(dict.fromkeys(each.also))
+    return tuple(replace(each, also=tuple(others[each])[:4]) for each in sorted(others, key=lambda each: each.at))

@@ -69,6 +69,12 @@ class Checker:
     def unknown(self, message: str, name: str, known: Iterable[str], at: Place, hint: str = "") -> NoReturn:
         if name.lower() in self.doubtful:
             raise AlreadyReported
+        for kind in _REMOVABLE:
+            if (change := self.pack.changed.get((kind, name))) and change.how == "removed":
+                message = f"This takes away the {kind} `{name}`, which is still used."
+                hint = "Keep it, or else amend or remove the rules that use it."
+                raise Mistake("still-used", message, change.at, hint, (at, "it is used here"))
+        hint = hint or "Check its spelling."
         # Suggestions are dear, and nobody reads the thousandth.
         raise Mistake("unknown-name", message, at, suggest(name, known, hint) if len(self.diagnostics) < 200 else hint)
 
@@ -91,6 +97,7 @@ class Checker:
         return f"a reading of `{kind.removeprefix(READING)}`" if kind.startswith(READING) else f"a `{kind}`"
 
 
+_REMOVABLE = ("rule", "table", "tag", "moment", "fact", "action", "value", "ruling", "member")
 READING = "reading of "
 _DESCRIBED = {t.NUMBER: "a number", t.MODIFIER: "a number", t.YES_NO: "yes or no", t.TEXT: "text", t.NOTHING: "nothing"}
 

@@ -26,8 +26,7 @@ class Typer:
             raise AlreadyReported
         typed = self.infer(node, scope, wanted)
         if not fits(typed.type, wanted):
-            hint = "Compare it with something, as in `count > 0`." if wanted == t.YES_NO else self._hint(typed, wanted)
-            raise self.wrong_type(typed, self.checker.described(wanted), hint)
+            raise self.wrong_type(typed, self.checker.described(wanted), self._hint(typed, wanted))
         return typed
 
     def condition(self, node: e.Expression | None, scope: Scope) -> e.Expression | None:
@@ -41,6 +40,10 @@ class Typer:
     def _hint(self, found: e.Expression, wanted: str) -> str:
         if isinstance(found, e.Text) and wanted != t.TEXT:
             return "Leave out the quotes."
+        if wanted == t.YES_NO and isinstance(found, e.Number):
+            return "Write `yes` or `no`."
+        if wanted == t.YES_NO:
+            return "Compare it with something, using `is`, `>` or `<`."
         if t.element_of(found.type) and t.is_number(wanted):
             return "To count them, write `number of …`."
         return f"Write {self.checker.described(wanted)} instead."

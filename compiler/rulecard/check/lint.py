@@ -70,7 +70,7 @@ def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:
     for tag in rule.tags:
         for line in pack.tags[tag].lines:
             if isinstance(line, r.Excludes) and (others := [each for each in line.tags if each in rule.tags]):
-                message = f"`{rule.name}` has both {tag} and {listed(others)}, which exclude each other."
+                message = f"“{rule.title}” has both {tag} and {listed(others)}, which exclude each other."
                 yield _warning(
                     "exclusive-tags", message, (change or rule).at, "Keep one of them.", (line.at, "declared here")
                 )
@@ -81,13 +81,13 @@ def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iter
     triggers = [each for each in behaviour.clauses if each.moment not in r.LIFECYCLE]
     if starts.condition and _cannot_hold(pack, starts.condition):
         yield _warning(
-            "never-starts", f"`{rule.name}` can never start: this can't be true.", starts.at, "Check the condition."
+            "never-starts", f"“{rule.title}” can never start: this can't be true.", starts.at, "Check the condition."
         )
     elif starts.how == "when needed" and not triggers:
         hint = "Give it a clause on one of the game's moments, or a `starts` line of its own."
         yield _warning(
             "never-starts",
-            f"`{rule.name}` waits for a trigger, but has none.",
+            f"“{rule.title}” waits for a trigger, but has none.",
             rule.at,
             hint,
             (starts.at, "it waits because of this"),

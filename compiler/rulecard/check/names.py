@@ -127,14 +127,20 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
     name = node.name
     if name in _ONLY_INSIDE:
         raise Mistake("unknown-name", _ONLY_INSIDE[name], node.at, "Name what you mean.")
+    if name in ("true", "false"):
+        hint = f"Write `{'yes' if name == 'true' else 'no'}`."
+        raise Mistake("unknown-name", f"`{name}` is not a word of the language.", node.at, hint)
     if constants:
         checker.unknown(f"`{name}` is not one of the values that fit here.", name, constants, node.at)
     if name not in checker.doubtful:
+        if name in checker.pack.moments:
+            hint = f"To act when it happens, start the clause with `on {name}`."
+            raise Mistake("unknown-name", f"`{name}` is a moment, so it has no value.", node.at, hint)
         if moments := [f"`on {each.name}`" for each in checker.pack.moments.values() if each.field(name)]:
             hint = f"It can be used in a clause {listed(moments, 'or')}."
             raise Mistake("unknown-name", f"`{name}` belongs to another moment.", node.at, hint)
         if thing := next((each for each in checker.pack.things.values() if each.field(name)), None):
             hint = f"Write `{name} of …`, or put this inside `for each {thing.name}:`."
             raise Mistake("unknown-name", f"`{name}` belongs to a {thing.name}, but to which?", node.at, hint)
-    hint = f"If it is something that the player knows, declare it: `fact {name}: yes/no`."
+    hint = f"Check its spelling. If it is something that the player knows, declare it: `fact {name}: yes/no`."
     checker.unknown(f"Nothing is named `{name}` here.", name, names_in_view(checker, scope), node.at, hint)

@@ -131,7 +131,8 @@ class Merger:
                     each.name for each in self.declared.values() if isinstance(each, Rule) and each.kind == "option"
                 ]
                 if name not in options:
-                    raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, suggest(name, options))
+                    hint = suggest(name, options) or "Only what is declared with `option` can be switched."
+                    raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, hint)
                 self._claim(("switch", name), item.at, "changed")
                 option = self.declared["rule", name]
                 assert isinstance(option, Rule)
@@ -155,8 +156,11 @@ class Merger:
         if (found := self._find(key)) is None:
             self._refuse_conflict(key, at)
             known = [each for other, each in self.declared if other == kind] + list(self.table_of) * (kind == "rule")
-            hint = "" if self.units[-1].parents else "To change another pack, start with `pack NAME extends OTHER`."
-            raise Mistake("unknown-name", f"There is no {kind} `{name}` to be {how}.", at, suggest(name, known, hint))
+            advice = "To change another pack, start with `pack NAME extends OTHER`."
+            hint = suggest(name, known, "Check its spelling." if self.units[-1].parents else advice)
+            if actual := next((each for each in ("rule", "table", "fact", "value") if self._find((each, name))), None):
+                hint = f"`{name}` is a {actual}, not a {kind}."
+            raise Mistake("unknown-name", f"There is no {kind} `{name}` to be {how}.", at, hint)
         self._claim(key, at, how)
         return found
 

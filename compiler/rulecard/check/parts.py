@@ -42,9 +42,8 @@ class Parts:
         key: tuple[str, str] = kind, part.name
         if key in checker.underway:
             circle = " uses ".join(f"`{name}`" for _, name in [*checker.underway[checker.underway.index(key) :], key])
-            raise Mistake(
-                "circular-definition", f"This goes round in a circle: {circle}.", at, "Use `for each` to repeat."
-            )
+            hint = "Use `for each` to repeat." if kind == "action" else "Work one of them out without the others."
+            raise Mistake("circular-definition", f"This goes round in a circle: {circle}.", at, hint)
         if len(checker.underway) >= limits.NESTING:
             raise Mistake(
                 "limit", f"Named parts are nested past the limit of {limits.NESTING}.", at, "Join some of them."

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from rulecard.check.context import Checker
 from rulecard.model.diagnostics import Mistake, Place
-from rulecard.model.expressions import Call, Dice, Name, Number
+from rulecard.model.expressions import Call, Dice, ListOf, Name, Number, Text
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in, without_placeholders
 from rulecard.model.statements import Perform, Selection, Span
@@ -40,7 +40,7 @@ def is_named_number(part: Definition | Action) -> bool:
         isinstance(part, Definition)
         and not (part.parameters or part.says or part.title)
         and len(part.cases) == 1
-        and isinstance(part.cases[0].value, Number | Dice)
+        and all(isinstance(each, Number | Dice | Text | ListOf) for each in walk(part.cases[0].value))
     )
 
 
@@ -74,10 +74,11 @@ class Wording:
         parameters = [each.name for each in part.parameters]
         pack = self.checker.pack
         numbers = [name for name, each in pack.definitions.items() if is_named_number(each)]
-        check_placeholders(self.checker, says, [*parameters, *numbers])
+        fields = [each.name for each in pack.moments[part.during].fields] if part.during in pack.moments else []
+        check_placeholders(self.checker, says, [*parameters, *fields, *numbers])
         for text in filter(None, (says.text, says.opposite)):
             for name in names_in(text):
-                if name not in parameters:
+                if name not in (*parameters, *fields):
                     self.definition(name, says.at)
             if missing := [name for name in (*parameters, *named) if name not in names_in(text)]:
                 message = (
@@ -89,6 +90,10 @@ class Wording:
                 raise Mistake(
                     "hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder."
                 )
+        if isinstance(bare, Name):
+            message = f"The wording of `{part.name}` would read the same under every reading of this ruling."
+            hint = "Ask about the ruling in the clause instead. Or add a title, to print the part in full."
+            raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
         if bare:
             hint = "Name it (`value reach: 2`) and put `{reach}` in the wording. Or add a title, to print it in full."
             message = f"The wording of `{part.name}` would hide this number."
@@ -101,9 +106,19 @@ def _used_part(node: Node) -> tuple[str, str] | None:
     return ("action", node.action) if isinstance(node, Perform) else None
 
 
+def _counts(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.kind == "library" and node.name == "numbers"
+
+
 def _bare_numbers(part: Definition | Action) -> Iterator[Node]:
-    """Zero is "none" and the 1 of `for 1 …` is "a": neither can become another number unseen."""
-    articles = {id(node.amount) for node in walk(part) if isinstance(node, Selection) and node.amount == Number(1)}
+    """Zero is "none", the 1 of `for 1 …` is "a", and counting starts from 1: none can change unseen."""
+    ones = [node.amount for node in walk(part) if isinstance(node, Selection)]
+    ones += [node.arguments[0].value for node in walk(part) if _counts(node)]
+    articles = {id(node) for node in ones if node == Number(1)}
     for node in walk(part):
-        if isinstance(node, Dice | Span) or (isinstance(node, Number) and node.value and id(node) not in articles):
+        if (
+            isinstance(node, Dice | Span)
+            or (isinstance(node, Number) and node.value and id(node) not in articles)
+            or (isinstance(node, Name) and node.kind == "ruling")
+        ):
             yield node

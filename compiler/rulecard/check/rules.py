@@ -163,7 +163,7 @@ class Rules:
         if clause.moment in r.ARRIVAL:
             scope = scope.with_local("this", t.RULE)
         scope = replace(scope, moment=moment, clause=clause.moment)
-        if clause.stage and clause.stage not in (stages := moment.stages if moment else ()):
+        if clause.stage and clause.stage not in (stages := moment.stage_names if moment else ()):
             hint = "Declare its stages with `stages first, second`."
             checker.unknown(f"`{clause.moment}` has no stage `{clause.stage}`.", clause.stage, stages, clause.at, hint)
         if clause.role:

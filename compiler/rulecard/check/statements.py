@@ -174,6 +174,8 @@ class Statements:
 
     def _discard(self, node: s.Discard, scope: Scope) -> s.Discard:
         if node.source:
+            if t.is_number((source := self.typer.infer(node.source, scope)).type):
+                raise self.typer.wrong_type(source, "a list", "To make a number smaller, write `lower … by …`.")
             source = self._changeable(self.typer.a_list(node.source, scope), collections=True)
             return replace(
                 node, item=self.typer.expect(node.item, scope, t.element_of(source.type)), source=source, place=source

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rulecard.check.context import Checker
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.dice import Runs, TooIntricate, merged, possible, rolls_text
-from rulecard.model.expressions import Expression
+from rulecard.model.expressions import Expression, Number
 from rulecard.model.statements import Span
 
 _FAR = 2**64  # beyond every number, so it stands for an open end
@@ -49,6 +49,8 @@ def check_coverage(
     checker: Checker, dice: Expression, rows: Sequence[tuple[Span, ...]], at: Place, name: str
 ) -> list[int]:
     """Report gaps, overlaps and impossible rolls. Gives each row's lowest roll."""
+    if isinstance(dice, Number) and dice.value > 1:
+        raise Mistake("bad-dice", "This is a number, not dice.", dice.at, f"For one die, write `1d{dice.value}`.")
     try:
         known = possible(dice)
     except TooIntricate:
@@ -72,6 +74,10 @@ def check_coverage(
         )
         if not known:
             hint = "The roll depends on the game, so any number can come up. Open the ends: `2 or less`, `12+`."
+        elif name not in checker.pack.tables:
+            hint = f"Add a line for them, even if only `{_few(gaps[:1])}: nothing happens`."
+        elif (change := checker.pack.changed.get(("table", name))) and change.how == "changed" and change.at == at:
+            hint = f"This replaces the whole table. To change only some rows, write `amend table {name}`."
         checker.error("table-gap", f"No row covers a roll of {_few(gaps)}.", at, hint)
     return [min((_lowest(span, runs) for span in rolls), default=0) for rolls in rows]
 
@@ -102,11 +108,12 @@ def _check_span(checker: Checker, span: Span, runs: Runs) -> bool:
 
 def _check_overlaps(checker: Checker, spans: list[Span], runs: Runs) -> None:
     furthest: Span | None = None
+    written = {id(span): index for index, span in enumerate(spans)}  # an overlay's rows come last
     for span in sorted(spans, key=_ends):
         low, high = _ends(span)
         if furthest and low <= (reach := _ends(furthest)[1]):
             shared = (low, min(high, reach))
-            first, second = sorted((furthest, span), key=lambda each: each.at)
+            first, second = sorted((furthest, span), key=lambda each: written[id(each)])
             hint = "Narrow one of them."
             if first.at.file != second.at.file:
                 hint = "An overlay's row replaces the row with just the same rolls. To split a row, `remove` it first."

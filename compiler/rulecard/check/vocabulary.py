@@ -44,7 +44,9 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> v.Fie
     check_placeholders(checker, field.says, it)
     check_placeholders(checker, v.Says(field.asks, at=field.at), it)
     for phrase in field.phrases:
-        check_placeholders(checker, phrase.says, [*it, "value", "change"])
+        thing = checker.pack.things.get(scope.items[0][1]) if scope.items and phrase.verb == "show" else None
+        others = [each.name for each in thing.fields] if thing else it
+        check_placeholders(checker, phrase.says, [*others, "value", "change"])
     scope = scope if owner == "moment" else replace(scope, no_dice=_FIXED)
     usually, starts = (
         parts.typer.expect(each, scope, kind) if each else None for each in (field.usually, field.starts)
@@ -84,7 +86,8 @@ def check_thing(parts: Parts, thing: v.Thing) -> v.Thing:
         if thing.secret_to not in owners:
             message = f"A {thing.name} has no field `{thing.secret_to}` that names a player."
             checker.unknown(message, thing.secret_to, owners, thing.at, "Give a thing the line `are the players`.")
-    return replace(thing, fields=fields)
+    watched = Scope(no_dice="This is looked at all the time. Roll in a clause, and keep the result in a fact.")
+    return replace(thing, fields=fields, turn=parts.statements.player(thing.turn, watched))
 
 
 def check_member(parts: Parts, member: v.Member) -> v.Member:
@@ -115,7 +118,9 @@ def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
             checker.unknown(
                 f"There is no number `{field.counted_by}` above this field.", field.counted_by, counts, field.at
             )
-    if len(set(moment.stages)) < len(moment.stages) or moment.usual_stage not in ("", *moment.stages):
+    for stage in moment.stages:
+        check_placeholders(checker, v.Says(stage.words, at=stage.at), [each.name for each in moment.fields])
+    if len(set(moment.stage_names)) < len(moment.stages) or moment.usual_stage not in ("", *moment.stage_names):
         raise Mistake(
             "duplicate-name", f"The stages of `{moment.name}` must all differ.", moment.at, "Rename one of them."
         )
@@ -184,8 +189,13 @@ def check_printout(checker: Checker, printout: Printout) -> None:
             if name not in known and ("rule", name) not in pack.changed and ("table", name) not in pack.changed:
                 checker.unknown(f"There is nothing named `{name}` to show.", name, known, show.at)
             fields = [each.name for each in pack.collections[name].fields] if name in pack.collections else []
+            fields = list(pack.moments) if name == "order" else fields
             for field in show.fields:
                 if field not in fields:
                     checker.unknown(
-                        f"`{name}` has no field `{field}` to show.", field, fields, show.at, "`with` is for lists."
+                        f"`{name}` has no field `{field}` to show.",
+                        field,
+                        fields,
+                        show.at,
+                        "`with` is for lists and `order`.",
                     )

@@ -36,7 +36,8 @@ def _change(
     writes = (*run.new_values, (slot.key, after)) if slot.key else ()
     run.new_values.clear()
     if before != after or not slot.key:
-        frame.emit(effect(cause, text, slot.field.name, slot.thing, before, after, writes), detail=True)
+        moment = slot.moment.name if slot.moment else ""
+        frame.emit(effect(cause, text, slot.field.name, slot.thing, before, after, moment, writes), detail=True)
 
 
 @dataclass(frozen=True)

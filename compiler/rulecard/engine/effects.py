@@ -90,13 +90,14 @@ class StatusChanged(Effect):
 
 @dataclass(frozen=True, slots=True)
 class Changed(Effect):
-    """A fact or a field took a new value. `thing` is "" for a fact, or for a field of a moment or a rule."""
+    """A fact or a field took a new value. `thing` or `moment` says whose field it is; both are "" for a fact."""
 
     kind = "changed"
     name: str
     thing: str
     before: Value
     after: Value
+    moment: str = ""
     writes: tuple[tuple[str, Value], ...] = field(default=(), repr=False)
 
     def apply(self, state: State) -> State:

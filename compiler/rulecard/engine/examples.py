@@ -10,7 +10,7 @@ from rulecard.engine.game import Game
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.step import Asked, Done, evaluate
-from rulecard.engine.values import described, plain, words_for
+from rulecard.engine.values import described, plain, unknown_name, words_for
 from rulecard.model import examples as x
 from rulecard.model import expressions as e
 from rulecard.model import types as t
@@ -40,9 +40,7 @@ class _Failure(Exception):
 def run_examples(pack: Pack) -> Iterator[Result]:
     variants: dict[object, Pack] = {}
     for example in pack.examples:
-        chain = [example]
-        while not chain[0].unfit and chain[0].after:
-            chain.insert(0, pack.named_examples[chain[0].after])
+        chain = _chain(pack, example)
         if chain[0].unfit:
             yield Result(
                 example,
@@ -53,8 +51,7 @@ def run_examples(pack: Pack) -> Iterator[Result]:
             )
             continue
         steps = [step for each in chain for step in each.steps]
-        readings = {step.ruling: step.reading for step in steps if isinstance(step, x.Choose)}
-        options = {step.option: step.on for step in steps if isinstance(step, x.Switch)}
+        readings, options = _choices(steps)
         key = (*readings.items(), *options.items())
         if key not in variants:
             variants[key] = pack.choosing(readings, options) if key else pack
@@ -64,6 +61,33 @@ def run_examples(pack: Pack) -> Iterator[Result]:
             pack, steps, player.touched, result, readings.keys() | options.keys()
         )
         yield Result(example, "set aside", found=reason, at=example.at) if reason else result
+
+
+def game_after(pack: Pack, name: str) -> Game:
+    """The game as a named example leaves it. Raises `Refusal` if the example fails."""
+    if name not in pack.named_examples:
+        raise unknown_name("named example", name, pack.named_examples)
+    chain = _chain(pack, pack.named_examples[name])
+    if chain[0].unfit:
+        raise Refusal("bad-request", f"The example `{name}` does not fit this pack. {chain[0].unfit}")
+    steps = [step for each in chain for step in each.steps]
+    player = _Player(Game(pack.choosing(*_choices(steps))))
+    if (result := player.play(chain[-1], steps)).outcome != "passed":
+        raise Refusal("bad-request", f"The example `{name}` fails. Expected: {result.expected}. Found: {result.found}")
+    return player.game
+
+
+def _chain(pack: Pack, example: x.Example) -> list[x.Example]:
+    """The example and those that it comes after, back to the first or to one that is unfit."""
+    chain = [example]
+    while not chain[0].unfit and chain[0].after:
+        chain.insert(0, pack.named_examples[chain[0].after])
+    return chain
+
+
+def _choices(steps: list[x.Step]) -> tuple[dict[str, str], dict[str, bool]]:
+    readings = {step.ruling: step.reading for step in steps if isinstance(step, x.Choose)}
+    return readings, {step.option: step.on for step in steps if isinstance(step, x.Switch)}
 
 
 def _house_ruled(pack: Pack, steps: list[x.Step], touched: set[str], result: Result, chosen: set[str]) -> str:

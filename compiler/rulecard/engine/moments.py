@@ -59,8 +59,8 @@ class Moments:
         assert moment.actor
         actor = self.program.expression(moment.actor)(frame)
         if requested and run.player and actor != run.player:
-            whose = words_for(run, actor, moment.actor.type)
-            raise Refusal("not-yours", f"Only {whose} or the game master can signal that `{moment.name}`.")
+            whose = f"{words_for(run, actor, moment.actor.type)} or " if actor else ""
+            raise Refusal("not-yours", f"Only {whose}the game master can signal that `{moment.name}`.")
         return str(actor or "")
 
     def _begin(self, run: Run, moment: Moment, started: list[str], actor: str) -> tuple[list[int], set[int]]:

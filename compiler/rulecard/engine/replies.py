@@ -7,7 +7,7 @@ from rulecard.engine.actions import Signal
 from rulecard.engine.effects import Effect, seen_by
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Refusal
-from rulecard.engine.run import Inputs, Run
+from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.state import ANONYMOUS, State
 from rulecard.engine.step import Asked, Done
 from rulecard.engine.values import collection, described, plain
@@ -49,11 +49,12 @@ def rules(pack: Pack, state: State) -> list[dict[str, str]]:
 
 
 def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
-    """The known facts, the options, the things in play, and how the boards lie."""
+    """The known facts, the options, the things in play, how the boards lie, and whose turn it is."""
     run = _reader(pack, state)
-    boards = None
-    with suppress(Open, Refusal):  # their size may wait on a fact that is not yet known
+    boards = turn = None
+    with suppress(Open, Refusal):  # either may wait on a fact that is not yet known
         boards = run.program.boards(run) if pack.grid else None
+        turn = run.program.expression(pack.players.turn)(Frame(run)) if pack.players and pack.players.turn else None
     names = [*pack.facts, *(rule.name for rule in pack.rules.values() if rule.kind == "option")]
     return {
         "facts": {name: plain(state.values[name]) for name in names if name in state.values},
@@ -62,6 +63,7 @@ def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
             for thing in pack.things.values()
         },
         "boards": {"across": boards.across, "down": boards.down} if boards else None,
+        "turn": turn,
     }
 
 

@@ -22,7 +22,7 @@ from rulecard.model.nodes import walk
 from rulecard.model.placeholders import fill
 from rulecard.model.rules import Waits
 from rulecard.wording.instructions import Instructions
-from rulecard.wording.phrases import Phrases, default_wording
+from rulecard.wording.phrases import default_wording
 
 if TYPE_CHECKING:
     from rulecard.engine.program import Program
@@ -205,7 +205,7 @@ class Statements:
             worded = action.says and run.folded is None
             if worded:
                 text = frame.words(
-                    lambda: Phrases(pack).says(
+                    lambda: phrases_in(frame).says(
                         action, template, {name: words_for(run, value, kinds[name]) for name, value in values.items()}
                     )
                 )
@@ -214,7 +214,7 @@ class Statements:
                 run.folded = None if action.title else []
             frame.locals = {"this": frame.locals.get("this"), **values}
             unwind = body(frame)
-            if worded:
+            if worded and run.folded != []:  # one that changed nothing itself leaves the telling to the rules
                 run.effects.insert(position, Performed(cause, text, action.name, tuple(run.folded or ())))
             frame.locals, run.folded = outer
             return DONE if unwind == DONE else None

@@ -3,10 +3,10 @@
 The engine runs this and the wording prints it, which is why the two cannot disagree.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from rulecard.model.expressions import Binary, Expression, Name, Truth, Unary
+from rulecard.model.expressions import Binary, Expression, Group, Name, Truth, Unary
 from rulecard.model.nodes import N, rewrite, rewrite_all
 from rulecard.model.pack import Pack
 from rulecard.model.rules import (
@@ -112,6 +112,8 @@ def _settle(pack: Pack, node: Any) -> Any:
             "and" | "or" as operator, other, Truth(value) as fixed
         ):
             return other if value == (operator == "and") else fixed
+        case Group(where=Truth(True)):
+            return replace(node, where=None)
         case Branch(Truth(value), then, otherwise):
             return then if value else otherwise
         case Under(Truth(value), lines, other_lines):

@@ -37,7 +37,7 @@ class Mistake(Exception):
 def closest(word: str, known: Iterable[str]) -> str | None:
     # Bounded, so that a file full of mistakes does not cost rows × names.
     by_lower = {name.lower(): name for name in islice(known, 1_000)}
-    matches = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.7)
+    matches = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.66 if len(word) == 3 else 0.7)
     return by_lower[matches[0]] if matches else None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-_BRACES = re.compile(r"\{(?:(\w+)|([^{}|]*)\|([^{}|]*))\}")
+_BRACES = re.compile(r"\{(?:(\w+)|([^{}|]*)\|([^{}|]*))\}('s\b|)")
 
 
 def names_in(template: str) -> list[str]:
@@ -19,9 +19,9 @@ def fill(template: str, words_for: Callable[[str], str]) -> str:
 
     def one(match: re.Match[str]) -> str:
         nonlocal latest
-        if match[1]:
-            latest = words_for(match[1].lower())
-            return latest
-        return match[2] if re.fullmatch(r"[+−]?1\W?|one", latest) else match[3]
+        if not match[1]:
+            return (match[2] if re.fullmatch(r"[+−]?1\W?|one", latest) else match[3]) + match[4]
+        latest = words_for(match[1].lower())
+        return "its" if latest == "it" and match[4] else latest + match[4]
 
     return _BRACES.sub(one, template)

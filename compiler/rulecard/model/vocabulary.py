@@ -25,9 +25,9 @@ class Says(Node):
 
 @dataclass(frozen=True)
 class Phrase(Node):
-    """How one kind of change to a field is worded."""
+    """How one kind of change to a field is worded, or how a list shows it."""
 
-    verb: Literal["set", "raise", "lower"]
+    verb: Literal["set", "raise", "lower", "show"]
     says: Says
 
 
@@ -59,7 +59,7 @@ class Period(Declaration):
 
 @dataclass(frozen=True)
 class Term(Node):
-    """A value of a scale, or a reading of a ruling."""
+    """A value of a scale, a reading of a ruling, or a stage of a moment."""
 
     name: str
     words: str = ""
@@ -86,6 +86,7 @@ class Thing(Declaration):
     secret_to: str = ""
     players: bool = False
     bears_abilities: bool = False
+    turn: Expression | None = None  # for the players: which one is to play
 
     def field_of_type(self, kind: str) -> Field | None:
         return next((each for each in self.fields if each.type == kind), None)
@@ -109,7 +110,7 @@ class Member(Declaration):
 class Moment(Declaration):
     fields: tuple[Field, ...] = ()
     says: Says | None = None
-    stages: tuple[str, ...] = ()
+    stages: tuple[Term, ...] = ()
     usual_stage: str = ""
     only_if: Expression | None = None
     only_by_rule: bool = False
@@ -119,10 +120,14 @@ class Moment(Declaration):
     def field(self, name: str) -> Field | None:
         return next((each for each in self.fields if each.name == name), None)
 
+    @property
+    def stage_names(self) -> list[str]:
+        return [stage.name for stage in self.stages]
+
     def stage_number(self, stage: str) -> int:
         """A clause that names no stage takes the usual one, or else the last."""
         stage = stage or self.usual_stage
-        return self.stages.index(stage) if stage else max(len(self.stages) - 1, 0)
+        return self.stage_names.index(stage) if stage else max(len(self.stages) - 1, 0)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Reads a whole file into a `Document`, going on after every mistake."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.nodes import Node
@@ -10,7 +11,7 @@ from rulecard.model.vocabulary import Period, Slots
 from rulecard.syntax import rules, vocabulary
 from rulecard.syntax.examples import read_example, read_script, step
 from rulecard.syntax.outline import Line, outline, tab_widths
-from rulecard.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
+from rulecard.syntax.parsed import NoBody, Parsed, Parses, Reading, joined, leaf, whole_number, word, words
 from rulecard.syntax.tokens import scan
 from rulecard.syntax.tree import LANGUAGE, Amend, Document, Header, Parent, Retire
 
@@ -53,6 +54,12 @@ def _read(parser: Parses, lines: list[Line], file: str) -> Document:
             reading.document.items.extend(item for item in _items(reading, parsed, line) if item)
 
     reading.each(lines, "declaration", read)
+    # A line that has slipped to the margin cuts its table short. The gap that it leaves is no second mistake.
+    faulty = {each.at.line for each in reading.document.diagnostics}
+    for line, following in pairwise(lines):
+        if following.at.line in faulty and line.tokens and line.tokens[0].value == "table":
+            is_sound = reading.parser.parses(following.tokens, "in_table")
+            reading.document.doubtful.update(token.value for token in line.tokens[1:2] if is_sound)
     return reading.document
 
 
@@ -114,6 +121,11 @@ def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
 def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
     kind, name, title, tags = parsed.parts
     _expect_kind(kind.value, ("table", "list", "tag", *_RULE_KINDS), "amended", kind.at)
+    if not (line.children or title or tags):
+        hint = "Write the changes on the lines below, with spaces before them."
+        raise NoBody("unfinished-line", f"This doesn't say how `{name.value}` changes.", name.at, hint)
+    if tags and kind.value in ("table", "list"):
+        raise Mistake("misplaced-line", f"A {kind.value} has no tags.", tags.at, "Put them on its rows.")
     head = (
         _stored_kind(kind.value),
         _name(kind.value, name.value),

@@ -2,11 +2,12 @@
 
 from rulecard.model.diagnostics import Mistake, Place, closest, listed
 from rulecard.syntax.outline import Line
+from rulecard.syntax.slips import Stuck, slip
 
-_RULE = '`on wave: …`, `once on wave: …`, `starts when …`, `lasts the zone` or `flavour "…"`'
+_RULE = '`on MOMENT: …`, `starts when …`, `lasts until …`, `flavour "…"` or `note "…"`'
 _STATEMENT = "`set … to …`, `add … to …`, `remove …`, `if …:`, `for each …:` or `roll …`"
 CONTEXTS = {
-    "declaration": ("a declaration", '`table weather "Weather" on 2d6`. Rows and clauses are indented under it'),
+    "declaration": ("a line at the left margin", '`table weather "Weather" on 2d6` or `amend rule NAME`'),
     "in_pack": ("a line of `pack`", '`credit "…"`, `version "…"` or `note "…"`. Other lines start at the left margin'),
     "in_part": ("a line of `part`", '`mark "†" "…"` or `note "…"`'),
     "in_field": ("a field's wording", '`says "…"`, `asks "…"` or `to set say "…"`'),
@@ -35,46 +36,30 @@ _STARTS_A_VALUE |= {"not", "any", "first", "(", "[", "-", "+"}
 _JOINS_VALUES = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or", "of", "(", "keep", "rounded"}
 
 
-def unexpected(line: Line, index: int, context: str, expected: set[str]) -> Mistake:
-    """The mistake of a line whose first `index` tokens parse, where one of `expected` should come next."""
-    what, example = CONTEXTS[context]
-    keywords = sorted(each for each in expected if each.islower())
-    first = line.tokens[0]
-    if index == len(line.tokens):
-        end = line.tokens[-1].at
-        at = Place(end.file, end.line, end.column + end.width, 1)
-        return Mistake("unfinished-line", "This line stops too soon.", at, _missing(line, expected, example))
-    token = line.tokens[index]
+def unexpected(stuck: Stuck, expected: set[str]) -> Mistake:
+    """The mistake of a line that stops parsing where one of `expected` should come next."""
+    line, index, token = stuck.line, stuck.index, stuck.token
+    what, example = CONTEXTS[stuck.context]
     found = "Text in quotes" if token.kind == "string" else f"`{token.value[:40]}`"
-    if token.kind == "word" and (near := closest(token.value, keywords)):
+    keywords = sorted(each for each in expected if each.islower())
+    near = closest(token.value, keywords) if token.kind == "word" and index < len(line.tokens) else None
+    is_cure = near and stuck.mended_by(index, index + 1, token._replace(value=near))
+    if not is_cure and (known := slip(stuck)):
+        return known
+    if index == len(line.tokens):
+        at = Place(token.at.file, token.at.line, token.at.column + token.at.width, 1)
+        return Mistake("unfinished-line", "This line stops too soon.", at, _missing(line, expected))
+    if near:
         return Mistake("unexpected-word", f"{found} doesn't fit here.", token.at, f"Did you mean `{near}`?")
     if index == 0:
-        hint = "Indent it under its table." if context == "declaration" and token.kind == "number" else ""
-        return Mistake(
-            "unexpected-word", f"{found} can't start {what}.", token.at, hint or f"One looks like {example}."
-        )
-    if context == "in_table" and _is_bare_title(line):
-        start = next(each for each in line.tokens if each.kind == "word")
-        return Mistake(
-            "unexpected-word", "A row's title goes in double quotes.", start.at, f"A row looks like {example}."
-        )
-    if index == 1 and first.kind == "word" and context in ("in_block", "in_action"):
-        near = closest(first.value, ("set", "add", "raise", "lower", "remove", "roll", "draw", "signal", "tell", "for"))
-        if near and near != first.value:
-            return Mistake(
-                "unexpected-word", f"`{first.value}` can't start {what}.", first.at, f"Did you mean `{near}`?"
-            )
+        hint = f"One looks like {example}." + " To make this a comment, start it with `#`." * (line.indent == 0)
+        return Mistake("unexpected-word", f"{found} can't start {what}.", token.at, hint)
     return Mistake("unexpected-word", f"{found} doesn't fit here.", token.at, f"Expected {_wanted(expected)}.")
 
 
-def _is_bare_title(line: Line) -> bool:
-    kinds = [token.kind for token in line.tokens]
-    return kinds[0] in ("number", "sign") and "word" in kinds and "string" not in kinds
-
-
-def _missing(line: Line, expected: set[str], example: str) -> str:
-    if _is_bare_title(line) and "STRING" in expected:
-        return f"A row's title goes in double quotes, as in {example}."
+def _missing(line: Line, expected: set[str]) -> str:
+    if line.tokens[0].value == "fact" and ":" in expected:
+        return "Add a colon and what it holds: `: yes/no`, `: number` or `: text`."
     if ":" in expected and line.open_brackets == 0:
         return "Add a colon (:) at the end, then what follows from it."
     return f"Expected {_wanted(expected)}."

@@ -25,8 +25,14 @@ class Parsed(NamedTuple):
     at: Place
 
 
+class NoBody(Mistake):
+    """A line lacks the indented lines that it needs."""
+
+
 class Parses(Protocol):
     def parse(self, line: Line, context: str) -> Parsed: ...
+
+    def parses(self, tokens: list[Token], context: str) -> bool: ...
 
 
 class Reading(NamedTuple):
@@ -38,11 +44,16 @@ class Reading(NamedTuple):
     def each(self, lines: list[Line], context: str, read: Callable[[Parsed, Line], object]) -> bool:
         """Read these lines one by one, noting each mistake and going on. True if there was none."""
         before = len(self.document.diagnostics)
+        astray = False  # these lines most likely belong under the one that was last reported
         for line in lines:
             try:
                 read(self.parser.parse(line, context), line)
+                astray = False
             except Mistake as mistake:
-                self.document.diagnostics.append(mistake.diagnostic)
+                is_misplaced = mistake.diagnostic.code in ("indentation", "misplaced-line")
+                if not (astray and is_misplaced):
+                    self.document.diagnostics.append(mistake.diagnostic)
+                astray = isinstance(mistake, NoBody) or (is_misplaced and (astray or context == "declaration"))
                 self.document.doubtful.update(
                     token.value for each in line.family() for token in each.tokens if token.kind == "word"
                 )

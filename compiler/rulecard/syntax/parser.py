@@ -1,7 +1,7 @@
 """Parses one line with Lark's LALR tables, and turns its failures into words."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import lark
@@ -11,6 +11,7 @@ from rulecard.model.diagnostics import Mistake, Place
 from rulecard.syntax.explain import CONTEXTS, unexpected
 from rulecard.syntax.outline import Line
 from rulecard.syntax.parsed import Parsed
+from rulecard.syntax.slips import Stuck
 from rulecard.syntax.tokens import Token
 
 _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STRING", "sign": ""}
@@ -20,6 +21,7 @@ _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STR
 class LineParser:
     lalr: lark.Lark
     keywords: dict[str, str]
+    _expected: dict[tuple[Any, ...], frozenset[str]] = field(default_factory=dict)  # slow to find, and often asked for
 
     @classmethod
     def from_grammar(cls, grammar: str, strict: bool = False) -> "LineParser":
@@ -43,7 +45,8 @@ class LineParser:
         return buffer.getvalue()
 
     def parse(self, line: Line, context: str) -> Parsed:
-        if line.mistake:
+        # A stray character may only be a sign of an earlier slip, as is the full stop of a sentence.
+        if line.mistake and line.mistake.diagnostic.code != "stray-character":
             raise line.mistake
         parser = self.lalr.parse_interactive("", context)
         done = 0
@@ -51,11 +54,24 @@ class LineParser:
             for token in line.tokens:
                 parser.feed_token(self._for_lark(token, parser))
                 done += 1
+            if line.mistake:
+                raise line.mistake
             tree = parser.feed_token(lark.Token("$END", ""))
         except lark.UnexpectedToken:
-            raise unexpected(line, done, context, self.expected(line.tokens[:done], context)) from None
+            stuck = Stuck(line, done, context, self.parses)
+            raise unexpected(stuck, self.expected(line.tokens[:done], context)) from None
         parsed: Parsed = _converted(tree, line, {token.at[1:3]: token for token in line.tokens}, 0)
         return parsed
+
+    def parses(self, tokens: list[Token], context: str) -> bool:
+        parser = self.lalr.parse_interactive("", context)
+        try:
+            for token in tokens:
+                parser.feed_token(self._for_lark(token, parser))
+            parser.feed_token(lark.Token("$END", ""))
+        except lark.UnexpectedToken:
+            return False
+        return True
 
     def expected(self, tokens: list[Token], context: str) -> set[str]:
         """What may follow these tokens: keywords and signs as typed, NAME, NUMBER, DICE, STRING or $END."""
@@ -63,13 +79,15 @@ class LineParser:
         try:
             for token in tokens:
                 parser.feed_token(self._for_lark(token, parser))
-            # Trying each token copies the trees built so far, which are not needed and may be deep.
-            parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
-            accepted = parser.accepts()
         except lark.UnexpectedToken:
             return set()
-        typed = {name: text for text, name in self.keywords.items()}
-        return {typed.get(name, name) for name in accepted}
+        states = tuple(parser.parser_state.state_stack)
+        if states not in self._expected:
+            # Trying each token copies the trees built so far, which are not needed and may be deep.
+            parser.parser_state.value_stack = [None] * len(parser.parser_state.value_stack)
+            typed = {name: text for text, name in self.keywords.items()}
+            self._expected[states] = frozenset(typed.get(name, name) for name in parser.accepts())
+        return set(self._expected[states])
 
     def _for_lark(self, token: Token, parser: Any) -> lark.Token:
         terminal = _TERMINALS[token.kind]

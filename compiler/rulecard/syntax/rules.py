@@ -1,12 +1,13 @@
 """Builds tables, rules and amendments from a parsed line and the lines under it."""
 
 from rulecard.model import rules as r
-from rulecard.model.expressions import Number
+from rulecard.model.diagnostics import Mistake
+from rulecard.model.expressions import Dice, Number
 from rulecard.model.statements import Span
 from rulecard.syntax import tree
 from rulecard.syntax.expressions import dice, expression, optional, spans
 from rulecard.syntax.outline import Line
-from rulecard.syntax.parsed import Parsed, Reading, joined, leaf, new_name, signed, whole_number, word, words
+from rulecard.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
 from rulecard.syntax.statements import body, lone_otherwise, with_otherwise
 from rulecard.syntax.vocabulary import read_field
 
@@ -33,6 +34,9 @@ def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, 
 
     def read(parsed: Parsed, child: Line) -> None:
         if parsed.form != "row":
+            if rows and parsed.form != "remove_rows" and child.tokens[0].value != "note":
+                hint = "For the row above, indent it further. For every row, move it above the first one."
+                raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
             _append_line(reading, lines, parsed, child)
             return
         rolls, name, title, tags = parsed.parts
@@ -104,6 +108,12 @@ def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None
     )
 
 
+def _literal(parsed: Parsed) -> Number | Dice:
+    last = parsed.parts[-1]
+    sign = -1 if word(parsed.parts[0]) == "-" else 1
+    return dice(last) if last.kind == "dice" else Number(sign * whole_number(last.value, last.at), at=parsed.at)
+
+
 def _simple_line(parsed: Parsed) -> r.RuleLine:
     form, parts, at = parsed
     match form, parts:
@@ -133,10 +143,8 @@ def _simple_line(parsed: Parsed) -> r.RuleLine:
             return r.Applies(expression(condition), at=at)
         case "excludes", [tags]:
             return r.Excludes(tag_names(tags), at=tags.at)
-        case "change_number", [old, new]:
-            return tree.ChangeLiteral(Number(signed(old), at=old.at), Number(signed(new), at=new.at), at=at)
-        case "change_dice", [old, new]:
-            return tree.ChangeLiteral(dice(old), dice(new), at=at)
+        case "change", [old, new]:
+            return tree.ChangeLiteral(_literal(old), _literal(new), at=at)
         case "remove_clause", [moment, stage]:
             return tree.RemoveClause(moment.value, word(stage), at=at)
         case "remove_rows", [rolls]:

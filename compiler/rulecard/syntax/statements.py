@@ -10,7 +10,7 @@ from rulecard.model.expressions import Name
 from rulecard.model.rules import Under
 from rulecard.syntax.expressions import arguments, expression, group, optional, spans
 from rulecard.syntax.outline import Line
-from rulecard.syntax.parsed import Parsed, Reading, joined, leaf, new_name, word
+from rulecard.syntax.parsed import NoBody, Parsed, Reading, joined, leaf, new_name, word
 
 B = TypeVar("B", s.Branch, Under)
 
@@ -34,7 +34,7 @@ def body(reading: Reading, inline: Parsed | None, line: Line) -> tuple[s.Stateme
         return (statement(reading, inline, line),)
     if not line.children:
         hint = "Write what happens after the colon, or on indented lines below."
-        raise Mistake("unfinished-line", "Nothing follows this colon.", line.tokens[-1].at, hint)
+        raise NoBody("unfinished-line", "Nothing follows this colon.", line.tokens[-1].at, hint)
     statements: list[s.Statement] = []
     reading.each(line.children, "in_block", lambda parsed, child: append_statement(reading, statements, parsed, child))
     return tuple(statements)

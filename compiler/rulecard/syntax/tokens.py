@@ -43,7 +43,7 @@ _STRAY_HINTS = {
     "&": "Write `and`.",
     "|": "Write `or`.",
     ";": "Put each statement on a line of its own.",
-    ".": "Numbers are whole, and lines end without a full stop. For a thing's field, write `field of thing`.",
+    ".": "Take it out: full stops belong only inside quotes.",
     "{": "Indent the lines that belong together; braces are only for placeholders inside quotes.",
     **dict.fromkeys("'‘’", 'Put text in double quotes, as in "Storm".'),
 }
@@ -77,7 +77,7 @@ def _scan_line(line: str, file: str, number: int) -> TextLine:
         if kind == "comment":
             comment = typed
         elif kind == "other":
-            mistake = mistake or _stray(typed, at)
+            mistake = mistake or _stray(typed, at, line[match.end() :])
             break
         elif kind == "string":
             tokens.append(Token("string", _unquoted(typed), at))
@@ -96,14 +96,17 @@ def _unquoted(typed: str) -> str:
     return text if typed[0] == '"' else text.replace("’", "'").replace("‘", "'")
 
 
-def _stray(typed: str, at: Place) -> Mistake:
+def _stray(typed: str, at: Place, rest: str) -> Mistake:
     if typed in '"“”„':
-        hint = 'End it with " on the same line. For a quote inside the text, write \\".'
+        hint = 'End it with " on the same line; the next line may open another. Inside text, write a quote as \\".'
         return Mistake("unclosed-quote", "This text has no closing quote.", at, hint)
     if len(typed) > 1:
         hint = "A name starts with a letter, and dice look like `2d6`. Is a space missing?"
         return Mistake("stray-character", f"`{typed[:40]}` is not a number, a name or dice.", at, hint)
     hint = _STRAY_HINTS.get(typed, "Delete it, or put the text in double quotes.")
+    if typed == "." and rest[:1].isalnum():
+        hint = "Numbers are whole." if rest[0].isdigit() else "For a thing's field, write `field of thing`."
+        hint = 'A file\'s name goes in double quotes: `extends "base.rules"`.' if rest.startswith("rules") else hint
     return Mistake("stray-character", f"`{typed}` has no meaning here.", at, hint)
 
 

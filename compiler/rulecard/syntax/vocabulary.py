@@ -49,8 +49,8 @@ def read_field(reading: Reading, parsed: Parsed, line: Line) -> v.Field:
         if wording.form == "phrase":
             verb, says = wording.parts[0], _says(wording)
             assert says
-            if verb.value not in ("set", "raise", "lower"):
-                hint = "Write `to set say`, `to raise say` or `to lower say`."
+            if verb.value not in ("set", "raise", "lower", "show"):
+                hint = "Write `to set say`, `to raise say`, `to lower say` or `to show say`."
                 raise Mistake("unexpected-word", f"`{verb.value}` doesn't fit here.", verb.at, hint)
             found["phrases"] += (v.Phrase(verb.value, says, at=wording.at),)
         else:
@@ -77,6 +77,8 @@ def read_thing(reading: Reading, parsed: Parsed, line: Line) -> v.Thing:
         leaf(child)
         if not detail.parts:
             found[detail.form] = True
+        elif detail.form == "turn":
+            found["turn"] = expression(detail.parts[0])
         else:
             found[detail.form] = _says(detail) if detail.form == "says" else detail.parts[0].value
 
@@ -124,7 +126,7 @@ def read_moment(reading: Reading, parsed: Parsed, line: Line) -> v.Moment:
         if form == "states":
             found["fields"] += (v.Field(parts[0].value, "", **_traits(parts[1:]), at=parts[0].at),)
         elif form == "stages":
-            found["stages"] = tuple(stage.parts[0].value for stage in parts)
+            found["stages"] = tuple(v.Term(each.parts[0].value, word(each.parts[1]), at=each.at) for each in parts)
             found["usual_stage"] = next((stage.parts[0].value for stage in parts if stage.form == "usual_stage"), "")
         elif form in ("only_if", "actor"):
             found[form] = expression(parts[0])

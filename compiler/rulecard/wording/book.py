@@ -7,6 +7,7 @@ from typing import Literal
 from rulecard.model import types as t
 from rulecard.model.behaviour import behaviour_of, settled_lines
 from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
+from rulecard.model.placeholders import fill, names_in
 from rulecard.model.rules import Prose, Rule, RuleLine, Table
 from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Declaration, Definition, Member, Moment, Ruling
@@ -159,7 +160,8 @@ class _Writer:
                 tuple(each for each in rules if each.paragraphs or each.notes or each.flavour),
             )
         if name == "order":
-            return Section("order", name, "Order of play", tuple(filter(None, map(self.order, pack.moments.values()))))
+            moments = [pack.moments[each] for each in show.fields or pack.moments]
+            return Section("order", name, "Order of play", tuple(filter(None, map(self.order, moments))))
         if name == "terms":
             parts = [each for each in pack.declarations if isinstance(each, Definition | Action) and each.title]
             return Section("terms", name, "Terms", tuple(self.term(each, Phrases(pack)) for each in parts))
@@ -244,7 +246,12 @@ class _Writer:
                 if field.says and "{" not in field.says.text and field.type != t.YES_NO
                 else english.spaced(field.name)
             )
-            values.append((english.capitalised(heading), phrases.noun(value) if value else "?"))
+            words = {name: phrases.noun(each) for name, each in given.items()}
+            words["value"] = phrases.noun(value) if value else "?"
+            # Wording that names a field which this member leaves alone is not for it.
+            shows = [each.says.text for each in field.phrases if each.verb == "show"]
+            template = next((each for each in shows if words.keys() >= set(names_in(each))), "{value}")
+            values.append((english.capitalised(heading), fill(template, words.__getitem__)))
         return Entry(
             member.name,
             english.capitalised(member.title),
@@ -271,27 +278,22 @@ class _Writer:
         for rule in pack.rules.values() if moment.stages else ():
             clauses = behaviour_of(pack, rule).clauses if rule.lines or rule.tags else ()
             for number in {moment.stage_number(each.stage) for each in clauses if each.moment == moment.name}:
-                stages.setdefault(number, []).append(self._short_name(rule))
+                stages.setdefault(number, []).append(phrases.lexicon.whereabouts(rule) if rule.table else rule.title)
         text = [
             Paragraph(
-                f"{count}. {english.capitalised(english.spaced(moment.stages[number]))}:",
+                f"{count}. {english.capitalised(english.spaced(moment.stages[number].name))}:",
                 "; ".join(stages[number]) + ".",
             )
             for count, number in enumerate(sorted(stages), 1)
             if len(stages) > 1
         ]
         if moment.only_if:
-            text.append(Paragraph("", f"A rule acts, or is used up, only while {phrases.condition(moment.only_if)}."))
+            text.append(
+                Paragraph(
+                    "",
+                    f"A rule acts{', or is used up,' * bool(pack.tables)} only while {phrases.condition(moment.only_if)}.",
+                )
+            )
         if len(stages) > 1 and pack.tables:
             text.append(Paragraph("", "Within a step, the result gained first goes first."))
         return Entry(moment.name, f"When {happening(phrases, moment)}", paragraphs=tuple(text)) if text else None
-
-    def _short_name(self, rule: Rule) -> str:
-        if not rule.table:
-            return rule.title
-        first_table = rule.table == next(iter(self.pack.tables))
-        return (
-            english.rolls(rule.rolls)
-            if first_table
-            else f"{self.pack.tables[rule.table].title} {english.rolls(rule.rolls)}"
-        )

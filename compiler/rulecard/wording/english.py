@@ -57,9 +57,9 @@ def series(items: Sequence[str], conjunction: str = "and") -> str:
     """Items joined, with a comma before the last if they are long enough to need it."""
     if len(items) < 2:
         return "".join(items)
-    if any(", " in item for item in items):
+    if any(", " in item for item in items[:-1]):
         return "; ".join(items[:-1]) + f"{';' if len(items) > 2 else ','} {conjunction} {items[-1]}"
-    heavy = any(" and " in item or " or " in item for item in items) or (len(items) > 2 and max(map(len, items)) > 24)
+    heavy = any(re.search(", | and | or ", item) for item in items) or (len(items) > 2 and max(map(len, items)) > 24)
     return ", ".join(items[:-1]) + f"{',' * heavy} {conjunction} {items[-1]}"
 
 
@@ -96,8 +96,22 @@ def question(statement: str) -> str:
 def now(statement: str) -> str:
     """A state of affairs, as news."""
     return re.sub(
-        r"\b(is|are)( not)?\b", lambda match: f"{match[1]} {'no longer' if match[2] else 'now'}", statement, count=1
+        r"^([^,]*?\b(?:is|are))\b( not\b)?", lambda match: f"{match[1]} {'no longer' if match[2] else 'now'}", statement
     )
+
+
+def tidied(text: str) -> str:
+    """Mends what filling in a template leaves clumsy."""
+    return re.sub(r"(?<![\w.−+-])([12]) times\b", lambda match: "once" if match[1] == "1" else "twice", text)
+
+
+def as_order(statement: str) -> str:
+    """A bare modifier needs a verb once it stands beside other things to do."""
+    return f"apply {statement}" if statement.startswith(("+", "−")) else statement
+
+
+def without_aside(title: str) -> str:
+    return re.sub(r" \(.*\)$", "", title)
 
 
 def plural_verbs(clause: str) -> str:
@@ -109,6 +123,8 @@ def plural_verbs(clause: str) -> str:
 
 
 def possessive(owner: str, noun: str) -> str:
+    if owner == "it":
+        return f"its {noun}"
     if owner.count(" ") > 3 or (owner.count("'s") and owner.count(" ") > 1):
         return f"the {noun} of {owner}"
     return f"{owner}' {noun}" if owner.endswith("s") and not owner.endswith("ss") else f"{owner}'s {noun}"

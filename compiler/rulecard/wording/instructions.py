@@ -1,6 +1,8 @@
 """Statements in words: what a clause tells the player to do."""
 
+import re
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 from rulecard.model import expressions as e
 from rulecard.model import statements as s
@@ -10,7 +12,6 @@ from rulecard.model.placeholders import fill
 from rulecard.wording import english
 from rulecard.wording.phrases import Phrases, default_wording
 
-_COMPOUND = (s.Branch, s.Loop, s.RollCases, s.Offer, s.Refuse)
 _ON_A_ROLL = {"is": "on a {}", "is not": "on anything but a {}", ">=": "on {} or more", "<=": "on {} or less"}
 _ON_A_ROLL |= {">": "on more than {}", "<": "on less than {}"}
 
@@ -19,6 +20,7 @@ _ON_A_ROLL |= {">": "on more than {}", "<": "on less than {}"}
 class Instructions:
     phrases: Phrases
     ignored: str = "it"  # what `ignore this` ignores
+    looping: tuple[str, ...] = ()  # what the items of the loops under way are called
 
     def sentences(self, block: tuple[s.Statement, ...]) -> list[str]:
         """A clause's whole body, without capitals or full stops."""
@@ -26,18 +28,19 @@ class Instructions:
         after_choice = False
         for run in _runs(self._written_out(block)):
             first, speaker = run[0]
-            words = speaker._compound(first, ". Otherwise, ") if len(run) == 1 else self._run(run)
+            words = (
+                speaker._compound(first, whole=True) if is_compound(first) and len(run) == 1 else self._run(run, True)
+            )
             sentences.append(f"then {words}" if after_choice and not words.startswith("if ") else words)
-            after_choice = isinstance(first, _COMPOUND) and not isinstance(first, s.Refuse)
+            after_choice = isinstance(first, s.Branch | s.RollCases | s.Offer)
         return sentences
 
     def inline(self, block: tuple[s.Statement, ...]) -> str:
         """A block inside another statement. Brackets show where an inner `if` or `for` ends."""
         runs = _runs(self._written_out(block))
-        parts = [run[0][1]._compound(run[0][0], "; otherwise ") if len(run) == 1 else self._run(run) for run in runs]
+        parts = [run[0][1]._compound(run[0][0]) if len(run) == 1 else self._run(run) for run in runs]
         closed = [
-            f"({words})" if isinstance(run[0][0], _COMPOUND) else words
-            for run, words in zip(runs[:-1], parts, strict=False)
+            f"({words})" if is_compound(run[0][0]) else words for run, words in zip(runs, parts[:-1], strict=False)
         ]
         return ", then ".join([*closed, *parts[-1:]]) or "nothing happens"
 
@@ -53,67 +56,84 @@ class Instructions:
                 flat.append((statement, self))
         return flat
 
-    def _run(self, run: list[tuple[s.Statement, "Instructions"]]) -> str:
-        reasons = [speaker.phrases.condition(each.condition) for each, speaker in run if isinstance(each, s.Refuse)]
-        if reasons:
-            return "not allowed if " + "; if ".join(reasons[:-1]) + f"; or if {reasons[-1]}"
+    def _run(self, run: list[tuple[s.Statement, "Instructions"]], whole: bool = False) -> str:
+        """A run that is the `whole` of what its clause does next may take several sentences."""
+        if isinstance(run[0][0], s.Refuse):
+            return _not_allowed([(each.condition, by.phrases) for each, by in run if isinstance(each, s.Refuse)])
         parts = [speaker.simple(each) for each, speaker in run]
-        shortened = english.without_repeated_subject(parts, list(self.phrases.bound.values()))
-        if shortened != parts or all(len(part) < 32 for part in parts):
-            return english.series(shortened)
-        return "; ".join(parts) if len(parts) > 2 or any("," in part for part in parts) else ", and ".join(parts)
+        if len(parts) == 1:
+            return parts[0]
+        parts = [english.as_order(part) for part in parts]
+        shortened = english.without_repeated_subject(parts, [*self.phrases.bound.values(), _subject_of(parts[0])])
+        if whole and shortened == parts and sum(map(len, parts)) > 64:
+            return ". ".join([parts[0], *map(english.capitalised, parts[1:])])
+        return english.series(shortened)
 
-    def _compound(self, node: s.Statement, otherwise: str) -> str:
+    def _compound(self, node: s.Statement, whole: bool = False) -> str:
+        """`whole`: nothing that follows depends on where this ends, so it may take several sentences."""
         phrases = self.phrases
         match node:
             case s.Branch(condition, then, rest):
                 inner = self.inline(then)
                 if rest and then and isinstance(then[-1], s.Branch):
                     inner = f"({inner})"
-                return f"{self._opening(condition)}, {inner}" + (otherwise + self.inline(rest) if rest else "")
+                chained = len(rest) == 1 and isinstance(rest[0], s.Branch)
+                other = self._compound(rest[0], whole) if chained else self.inline(rest)
+                otherwise = (". Otherwise, " if whole else "; otherwise ") + other if rest else ""
+                return f"{self._opening(condition, whole)}, {inner}{otherwise}"
             case s.Loop():
-                return self.loop(node)
-            case s.RollCases(dice, cases):
-                results = [
-                    f"on {english.rolls(case.rolls).replace(', ', ' or ')}, {self.inline(case.body)}" for case in cases
-                ]
-                return f"roll {phrases.noun(dice)}: " + "; ".join(result.replace("; ", ", ") for result in results)
+                return self.loop(node, whole=whole)
+            case s.RollCases():
+                return self._roll_cases(node, whole)
             case s.Offer(body, to):
                 return f"{phrases.noun(to) if to else 'you'} may {self.inline(body)}"
             case s.Signal(then=(_, *_)):
-                return f"{self.simple(node)}; after that, {self.inline(node.then)}"
+                return self.simple(node) + _going_on(self.inline(node.then), whole, "; ")
             case s.Refuse(condition):
-                return f"not allowed if {phrases.condition(condition)}"
+                return _not_allowed([(condition, phrases)])
         return self.simple(node)
 
-    def _opening(self, condition: e.Expression) -> str:
-        if isinstance(condition, e.Binary) and isinstance(condition.left, e.Dice) and condition.operator in _ON_A_ROLL:
+    def _roll_cases(self, node: s.RollCases, whole: bool) -> str:
+        rolls = [english.rolls(case.rolls).replace(", ", " or ") for case in node.cases]
+        results = [self.inline(case.body).replace("; ", ", ") for case in node.cases]
+        said = "; ".join(f"on {roll}, {result}" for roll, result in zip(rolls, results, strict=True))
+        return f"roll {self.phrases.noun(node.dice)}{_going_on(said, whole)}"
+
+    def _opening(self, condition: e.Expression, whole: bool, about: str = "") -> str:
+        if _is_a_roll(condition):
             outcome = _ON_A_ROLL[condition.operator].format(self.phrases.noun(condition.right))
-            if not (isinstance(condition.right, e.Name) and condition.right.kind == "test"):
-                return f"roll {english.dice(condition.left)}: {outcome}"
+            return f"roll {self.phrases.noun(condition.left)}{about}{_going_on(outcome, whole)}"
         return f"if {self.phrases.condition(condition)}"
 
-    def loop(self, node: s.Loop, amount: str = "") -> str:
+    def loop(self, node: s.Loop, amount: str = "", whole: bool = True) -> str:
         """In play, `amount` is how many are really picked."""
         selection, group = node.selection, node.selection.group
         marker, inside = self.phrases.item(group.variable)
-        body = replace(self, phrases=inside).inline(node.body)
+        noun = self.phrases.item_nouns(group.source)[0]
+        # The item goes by its own name where its type would not tell it from the others.
+        if group.name and (isinstance(group.source, e.ListOf) or noun in self.looping):
+            noun = (
+                noun
+                if t.element_of(group.type) in self.phrases.pack.things and noun not in self.looping
+                else english.spaced(group.name)
+            )
+        within = replace(self, phrases=inside, looping=(*self.looping, noun))
         chosen = self.selection(selection, amount, "each")
-        plain = (
-            not group.where
-            and not selection.manner
-            and len(node.body) == 1
-            and isinstance(node.body[0], s.Set | s.Adjust)
-        )
-        if plain and selection.amount is None and body.count(marker) == 1 and f"{marker}'s" not in body:
-            return body.replace(marker, chosen)
-        noun = english.spaced(group.name) or self.phrases.item_nouns(group.source)[0]
+        match selection.amount, node.body:
+            case None, (s.Branch(condition, then, ()),) if _is_a_roll(condition):
+                outcome = within.inline(then).replace(marker, f"that {noun}")
+                return f"{self._opening(condition, whole, f' for {chosen}')}, {outcome}"
+        body = within.inline(node.body)
         if selection.amount is None:
+            plain = not selection.manner and not any(map(is_compound, node.body)) and body.count(marker) == 1
+            ends_it = body.endswith(marker) or not (group.where or " among " in chosen or " in " in chosen)
+            if plain and f"{marker}'s" not in body and (ends_it or (body.startswith(marker) and "," not in chosen)):
+                return body.replace(marker, chosen)
             return f"for {chosen}, {body.replace(marker, f'that {noun}')}"
         single = amount == "1" or (not amount and selection.amount == e.Number(1))
         picker = f"{self.phrases.noun(selection.chooser)} picks" if selection.chooser else "pick"
         chosen = self.selection(replace(selection, manner="") if selection.chooser else selection, amount, "each")
-        return f"{picker} {chosen}: {body.replace(marker, f'that {noun}' if single else f'each such {noun}')}"
+        return f"{picker} {chosen}{_going_on(body.replace(marker, f'that {noun}' if single else f'each such {noun}'), whole)}"
 
     def selection(self, node: s.Selection, amount: str = "", everything: str = "all") -> str:
         phrases, group = self.phrases, node.group
@@ -133,7 +153,7 @@ class Instructions:
             return f"{everything} {phrases.group(group, plural=everything == 'all')}"
         words = english.counted(amount, phrases.group(group, False, manner), phrases.group(group, True, manner))
         if node.manner == "latest":
-            return f"{words} (the one with the latest {english.spaced(node.field)})"
+            return f"{words} (latest {english.spaced(node.field)} first)"
         if node.manner in ("lowest", "highest"):
             return f"{'up to ' * (amount != '1')}{words}, {node.manner} first"
         return words
@@ -144,7 +164,7 @@ class Instructions:
             case s.Set(target, e.Truth(value)):
                 return phrases.subject(target).made(value)
             case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Nothing):
-                return f"from now on, {phrases.subject(target).statement(True)} just if {phrases.condition(value)}"
+                return f"{phrases.subject(target).statement(True)} only if {phrases.condition(value)}"
             case s.Set(target, value):
                 return phrases.subject(target).set_to(
                     None if value in (e.Nothing(), e.ListOf()) else phrases.noun(value)
@@ -202,7 +222,12 @@ class Instructions:
         unsaid = []
         for each in arguments:
             field = moment.field(each.parameter)
-            if field and f"{{{field.name}}}" not in template:
+            # Which things and spaces take part is the moment's to say. A number may not go unsaid.
+            if (
+                field
+                and f"{{{field.name}}}" not in template
+                and (t.is_number(each.value.type) or each.value.type == t.YES_NO)
+            ):
                 subject = replace(self.phrases, peek=None).subject(
                     e.Name(field.name, kind="moment_field" if field.type else "fact", owner=name, type=field.type)
                 )
@@ -216,10 +241,35 @@ class Instructions:
 
 def _terms(node: s.RollTable | s.Draw) -> str:
     terms = node.terms or s.Terms()
-    limits = ["cannot be held"] * terms.no_hold + [f"lapses if it has not acted in this {terms.waits}"] * bool(
-        terms.waits
-    )
+    limits = ["cannot be held"] * terms.no_hold + [f"lapses unless it acts in this {terms.waits}"] * bool(terms.waits)
     return " instead" * node.instead + (f". The result {english.series(limits)}" if limits else "")
+
+
+def is_compound(node: s.Statement) -> bool:
+    return isinstance(node, s.Branch | s.Loop | s.RollCases | s.Offer | s.Refuse) or bool(getattr(node, "then", ()))
+
+
+def _is_a_roll(condition: e.Expression) -> TypeGuard[e.Binary]:
+    match condition:
+        case e.Binary(_, _, e.Name(kind="test")):
+            return False
+        case e.Binary(operator, e.Dice()):
+            return operator in _ON_A_ROLL
+    return False
+
+
+def _going_on(words: str, new_sentence: bool, joint: str = ": ") -> str:
+    return f". {english.capitalised(words)}" if new_sentence else joint + words
+
+
+def _subject_of(statement: str) -> str:
+    match = re.match(r"(.{1,40}?) (?:is|has|may|gains|gets)\b", statement)
+    return match[1] if match else ""
+
+
+def _not_allowed(refusals: list[tuple[e.Expression, Phrases]]) -> str:
+    reasons = [f"if {phrases.condition(condition)}" for condition, phrases in refusals]
+    return f"not allowed {english.series(reasons, 'or')}"
 
 
 def _runs(flat: list[tuple[s.Statement, Instructions]]) -> list[list[tuple[s.Statement, Instructions]]]:
@@ -227,7 +277,7 @@ def _runs(flat: list[tuple[s.Statement, Instructions]]) -> list[list[tuple[s.Sta
     runs: list[list[tuple[s.Statement, Instructions]]] = []
     for pair in flat:
         kinds = [
-            isinstance(each[0], s.Refuse) or (None if isinstance(each[0], _COMPOUND) else False)
+            isinstance(each[0], s.Refuse) or (None if is_compound(each[0]) else False)
             for each in (pair, *(runs[-1][-1:] if runs else ()))
         ]
         if runs and kinds[0] is not None and kinds[0] == kinds[1]:

@@ -8,7 +8,7 @@ from rulecard.model.expressions import Name
 from rulecard.model.nodes import Node
 from rulecard.model.pack import DRAW, Pack
 from rulecard.model.placeholders import fill
-from rulecard.model.rules import Remembers
+from rulecard.model.rules import Remembers, Rule
 from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english
 
@@ -34,7 +34,8 @@ class Subject:
     others: Callable[[str], str] = english.spaced
 
     def _filled(self, template: str, **values: str) -> str:
-        return fill(template, lambda name: self.owner if name == "it" else values.get(name) or self.others(name))
+        filled = fill(template, lambda name: self.owner if name == "it" else values.get(name) or self.others(name))
+        return english.tidied(filled)
 
     @property
     def noun(self) -> str:
@@ -100,11 +101,12 @@ class Subject:
 @dataclass(frozen=True)
 class Lexicon:
     pack: Pack
+    already_marked: str = ""  # the mark on the whole text, which its words need not repeat
 
     def mark(self, node: Node) -> str:
         """The mark of the part, such as a stand-in base, that a declaration belongs to."""
         part = self.pack.parts.get(node.at.file)
-        return part.mark if part else ""
+        return part.mark if part and part.mark != self.already_marked else ""
 
     def nouns(self, kind: str) -> tuple[str, str]:
         """Singular and plural for a value of this type."""
@@ -125,9 +127,13 @@ class Lexicon:
             return f"{english.spaced(name).title()} (no longer in the game)"
         if not rule.table:
             return rule.title
-        first_table = rule.table == next(iter(self.pack.tables))
-        table = "" if first_table else f"{self.pack.tables[rule.table].title}: "
-        return f"{rule.title} ({table}{english.rolls(rule.rolls)})"
+        return f"{rule.title} ({self.whereabouts(rule)})"
+
+    def whereabouts(self, row: Rule, in_full: bool = False) -> str:
+        """A row's roll, after its table unless that is the main one."""
+        main = row.table == next(iter(self.pack.tables)) and not in_full
+        table = "" if main else f"{english.without_aside(self.pack.tables[row.table].title)} "
+        return table + english.rolls(row.rolls)
 
     def value(self, value: t.Value, kind: str, label: Callable[[str], str] | None = None) -> str:
         """`label` names the things that play has made."""
@@ -136,7 +142,7 @@ class Lexicon:
         if value is None or isinstance(value, bool):
             return {None: "none", True: "yes", False: "no"}[value]
         if isinstance(value, int):
-            return english.number(value, signed=kind == t.MODIFIER)
+            return english.number(value, signed=kind == t.MODIFIER and value != 0)
         if scale := self.pack.scales.get(kind):
             return next(
                 (term.words for term in scale.values if term.name == value and term.words), english.spaced(value)

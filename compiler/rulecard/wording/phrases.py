@@ -36,10 +36,11 @@ class Phrases:
     peek: Callable[[e.Expression], str | None] | None = None
     terms: dict[str, Definition | Action] = field(default_factory=dict)  # the titled parts met so far
     depth: int = 0
+    already_marked: str = ""
 
     @property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.pack)
+        return Lexicon(self.pack, self.already_marked)
 
     def binding(self, words: Mapping[str, str]) -> "Phrases":
         return replace(self, bound={**self.bound, **words})
@@ -137,9 +138,15 @@ class Phrases:
         """A named part's own wording."""
         if part.title:
             self.terms[part.name] = part
-        return fill(
-            template, lambda name: given.get(name) or self.noun(e.Name(name, kind="definition"))
-        ) + self.lexicon.mark(part)
+        moment, mark = self.pack.moments.get(part.during), self.lexicon.mark(part)
+
+        def words(name: str) -> str:
+            if name not in given and moment and moment.field(name):
+                return self.fields_of(moment.name)(name)
+            return given.get(name) or self.noun(e.Name(name, kind="definition"))
+
+        filled = english.tidied(fill(template, words))
+        return filled.removesuffix(mark) + mark
 
     def inside(self, given: Mapping[str, str]) -> "Phrases":
         """For writing out a named part that has no wording of its own."""
@@ -158,7 +165,8 @@ class Phrases:
         if part.says or part.title:
             says = part.says or Says(default_wording(part))
             return self.says(part, says.text if true else says.opposite or english.negated(says.text), given)
-        return self.inside(given).cases(part, true) + self.lexicon.mark(part)
+        mark = self.lexicon.mark(part)
+        return replace(self.inside(given), already_marked=mark or self.already_marked).cases(part, true) + mark
 
     def cases(self, part: Definition, true: bool = True) -> str:
         def words(value: e.Expression) -> str:
@@ -173,10 +181,12 @@ class Phrases:
             return f"{self._operand(node.operand, '/')} ÷ 2 (round up)"
         if node.operator == "-":
             return f"−{self._operand(node.operand, '*')}"
-        items = self.noun(node.operand)
-        return (
-            f"the number of {items.removeprefix('the ')}" if node.operator == "number of" else f"the first of {items}"
-        )
+        if node.operator == "first of":
+            return f"the first of {self.noun(node.operand)}"
+        if isinstance(node.operand, e.Group):
+            return f"the number of {self.group(node.operand, plural=True)}"
+        _, plural, whereabouts = self.item_nouns(node.operand)
+        return f"the number of {plural}{whereabouts}"
 
     def _operand(self, node: e.Expression, outer: str, on_right: bool = False) -> str:
         loose = (
@@ -219,12 +229,17 @@ class Phrases:
                     return singular, plural, ""
         if t.element_of(source.type) == t.RULE:
             return singular, plural, f" from {self.noun(source).replace(' and ', ' or ')}"
-        return singular, plural, f" {'in' if isinstance(source, e.Call) else 'among'} {self.noun(source)}"
+        words = self.noun(source)
+        if owned := re.fullmatch(f"(.+?)(?:'s|(?<=^it)s) {re.escape(plural)}", words):
+            return singular, plural, f" of {'its own' if owned[1] == 'it' else owned[1]}"
+        if words.startswith(f"the {plural} "):
+            return singular, plural, words.removeprefix(f"the {plural}")
+        return singular, plural, f" {_among(words, plural)} {words}"
 
     def group(self, group: e.Group, plural: bool = False, manner: str = "") -> str:
         """A list's items with their condition, as in "fighter whose pilot is green"."""
         *nouns, whereabouts = self.item_nouns(group.source)
-        noun = nouns[plural] + whereabouts + manner
+        noun = nouns[plural] + (manner + whereabouts if whereabouts.startswith(" from") else whereabouts + manner)
         match group.where:
             case None:
                 return noun
@@ -233,11 +248,9 @@ class Phrases:
         marker, inside = self.item(group.variable)
         clause = inside.condition(group.where)
         if clause.startswith(f"{marker}'s "):
-            clause = "whose" + clause[3:].replace(f" and {marker}'s ", " and whose ").replace(
-                f" and {marker} ", " and that "
-            )
+            clause = "whose" + re.sub(f" (and|or) {marker} ", r" \1 that ", _whose(clause[3:], marker))
         elif clause.startswith(f"{marker} "):
-            clause = "that" + clause[1:].replace(f" and {marker}'s ", " and whose ")
+            clause = "that" + _whose(clause[1:], marker)
         else:
             clause = "where " + clause
         return f"{noun} {_pronouns(english.plural_verbs(clause) if plural else clause, marker)}"
@@ -279,8 +292,9 @@ class Phrases:
         ]
         subjects = [chr(0xF0000 + depth) for depth in range(self.depth)] + ["you are", *self.bound.values()]
         subjects += [match[1] for part in parts[:1] if (match := re.match(r"(.{1,40}?) (?:is|has)\b", part))]
-        words = english.series(english.without_repeated_subject(parts, subjects), conjunction)
-        return f"either {words}" if nested and conjunction == "or" else words
+        shortened = english.without_repeated_subject(parts, subjects)
+        words = english.series(shortened, conjunction)
+        return f"either {words}" if nested and conjunction == "or" and shortened == parts else words
 
     def search(self, group: e.Group, found: bool) -> str:
         singular, plural, whereabouts = self.item_nouns(group.source)
@@ -288,7 +302,8 @@ class Phrases:
             return f"there are {'any' if found else 'no'} {plural}{whereabouts}"
         marker, inside = self.item(group.variable)
         clause = inside.condition(group.where)
-        if not clause.startswith(marker) or (whereabouts and clause.startswith(f"{marker}'s")):
+        several = clause.count(marker) > 1
+        if not clause.startswith(marker) or several or (whereabouts and clause.startswith(f"{marker}'s")):
             return f"there is {english.indefinite(self.group(group)) if found else 'no ' + self.group(group)}"
         clause = clause.replace(" is less than 0", " is negative")
         return f"{'any' if found else 'no'} {singular}{whereabouts}{_pronouns(clause[1:], marker)}"
@@ -309,7 +324,8 @@ class Phrases:
             start = f"{left} {operator.removesuffix(' in')}"
             if isinstance(right, e.ListOf):
                 return f"{start} {english.series([self.noun(each) for each in right.items], 'or')}"
-            return f"{start} {'in' if isinstance(right, e.Call) else 'among'} {self.noun(right)}"
+            items = self.noun(right)
+            return f"{start} {_among(items, self.item_nouns(right)[1])} {items}"
         if (
             right == e.Number(0)
             and left.startswith("the number of ")
@@ -353,6 +369,15 @@ def default_wording(part: Definition | Action) -> str:
     if part.type == t.YES_NO:
         return f"“{part.title}” is true" + f" of {about}" * bool(about)
     return f"the {part.title.lower()}" + f" of {about}" * bool(about)
+
+
+def _among(items: str, plural: str) -> str:
+    """ "among the fighters", but "in the army"."""
+    return "among" if plural in items or " and " in items else "in"
+
+
+def _whose(clause: str, marker: str) -> str:
+    return re.sub(f" (and|or) {marker}'s ", r" \1 whose ", clause)
 
 
 def _pronouns(clause: str, marker: str) -> str:

@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from rulecard.model import expressions as e
 from rulecard.model import rules as r
 from rulecard.model import types as t
-from rulecard.model.behaviour import Behaviour, last, settled
+from rulecard.model.behaviour import Behaviour, last, settled, settled_lines
 from rulecard.model.pack import Pack
-from rulecard.model.placeholders import fill
+from rulecard.model.placeholders import fill, names_in
 from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Action, Definition, Moment
 from rulecard.wording import english
-from rulecard.wording.instructions import Instructions
+from rulecard.wording.instructions import Instructions, is_compound
 from rulecard.wording.lexicon import Subject
 from rulecard.wording.phrases import Phrases, default_wording
 
 _BUILT_IN = {
-    "draw": "When drawn",
-    "gain": "When first drawn",
-    "repeat": "If drawn again",
-    "no_slot": "If no slot is free",
-    "end": "When it ends",
+    "draw": ("When drawn", "If drawn while"),
+    "gain": ("When first drawn", "If first drawn while"),
+    "repeat": ("If drawn again", "If drawn again while"),
+    "no_slot": ("If no slot is free", "If no slot is free and"),
+    "end": ("When it ends", "When it ends, if"),
 }
 
 
@@ -43,11 +43,14 @@ def rule_text(pack: Pack, behaviour: Behaviour) -> str:
 def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
     """What the rule itself says. Its tags and its table are worded where they are declared."""
     rule, pack = behaviour.rule, phrases.pack
+    phrases = replace(phrases, already_marked=phrases.lexicon.mark(rule))
     if rule.kind == "ability" and pack.bearers:
         phrases = phrases.binding({"bearer": f"this {phrases.lexicon.nouns(pack.bearers.name)[0]}"})
     elif rule.kind != "row":
         phrases = phrases.binding({"this": "a result"})
-    found = paragraphs(phrases, behaviour.own_lines, behaviour.starts)
+    said_above = settled_lines(pack, pack.tables[rule.table].lines) if rule.table else ()
+    lines = tuple(line for line in behaviour.own_lines if not (isinstance(line, r.Waits) and line in said_above))
+    found = paragraphs(phrases, lines, behaviour.starts)
     if rule.includes:
         found.insert(
             0, Paragraph("", f"Includes {english.series([pack.rules[name].title for name in rule.includes])}.")
@@ -55,7 +58,9 @@ def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
     if rule.kind == "row" and behaviour.lingers and not any(each.moment == "repeat" for each in behaviour.clauses):
         found.append(Paragraph("", "Repeats add up."))
     if behaviour.history != rule.name:
-        found.append(Paragraph("", f"For repeats, the same as {phrases.lexicon.rule(behaviour.history)}."))
+        found.append(
+            Paragraph("", f"Counts as {phrases.lexicon.whereabouts(pack.rules[behaviour.history], True)} for repeats.")
+        )
     return found
 
 
@@ -75,21 +80,67 @@ def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts
         *on("draw", "gain"),
         *(Paragraph("", english.sentence(each)) for each in opening),
         *on("no_slot", "start"),
-        *_merged([_clause(phrases, each, starts) for each in in_play]),
+        *_in_play(phrases, in_play, starts),
         *([Paragraph("", english.sentence(_lasts(phrases, lasts, starts)))] if lasts else []),
         *on("end", "repeat"),
     ]
 
 
-def _merged(found: list[Paragraph]) -> list[Paragraph]:
+def _in_order(pack: Pack, clauses: list[r.Clause]) -> list[r.Clause]:
+    """Those of one moment together, by stage."""
+    firsts = {moment: index for index, moment in enumerate(dict.fromkeys(each.moment for each in clauses))}
+
+    def position(clause: r.Clause) -> tuple[int, int]:
+        moment = pack.moments.get(clause.moment)
+        return firsts[clause.moment], moment.stage_number(clause.stage) if moment else 0
+
+    return sorted(clauses, key=position)
+
+
+def _in_play(phrases: Phrases, clauses: list[r.Clause], starts: r.Starts | None) -> list[Paragraph]:
     """Clauses that follow each other with the same trigger share it."""
-    merged: list[Paragraph] = []
-    for each in found:
-        if merged and merged[-1].lead == each.lead:
-            merged[-1] = Paragraph(each.lead, f"{merged[-1].text} {english.capitalised(each.text)}")
+    joined: list[r.Clause] = []
+    for clause in map(_condition_inside, _in_order(phrases.pack, clauses)):
+        if (
+            joined
+            and _same_trigger(phrases.pack, joined[-1], clause)
+            and not (joined[-1].condition or clause.condition)
+        ):
+            joined[-1] = replace(joined[-1], body=joined[-1].body + clause.body)
         else:
-            merged.append(each)
-    return merged
+            joined.append(clause)
+    return [
+        _clause(phrases, clause, starts, again=index > 0 and _same_trigger(phrases.pack, joined[index - 1], clause))
+        for index, clause in enumerate(joined)
+    ]
+
+
+def _condition_inside(clause: r.Clause) -> r.Clause:
+    """A condition on one simple statement reads better beside it than in the trigger."""
+    if (
+        clause.condition
+        and clause.moment
+        and not clause.once
+        and len(clause.body) == 1
+        and not is_compound(clause.body[0])
+    ):
+        return replace(clause, condition=None, body=(Branch(clause.condition, clause.body),))
+    return clause
+
+
+def _same_trigger(pack: Pack, first: r.Clause, second: r.Clause) -> bool:
+    if not (moment := pack.moments.get(first.moment)) or first.once or second.once:
+        return False
+    return (first.moment, first.role, _template(moment, first.stage)) == (
+        second.moment,
+        second.role,
+        first.moment == second.moment and _template(moment, second.stage),
+    )
+
+
+def _template(moment: Moment, stage: str) -> str:
+    own = moment.stages[moment.stage_number(stage)].words if stage else ""
+    return own or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
 
 
 def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Iterator[str]:
@@ -110,7 +161,7 @@ def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Ite
     elif waits:
         unheld = "unless it is held, it " if hold and hold.slots else ""
         period = english.spaced(waits.period)
-        yield f"{unheld}lapses, as if never drawn, if it has not acted once the next {period} has begun"
+        yield f"{unheld}lapses, as if never drawn, if it has not acted by the start of the next {period}"
     for line in lines:
         if isinstance(line, r.Remembers) and line.field.starts and not isinstance(line.field.starts, e.Nothing):
             subject, value = Subject(line.field), line.field.starts
@@ -143,56 +194,58 @@ def _lasts(phrases: Phrases, lasts: r.Lasts, starts: r.Starts | None) -> str:
     return f"lasts for {which} and {lasts.more} more" if lasts.more else f"lasts to the end of {which}"
 
 
-def happening(phrases: Phrases, moment: Moment, role: str = "") -> str:
-    """A moment as a clause, such as "a piece is hit". The bearer plays `role`."""
+def happening(phrases: Phrases, moment: Moment, role: str = "", stage: str = "") -> str:
+    """A moment, or a stage that has wording of its own, as in "a piece is hit". The bearer plays `role`."""
     fields = phrases.fields_of(moment.name)
 
     def first_mention(name: str) -> str:
         words = fields(name)
         return english.indefinite(words) if name != role and words.startswith("the ") else words
 
-    template = moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens"
+    template = _template(moment, stage)
     field = moment.field(role)
     unsaid = f", with {fields(role)} as {Subject(field).noun}" if field and f"{{{role}}}" not in template else ""
     return fill(template, first_mention) + unsaid
 
 
-def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None) -> Paragraph:
-    if clause.role:
-        phrases = phrases.binding({f"{clause.moment}.{clause.role}": phrases.bound["bearer"]})
+def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None, again: bool = False) -> Paragraph:
+    """`again`: the paragraph before has the same trigger."""
+    event, ignored = "you choose", "it" if clause.moment in r.ARRIVAL else "this result, as if never drawn"
+    if clause.moment == r.BEFORE_ROLL:
+        event, ignored = f"you would roll on {phrases.pack.tables[clause.table].title}", "that roll"
+    elif moment := phrases.pack.moments.get(clause.moment):
+        if clause.role:
+            phrases = phrases.binding({f"{moment.name}.{clause.role}": phrases.bound["bearer"]})
+        event = happening(phrases, moment, clause.role, clause.stage)
+        phrases = _with_pronoun(phrases, moment, clause)
     condition = phrases.condition(clause.condition) if clause.condition else ""
-    body, ignored = clause.body, "it" if clause.moment in r.ARRIVAL else "this result, as if never drawn"
     if clause.moment == r.WATCH:
         lead = f"{'Once, as soon as' if clause.once else 'Whenever'} {condition}"
-    elif clause.moment in _BUILT_IN or clause.moment == "start":
-        lead = _BUILT_IN.get(clause.moment) or (
-            english.capitalised(_when(phrases, starts)) if starts else "When it starts"
-        )
-        lead += f", if {condition}" * bool(condition)
+    elif clause.moment in _BUILT_IN:
+        lead = f"{_BUILT_IN[clause.moment][bool(condition)]} {condition}".strip()
     else:
-        if clause.moment == r.BEFORE_ROLL:
-            event, ignored = f"you would roll on {phrases.pack.tables[clause.table].title}", "that roll"
+        if clause.moment == "start":
+            lead = english.capitalised(_when(phrases, starts)) if starts else "When it starts"
         else:
-            event = (
-                "you choose"
-                if clause.moment == "use"
-                else happening(phrases, phrases.pack.moments[clause.moment], clause.role)
-            )
-        lead = f"Once, when {event}" if clause.once else f"When {event}"
-        if clause.once and condition:
-            lead += f", provided that {condition}"
-        elif clause.condition and len(body) == 1 and not isinstance(body[0], Branch):
-            body = (Branch(clause.condition, body),)
-        elif condition:
-            lead += f", if {condition}"
-    first, *rest = Instructions(phrases, ignored).sentences(body) or ["nothing happens"]
+            lead = "Then" if again else f"Once, when {event}" if clause.once else f"When {event}"
+        lead += f", {'provided that' if clause.once else 'if'} {condition}" * bool(condition)
+    first, *rest = Instructions(phrases, ignored).sentences(clause.body) or ["nothing happens"]
     return Paragraph(f"{lead}:", " ".join([first + "." * (not first.endswith(".")), *map(english.sentence, rest)]))
+
+
+def _with_pronoun(phrases: Phrases, moment: Moment, clause: r.Clause) -> Phrases:
+    """When the trigger names just one thing, that thing is "it" from then on."""
+    match names_in(_template(moment, clause.stage)):
+        case [name] if (field := moment.field(name)) and field.type in phrases.pack.things:
+            return phrases.binding({f"{moment.name}.{name}": "it"} | ({"bearer": "it"} if name == clause.role else {}))
+    return phrases
 
 
 def term_paragraph(phrases: Phrases, part: Definition | Action) -> Paragraph:
     """A titled part in full."""
     part = settled(phrases.pack, part)
     names = {each.name: f"the {english.spaced(each.name)}" for each in part.parameters}
+    phrases = replace(phrases, already_marked=phrases.lexicon.mark(part))
     inside = replace(phrases, bound=names)
     if isinstance(part, Action):
         return Paragraph("", " ".join(map(english.sentence, Instructions(inside).sentences(part.body))))
