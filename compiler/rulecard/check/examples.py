@@ -18,12 +18,11 @@ _NO_DICE = Scope(no_dice="An example gives every roll, with `answering`.")
 def check_example(parts: Parts, example: x.Example) -> x.Example:
     checker = parts.checker
     before, abandoned = len(checker.diagnostics), checker.abandoned
-    checker.attempt(partial(_check_after, parts, example), None)
-    scope, steps = _NO_DICE, []
+    latest, steps = checker.attempt(partial(_check_after, parts, example), None), []
     for step in example.steps:
-        steps.append(checker.attempt(partial(_step, parts, step, scope), step))
-        if isinstance(step, x.Request):
-            scope = replace(scope, moment=checker.pack.moments.get(step.name) if step.verb == "signal" else None)
+        moment = checker.pack.moments.get(latest.name) if latest and latest.verb == "signal" else None
+        steps.append(checker.attempt(partial(_step, parts, step, replace(_NO_DICE, moment=moment)), step))
+        latest = step if isinstance(step, x.Request) else latest
     # An overlay may take away what an inherited example names. That is no fault of the overlay.
     if example.inherited and checker.diagnostics[before:]:
         reason = checker.diagnostics[before].message
@@ -43,18 +42,20 @@ def check_script(parts: Parts, script: x.Script) -> x.Script:
     )
 
 
-def _check_after(parts: Parts, example: x.Example) -> None:
+def _check_after(parts: Parts, example: x.Example) -> x.Request | None:
+    """Gives the last request of the examples that come first."""
     named = parts.checker.pack.named_examples
     if example.name and not example.inherited and named[example.name] is not example:
         message = f"There is already an example named `{example.name}`."
         raise Mistake(
             "duplicate-name", message, example.at, "Rename one of them.", (named[example.name].at, "the other")
         )
-    earlier = example
+    earlier, latest = example, None
     for _ in range(limits.NESTING):
         if not earlier.after:
-            return
+            return latest
         earlier = parts.checker.find("example", earlier.after, named, example.at)
+        latest = latest or next((step for step in reversed(earlier.steps) if isinstance(step, x.Request)), None)
     raise Mistake("circular-definition", "This example comes after itself.", example.at, "Take out one `after`.")
 
 

@@ -116,9 +116,8 @@ def _bare_numbers(part: Definition | Action) -> Iterator[Node]:
     ones += [node.arguments[0].value for node in walk(part) if _counts(node)]
     articles = {id(node) for node in ones if node == Number(1)}
     for node in walk(part):
-        if (
-            isinstance(node, Dice | Span)
-            or (isinstance(node, Number) and node.value and id(node) not in articles)
-            or (isinstance(node, Name) and node.kind == "ruling")
-        ):
-            yield node
+        match node:
+            case Dice() | Span() | Name(kind="ruling"):
+                yield node
+            case Number(value) if value and id(node) not in articles:
+                yield node

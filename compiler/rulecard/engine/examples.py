@@ -172,7 +172,7 @@ class _Player:
     def _request(self, action: Action, player: str, given: tuple[e.Expression, ...], at: Place) -> None:
         """A declared fact takes its usual value. Every other question takes the next answer."""
         game, answers, lines = self.game, [self._sent(each) for each in given], []
-        self.told, self.data = [], None
+        self.told = []
         try:
             turn = game.begin(action, player)
             while game.open and isinstance(asked := game.open.outcome, Asked):
@@ -186,11 +186,12 @@ class _Player:
                 turn = game.answer(answer)
             assert turn and isinstance(turn.outcome, Done)
             self._note(turn.outcome.effects)
-            self.told, self.data = [effect.text for effect in turn.outcome.effects if effect.text], turn.outcome.data
+            self.told = [effect.text for effect in turn.outcome.effects if effect.text]
+            self.data = self.data if isinstance(action, Arrange) else turn.outcome.data
             if answers:
                 raise _Failure(f"a question for the answer {answers[0]}", "no more was asked")
         except Refusal as refusal:
-            self.refusal, self.told = refusal, [refusal.message]
+            self.refusal, self.told, self.data = refusal, [refusal.message], None
             self.touched.add(refusal.rule)
             game.open = None
         finally:

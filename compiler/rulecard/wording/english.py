@@ -68,7 +68,11 @@ def without_repeated_subject(clauses: Sequence[str], subjects: Sequence[str]) ->
     subject = next((each + " " for each in subjects if each and clauses and clauses[0].startswith(each + " ")), "")
     if not subject or not all(clause.startswith(subject) for clause in clauses):
         return list(clauses)
-    return [clauses[0], *(clause.removeprefix(subject) for clause in clauses[1:])]
+    first, *rest = [clause.removeprefix(subject) for clause in clauses]
+    verb = first.partition(" ")[0] + " "
+    if all(clause.startswith(verb) and clause.count(" ") == 1 for clause in (first, *rest)):
+        rest = [clause.removeprefix(verb) for clause in rest]
+    return [clauses[0], *rest]
 
 
 def negated(statement: str) -> str:

@@ -31,7 +31,9 @@ class Instructions:
             words = (
                 speaker._compound(first, whole=True) if is_compound(first) and len(run) == 1 else self._run(run, True)
             )
-            sentences.append(f"then {words}" if after_choice and not words.startswith("if ") else words)
+            sentences.append(
+                f"then {words}" if after_choice and not words.startswith(("if ", "not allowed")) else words
+            )
             after_choice = isinstance(first, s.Branch | s.RollCases | s.Offer)
         return sentences
 
