@@ -288,12 +288,8 @@ class _Writer:
             if len(stages) > 1
         ]
         if moment.only_if:
-            text.append(
-                Paragraph(
-                    "",
-                    f"A rule acts{', or is used up,' * bool(pack.tables)} only while {phrases.condition(moment.only_if)}.",
-                )
-            )
+            acts = "acts, or is used up," if pack.tables else "acts"
+            text.append(Paragraph("", f"A rule {acts} only while {phrases.condition(moment.only_if)}."))
         if len(stages) > 1 and pack.tables:
             text.append(Paragraph("", "Within a step, the result gained first goes first."))
         return Entry(moment.name, f"When {happening(phrases, moment)}", paragraphs=tuple(text)) if text else None

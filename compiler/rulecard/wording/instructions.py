@@ -25,16 +25,12 @@ class Instructions:
     def sentences(self, block: tuple[s.Statement, ...]) -> list[str]:
         """A clause's whole body, without capitals or full stops."""
         sentences: list[str] = []
-        after_choice = False
+        before: s.Statement | None = None
         for run in _runs(self._written_out(block)):
             first, speaker = run[0]
-            words = (
-                speaker._compound(first, whole=True) if is_compound(first) and len(run) == 1 else self._run(run, True)
-            )
-            sentences.append(
-                f"then {words}" if after_choice and not words.startswith(("if ", "not allowed")) else words
-            )
-            after_choice = isinstance(first, s.Branch | s.RollCases | s.Offer)
+            words = speaker._compound(first, True) if len(run) == 1 else self._run(run, True)
+            sentences.append(_link(before, words) + words)
+            before = first
         return sentences
 
     def inline(self, block: tuple[s.Statement, ...]) -> str:
@@ -113,12 +109,9 @@ class Instructions:
         marker, inside = self.phrases.item(group.variable)
         noun = self.phrases.item_nouns(group.source)[0]
         # The item goes by its own name where its type would not tell it from the others.
-        if group.name and (isinstance(group.source, e.ListOf) or noun in self.looping):
-            noun = (
-                noun
-                if t.element_of(group.type) in self.phrases.pack.things and noun not in self.looping
-                else english.spaced(group.name)
-            )
+        vague = isinstance(group.source, e.ListOf) and t.element_of(group.type) not in self.phrases.pack.things
+        if group.name and (vague or noun in self.looping):
+            noun = english.spaced(group.name)
         within = replace(self, phrases=inside, looping=(*self.looping, noun))
         chosen = self.selection(selection, amount, "each")
         match selection.amount, node.body:
@@ -135,7 +128,9 @@ class Instructions:
         single = amount == "1" or (not amount and selection.amount == e.Number(1))
         picker = f"{self.phrases.noun(selection.chooser)} picks" if selection.chooser else "pick"
         chosen = self.selection(replace(selection, manner="") if selection.chooser else selection, amount, "each")
-        return f"{picker} {chosen}{_going_on(body.replace(marker, f'that {noun}' if single else f'each such {noun}'), whole)}"
+        return f"{picker} {chosen}" + _going_on(
+            body.replace(marker, f"{'that' if single else 'each such'} {noun}"), whole
+        )
 
     def selection(self, node: s.Selection, amount: str = "", everything: str = "all") -> str:
         phrases, group = self.phrases, node.group
@@ -258,6 +253,16 @@ def _is_a_roll(condition: e.Expression) -> TypeGuard[e.Binary]:
         case e.Binary(operator, e.Dice()):
             return operator in _ON_A_ROLL
     return False
+
+
+def _link(before: s.Statement | None, words: str) -> str:
+    """Shows that a choice is over, and what follows holds either way."""
+    match before:
+        case s.Branch(then=(*_, s.Control("ignore" | "end" | "stop")), otherwise=()):
+            return "otherwise, "
+        case s.Branch() | s.RollCases() | s.Offer() if not words.startswith(("if ", "not allowed")):
+            return "then "
+    return ""
 
 
 def _going_on(words: str, new_sentence: bool, joint: str = ": ") -> str:
