@@ -80,25 +80,30 @@ def _ask(frame: Frame, slot: Slot) -> t.Value:
         usual = (
             run.program.expression(field.usually)(inside) if field.usually else natural_default(run.pack, field.type)
         )
-        text = subject(frame, slot).question
+        secret = run.hidden(slot.thing, frame.actor)
+        text = (Subject(field, f"a hidden {slot.kind.name}") if secret and slot.kind else subject(frame, slot)).question
         return Question(
             "fact",
             text,
             frame.actor,
             name=slot.key or field.name,
             type=field.type,
-            default=usual,
+            default=None if run.hidden(usual, frame.actor) else usual,
             options=options(run, field.type),
         )
 
     if run.asking > 8:
         raise Refusal("limit", f"The usual value of `{field.name}` depends on itself.")
     run.asking += 1
-    answer = run.answer(question)
-    run.asking -= 1
-    if answer is None and natural_default(run.pack, field.type) is None:
-        return None
-    return accept(run, field.type, answer, "The answer", "bad-answer")
+    sender, run.player = run.player, frame.actor  # what is on offer is what the one who answers may see
+    try:
+        answer = run.answer(question)
+        if answer is None and natural_default(run.pack, field.type) is None:
+            return None
+        return accept(run, field.type, answer, "The answer", "bad-answer")
+    finally:
+        run.asking -= 1
+        run.player = sender
 
 
 def _counted(frame: Frame, moment: Moment, field: Field, members: tuple[t.Value, ...]) -> tuple[t.Value, ...]:

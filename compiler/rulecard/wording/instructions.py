@@ -270,7 +270,7 @@ def _going_on(words: str, new_sentence: bool, joint: str = ": ") -> str:
 
 
 def _subject_of(statement: str) -> str:
-    match = re.match(r"(.{1,40}?) (?:is|has|may|gains|gets)\b", statement)
+    match = re.match(r"(.{1,40}?) (?:is|has|may|gains|gets|\d+)\b", statement)
     return match[1] if match else ""
 
 
