@@ -1,0 +1,184 @@
+"""Tables from elsewhere, as rule text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from rulecard.exchange.dice import Named, bad_dice, dice_given, dice_in_prose, fits, settle_dice, settle_modifier
+from rulecard.exchange.drafts import Columns, Draft, note, refuse_too_large, refuse_too_many, shortened
+from rulecard.exchange.markup import clean, one_line
+from rulecard.exchange.readers.documents import read_document
+from rulecard.exchange.readers.structured import is_structured, read_structured
+from rulecard.exchange.rolls import is_date, is_day_number, settle_rolls
+from rulecard.exchange.rule_text import rule_text
+from rulecard.files.packs import Source, load_text
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+
+
+class Summary(NamedTuple):
+    name: str
+    title: str
+    dice: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Imported:
+    rules: str  # "" if nothing could be written
+    tables: tuple[Summary, ...]
+    notes: tuple[Diagnostic, ...]  # on what was read
+    checked: tuple[Diagnostic, ...]  # on the rule text
+    sources: Mapping[str, Source]
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return (*self.notes, *self.checked)
+
+    @property
+    def ok(self) -> bool:
+        return all(each.severity != "error" for each in self.diagnostics)
+
+
+def import_text(text: str, name: str = "pasted", dice: str = "", columns: Columns = "") -> Imported:
+    """Markdown, CSV, TSV, text from a PDF, Foundry or Datasworn, as rule text. Mistakes come back as diagnostics."""
+    importer = Importer(dice, columns)
+    importer.add_text(text, name)
+    return importer.finish()
+
+
+@dataclass
+class Importer:
+    """Gathers the tables of several sources, which may roll on one another, into one rule text."""
+
+    dice: str = ""
+    columns: Columns = ""
+    drafts: list[Draft] = field(default_factory=list)
+    notes: list[Diagnostic] = field(default_factory=list)
+    sources: dict[str, Source] = field(default_factory=dict)
+
+    def add_text(self, text: str, name: str) -> None:
+        try:
+            refuse_too_large(len(text.encode(errors="replace")), name)
+            text = clean(text)
+            self.sources[name] = Source(Path(name), text)
+            if is_structured(text, name):
+                self._add(*read_structured(text, name), name)
+            else:
+                self._add(*read_document(text, name, self.columns), name)
+        except Mistake as mistake:
+            self.notes.append(mistake.diagnostic)
+
+    def add_workbook(self, data: bytes, name: str) -> None:
+        from rulecard.exchange.readers.workbooks import read_workbook
+
+        try:
+            self._add(*read_workbook(data, name, self.columns), name)
+        except Mistake as mistake:
+            self.notes.append(mistake.diagnostic)
+
+    def _add(self, drafts: list[Draft], notes: list[Diagnostic], name: str) -> None:
+        drafts = [draft for draft in drafts if draft.rows]
+        for draft in drafts:
+            settle_rolls(draft)
+            draft.fallback_title = draft.fallback_title or _title_from(name)
+        sure = [self._is_dice_table(draft) for draft in drafts]
+        numbered = [draft.numbered for draft in drafts]
+        kept = []
+        for draft, keep in zip(
+            drafts, sure if any(sure) else numbered if any(numbered) else [True] * len(sure), strict=True
+        ):
+            if keep:
+                kept.append(draft)
+            else:
+                hint = "If it is one, put its dice in its header, or just above it."
+                notes.append(note("left-out", "This is not a dice table, so it was skipped.", draft.at, hint))
+        if not kept:
+            hint = "Put each row on a line of its own, with its roll first, as in `2-4 Storm`."
+            raise Mistake("no-table", "There is no dice table in this.", Place(name), hint)
+        self.drafts += kept
+        self.notes += notes
+        refuse_too_many(sum(len(draft.rows) for draft in self.drafts), name)
+
+    def _is_dice_table(self, draft: Draft) -> bool:
+        if not draft.doubtful:
+            return True
+        rows = [row.rolls for row in draft.rows]
+        named = (dice_in_prose(draft.prose, list(filter(None, rows))), dice_given(self.dice))
+        return all(rows) and any(each and fits(each.dice, rows) for each in named)
+
+    def finish(self, file: str = "imported.rules") -> Imported:
+        """`file` is the name of the rule text in diagnostics."""
+        given = dice_given(self.dice)
+        if self.dice and not given:
+            self.notes.append(bad_dice(self.dice).diagnostic)
+        writable = all(each.severity != "error" for each in self.notes)
+        if writable:
+            writable = all([self._settle(draft, given) for draft in self.drafts])  # noqa: C419 (report on all)
+            self._report_lost_links()
+        order = {name: index for index, name in enumerate(dict.fromkeys(each.at.file for each in self.notes))}
+        notes = tuple(sorted(dict.fromkeys(self.notes), key=lambda each: (order[each.at.file], each.at.line)))
+        if not writable or not self.drafts:
+            return Imported("", (), notes, (), self.sources)
+        rules = rule_text(self.drafts, _title_from(self.drafts[0].at.file))
+        checked = tuple(_moved(each, file) for each in load_text(rules).diagnostics)
+        tables = tuple(Summary(each.name, one_line(each.full_title), each.dice, len(each.rows)) for each in self.drafts)
+        return Imported(rules, tables, notes, checked, {**self.sources, file: Source(Path(file), rules)})
+
+    def _settle(self, draft: Draft, given: Named | None) -> bool:
+        """False if the table has no dice, without which it can't be written."""
+        try:
+            settle_dice(draft, given, alone=len(self.drafts) == 1)
+            settle_modifier(draft)
+        except Mistake as mistake:
+            self.notes.append(mistake.diagnostic)
+        self.notes += _settle_unreadable_rows(draft)
+        for row in draft.rows:
+            if not row.title:
+                row.title = row.notes.pop(0) if row.notes else "—"
+                if row.title == "—":
+                    message = f"The row for `{row.typed}` has no text. It was given the title “—”."
+                    draft.remark("empty-row", message, row.line)
+        self.notes += draft.remarks
+        return bool(draft.dice)
+
+    def _report_lost_links(self) -> None:
+        keys = {draft.key for draft in self.drafts}
+        for draft in self.drafts:
+            for row in (row for row in draft.rows if not keys.issuperset(row.leads_to)):
+                message = f"“{shortened(row.title)}” rolls on a table that is not here, so it is only text."
+                hint = "To link them, import both files with one command."
+                self.notes.append(note("left-out", message, Place(draft.at.file, row.line), hint))
+
+
+def _settle_unreadable_rows(draft: Draft) -> list[Diagnostic]:
+    """A row such as `Doubles`, in a table that is whole without it, is a note. Any other is a mistake."""
+    found, rows = [], []
+    whole = bool(draft.dice) and fits(draft.dice, [row.rolls for row in draft.rows if row.rolls])
+    for row in draft.rows:
+        at, typed = Place(draft.at.file, row.line), shortened(row.typed)
+        if not row.rolls and (is_date(row.typed) or is_day_number(row.typed)):
+            message = f"`{typed}` is a date. A spreadsheet has probably made it out of a range such as `1-2`."
+            hint = "Format the column as text and type the range again, or mend the row's comment in the rule text."
+            found.append(Diagnostic("date-for-roll", message, at, hint))
+        elif not row.rolls and whole:
+            draft.notes.append(": ".join(filter(None, (row.typed, " ".join([row.title, *row.notes]).strip()))))
+            found.append(note("read-as", f"`{typed}` is not a roll, so this row became a note on the table.", at))
+            continue
+        elif not row.rolls:
+            message = f"`{typed}` can't be read as a roll." if typed else f"“{shortened(row.title)}” has no roll."
+            hint = "Rolls look like `3`, `2-4` or `12+`. In the rule text, the row is a comment."
+            found.append(Diagnostic("unreadable-roll", message, at, hint))
+        rows.append(row)
+    draft.rows = rows
+    return found
+
+
+def _title_from(name: str) -> str:
+    words = one_line(PurePath(name).stem.replace("_", " ").replace("-", " "))
+    return words[:1].upper() + words[1:] or "Table"
+
+
+def _moved(diagnostic: Diagnostic, file: str) -> Diagnostic:
+    also = tuple((at._replace(file=file), label) for at, label in diagnostic.also)
+    return replace(diagnostic, at=diagnostic.at._replace(file=file), also=also)

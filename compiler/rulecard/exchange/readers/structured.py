@@ -1,0 +1,116 @@
+"""JSON and YAML, read within the limits and handed to the reader of their format."""
+
+import json
+import re
+from typing import Any
+
+from rulecard.exchange.drafts import Draft, refuse_too_large
+from rulecard.exchange.readers.datasworn import read_datasworn
+from rulecard.exchange.readers.foundry import read_foundry
+from rulecard.model import limits
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_YAML = re.compile(r"^(?:datasworn_version:|oracles: *$|results: *\n *- )", re.MULTILINE)
+
+
+def is_structured(text: str, file: str) -> bool:
+    return file.lower().endswith((".json", ".yaml", ".yml")) or bool(_JSON.match(text) or _YAML.search(text))
+
+
+def read_structured(text: str, file: str) -> tuple[list[Draft], list[Diagnostic]]:
+    is_json = file.lower().endswith(".json") or (_JSON.match(text) and not file.lower().endswith((".yaml", ".yml")))
+    values = _json_values(text, file) if is_json else _yaml_values(text, file)
+    documents = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    drafts: list[Draft] = []
+    notes: list[Diagnostic] = []
+    for document in documents:
+        if isinstance(document, dict) and isinstance(document.get("results"), list):
+            drafts.append(read_foundry(document, file))
+        elif isinstance(document, dict) and document.keys() & {"oracles", "rows", "contents", "datasworn_version"}:
+            drafts += read_datasworn(document, file, notes)
+        else:
+            message = "This is neither a Foundry RollTable, which has `results`, nor Datasworn, which has `oracles`."
+            raise Mistake("no-table", message, Place(file), "For other data, save it as CSV.")
+    return drafts, notes
+
+
+def _too_deep(file: str) -> Mistake:
+    return Mistake("limit", f"This is nested past the limit of {limits.NESTING} levels.", Place(file), "Flatten it.")
+
+
+def _json_values(text: str, file: str) -> list[Any]:
+    """One value, or one after another as in Foundry's older compendium files."""
+    decoder, space = json.JSONDecoder(parse_int=str, parse_float=str, strict=False), re.compile(r"\S|\Z")
+    values, position = [], 0
+    try:
+        while (start := space.search(text, position)) and start[0]:
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        at = Place(file, error.lineno, error.colno, 1)
+        raise Mistake("unreadable-file", f"This is not valid JSON: {error.msg}.", at, "Export it again.") from None
+    except RecursionError:
+        raise _too_deep(file) from None
+    level = values
+    for _ in range(limits.NESTING + 1):
+        level = [
+            each
+            for value in level
+            if isinstance(value, dict | list)
+            for each in (value.values() if isinstance(value, dict) else value)
+        ]
+    if level:
+        raise _too_deep(file)
+    return values
+
+
+def _yaml_values(text: str, file: str) -> list[Any]:
+    try:
+        import yaml
+    except ImportError:
+        hint = "Use the JSON form of the file, or `rulecard import` on the command line."
+        raise Mistake("unreadable-file", "YAML can't be read here.", Place(file), hint) from None
+
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+    # Or the result `No` would be false, and the roll `010` would be 8.
+    for kind in ("bool", "int", "float", "timestamp", "value"):
+        loader.add_constructor(f"tag:yaml.org,2002:{kind}", loader.construct_scalar)
+    try:
+        _measure(yaml.parse(text, loader), file)
+        return [each for each in yaml.load_all(text, loader) if each is not None]
+    except yaml.YAMLError as error:
+        mark, problem = (
+            getattr(error, "problem_mark", None),
+            getattr(error, "problem", None) or "it has a stray character",
+        )
+        at = Place(file, mark.line + 1, mark.column + 1, 1) if mark else Place(file)
+        raise Mistake("unreadable-file", f"This is not valid YAML: {problem}.", at, "Mend it there.") from None
+
+
+def _measure(events: Any, file: str) -> None:
+    """Add up the size and depth that the aliases will give, before anything is built."""
+    import yaml
+
+    size = 0
+    anchors: dict[str | None, tuple[int, int]] = {}
+    opened: list[tuple[str | None, int]] = []
+    depths = [0]
+    for event in events:
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors[event.anchor] = limits.SOURCE_BYTES + 1, 0  # an alias inside its own anchor has no end
+            opened.append((event.anchor, size))
+            depths.append(0)
+            size += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            (anchor, start), depth = opened.pop(), depths.pop() + 1
+            anchors[anchor], depths[-1] = (size - start, depth), max(depths[-1], depth)
+        elif isinstance(event, yaml.ScalarEvent):
+            anchors[event.anchor] = len(event.value) + 1, 0
+            size += len(event.value) + 1
+        elif isinstance(event, yaml.AliasEvent):
+            more, depth = anchors.get(event.anchor, (0, 0))
+            size, depths[-1] = size + more, max(depths[-1], depth)
+        refuse_too_large(size, file, " once its aliases are expanded")
+        if len(opened) + depths[-1] > limits.NESTING:
+            raise _too_deep(file)

@@ -1,0 +1,175 @@
+"""Rolls as published tables print them: `01-04`, `97-00`, `13 or more`, `1,3,5`."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rulecard.exchange.drafts import Draft, Rolls, Row
+from rulecard.model.statements import Span
+
+# One character for one, so that a match in the plain form is a match in the original.
+_PLAIN = str.maketrans("‐‑‒–—―−－＋～０１２３４５６７８９", "--------+~0123456789")
+_NUMBER = r"[-+]?[0-9]{1,18}"
+_UP_TO = r"<=|=<|≤|Up to"
+_BELOW = r"<|Under|Below|Less than"
+_FROM = r">=|=>|≥|At least"
+_ABOVE = r">|Over|Above|More than"
+_OR_LESS = r"(?i: ?(?:or|and|&) (?:less|lower|under|below|fewer))\b|-(?= |$|[:,)])"
+_OR_MORE = r"(?i: ?(?:or|and|&) (?:more|higher|over|above|greater|up|better))\b| ?\+(?![0-9])"
+_TO = r" {0,2}(?:-|(?i:to|thru|through|bis)|\.\.\.?|…|~) {0,2}"
+_SPAN = rf"(?:(?:{_UP_TO}|{_BELOW}|{_FROM}|{_ABOVE}) ?{_NUMBER}|{_NUMBER}(?:{_TO}{_NUMBER}\+?|{_OR_LESS}|{_OR_MORE})?)"
+_AND = r"(?:, ?(?:or |and )?| or | and | ?& ?|; ?)(?=[-+<>≤≥0-9])"
+_ROLLS = rf"(?P<rolls>{_SPAN}(?:{_AND}{_SPAN}){{0,99}})"
+_CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]?[*†‡]*", re.IGNORECASE)
+_LEADING = re.compile(rf"[(\[#]?{_ROLLS}[)\]]?[*†‡]*(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*")
+_PARTS = re.compile(
+    rf"(?:(?P<up_to>{_UP_TO})|(?P<from>{_FROM})|(?P<below>{_BELOW})|(?P<above>{_ABOVE}))? ?(?P<first>{_NUMBER})"
+    rf"(?:{_TO}(?P<last>{_NUMBER}))?(?:(?P<less>{_OR_LESS})|(?P<more>{_OR_MORE}))?",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"[0-9]{1,2},[0-9]{3}\b")
+_MONTH = r"(?:jan|feb|fév|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nli]|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)[^\W\d]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?:\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d{{2,4}})?|{_MONTH}[-./ ]+\d{{1,4}}(?:,? \d{{4}})?"
+    r"|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d?-\d\d?-\d{4}|\d{4}[-/]\d\d?[-/]\d\d?)(?:[ T]\d\d?:[\d:]+(?: [AP]M)?)?",
+    re.IGNORECASE,
+)
+_DAYS_SINCE_1900 = range(36_000, 60_000)
+_NEARBY = 50  # rows; comparing with all would take quadratic time
+
+
+class Leading(NamedTuple):
+    """A line that starts with a roll. `mark` is the punctuation between the roll and the text."""
+
+    typed: str
+    rolls: Rolls
+    mark: str
+    text: str
+
+
+@lru_cache(maxsize=4096)
+def read_rolls(cell: str) -> Rolls:
+    """Empty unless the whole cell is a roll."""
+    plain = " ".join(cell.translate(_PLAIN).split()) if len(cell) < 500 else ""
+    match = _CELL.fullmatch(plain)
+    if not match or _THOUSANDS.match(plain):
+        return ()
+    return tuple(_span(parts) for each in re.split(_AND, match["rolls"]) if (parts := _PARTS.fullmatch(each)))
+
+
+def leading_roll(text: str, start: int = 0) -> Leading | None:
+    match = _LEADING.match(text[start : start + 500].translate(_PLAIN))
+    if not match or not (rolls := read_rolls(match["rolls"])):
+        return None
+    mark = match["mark"].strip() or ("-" if match["rolls"].endswith("-") else "")
+    return Leading(match["rolls"], rolls, mark, text[start + match.end() :])
+
+
+def _span(parts: re.Match[str]) -> Span:
+    first = int(parts["first"])
+    if parts["up_to"] or parts["below"] or (parts["less"] and not parts["last"]):
+        return Span(None, first - bool(parts["below"]))
+    if parts["from"] or parts["above"] or parts["more"]:
+        return Span(first + bool(parts["above"]), None)
+    if not parts["last"]:
+        return Span(100, 100) if parts["first"] == "00" else Span(first, first)
+    last = int(parts["last"])
+    if last == 0 < first:  # 9-0, 97-00 and 998-000
+        last = 10 ** max(len(parts["last"]), len(str(first)))
+    return Span(first, -last if "--" in parts[0] and first >= 0 else last)
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell))
+
+
+def is_roll(cell: str) -> bool:
+    """Whether the cell is a roll, or was one until a spreadsheet got hold of it."""
+    return bool(cell) and (bool(read_rolls(cell)) or is_date(cell))
+
+
+def first_of(rolls: Rolls) -> int:
+    return (rolls[0].high or 0) if rolls[0].low is None else rolls[0].low
+
+
+def last_of(rolls: Rolls) -> int:
+    return (rolls[-1].low or 0) if rolls[-1].high is None else rolls[-1].high
+
+
+def successors(roll: int) -> set[int]:
+    """The next number, and the next roll of a d66 or d666."""
+    if re.fullmatch("[1-6]{1,2}6", str(roll)):
+        return {roll + 1, roll + (45 if roll % 100 == 66 else 5)}
+    return {roll + 1}
+
+
+def follows(before: Rolls, after: Rolls) -> bool:
+    return bool(before and after) and any(
+        after[0].low in successors(span.high) for span in before if span.high is not None
+    )
+
+
+def overlap(one: Rolls, other: Rolls) -> bool:
+    return any(
+        (a.low is None or b.high is None or a.low <= b.high) and (b.low is None or a.high is None or b.low <= a.high)
+        for a in one
+        for b in other
+    )
+
+
+def in_one_run(rows: Sequence[Rolls]) -> bool:
+    """Whether these rolls, put in order, have no gap and no overlap."""
+    spans = sorted(((span,) for rolls in rows for span in rolls), key=first_of)
+    return bool(spans) and all(map(follows, spans, spans[1:]))
+
+
+def starts_anew(rows: Sequence[Rolls], rolls: Rolls, following: Rolls, blank: bool, heading: bool) -> bool:
+    """Whether a row opens another table, given the rows so far, the next row, and what stands just above it."""
+    if not rows or not rolls or follows(rows[-1], rolls):
+        return False
+    nearby = [*rows[:_NEARBY], *rows[-_NEARBY:]]
+    taken, leads = any(overlap(rolls, each) for each in nearby), follows(rolls, following)
+    if heading and (first_of(rolls) <= max(3, first_of(rows[0])) or first_of(rolls) in (11, 111)):
+        return taken or leads
+    if blank and len(rows) > 1 and first_of(rolls) == first_of(rows[0]):
+        return leads
+    return taken and leads and any(overlap(following, each) for each in nearby)
+
+
+def settle_rolls(draft: Draft) -> None:
+    """Decide the forms whose meaning depends on the other rows."""
+    rows = [row for row in draft.rows if row.rolls]
+    dashed = [row for row in rows if row.rolls[0].low is None and row.typed.translate(_PLAIN).endswith("-")]
+    lowest = min((first_of(row.rolls) for row in rows), default=0)
+    for row in dashed:
+        if len(dashed) > 1 or first_of(row.rolls) > lowest:  # the dash only sets off the text
+            row.rolls = (Span(row.rolls[0].high, row.rolls[0].high),)
+    if len(rows) < 2:
+        return
+    _settle_zero(rows)
+    first = first_of(rows[0].rolls)
+    if first < 0 and rows[0].rolls == (Span(first, first),) and rows[1].rolls[0].low == 1 - first:
+        rows[0].rolls = (Span(None, -first),)
+        draft.remark("read-as", f"`{rows[0].typed}` was read as `{-first} or less`.", rows[0].line)
+    if all(last_of(row.rolls) <= 1_000 or last_of(row.rolls) in _DAYS_SINCE_1900 for row in rows):
+        for row in rows:
+            if is_day_number(row.typed):
+                row.rolls = ()
+
+
+def is_day_number(cell: str) -> bool:
+    """A date shown without its format."""
+    return len(cell) == 5 and cell.isdecimal() and int(cell) in _DAYS_SINCE_1900
+
+
+def _settle_zero(rows: list[Row]) -> None:
+    zero = next((row for row in rows if not row.typed.strip("0.:()[]'") and row.typed), None)
+    if zero is None:
+        return
+    others = [row.rolls for row in rows if row is not zero]
+    lowest, highest = min(map(first_of, others)), max(map(last_of, others))
+    if zero is rows[0] and (lowest == 1 and first_of(others[0]) == 1):
+        zero.rolls = (Span(0, 0),)
+    elif lowest == 1 and highest + 1 in (10, 100, 1_000):
+        zero.rolls = (Span(highest + 1, highest + 1),)

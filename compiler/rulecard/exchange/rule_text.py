@@ -1,0 +1,102 @@
+"""Drafts as tidy rule text."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+
+from rulecard.authoring.formatter import Unformattable, format_text
+from rulecard.exchange.drafts import Draft, Row
+from rulecard.exchange.markup import one_line
+from rulecard.exchange.rolls import first_of
+from rulecard.model.dice import rolls_text
+from rulecard.model.pack import SECTIONS
+from rulecard.syntax.parsed import RESERVED
+from rulecard.syntax.tokens import quoted
+
+WIDTH = 120
+_LONGEST_NAME = 40
+# Besides the reserved words, those that would be misread after `roll` or `show`.
+_UNUSABLE = RESERVED | {*SECTIONS, "table", "instead", "and", "or", "if", "where", "answering"}
+
+
+class _Names:
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.tries: dict[str, int] = {}
+
+    def new(self, words: str, otherwise: str) -> str:
+        letters = "".join(c for c in unicodedata.normalize("NFKD", words[:200]) if not unicodedata.combining(c))
+        name = "_".join(re.findall(r"[a-z0-9]+", re.sub("['’]", "", letters.lower())))
+        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME + 1].rsplit("_", 1)[0]
+        if not name or name in _UNUSABLE or re.match(r"[0-9]|d[0-9]+$", name):
+            name = f"{otherwise}_{name}" if name else f"my_{otherwise}"
+        stem = name
+        while name in self.taken:
+            self.tries[stem] = self.tries.get(stem, 1) + 1
+            name = f"{stem}_no{self.tries[stem]}"
+        self.taken.add(name)
+        return name
+
+
+def rule_text(drafts: Sequence[Draft], title: str) -> str:
+    """Also gives each draft its name."""
+    names = _Names()
+    for draft in drafts:
+        draft.name = names.new(draft.name or draft.full_title, "table")
+    for draft in drafts:
+        # The rows of `weather` are named like `weather_2`, so no table may be.
+        stems = (draft.name[: end.start()] for end in re.finditer(r"_(?=(?:minus_)?[0-9_]+$)", draft.name))
+        if any(stem in names.taken for stem in stems):
+            draft.name = names.new(f"{draft.name[: _LONGEST_NAME - 6]} table", "table")
+    facts = {each: names.new(each, "modifier") for each in dict.fromkeys(draft.modifier for draft in drafts) if each}
+    tables = {draft.key: draft.name for draft in drafts if draft.key}
+    blocks = [f"fact {name}: number, usually 0" for name in facts.values()]
+    if credits := list(dict.fromkeys(draft.credit for draft in drafts if draft.credit)):
+        head = f"pack {_Names().new(title, 'pack')} {_string(title)}"
+        blocks.insert(0, "\n".join([head, *(line for each in credits for line in _prose("credit", each, "  "))]))
+    blocks += ["\n".join(_table(draft, facts, tables)) for draft in drafts]
+    text = "\n\n".join(blocks) + "\n"
+    try:
+        return format_text(text)
+    except Unformattable:  # the checker will say why
+        return text
+
+
+def _string(text: str) -> str:
+    return quoted(one_line(text))
+
+
+def _table(draft: Draft, facts: Mapping[str, str], tables: Mapping[str, str]) -> Iterator[str]:
+    modifier = f" + {facts[draft.modifier]}" if draft.modifier else ""
+    yield f"table {draft.name} {_string(draft.full_title)} on {draft.dice}{modifier}"
+    for text in draft.notes:
+        yield from _prose("note", text, "  ")
+    rows = draft.rows
+    if all(row.rolls for row in rows):
+        rows = sorted(rows, key=lambda row: first_of(row.rolls))
+    written = [list(_row(row, tables)) for row in rows]
+    spaced = any(len(lines) > 1 for lines in written)
+    for index, lines in enumerate(written):
+        if spaced if index else draft.notes:
+            yield ""
+        yield from lines
+
+
+def _row(row: Row, tables: Mapping[str, str]) -> Iterator[str]:
+    lines = [f"{rolls_text(row.rolls) or one_line(row.typed) or '?'} {_string(row.title)}"]
+    lines += _prose("flavour", row.flavour, "  ")
+    rolled = [f"roll {tables[key]}" for key in row.leads_to if key in tables]
+    if len(rolled) == 1:
+        lines.append(f"  on draw: {rolled[0]}{' instead' * row.only_leads}")
+    elif rolled:
+        lines += ["  on draw:", *(f"    {each}" for each in rolled)]
+    for text in row.notes:
+        lines += _prose("note", text, "  ")
+    return (f"  {line}" if row.rolls else f"  # {line}" for line in lines)
+
+
+def _prose(kind: str, text: str, indent: str) -> list[str]:
+    room, text = WIDTH - len(f'    {kind} ""'), _string(text)[1:-1]
+    parts = [text] if len(text) <= room else textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
+    return [f'{indent}{kind if index == 0 else " "} "{part}"' for index, part in enumerate(parts) if part]

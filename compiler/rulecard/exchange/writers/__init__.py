@@ -1,0 +1,1 @@
+"""Each format that can be exported."""

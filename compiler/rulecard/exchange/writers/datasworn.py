@@ -1,0 +1,143 @@
+"""A Datasworn 0.0.10 ruleset, with one collection of oracles."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from math import gcd, lcm
+from typing import Any
+
+from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed
+from rulecard.model import limits
+from rulecard.model.dice import dice_text
+from rulecard.model.pack import Pack
+
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NO_RANGE = ((None, None),)
+Ranges = list[list[tuple[int, int]]]
+"""For each row, its ranges; none if it can't come up."""
+
+
+def ruleset(pack: Pack, tables: Sequence[OutgoingTable], date: datetime.date, losses: list[str]) -> dict[str, Any]:
+    """Adds to `losses` what the format can't express."""
+    package = _key(pack.name).ljust(3, "_")
+    source = {
+        "title": pack.title,
+        "authors": [{"name": each} for each in pack.credits or ("Unknown",)],
+        "date": date.isoformat(),
+        "url": f"urn:rulecard:{package}",
+        "license": None,
+    }
+    losses.append("Datasworn asks for a `url`, `date` and `license`. Before you publish, edit the placeholders.")
+    rolled = [(each, *found) for each in tables if (found := _dice_and_ranges(each, losses))]
+    keys: dict[str, str] = {}
+    taken: set[str] = set()
+    for each, _, _ in rolled:
+        key = _key(each.table.name)
+        while key in taken:
+            key += "_"
+        taken.add(keys.setdefault(each.table.name, key))
+    ids = {name: f"{package}/oracles/tables/{key}" for name, key in keys.items()}
+    collection = {
+        "_id": f"{package}/collections/oracles/tables",
+        "type": "oracle_collection",
+        "name": pack.title,
+        "oracle_type": "tables",
+        "contents": {keys[each.table.name]: _oracle(each, dice, ranges, ids, source) for each, dice, ranges in rolled},
+        "_source": source,
+    }
+    return {
+        "_id": package,
+        "datasworn_version": "0.0.10",
+        "type": "ruleset",
+        **source,
+        "rules": {kind: {} for kind in ("stats", "condition_meters", "special_tracks", "impacts", "tags")},
+        "oracles": {"tables": collection},
+        "assets": {},
+        "moves": {},
+    }
+
+
+def _key(name: str) -> str:
+    """Keys have only the letters a to z, and underscores."""
+    spelt = re.sub("[0-9]", lambda digit: f"_{_DIGITS[int(digit[0])]}_", unicodedata.normalize("NFKD", name))
+    return "_".join(re.findall("[a-z]+", spelt.encode("ascii", "ignore").decode().lower())) or "table"
+
+
+def _dice_and_ranges(outgoing: OutgoingTable, losses: list[str]) -> tuple[str, Ranges] | None:
+    table, results = outgoing.table, outgoing.results or ()
+    dice = dice_text(table.dice)
+    if re.fullmatch(r"[0-9]+d[0-9]+(?:[-+][1-9][0-9]*)?", dice):
+        if any(len(row.rolls) > 1 for row in table.rows):
+            losses.append(f"A row has one range, so the rows of {table.title} that have several are repeated.")
+        ranges = [[closed(span, results) for span in row.rolls] for row in table.rows]
+        return dice, [
+            [(low, high) for low, high in each if low <= results[-1][1] and high >= results[0][0]] for each in ranges
+        ]
+    try:
+        chances = [chance for _, chance in row_chances(table)]
+    except NoOdds as reason:
+        losses.append(f"{table.title} was left out: {reason}.")
+        return None
+    fewest = lcm(*(chance.denominator for chance in chances))
+    faces = sum(high - low + 1 for low, high in results)
+    sides = faces if gcd(faces, fewest) == fewest else fewest  # a d66 is a d36, however its rows are grouped
+    sides *= 2 if sides in (66, 666) else 1  # which many tools would read as digits
+    if sides > limits.SIDES:
+        losses.append(f"{table.title} was left out: no die of up to {limits.SIDES:,} sides has the odds of {dice}.")
+        return None
+    losses.append(f"Datasworn can't roll {dice}, so {table.title} is on 1d{sides}, with the same odds.")
+    ranges, used = [], 0
+    for chance in chances:
+        ranges.append([(used + 1, used + int(chance * sides))] * bool(chance))
+        used += int(chance * sides)
+    return f"1d{sides}", ranges
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]<{}~|]|&(?=#?\w+;)|^[#>]|^[-+](?= )", r"\\\g<0>", text)
+    return re.sub(r"^([0-9]+)([.)] )", r"\1\\\2", escaped)
+
+
+def _oracle(
+    outgoing: OutgoingTable, dice: str, ranges: Ranges, ids: Mapping[str, str], source: Mapping[str, Any]
+) -> dict[str, Any]:
+    own_dice = dice_text(outgoing.table.dice)
+    rows = [
+        each
+        for row, spans in zip(outgoing.rows, ranges, strict=True)
+        for each in _rows(row, spans, ids, "" if own_dice == dice else own_dice)
+    ]
+    rows.sort(key=lambda row: (row["min"] is None, row["min"] or 0))
+    has_text = any(row["text2"] for row in rows)
+    return {
+        "_id": ids[outgoing.table.name],
+        "type": "oracle_rollable",
+        "name": outgoing.table.title,
+        "oracle_type": "table_text2" if has_text else "table_text",
+        "dice": dice,
+        **({"description": "\n\n".join(map(_markdown, outgoing.notes))} if outgoing.notes else {}),
+        "column_labels": {"roll": "Roll", "text": "Result", **({"text2": "Rules"} if has_text else {})},
+        "rows": rows if has_text else [{key: value for key, value in row.items() if key != "text2"} for row in rows],
+        "_source": source,
+    }
+
+
+def _rows(
+    row: OutgoingRow, spans: Sequence[tuple[int, int]], ids: Mapping[str, str], own_dice: str
+) -> Iterator[dict[str, Any]]:
+    own_roll = [f"Roll on {own_dice}: {row.entry.roll}."] * bool(own_dice)
+    flavour = [f"*{_markdown(row.entry.flavour)}*"] * bool(row.entry.flavour)
+    text = "\n\n".join([*flavour, *map(_markdown, (*row.body, *own_roll))])
+    rolls = [
+        {"oracle": ids[name], "dice": None, "auto": auto, "duplicates": "keep", "number_of_rolls": 1}
+        for names, auto in ((row.always_rolls, True), (row.may_roll, False))
+        for name in names
+        if name in ids
+    ]
+    ends: Sequence[tuple[int | None, int | None]] = spans or _NO_RANGE
+    for low, high in ends:
+        yield {"min": low, "max": high, "text": _markdown(row.entry.title), "text2": text or None} | (
+            {"oracle_rolls": rolls} if rolls else {}
+        )

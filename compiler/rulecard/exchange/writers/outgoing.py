@@ -1,0 +1,94 @@
+"""A pack's tables in words, with what every format needs to know about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rulecard.model.behaviour import behaviour_of
+from rulecard.model.dice import Runs, possible
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack, Printout, Show
+from rulecard.model.rules import Rule, Table
+from rulecard.model.statements import RollTable, Span
+from rulecard.wording.book import Entry, Section, book_of
+
+
+@dataclass(frozen=True)
+class OutgoingRow:
+    rule: Rule
+    entry: Entry
+    always_rolls: tuple[str, ...]  # the tables that it rolls on whenever it is drawn
+    may_roll: tuple[str, ...]  # the others that it names
+    has_clauses: bool
+
+    @property
+    def rules(self) -> list[str]:
+        return [str(each) for each in self.entry.paragraphs]
+
+    @property
+    def notes(self) -> list[str]:
+        house_rule = [f"House rule, from {self.entry.house_rule}."] * bool(self.entry.house_rule)
+        return [*self.entry.notes, *house_rule]
+
+    @property
+    def body(self) -> list[str]:
+        """All but its title and flavour, for a format with one place for text."""
+        return [*self.rules, *self.notes, *[f"Tags: {', '.join(self.entry.tags)}."] * bool(self.entry.tags)]
+
+
+@dataclass(frozen=True)
+class OutgoingTable:
+    table: Table
+    rows: tuple[OutgoingRow, ...]
+    notes: tuple[str, ...]  # what holds for every row, then the tags and terms that the rows use
+    results: Runs | None  # None if the roll depends on the game
+
+
+def outgoing(pack: Pack, tables: Sequence[Table]) -> list[OutgoingTable]:
+    # The pack's own chart may leave tables out, so word it with one that shows just these.
+    declarations = [each for each in pack.declarations if not isinstance(each, Printout)]
+    chart = Printout("chart", (Show(tuple(table.name for table in tables)),))
+    book = book_of(replace(pack, declarations=(*declarations, chart, Printout("cards", (Show(("grid",)),)))))
+    sections = {section.name: section for section in book.chart if section.kind == "table"}
+    return [_table(pack, table, sections[table.name], book.tags) for table in tables]
+
+
+def _table(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) -> OutgoingTable:
+    tags = {tag for entry in section.entries for tag in entry.tags}
+    terms = {term.name: term for entry in section.entries for term in entry.terms}
+    notes = [
+        *[f"For every result: {' '.join(map(str, section.intro))}"] * bool(section.intro),
+        *section.notes,
+        *(_explained(f"{tag.name} ({tag.title})", tag) for tag in legend if tag.name in tags),
+        *(_explained(term.title, term) for term in terms.values()),
+    ]
+    rows = (_row(pack, rule, entry) for rule, entry in zip(table.rows, section.entries, strict=True))
+    return OutgoingTable(table, tuple(rows), tuple(notes), possible(table.dice))
+
+
+def _explained(name: str, entry: Entry) -> str:
+    return " ".join([f"{name}.", *map(str, entry.paragraphs), *entry.notes])
+
+
+def _row(pack: Pack, rule: Rule, entry: Entry) -> OutgoingRow:
+    behaviour = behaviour_of(pack, rule)
+    at_once = ("draw", "start") if behaviour.starts.how == "at once" else ("draw",)
+    always = [
+        statement.table
+        for clause in behaviour.clauses
+        if clause.moment in at_once and not clause.condition
+        for statement in clause.body
+        if isinstance(statement, RollTable)
+    ]
+    named = [node.table for node in walk(*behaviour.clauses) if isinstance(node, RollTable)]
+    others = tuple(name for name in dict.fromkeys(named) if name not in always)
+    return OutgoingRow(rule, entry, tuple(always), others, bool(behaviour.clauses))
+
+
+def closed(span: Span, results: Runs) -> tuple[int, int]:
+    """An open end stops where the dice do. A row that lies beyond them keeps its one stated number."""
+    low = min(results[0][0], span.high or 0) if span.low is None else span.low
+    return low, max(results[-1][1], low) if span.high is None else span.high
+
+
+def has_open_ends(table: Table) -> bool:
+    return any(None in (span.low, span.high) for row in table.rows for span in row.rolls)

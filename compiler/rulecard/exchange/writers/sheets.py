@@ -1,0 +1,102 @@
+"""CSV and Excel workbooks, in which every cell stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from rulecard.exchange.readers.delimited import GUARDED
+from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable
+from rulecard.model.diagnostics import listed
+from rulecard.model.dice import dice_text
+from rulecard.model.pack import Pack
+from rulecard.wording import english
+
+_WIDTHS = {"Result": 30, "Tags": 14, "Rules": 70, "Flavour": 36, "Notes": 36}
+_LONGEST_CELL = 32_767  # characters, in Excel
+_LONGEST_SHEET_NAME = 31
+
+
+def _roll(row: OutgoingRow) -> str:
+    """With a dash and with words, which no spreadsheet reads as a date or a sum, as it does `2-4` and `12+`."""
+    spans = [english.rolls([span]).replace("+", " or more") for span in row.rule.rolls]
+    return listed(spans, "or")
+
+
+def _cells(row: OutgoingRow) -> dict[str, str]:
+    texts = (row.entry.title, ", ".join(row.entry.tags), "\n".join(row.rules), row.entry.flavour, "\n".join(row.notes))
+    return dict(zip(_WIDTHS, texts, strict=True))
+
+
+def csv_file(pack: Pack, tables: Sequence[OutgoingTable]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["Table", "Dice", "Roll", *_WIDTHS, "Table notes"])
+    for each in tables:
+        notes = "\n".join((*each.notes, *pack.credits))
+        for row in each.rows:
+            cells = [
+                each.table.title or each.table.name,
+                dice_text(each.table.dice),
+                _roll(row),
+                *_cells(row).values(),
+                notes,
+            ]
+            writer.writerow(["'" * bool(GUARDED.match(cell.strip())) + cell.strip() for cell in cells])
+            notes = ""
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it as Windows-1252
+
+
+def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> bytes:
+    """A sheet for each table. Adds to `losses` what the format can't express."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font, PatternFill
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    wrapped, bold, grey = (
+        Alignment(wrap_text=True, vertical="top"),
+        Font(bold=True),
+        PatternFill("solid", fgColor="E8E8E8"),
+    )
+    taken = {"history"}  # Excel keeps this name for itself
+    for each in tables:
+        sheet = book.create_sheet(_sheet_name(each.table.title or each.table.name, taken))
+        cells = [_cells(row) for row in each.rows]
+        headings = [heading for heading in _WIDTHS if heading == "Result" or any(row[heading] for row in cells)]
+        lines = [[each.table.title], [dice_text(each.table.dice), *headings]]
+        lines += [[_roll(row), *map(texts.__getitem__, headings)] for row, texts in zip(each.rows, cells, strict=True)]
+        notes_start = len(lines) + 2
+        lines += [[], *([text] for text in (*each.notes, *pack.credits))]
+        widths = [max(len(line[0]) for line in lines[1 : notes_start - 2]) + 4, *map(_WIDTHS.__getitem__, headings)]
+        for number, line in enumerate(lines, 1):
+            for column, text in enumerate(line, 1):
+                if len(text) > _LONGEST_CELL:
+                    losses.append(f"A cell holds {_LONGEST_CELL:,} characters, so one in {each.table.title} was cut.")
+                cell = sheet.cell(number, column, re.sub("[\ufffe\uffff]", "", text) or None)
+                cell.number_format = "@"
+                if text:
+                    cell.data_type, cell.quotePrefix = "s", bool(GUARDED.match(text))
+                if number > 1:
+                    cell.alignment = wrapped
+            if number >= notes_start:
+                sheet.merge_cells(start_row=number, end_row=number, start_column=1, end_column=len(widths))
+                # Excel fits a row to its text, but not to a merged cell's.
+                sheet.row_dimensions[number].height = min(15 * (len(line[0]) // sum(widths) + 1), 400)
+        sheet["A1"].font = Font(bold=True, size=14)
+        for letter, width in zip("ABCDEF", widths, strict=False):
+            sheet.column_dimensions[letter].width = width
+            sheet[f"{letter}2"].font, sheet[f"{letter}2"].fill = bold, grey
+        sheet.freeze_panes = "A3"
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def _sheet_name(title: str, taken: set[str]) -> str:
+    stem = " ".join(re.sub(r"[\\/?*:\[\]'\ufffe\uffff]", " ", title).split()) or "Table"
+    name, number = stem[:_LONGEST_SHEET_NAME].strip(), len(taken)
+    while name.lower() in taken:
+        name, number = f"{stem[: _LONGEST_SHEET_NAME - 6].strip()} {number}", number + 1
+    taken.add(name.lower())
+    return name

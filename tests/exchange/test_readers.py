@@ -1,0 +1,284 @@
+"""Bytes, workbooks, Foundry and Datasworn, sound and unsound, and the limits."""
+
+import datetime
+import io
+import json
+import subprocess
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulecard.authoring.formatter import format_text
+from rulecard.exchange.files import add_bytes
+from rulecard.exchange.importing import Importer, import_text
+from support import game_of, pack_of, play, roll
+
+CSV = "Météo,\n2d6,Result\n2–4,“Storm”’s eye\n5 - 9,Cloud\n10-12,Clear\n"
+
+
+def imported(*files, encoding=""):
+    importer = Importer()
+    for data in files:
+        add_bytes(importer, data if isinstance(data, bytes) else json.dumps(data).encode(), "table", encoding)
+    return importer.finish()
+
+
+def rows(done):
+    """The lines of the rule text, without their layout."""
+    return [" ".join(line.split()) for line in done.rules.splitlines() if line]
+
+
+def said(done, code):
+    return " ".join(f"{each.message} {each.hint}" for each in done.diagnostics if each.code == code)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CSV.encode(),
+        CSV.encode("utf-8-sig"),
+        CSV.encode("cp1252"),
+        CSV.encode("utf-16"),
+        CSV.replace(",", "\t").encode("utf-16-be"),
+        CSV.replace("\n", "\r\n").encode(),
+        CSV.replace("\n", "\r").encode(),
+        CSV.replace(" ", "\xa0").encode(),
+        CSV.rstrip().encode(),
+    ],
+)
+def test_however_it_was_saved(data):
+    assert rows(imported(data)) == ['table meteo "Météo" on 2d6', '2-4 "“Storm”’s eye"', '5-9 "Cloud"', '10-12 "Clear"']
+
+
+def test_another_encoding_is_pointed_out_and_can_be_named():
+    data = "1 Дождь\n2 Снег".encode("cp1251")
+    assert "--encoding" in said(imported(data), "read-as")
+    assert rows(imported(data, encoding="cp1251"))[1] == '1 "Дождь"'
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"%PDF-1.7", "paste it into a text file"),
+        (b"\xd0\xcf\x11\xe0", "Save it again as .xlsx"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b'{"name": "Sky", "results": [', "not valid JSON"),
+        (b"oracles:\n  a: [1\n", "not valid YAML"),
+        (b"oracles:\n  a: !!python/name:os.getcwd\n", "not valid YAML"),
+    ],
+)
+def test_what_cannot_be_read_says_why(data, words):
+    assert words in said(imported(data), "unreadable-file")
+
+
+def workbook(merge="", **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, lines in sheets.items():
+        sheet = book.create_sheet(title)
+        for line in lines:
+            sheet.append(line)
+        if merge:
+            sheet.merge_cells(merge)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_workbook_of_several_sheets():
+    done = imported(
+        workbook(
+            About=[["Made for our club"], ["Have fun"]],
+            Sky=[[], [None, "d6", "Result"], [None, 1, "Rain"], [None, 2.0, 1.5], [None, "3-6", "Sun\nand heat"]],
+            Sheet3=[["Wind table"], ["2d6", "Result"], ["2-7", "Calm"], ["8+", "Gale"], [], ["Add 1 at sea."]],
+        )
+    )
+    assert rows(done) == [
+        *['table sky "Sky" on 1d6', '1 "Rain"', '2 "1.5"', '3-6 "Sun"', 'note "and heat"'],
+        *['table wind_table "Wind table" on 2d6', 'note "Add 1 at sea."', '2-7 "Calm"', '8+ "Gale"'],
+    ]
+    assert [each.at.file for each in done.notes] == ["table [About]"]
+
+
+def test_a_result_merged_over_several_rolls_belongs_to_each():
+    done = imported(workbook("B2:B3", Sky=[["d3", "Result"], [1, "Rain"], [2], [3, "Sun"]]))
+    assert rows(done)[1:] == ['1 "Rain"', '2 "Rain"', '3 "Sun"']
+
+
+def test_a_date_in_a_workbook_is_named_with_its_sheet_and_row():
+    done = imported(workbook(Sky=[["d6", "Result"], [datetime.date(2024, 1, 2), "Rain"], ["3+", "Sun"]]))
+    assert [(each.code, *each.at[:2]) for each in done.notes] == [("date-for-roll", "table [Sky]", 2)]
+
+
+def foundry(*results, **table):
+    return {
+        "name": "Sky",
+        "formula": "1d2",
+        "results": [{"type": "text", "weight": 1, **each} for each in results],
+        **table,
+    }
+
+
+RAIN, SUN = {"range": [1, 1], "text": "Rain"}, {"range": [2, 2], "text": "Sun"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        foundry(SUN, RAIN),
+        foundry(RAIN | {"type": 0, "weight": 9}, SUN | {"type": 2, "collection": "world.skies"}),
+        foundry({"range": [1, 1], "name": "", "description": "<p>Rain</p>"}, {"range": [2, 2], "name": "Sun"}),
+        foundry(RAIN | {"text": "@UUID[Item.abc]{Rain}"}, SUN | {"text": "&amp;Reference[Sun]"}),
+        foundry(RAIN, SUN | {"range": [1, 1]}, formula=""),
+        [foundry(RAIN, SUN)],
+    ],
+)
+def test_foundry_in_its_several_versions(table):
+    assert rows(imported(table)) == ['table sky "Sky" on 1d2', '1 "Rain"', '2 "Sun"']
+
+
+def test_foundry_results_with_one_range_are_one_row():
+    done = imported(foundry(RAIN, SUN, RAIN | {"text": "Wind"}))
+    assert done.ok and rows(done)[1:] == ['1 "Rain"', 'note "Also: Wind"', '2 "Sun"']
+    assert "share the roll" in said(done, "read-as")
+
+
+@pytest.mark.parametrize(
+    "link", [{"documentCollection": "RollTable", "documentId": "abc"}, {"documentUuid": "Compendium.a.b.RollTable.abc"}]
+)
+def test_a_foundry_sub_table_is_rolled_on(link):
+    outer = foundry(RAIN | {"type": "document", "text": "Sky", **link}, SUN | {"text": "Calm"}, name="Day")
+    game = game_of(imported(outer, foundry(RAIN, SUN, _id="abc")).rules)
+    assert [each["title"] for each in play(game, roll("day"), 1, 2)["rules"]] == ["Sun"]
+    assert "not here" in said(imported(outer), "left-out")
+
+
+def test_what_foundry_does_that_rule_text_does_not_is_said():
+    assert "only once" in said(imported(foundry(RAIN, SUN, replacement=False)), "left-out")
+    exploding = imported(foundry(RAIN, SUN, formula="1d2x"))
+    assert not exploding.rules and "--dice" in said(exploding, "needs-dice")
+    assert '# ? "Sun"' in rows(imported(foundry(RAIN, SUN | {"range": None})))
+
+
+DATASWORN = """\
+_id: club
+oracles:
+  outer:
+    collections:
+      inner:
+        contents:
+          answer:
+            name: Answer
+            dice: 1d10
+            rows:
+              - &no {roll: {min: 1, max: 08}, text: No}
+              - {<<: *no, roll: {min: 9, max: 9}, text2: "See [Fate](id:club/moves/fate)."}
+              - {roll: null, text: Never}
+              - roll: {min: 010, max: 010}
+                text: Twice
+                oracle_rolls: [{number_of_rolls: 2, auto: true}]
+"""
+
+
+def test_datasworn_source_with_nested_collections_and_merges():
+    done = import_text(DATASWORN)
+    assert rows(done) == [
+        *['table answer "Answer" on 1d10', 'note "Never"', '1-8 "No"', '9 "No"', 'note "See Fate."'],
+        *['10 "Twice"', "on draw:", "roll answer", "roll answer"],
+    ]
+    drawn = play(game_of(done.rules), roll("answer"), 10, 1, 9)["rules"]
+    assert sorted(each["ref"] for each in drawn) == ["answer 1", "answer 10", "answer 9"]
+
+
+def test_past_each_limit_it_is_refused_by_name():
+    padded = io.BytesIO(workbook(Sky=[[1, "Rain"], [2, "Sun"]]))
+    with zipfile.ZipFile(padded, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", b" " * 5_000_001)
+    doubling = "".join(f"  k{n}: &k{n} [*k{n - 1}, *k{n - 1}]\n" for n in range(1, 30))
+    for data, words in [
+        (b"1,Rain\n" * 720_000, "5 MB."),
+        (padded.getvalue(), "5 MB once unzipped"),
+        (f"oracles:\n  k0: &k0 rain\n{doubling}".encode(), "5 MB once its aliases are expanded"),
+        (b"oracles:\n  a: &a {collections: {b: *a}}", "5 MB once its aliases are expanded"),
+        (b"oracles:\n  a: " + b"[" * 100, "64 levels"),
+        (b'{"results": ' + b"[" * 100_000, "64 levels"),
+        ("".join(f"{n},Rain\n" for n in range(1, 50_002)).encode(), "50,000 rows"),
+        (b"- Rain\n" * 50_001, "50,000 rows"),
+        (foundry(*[RAIN] * 50_001), "50,000 rows"),
+    ]:
+        done = imported(data)
+        assert not done.rules and words in said(done, "limit")
+
+
+PIECES = [
+    *'\n\n\n\n,,|\t" -#*.:;',
+    "1",
+    "2",
+    "3-6",
+    "00",
+    "12+",
+    "-8",
+    "d6",
+    "2d6+DM",
+    "d66",
+    "Roll",
+    "Rain ",
+    "fog",
+    "---",
+    "2-Jan",
+    "\n1,",
+    "\n2 ",
+]
+JSON = st.recursive(
+    st.sampled_from([None, True, 1, 2, -1, 1.5, "", "1d6", "x", "RollTable"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(
+                [
+                    "results",
+                    "range",
+                    "text",
+                    "name",
+                    "type",
+                    "formula",
+                    "rows",
+                    "min",
+                    "max",
+                    "roll",
+                    "contents",
+                    "oracles",
+                    "_id",
+                    "flags",
+                ]
+            ),
+            inner,
+        )
+    ),
+)
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+    | st.builds(lambda key, value: json.dumps({key: [value]}), st.sampled_from(["results", "rows"]), JSON)
+)
+def test_any_text_gives_tidy_rule_text_or_an_error(text):
+    done = import_text(text)
+    assert format_text(done.rules) == done.rules if done.rules else not done.ok
+    assert not done.ok or pack_of(done.rules).tables
+
+
+def test_pasted_text_needs_only_the_standard_library_and_lark():
+    script = (
+        "import sys; sys.modules.update(dict.fromkeys(['yaml', 'openpyxl', 'markdown_it', 'charset_normalizer', 'click']));"
+        "from rulecard.exchange.importing import import_text as read;"
+        "print([read(text).ok for text in ('|1|Rain|\\n|2|Sun|', '1,Rain\\n2,Sun', '1 Rain\\n2 Sun',"
+        " 'oracles:\\n')])"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+        == "[True, True, True, False]\n"
+    )
