@@ -24,15 +24,18 @@ from fractions import Fraction
 from pathlib import Path
 
 from measuring import Comparison, agree, best_of, cpu_time
+from mission_sides import by_the_engine, by_the_twin
+from plain_mission import Mission
 
 from rulecard.analysis.odds import ways_of
+from rulecard.analysis.simulation import dice_for, simulate
 from rulecard.engine.actions import RollOn
 from rulecard.engine.program import program_of
 from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.state import State
 from rulecard.engine.step import first_state, step
-from rulecard.files.packs import load_text
+from rulecard.files.packs import load, load_text
 from rulecard.model.expressions import Dice
 
 HERE = Path(__file__).resolve().parent
@@ -218,6 +221,28 @@ def odds():
         yield Comparison(f"exact {work}", "icepool", *best_of(5, *sides), 1)
 
 
+# ---- Simulating
+
+
+def mission():
+    """Our side is all that `rulecard simulate` does on one core. The twin, too, adds up what each run did."""
+    pack, runs, seed = load("tft").pack, 1_000, 1
+    for run in range(3 * runs):
+        dice = dice_for(seed, run)
+        agree(by_the_engine(pack, dice), by_the_twin(dice), f"run {run} of the typical mission")
+
+    def plainly():
+        totals, squares = Counter(), Counter()
+        for run in range(runs):
+            flown = Mission(dice_for(seed, run).seed).fly()
+            for name, count in (*Counter(flown.drawn).items(), *flown.totals.items()):
+                totals[name] += count
+                squares[name] += count * count
+
+    costs = best_of(5, ours(lambda: simulate([pack], "mission", runs, seed), runs), cpu_time(plainly, runs))
+    yield Comparison("a simulated `tft` mission, one core", "plain Python", *costs, 4)
+
+
 # ---- Starting
 
 
@@ -297,7 +322,7 @@ def rows():
     yield Comparison("checking 10,000 rows", "1,000 rows", peak_memory(many), peak_memory(few), 12, "bytes")
 
 
-LINES = {line.__name__: line for line in (dice, lookup, odds, start, rows)}
+LINES = {line.__name__: line for line in (dice, lookup, odds, mission, start, rows)}
 
 
 def main():

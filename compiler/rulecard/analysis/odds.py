@@ -1,5 +1,6 @@
 """Exact odds of dice expressions, and of the rows of tables."""
 
+import operator
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -7,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, product
 from math import comb
 
-from rulecard.model.dice import ARITHMETIC, half, result_of
+from rulecard.model.dice import ARITHMETIC, ORDER, half, result_of
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
 from rulecard.model.rules import Rule, Table
 
@@ -15,28 +16,49 @@ MOST_WORK = 30_000_000
 Ways = Mapping[int, int]
 """For each result, the number of equally likely ways to get it."""
 
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    **ARITHMETIC,
+    **ORDER,
+    "is": operator.eq,
+    "is not": operator.ne,
+    "and": operator.and_,
+    "or": operator.or_,
+}
+
 
 class NoOdds(Exception):
     """The message says why the odds can't be given."""
 
 
-def row_chances(table: Table) -> list[tuple[Rule, Fraction]]:
+class NeedsAGame(NoOdds):
+    """The roll is more than dice and arithmetic."""
+
+
+def row_chances(table: Table, modifier: int = 0) -> list[tuple[Rule, Fraction]]:
+    """A modified roll past either end of the table reads as that end. One between two rows counts for neither."""
     ways = ways_of(table.dice)
     results = sorted(ways)
     running = [0, *accumulate(ways[result] for result in results)]
+    spans = [span for row in table.rows for span in row.rolls]
+    lows, highs = [span.low for span in spans], [span.high for span in spans]
+    bottom = None if None in lows else min(low for low in lows if low is not None)
+    top = None if None in highs else max(high for high in highs if high is not None)
 
     def between(low: int | None, high: int | None) -> int:
-        last = len(results) if high is None else bisect_right(results, high)
-        return running[last] - running[0 if low is None else bisect_left(results, low)]
+        first = 0 if low is None or low == bottom else bisect_left(results, low - modifier)
+        last = len(results) if high is None or high == top else bisect_right(results, high - modifier)
+        return running[last] - running[first]
 
     return [(row, Fraction(sum(between(span.low, span.high) for span in row.rolls), running[-1])) for row in table.rows]
 
 
 def ways_of(expression: Expression) -> Ways:
+    """The results of a comparison are True and False."""
     match expression:
         case Number(value):
             return {value: 1}
         case Dice(digits=True):
+            _afford(expression.sides**expression.count * 30)
             return {
                 result_of(expression, faces): 1
                 for faces in product(range(1, expression.sides + 1), repeat=expression.count)
@@ -47,9 +69,14 @@ def ways_of(expression: Expression) -> Ways:
             return _combined(ways_of(operand), {0: 1}, lambda result, _: -result)
         case Unary("half of", operand):
             return _combined(ways_of(operand), {0: 1}, lambda result, _: half(result))
-        case Binary(sign, left, right) if sign in ARITHMETIC:
-            return _combined(ways_of(left), ways_of(right), ARITHMETIC[sign])
-    raise NoOdds("its roll depends on the state of the game")
+        case Unary("not", operand):
+            return _combined(ways_of(operand), {0: 1}, lambda result, _: not result)
+        case Binary(sign, left, right) if sign in _OPERATIONS:
+            try:
+                return _combined(ways_of(left), ways_of(right), _OPERATIONS[sign])
+            except ZeroDivisionError:
+                raise NoOdds("its roll can divide by zero") from None
+    raise NeedsAGame("its roll depends on the state of the game")
 
 
 def _afford(work: int) -> None:

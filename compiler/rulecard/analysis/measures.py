@@ -1,0 +1,128 @@
+"""What is counted in one run of a script, from its effects."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from rulecard.engine.effects import (
+    Added,
+    Changed,
+    Drawn,
+    Effect,
+    Flavour,
+    Ignored,
+    Performed,
+    Removed,
+    Rolled,
+    StatusChanged,
+)
+from rulecard.engine.step import Done
+from rulecard.model import types as t
+from rulecard.model.behaviour import behaviour_of
+from rulecard.model.pack import Pack
+from rulecard.model.vocabulary import Field
+
+RULE_MEASURES = ("drawn", "acts", "lapses", "left waiting", "passed over")
+NET = "net"
+SET_TO = "set to "
+
+
+class Measure(NamedTuple):
+    """One thing to count.
+
+    table   `name` is "drawn" from
+    draws   `name` is drawn from just `what` times
+    rule    `name` does one of `RULE_MEASURES`
+    change  the fact or `owner.field` called `name` is changed, `by` one rule or, if that is "", by any
+    """
+
+    kind: Literal["table", "draws", "rule", "change"]
+    name: str
+    what: str
+    by: str = ""
+
+
+def field_of(pack: Pack, name: str) -> Field | None:
+    """The field that a change's name stands for."""
+    owner, _, part = name.rpartition(".")
+    holder = pack.moments.get(owner) or pack.things.get(owner)
+    return holder.field(part) if holder else None if owner else pack.facts.get(name)
+
+
+class Measurer:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._lasting: dict[str, bool] = {}
+
+    def measure(self, done: Done) -> Counter[Measure]:
+        counts, acted = Counter[Measure](), set[str]()
+        gained: dict[int, str] = {}
+        previous = None
+        for effect in done.effects:
+            if not (rule := effect.cause.rule) or isinstance(effect, Rolled | Flavour):
+                continue
+            if isinstance(effect, Drawn):
+                counts[Measure("table", effect.table, "drawn")] += 1
+                counts[Measure("rule", rule, "drawn")] += 1
+                counts[Measure("rule", rule, "passed over")] += 1
+            elif isinstance(effect, StatusChanged):
+                gained[effect.copy.serial] = rule
+                if effect.status == "lapsed":
+                    counts[Measure("rule", rule, "lapses")] += 1
+                elif effect.status == "spent" and not self._lasts(rule):
+                    acted.add(rule)
+            elif not (isinstance(effect, Ignored) and isinstance(previous, Drawn) and previous.cause.rule == rule):
+                acted.add(rule)
+                for name, what, amount in self._changes(effect, done):
+                    counts[Measure("change", name, what)] += amount
+                    counts[Measure("change", name, what, rule)] += amount
+            previous = effect
+        counts.subtract(Measure("rule", rule, "passed over") for rule in gained.values())
+        counts.update(Measure("rule", rule, "acts") for rule in acted)
+        counts.update(
+            Measure("rule", copy.rule, "left waiting") for copy in done.state.copies if copy.status != "active"
+        )
+        counts.update([Measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"])
+        return counts
+
+    def _lasts(self, rule: str) -> bool:
+        """A rule with no time limit is spent only by being used. Others may run out having done nothing."""
+        if rule not in self._lasting:
+            self._lasting[rule] = behaviour_of(self._pack, self._pack.rules[rule]).lasts is not None
+        return self._lasting[rule]
+
+    def _changes(self, effect: Effect, done: Done) -> Iterator[tuple[str, str, int]]:
+        if isinstance(effect, Performed):
+            for part in effect.changes:
+                yield from self._changes(part, done)
+        if not isinstance(effect, Changed):
+            return
+        owner = effect.moment or self._kind_of(effect, done)
+        name = f"{owner}.{effect.name}" if owner else effect.name
+        field = field_of(self._pack, name)
+        if field is None and name not in self._pack.collections:
+            return  # a rule's own memory
+        scale = self._pack.scales.get(field.type) if field else None
+        before, after = effect.before, effect.after
+        if isinstance(effect, Added | Removed):
+            change = len(effect.items) * (1 if isinstance(effect, Added) else -1)
+            if field and field.counted_by:
+                yield f"{owner}.{field.counted_by}", NET, change
+            else:
+                yield name, "added" if change > 0 else "removed", abs(change)
+        elif type(before) is int and type(after) is int:
+            yield name, NET, after - before
+        elif scale and scale.ordered and before and after:
+            levels = [each.name for each in scale.values]
+            yield name, NET, levels.index(str(after)) - levels.index(str(before))
+        elif field and field.type == t.YES_NO:
+            yield name, SET_TO + ("yes" if after else "no"), before != after
+        else:
+            yield name, SET_TO + str(after) if scale and after else "set", before != after
+
+    def _kind_of(self, effect: Changed, done: Done) -> str:
+        """The type of the thing that was changed, which may be gone by the end of the run."""
+        if not effect.thing:
+            return ""
+        having = (name for name, thing in self._pack.things.items() if thing.field(effect.name))
+        return str(done.state.values.get(effect.thing) or next(having))

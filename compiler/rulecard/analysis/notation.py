@@ -1,0 +1,50 @@
+"""Dice typed on their own, outside any pack."""
+
+import re
+
+from rulecard.files.packs import load_text
+from rulecard.model import types as t
+from rulecard.model.expressions import Expression
+from rulecard.model.pack import Pack
+
+_DICE = re.compile(r"(?<![\w./\\])\d*d(\d+|%)(?![\w.\\])", re.IGNORECASE)
+_SHORT_KEEP = re.compile(r"(?<=\d)k([hl]?)(\d+)", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=[\d)])\s*x\s*(?=[\d(])", re.IGNORECASE)
+THROW, RESULT = "throw", "result"
+
+
+class BadDice(Exception):
+    pass
+
+
+def _spelled_out(text: str) -> str:
+    """Takes `4d6kh3` and `2d6x10`, as dice rollers write them."""
+    text = _SHORT_KEEP.sub(lambda found: f" keep {'lowest' if found[1].lower() == 'l' else 'highest'} {found[2]}", text)
+    return " ".join(_TIMES.sub(" * ", text).split())
+
+
+def looks_like_dice(text: str) -> bool:
+    return bool(_DICE.search(_spelled_out(text)))
+
+
+def read_dice(text: str) -> Expression:
+    """A number, or a comparison. Raises `BadDice`."""
+    dice = _compiled(text, f"value typed: {_spelled_out(text)}").definitions["typed"].cases[0].value
+    if not t.is_number(dice.type) and dice.type != t.YES_NO:
+        raise BadDice(f"`{text[:80]}` is neither a number nor a comparison.")
+    return dice
+
+
+def throwing(text: str) -> Pack:
+    """A pack whose moment `THROW` rolls these dice into its field `RESULT`. Raises `BadDice`."""
+    moment = f"moment {THROW}\n  {RESULT}: {read_dice(text).type}, starts nothing"
+    return _compiled(text, f"{moment}\nrule typed\n  on {THROW}: set {RESULT} to {_spelled_out(text)}")
+
+
+def _compiled(typed: str, rule_text: str) -> Pack:
+    loaded = load_text(rule_text)
+    if loaded.pack is None:
+        fault = next(each for each in loaded.diagnostics if each.severity == "error")
+        hint = "Dice are written as in 2d6+1, d66, 4d6 keep highest 3, or 2d6 >= 8."
+        raise BadDice(f"`{typed[:80]}` can't be read as dice. {fault.message} {hint}")
+    return loaded.pack
