@@ -97,8 +97,9 @@ class Signal:
             raise unknown_name("moment", self.moment, [name for name, each in moments.items() if not each.only_by_rule])
         if moment.only_by_rule:
             raise Refusal("not-yours", f"`{moment.name}` happens only by rule.")
-        data = _given(run, moment, self.data)
-        run.program.moments.happen(run, moment.name, data, run.player, requested=True)
+        run.requested = True
+        data = run.program.moment(moment.name)(run, _given(run, moment, self.data), run.player)
+        run.requested = False
         return data
 
 

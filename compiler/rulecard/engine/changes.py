@@ -29,12 +29,16 @@ def _change(
     about: t.Value = None,
 ) -> None:
     run = frame.run
+    if frame.silent:
+        slots.write(frame, slot, after)
+        run.new_values = ()
+        return
     # Worded first, while the thing still goes by the name that the player knows.
     text = frame.words(lambda: words(slots.subject(frame, slot)))
     cause, before = frame.cause(slot.thing, after if about is None else about), slots.peek(frame, slot)
     slots.write(frame, slot, after)
     writes = (*run.new_values, (slot.key, after)) if slot.key else ()
-    run.new_values.clear()
+    run.new_values = ()
     if before != after or not slot.key:
         moment = slot.moment.name if slot.moment else ""
         frame.emit(effect(cause, text, slot.field.name, slot.thing, before, after, moment, writes), detail=True)

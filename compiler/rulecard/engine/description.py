@@ -100,9 +100,4 @@ def _field(field: Field, owner: str) -> Json:
 
 def _constant(node: e.Expression | None) -> Any:
     """Null for a value that depends on the game."""
-    match node:
-        case e.Number(value) | e.Truth(value) | e.Text(value) | e.Name(value, kind="constant"):
-            return value
-        case e.ListOf(items):
-            return plain(tuple(map(_constant, items)))
-    return None
+    return plain(found[0]) if node and (found := e.constant(node)) else None

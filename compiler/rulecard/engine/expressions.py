@@ -8,19 +8,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rulecard.engine import groups, slots
+from rulecard.engine.dice import roller
 from rulecard.engine.grid import parts_of
-from rulecard.engine.questions import Question, Refusal
+from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Frame
 from rulecard.engine.slots import Slot
 from rulecard.model import expressions as e
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
-from rulecard.model.dice import ARITHMETIC, ORDER, half, possible
+from rulecard.model.dice import ARITHMETIC, ORDER, half
 from rulecard.model.library import FUNCTIONS, read_space, space_name
+from rulecard.model.nodes import walk
 from rulecard.model.pack import DRAW
 from rulecard.model.vocabulary import Field
-from rulecard.wording import english
 from rulecard.wording.lexicon import field_named
 
 if TYPE_CHECKING:
@@ -37,15 +38,6 @@ def within_limit(number: int) -> int:
     raise Refusal("limit", "A number went past the limit of 64 bits.")
 
 
-def roll(frame: Frame, dice: e.Dice, purpose: str = "", alike: tuple[int, ...] = ()) -> int:
-    def question() -> Question:
-        about = purpose or frame.purpose or (f" for {frame.item()}" if frame.item else "")
-        text = f"{frame.rule.title}: roll " if frame.rule else "Roll "
-        return Question("dice", f"{text}{english.dice(dice)}{about}.", frame.actor, dice, alike=alike)
-
-    return frame.run.roll(dice, question)
-
-
 @dataclass(frozen=True)
 class Expressions:
     program: "Program"
@@ -58,7 +50,7 @@ class Expressions:
             case e.Number() | e.Truth() | e.Text():
                 value = node.value
             case e.Dice():
-                return lambda frame: roll(frame, node)
+                return roller(node)
             case e.ListOf():
                 items = [self.compile(item) for item in node.items]
                 return lambda frame: tuple([item(frame) for item in items])
@@ -82,11 +74,7 @@ class Expressions:
 
     def told_apart(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
         """For a value of which only the range matters, the ranges beginning at `lows`."""
-        if not isinstance(node, e.Dice) or not (runs := possible(node)):
-            return self.compile(node)
-        firsts = (next((max(low, start) for start, end in runs if low <= end), None) for low in lows if low is not None)
-        alike = tuple(sorted({runs[0][0], *(each for each in firsts if each is not None)}))
-        return lambda frame: roll(frame, node, alike=alike)
+        return roller(node, lows) if isinstance(node, e.Dice) else self.compile(node)
 
     def slot(self, node: e.Expression) -> Callable[[Frame], Slot | None]:
         """Where a name or an `of` keeps its value; None for a field of nothing."""
@@ -145,7 +133,7 @@ class Expressions:
                 return self._field_of(lambda frame: frame.locals[owner], node.owner_type, name)
             case "fact" | "option" | "collection":
                 fact = Slot(field_named(pack, node), name)
-                return lambda frame: frame.run.values[name] if name in frame.run.values else slots.read(frame, fact)
+                return lambda frame: known[name] if name in (known := frame.run.values) else slots.read(frame, fact)
             case "moment_field":
                 field = Slot(field_named(pack, node), moment=pack.moments.get(owner, DRAW))
                 return lambda frame: frame.data[name] if name in frame.data else slots.read(frame, field)
@@ -177,6 +165,13 @@ class Expressions:
             )
             for each in arguments
         ]
+        match codes:  # the common cases, spelt out for speed
+            case []:
+                return lambda _: {}
+            case [(one, first)]:
+                return lambda frame: {one: first(frame)}
+            case [(one, first), (two, second)]:
+                return lambda frame: {one: first(frame), two: second(frame)}
         return lambda frame: {name: code(frame) for name, code in codes}
 
     def _call(self, node: e.Call) -> Code:
@@ -185,12 +180,20 @@ class Expressions:
             return lambda frame: slots.make_thing(frame.run, pack.things[node.name], given(frame))
         if node.kind == "library":
             return self._library(node.name, given)
-        body = self.program.definition(node.name)
+        body, definition = self.program.definition(node.name), pack.definitions[node.name]
+        calls_others = any(getattr(each, "kind", "") == "definition" for each in walk(*definition.cases))
+        if not node.arguments and not calls_others:
+            return body  # it needs no names of its own, and its cost is bounded by its size
 
         def call(frame: Frame) -> Any:
-            frame.run.count()
+            run = frame.run
+            run.operations += 1
+            if run.operations > limits.OPERATIONS:
+                run.count(0)
             inner, outer = given(frame), frame.locals
-            frame.locals = {"this": outer.get("this"), **inner}
+            if "this" in outer:
+                inner["this"] = outer["this"]
+            frame.locals = inner
             try:
                 return body(frame)
             finally:
@@ -214,6 +217,8 @@ class Expressions:
 
     def _library(self, name: str, given: Callable[[Frame], dict[str, Any]]) -> Code:
         function = FUNCTIONS[name]
+        if name == "numbers":
+            return lambda frame: _numbers(frame, given(frame))
         spaces = [parameter for parameter, kind in function.parameters.items() if kind == t.SPACE]
         empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in function.parameters.items()}
 
@@ -222,9 +227,6 @@ class Expressions:
             if not all(values[parameter] for parameter in spaces):
                 return None
             values = {parameter: value or empty[parameter] for parameter, value in values.items()}
-            if name == "numbers":
-                frame.run.count(max(values["high"] - values["low"], 0))
-                return tuple(range(values["low"], values["high"] + 1))
             result = getattr(self.program.boards(frame.run), name)(**values)
             frame.run.count(len(result) if isinstance(result, tuple) else 1)
             return result
@@ -253,6 +255,8 @@ class Expressions:
         if isinstance(node.right, e.Name) and node.right.kind == "test":
             return self._test(left, node.right.name, sign == "is")
         right = self.compile(node.right)
+        if (fixed := e.constant(node.right)) and (quick := _against(sign, left, fixed[0])):
+            return quick
         match sign:
             case "and":
                 return lambda frame: bool(left(frame) and right(frame))
@@ -298,6 +302,29 @@ class Expressions:
             ) == wanted
 
         return holds
+
+
+def _against(sign: str, left: Code, fixed: Any) -> Code | None:
+    """A comparison with a constant, which is most of them, without the calls that the general case makes."""
+    match sign, isinstance(fixed, int):
+        case "is", _:
+            return lambda frame: left(frame) == fixed
+        case "is not", _:
+            return lambda frame: left(frame) != fixed
+        case "<" | "<=", True:
+            bound = fixed + (sign == "<=")
+            return lambda frame: (left(frame) or 0) < bound
+        case ">" | ">=", True:
+            bound = fixed + (sign == ">")
+            return lambda frame: (left(frame) or 0) >= bound
+    return None
+
+
+def _numbers(frame: Frame, ends: dict[str, Any]) -> tuple[int, ...]:
+    low, high = ends["low"] or 0, ends["high"] or 0
+    if high > low:
+        frame.run.count(high - low)
+    return tuple(range(low, high + 1))
 
 
 def _joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]) -> tuple[t.Value, ...]:

@@ -94,7 +94,7 @@ class Lifecycle:
     def _gain(self, run: Run, ready: "Ready", copy: Copy, arrival: Arrival, actor: str) -> None:
         behaviour, terms = ready.behaviour, arrival.terms or Terms()
         if self._can_start(run, ready, copy, actor):
-            run.copies[copy.serial] = copy
+            run.keep(copy)
             if behaviour.starts.how != "when needed":
                 self.start(run, copy.serial, actor, news=True)
             return
@@ -149,7 +149,7 @@ class Lifecycle:
         period = lasts.period if lasts else ""
         copy = Copy(serial, copy.rule, "active", period, run.periods.get(period, 0) + 1 + (lasts.more if lasts else 0))
         if quietly or not ready.behaviour.lingers:
-            run.copies[serial] = copy
+            run.keep(copy)
         else:
             self._become(run, copy, news)
         self._own_clauses(run, copy, "start", actor)
@@ -167,18 +167,20 @@ class Lifecycle:
 
     def spend(self, run: Run, serial: int, actor: str) -> None:
         if (copy := run.copies.get(serial)) and serial not in run.ending:
-            run.ending.add(serial)
+            run.ending |= {serial}
             self._own_clauses(run, copy, "end", actor)
             if serial in run.copies:
-                run.spent[copy.rule] = run.spent.get(copy.rule, 0) + 1
+                run.spent = {**run.spent, copy.rule: run.spent.get(copy.rule, 0) + 1}
                 self.drop(run, copy, "spent")
 
     def drop(self, run: Run, copy: Copy, status: Literal["spent", "lapsed"]) -> None:
         del run.copies[copy.serial]
+        run.stirred = True
         behaviour = self.program.ready(copy.rule).behaviour
         if behaviour.memory:
             run.forget_under({str(copy.serial)})
-        run.raised -= {key for key in run.raised if key.startswith(f"{copy.serial} ")}
+        if run.raised:
+            run.raised -= {key for key in run.raised if key.startswith(f"{copy.serial} ")}
         frame = Frame(run, behaviour.rule)
         news = "is used up" if status == "spent" and any(each.once for each in behaviour.clauses) else _NEWS[status]
         # A row that is only a title has nothing more to say than its draw did.
@@ -187,7 +189,7 @@ class Lifecycle:
 
     def _become(self, run: Run, copy: Copy, news: bool) -> None:
         """With `news`, the rule has just been gained, and the player is told all that it says."""
-        run.copies[copy.serial] = copy
+        run.keep(copy)
         ready = self.program.ready(copy.rule)
         frame = Frame(run, ready.rule)
         for_now = (

@@ -12,6 +12,7 @@ from rulecard.engine.state import Copy
 from rulecard.engine.values import collection, words_for
 from rulecard.model import limits
 from rulecard.model import types as t
+from rulecard.model.expressions import Nothing, constant
 from rulecard.model.rules import WATCH
 from rulecard.model.vocabulary import Moment
 
@@ -21,57 +22,93 @@ if TYPE_CHECKING:
 Data = dict[str, t.Value]
 
 
+Happen = Callable[[Run, Data, str], Data]
+
+
 @dataclass(frozen=True)
 class Moments:
     program: "Program"
 
-    def happen(self, run: Run, name: str, data: Data, actor: str, requested: bool = False) -> None:
-        """`data` holds the fields that were given, and ends up holding them all, as the rules left them."""
-        moment, frame = run.pack.moments[name], Frame(run, data=data, actor=actor)
-        run.nested += 1
-        if run.nested > limits.CHAINED_ROLLS:
-            raise Refusal(
-                "limit",
-                f"One moment has led to another past the limit of {limits.CHAINED_ROLLS}, most lately `{name}`.",
-            )
-        for field in moment.fields:
-            if field.name not in data and not field.asked and (default := field.usually or field.starts):
-                data[field.name] = self.program.expression(default)(frame)
-        if moment.actor:
-            actor = self._actor(frame, moment, requested) or actor
-        newest, started = run.gained, periods.periods_started_by(run.pack, name)
-        if started:
-            periods.reset(run, started)
-        for field in moment.fields:
-            if not field.type and field.name in data:
-                run.write(field.name, data.pop(field.name))
-        late, answered = self._begin(run, moment, started, actor) if started else ([], set())
-        self.notify(
-            run, name, data, actor, listening=lambda copy: copy.serial <= newest and copy.serial not in answered
-        )
-        for serial in late:
-            if (copy := run.copies.get(serial)) and copy.status == "waiting":
-                self.program.lifecycle.drop(run, copy, "lapsed")
-        run.nested -= 1
+    def compile(self, name: str) -> Happen:
+        """It takes the fields that were given, and gives them all, as the rules left them."""
+        program, moment = self.program, self.program.pack.moments[name]
+        usual = {each.name: each.usually or each.starts for each in moment.fields if not each.asked}
+        fixed = {name: found[0] for name, node in usual.items() if node and (found := constant(node))}
+        worked_out = [(name, program.expression(node)) for name, node in usual.items() if node and name not in fixed]
+        stated = [field.name for field in moment.fields if not field.type]
+        started = periods.periods_started_by(program.pack, name)
+        reset = periods.reset_by(program.pack, started) if started else None
+        is_plain = not (moment.actor or started or stated)
 
-    def _actor(self, frame: Frame, moment: Moment, requested: bool) -> str:
+        def happen(run: Run, given: Data, actor: str) -> Data:
+            data = fixed | given
+            if worked_out:
+                frame = None
+                for field, default in worked_out:
+                    if field not in data:
+                        data[field] = default(frame := frame or Frame(run, None, data, actor))
+            if is_plain and name not in run.awaited:
+                return data
+            run.nested += 1
+            if run.nested > limits.CHAINED_ROLLS:
+                most = limits.CHAINED_ROLLS
+                raise Refusal("limit", f"One moment has led to another past the limit of {most}, most lately `{name}`.")
+            if moment.actor:
+                actor = self._actor(Frame(run, None, data, actor), moment) or actor
+            if reset:
+                periods.reset(run, reset)
+            for field in stated:
+                if field in data and (value := data.pop(field)) != run.values.get(field, ...):
+                    run.write(field, value)
+            if started:
+                self._begin(run, moment, started, data, actor)
+            else:
+                self.notify(run, name, data, actor)
+            run.nested -= 1
+            return data
+
+        return happen
+
+    def is_idle(self, name: str) -> bool:
+        """Whether nothing comes of the moment unless a rule answers it."""
+        moment = self.program.pack.moments[name]
+        return not (
+            moment.actor
+            or periods.periods_started_by(self.program.pack, name)
+            or any(not each.type or not constant(each.usually or each.starts or Nothing()) for each in moment.fields)
+        )
+
+    def _actor(self, frame: Frame, moment: Moment) -> str:
         run = frame.run
         assert moment.actor
         actor = self.program.expression(moment.actor)(frame)
-        if requested and run.player and actor != run.player:
+        if run.nested == 1 and run.requested and run.player and actor != run.player:
             whose = f"{words_for(run, actor, moment.actor.type)} or " if actor else ""
             raise Refusal("not-yours", f"Only {whose}the game master can signal that `{moment.name}`.")
         return str(actor or "")
 
-    def _begin(self, run: Run, moment: Moment, started: list[str], actor: str) -> tuple[list[int], set[int]]:
-        """End and start the rules that go by these periods.
+    def _begin(self, run: Run, moment: Moment, started: list[str], data: Data, actor: str) -> None:
+        """A moment that starts periods first ends and starts the rules that go by them."""
+        run.periods = counts = dict(run.periods)
+        for period in started:
+            counts[period] = counts.get(period, 0) + 1
+        newest = run.gained
+        late, answered = self._turn_over(run, moment, started, actor) if run.copies else ((), ())
+        if run.pack.longest_period in started:
+            run.spent, run.raised = {}, frozenset()
+        if moment.name in run.awaited:
+            self.notify(
+                run, moment.name, data, actor, None, lambda copy: copy.serial <= newest and copy.serial not in answered
+            )
+        for serial in late:
+            if (copy := run.copies.get(serial)) and copy.status == "waiting":
+                self.program.lifecycle.drop(run, copy, "lapsed")
 
-        Gives the copies whose wait is over but that this very moment may yet trigger, and those that have
+    def _turn_over(self, run: Run, moment: Moment, started: list[str], actor: str) -> tuple[list[int], set[int]]:
+        """Gives the copies whose wait is over but that this very moment may yet trigger, and those that have
         answered it with their `on start` clause.
         """
         lifecycle, late, answered = self.program.lifecycle, [], set()
-        for period in started:
-            run.periods[period] = run.periods.get(period, 0) + 1
         afresh = run.pack.longest_period in started
         for copy in list(run.copies.values()):
             ready = self.program.ready(copy.rule)
@@ -89,8 +126,7 @@ class Moments:
             elif due:
                 lifecycle.drop(run, copy, "lapsed")
         if afresh:
-            run.spent.clear()
-            run.raised.clear()
+            run.spent = {}
         for copy in list(run.copies.values()):
             ready = self.program.ready(copy.rule)
             if (
@@ -120,6 +156,8 @@ class Moments:
             handlers = self.program.ready(copy.rule).handlers.get(name)
             if handlers and self.listens(copy) and (listening is None or listening(copy)):
                 queue += [(handler, copy.serial) for handler in handlers]
+        if not queue:
+            return
         queue.sort(key=lambda pair: pair[0].stage)
         moment = run.pack.moments.get(name)
         only_if = self.program.expression(moment.only_if) if moment and moment.only_if else None
@@ -153,9 +191,10 @@ class Moments:
                     yield frame
 
     def applies(self, frame: Frame, handler: "Handler") -> bool:
-        frame.run.count()
+        frame.run.count(handler.size)
         frame.at = handler.clause.at
-        holds = all(condition is None or condition(frame) for condition in (handler.rule.applies, handler.condition))
+        applies, condition = handler.rule.applies, handler.condition
+        holds = bool((applies is None or applies(frame)) and (condition is None or condition(frame)))
         if not holds:
             frame.tell_of_dice(": nothing happens")
         return holds
@@ -179,21 +218,19 @@ class Moments:
         if handler.clause.once:
             if frame.copy in run.acting:  # a `once` clause can't set itself off
                 return False
-            run.acting.add(frame.copy)
+            run.acting |= {frame.copy}
         self.act(frame, handler)
         if handler.clause.once:
             lifecycle.spend(run, frame.copy, frame.actor)
         return True
 
-    def finish_request(self, run: Run) -> None:
-        """For a script, whose every request may have a chain of its own."""
-        self.settle(run)
-        run.chained = 0
-
     def settle(self, run: Run) -> None:
         """Let the rules that watch the game react, until none does."""
-        while self._react(run):
-            run.count()
+        while run.stirred:
+            run.stirred = False
+            if WATCH in run.awaited and self._react(run):
+                run.count()
+                run.stirred = True
 
     def _react(self, run: Run) -> bool:
         lifecycle, reacted = self.program.lifecycle, False
@@ -213,7 +250,7 @@ class Moments:
                 key = f"{serial or handler.rule.rule.name} {frame.locals.get('bearer', '')} {handler.number}"
                 if key in run.raised:
                     if not self.applies(frame, handler):
-                        run.raised.discard(key)
+                        run.raised -= {key}
                 elif (not serial or serial in run.copies) and self.fire(frame, handler):
                     run.raised |= {key} if not serial or serial in run.copies else set()
                     reacted = True

@@ -1,8 +1,9 @@
 """Picks items from a list: all, the first, at random, by choice or in order."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from rulecard.engine.expressions import Expressions, roll
+from rulecard.engine.dice import roll_slowly
+from rulecard.engine.expressions import Expressions
 from rulecard.engine.groups import Items, Sorted
 from rulecard.engine.questions import Option, Question, Refusal, whole
 from rulecard.engine.run import Frame
@@ -14,12 +15,9 @@ from rulecard.model.statements import Selection
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 
-
-class Picked(NamedTuple):
-    items: tuple[t.Value, ...]
-    positions: list[int]
-    unsure: int = 0  # how many more the player must pick, because the game can't tell which items fit
-    anonymous: bool = False  # the items were only counted, so it is all one which of them were picked
+Picked = tuple[tuple[t.Value, ...], Sequence[int], int, bool]
+"""The items; the positions picked; how many more the player must pick, because the game can't tell which fit; and
+whether the items were only counted, so that it is all one which of them were picked."""
 
 
 class Picker:
@@ -27,21 +25,25 @@ class Picker:
         self.selection, self.kind = selection, t.element_of(selection.group.type)
         self.items = Items(compiler, selection.group)
         self.amount = compiler.compile(selection.amount) if selection.amount else None
+        self.takes_all = not (selection.amount or selection.manner or selection.group.where)
         self.chooser = compiler.compile(selection.chooser) if selection.chooser else None
 
     def pick(self, frame: Frame, probe: bool, leave_to_player: bool) -> Picked:
         """`leave_to_player`: among things that were only counted, don't roll or ask which."""
+        if self.takes_all and not leave_to_player:
+            items = self.items.source(frame) or ()
+            return items, range(len(items)), 0, False
         found = self.items.sort(frame, probe)
         if not found.matches and not found.maybes:
-            return Picked(found.items, [])
+            return found.items, (), 0, False
         most = len(found.matches) + len(found.maybes)
         amount = most if self.amount is None else max(0, min(self.amount(frame) or 0, most))
         values = frame.run.values
         if amount > len(found.matches):
-            return Picked(found.items, found.matches, amount - len(found.matches))
+            return found.items, found.matches, amount - len(found.matches), False
         if leave_to_player and all(values.get(f"{found.items[index]}.{ANONYMOUS}") for index in found.matches):
-            return Picked(found.items, found.matches[:amount], anonymous=True)
-        return Picked(found.items, self._choose(frame, found, amount))
+            return found.items, found.matches[:amount], 0, True
+        return found.items, self._choose(frame, found, amount), 0, False
 
     def _choose(self, frame: Frame, found: Sorted, amount: int) -> list[int]:
         manner, items, left = self.selection.manner, found.items, list(found.matches)
@@ -60,14 +62,15 @@ class Picker:
     def _at_random(self, frame: Frame, items: list[t.Value]) -> int:
         run = frame.run
         run.count(len(items))
-        noun = english.indefinite(Lexicon(run.pack).nouns(self.kind)[0])
-        shown = run.narrate and len(items) <= 20 and not any(run.keeper(item) for item in items)
-        key = (
-            "; ".join(f"{face}: {words_for(run, item, self.kind)}" for face, item in enumerate(items, 1))
-            if shown
-            else ""
-        )
-        return roll(frame, Dice(1, len(items)), f" to pick {noun}" + f" ({key})" * shown) - 1
+
+        def purpose() -> str:
+            noun = english.indefinite(Lexicon(run.pack).nouns(self.kind)[0])
+            if not run.narrate or len(items) > 20 or any(map(run.keeper, items)):
+                return f" to pick {noun}"
+            key = "; ".join(f"{face}: {words_for(run, item, self.kind)}" for face, item in enumerate(items, 1))
+            return f" to pick {noun} ({key})"
+
+        return roll_slowly(frame, Dice(1, len(items)), purpose) - 1
 
     def _by_choice(self, frame: Frame, items: list[t.Value]) -> int:
         run = frame.run

@@ -10,18 +10,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from rulecard.engine import grid
+from rulecard.engine import grid, periods
 from rulecard.engine.expressions import Code, Expressions
 from rulecard.engine.lifecycle import Lifecycle
-from rulecard.engine.moments import Moments
+from rulecard.engine.moments import Happen, Moments
 from rulecard.engine.questions import Refusal
-from rulecard.engine.run import Frame, Run
-from rulecard.engine.statements import Statements
+from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.state import State
+from rulecard.engine.statements import Statements, size_of
 from rulecard.model import limits
 from rulecard.model.behaviour import Behaviour, behaviour_of, settled
 from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack
-from rulecard.model.rules import BEFORE_ROLL, Clause, Rule
+from rulecard.model.rules import BEFORE_ROLL, WATCH, Clause, Rule
 from rulecard.model.types import Value
 from rulecard.wording.rules import rule_text
 
@@ -34,6 +35,7 @@ class Handler(NamedTuple):
     clause: Clause
     number: int  # among the rule's clauses
     stage: int
+    size: int  # in operations
     condition: Code | None
     body: Code
 
@@ -57,6 +59,11 @@ class Ready:
         return rule_text(self.program.pack, self.behaviour)
 
     @cached_property
+    def awaits(self) -> frozenset[str]:
+        watches = [WATCH] if self.starts_when or self.lasts_until else []
+        return frozenset(map(_trigger, self.behaviour.clauses)).union(watches)
+
+    @cached_property
     def handlers(self) -> dict[str, list[Handler]]:
         """By moment. A clause that comes before a roll is under "roll TABLE"."""
         program = self.program
@@ -69,11 +76,16 @@ class Ready:
                 clause,
                 number,
                 moment.stage_number(clause.stage) if moment else 0,
+                size_of(clause.body),
                 condition,
                 program.statements.block(clause.body),
             )
-            handlers.setdefault(f"{BEFORE_ROLL} {clause.table}" if clause.table else clause.moment, []).append(handler)
+            handlers.setdefault(_trigger(clause), []).append(handler)
         return handlers
+
+
+def _trigger(clause: Clause) -> str:
+    return f"{BEFORE_ROLL} {clause.table}" if clause.table else clause.moment
 
 
 class Program:
@@ -87,9 +99,12 @@ class Program:
         self.lifecycle = Lifecycle(self)
         self.moments = Moments(self)
         self._ready: dict[str, Ready] = {}
+        self._moments: dict[str, Happen] = {}
         self._parts: dict[tuple[str, str], Code] = {}
         self._expressions: dict[int, tuple[Expression, Code]] = {}
         self._rows: dict[str, tuple[list[float], list[Rule]]] = {}
+        standing = (self.ready(name).awaits for name, rule in pack.rules.items() if rule.kind != "row")
+        self.always_awaited = frozenset[str]().union(*standing)
 
     def ready(self, name: str) -> Ready:
         if name not in self._ready:
@@ -117,10 +132,23 @@ class Program:
             "script", name, lambda _: self._scripted.block(settled(self.pack, self.pack.scripts[name]).body)
         )
 
+    def moment(self, name: str) -> Happen:
+        if name not in self._moments:
+            self._moments[name] = self.moments.compile(name)
+        return self._moments[name]
+
+    @cached_property
+    def first_state(self) -> State:
+        run = Run(self, State({}), Inputs(policy=lambda question: question.default), narrate=False)
+        periods.new_game(run)
+        return run.state()
+
     def table_dice(self, name: str) -> Code:
+        return self._part("table", name, self._table_dice)
+
+    def _table_dice(self, name: str) -> Code:
         table = self.pack.tables[name]
-        lows = (span.low for row in table.rows for span in row.rolls)
-        return self._part("table", name, lambda _: self.compiler.told_apart(table.dice, lows))
+        return self.compiler.told_apart(table.dice, (span.low for row in table.rows for span in row.rolls))
 
     def _part(self, kind: str, name: str, compile_part: Callable[[str], Code]) -> Code:
         if (kind, name) not in self._parts:

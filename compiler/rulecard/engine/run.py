@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rulecard.engine.effects import Cause, Effect, Roll, Rolled
-from rulecard.engine.questions import Open, Question, Refusal, read_roll
-from rulecard.engine.seeded import DiceSource
+from rulecard.engine.questions import Open, Question, Refusal
+from rulecard.engine.seeded import BATCH, DiceSource, SeededDice
 from rulecard.engine.state import REVEALED, Copy, State
 from rulecard.model import limits
 from rulecard.model.diagnostics import Place
-from rulecard.model.dice import notation
-from rulecard.model.expressions import Dice
 from rulecard.model.rules import Rule
 from rulecard.model.statements import Terms
 from rulecard.model.types import Value
@@ -44,49 +42,72 @@ class Unknown(Exception):
 
 
 class Run:
+    """It shares what it starts with, and copies each part on the first change, so that starting costs little."""
+
+    wrote = saw_secret = False
+    requested = False  # the outermost moment is the very one that the request signals
+    stirred = True  # something has changed since the watching rules last looked
+    operations = chained = nested = probing = asking = 0
+    seed: int | None = None  # if the dice are seeded, and no answers come before them
+    batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`
+    batch_from = -BATCH
+    folded: list[Effect] | None = None  # the changes of the worded action under way
+    new_values: tuple[tuple[str, Value], ...] = ()  # written since the last change was told
+    acting: frozenset[int] = frozenset()  # copies whose `once` clause has begun
+    ending: frozenset[int] = frozenset()
+
     def __init__(
         self, program: "Program", state: State, inputs: Inputs, player: str = "", narrate: bool = True
     ) -> None:
-        self.program, self.pack, self.before = program, program.pack, state
-        self.inputs, self.player, self.narrate = inputs, player, narrate
-        self.values: dict[str, Value] = dict(state.values)
-        self.copies: dict[int, Copy] = {copy.serial: copy for copy in state.copies}
-        self.spent, self.periods, self.raised = dict(state.spent), dict(state.periods), set(state.raised)
-        self.passing = list(state.passing)
-        self.gained, self.dice_rolled = state.gained, state.dice_rolled
-        self.wrote = False
+        self.program = program
+        self.pack = program.pack
+        self.inputs = inputs
+        self.player = player
+        self.narrate = narrate
+        self.values = state.values
+        self.awaited = program.always_awaited  # the moments that some rule may answer
+        self.copies: dict[int, Copy] = {}
+        for copy in state.copies:
+            self.keep(copy)
+        self.spent = state.spent
+        self.periods = state.periods
+        self.raised = state.raised
+        self.passing = state.passing
+        self.gained = state.gained
+        self.dice_rolled = state.dice_rolled
         self.answers: list[Any] = []
         self.effects: list[Effect] = []
-        self.folded: list[Effect] | None = None  # the changes of the worded action under way
-        self.new_values: list[tuple[str, Value]] = []  # written since the last change was told
         self.unclaimed: list[Roll] = []  # rolled, and not yet the cause of any effect
-        self.operations = self.chained = self.nested = 0
-        self.probing = self.asking = 0
-        self.acting: set[int] = set()  # copies whose `once` clause has begun
-        self.ending: set[int] = set()
-        self.saw_secret = False
+        if isinstance(inputs.dice, SeededDice) and not inputs.answers:
+            self.seed = inputs.dice.seed
 
     def state(self) -> State:
+        copies = tuple(self.copies.values())
+        self.wrote = False
         return State(
-            self.values if self.wrote else self.before.values,
-            tuple(self.copies.values()),
-            self.spent,
-            self.periods,
-            frozenset(self.raised),
-            tuple(self.passing),
-            self.gained,
-            self.dice_rolled,
+            self.values, copies, self.spent, self.periods, self.raised, self.passing, self.gained, self.dice_rolled
         )
 
+    def _own_values(self) -> dict[str, Value]:
+        if not self.wrote:
+            self.values, self.wrote = dict(self.values), True
+        self.stirred = True
+        return self.values  # type: ignore[return-value]
+
     def write(self, key: str, value: Value) -> None:
-        self.values.pop(key, None)  # keeps the keys in order of change, for `latest … first`
-        self.values[key] = value
-        self.wrote = True
+        values = self._own_values()
+        values.pop(key, None)  # keeps the keys in order of change, for `latest … first`
+        values[key] = value
 
     def forget(self, *keys: str) -> None:
+        values = self._own_values()
         for key in keys:
-            self.values.pop(key, None)
-            self.wrote = True
+            values.pop(key, None)
+
+    def keep(self, copy: Copy) -> None:
+        self.copies[copy.serial] = copy
+        self.awaited |= self.program.ready(copy.rule).awaits
+        self.stirred = True
 
     def forget_under(self, owners: set[str]) -> None:
         """Forget these things or copies, and every field of theirs."""
@@ -108,17 +129,6 @@ class Run:
         self.answers.append(answer)
         return answer
 
-    def roll(self, dice: Dice, question: Callable[[], Question]) -> int:
-        self.count(dice.count)
-        if self.inputs.dice and len(self.answers) >= len(self.inputs.answers):
-            self.answers.append(answer := list(self.inputs.dice(dice.count, dice.sides, self.dice_rolled)))
-        else:
-            answer = self.answer(question)
-        faces, result = read_roll(dice, answer)
-        self.dice_rolled += dice.count
-        self.unclaimed.append(Roll(notation(dice), faces, result))
-        return result
-
     def keeper(self, thing: Value) -> str | None:
         """The one player who may see this thing, or None if anyone may."""
         kind = self.pack.things.get(str(self.values.get(thing))) if isinstance(thing, str) else None
@@ -133,20 +143,22 @@ class Run:
 class Frame:
     """One clause as it runs."""
 
-    __slots__ = ("actor", "arrival", "at", "copy", "data", "dice", "item", "locals", "purpose", "rule", "run")
+    arrival: Arrival | None = None
+    at = Place()
+    dice: tuple[Roll, ...] = ()
+    item: Callable[[], str] | None = None  # names the item of the innermost loop
+    purpose = ""  # what its dice are for, as in " on Weather"
+    silent = False  # it stands for the player, whose own rolls are no effects
 
     def __init__(
         self, run: Run, rule: Rule | None = None, data: dict[str, Value] | None = None, actor: str = "", copy: int = 0
     ) -> None:
-        self.run, self.rule, self.copy = run, rule, copy
+        self.run = run
+        self.rule = rule
+        self.copy = copy
         self.data: dict[str, Value] = {} if data is None else data
         self.actor = actor or run.player
         self.locals: dict[str, Value] = {}
-        self.arrival: Arrival | None = None
-        self.at: Place = rule.at if rule else Place()
-        self.dice: tuple[Roll, ...] = ()
-        self.item: Callable[[], str] | None = None  # names the item of the innermost loop
-        self.purpose = ""  # what its dice are for, as in " on Weather"
 
     def cause(self, *about: Value) -> Cause:
         """The cause of the next effect, which takes up the dice rolled since the last.
@@ -166,8 +178,10 @@ class Frame:
             )
             if keepers := {keeper for each in things if (keeper := run.keeper(each))}:
                 only_for = tuple(keepers) if len(keepers) == 1 else ()
-        names = (rule.name, rule.ref, rule.title) if rule else ("", "", "")
-        return Cause(*names, self.at.file, self.at.line, self.dice, only_for)
+        if not rule:
+            return Cause("", "", "", self.at.file, self.at.line, self.dice, only_for)
+        at = self.at if self.at.line else rule.at
+        return Cause(rule.name, rule.ref, rule.title, at.file, at.line, self.dice, only_for)
 
     def words(self, make: Callable[[], str]) -> str:
         return english.sentence(make()) if self.run.narrate else ""
@@ -179,8 +193,9 @@ class Frame:
 
     def tell_of_dice(self, outcome: str = "") -> None:
         """Dice that changed nothing are shown all the same."""
-        if rolls := tuple(self.run.unclaimed):
+        if self.run.unclaimed:
+            rolls = tuple(self.run.unclaimed)
             about = f" for {self.item()}" if self.item and self.run.narrate else ""
-            results = [f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in rolls]
-            text = self.words(lambda: f"rolled {english.series(results)}{about}{outcome}")
+            results = (f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in rolls)
+            text = self.words(lambda: f"rolled {english.series(list(results))}{about}{outcome}")
             self.run.effects.append(Rolled(self.cause()._replace(dice=rolls), text))

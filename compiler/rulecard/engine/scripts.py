@@ -17,7 +17,9 @@ class _Play:
 
     def perform(self, run: Run) -> None:
         run.inputs = Inputs(dice=run.inputs.dice, policy=lambda question: self._answer(run, question))
-        run.program.script(self.script.name)(Frame(run))
+        frame = Frame(run)
+        frame.silent = True
+        run.program.script(self.script.name)(frame)
 
     def _answer(self, run: Run, question: Question) -> Any:
         script, frame = self.script, Frame(run)
@@ -32,7 +34,7 @@ class _Play:
 
 
 def play_script(pack: Pack, name: str, dice: DiceSource, narrate: bool = False) -> Done | Refused:
-    """One run from a new game. The effects are those of the rules; the script's own have no `cause.rule`."""
+    """One run from a new game. The effects are those of the rules, not the script's own."""
     outcome = step(pack, first_state(pack), _Play(pack.scripts[name]), Inputs(dice=dice), narrate=narrate)
     assert isinstance(outcome, Done | Refused)
     return outcome

@@ -1,6 +1,6 @@
 """Reading and writing facts and fields. What is unknown is asked for, never taken as false."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rulecard.engine.questions import Question, Refusal
@@ -126,10 +126,10 @@ def make_thing(run: Run, thing: Thing, given: Mapping[str, t.Value], passing: bo
     run.count(len(thing.fields) + 1)
     if passing:
         name = f"{thing.name} {len(run.passing) + 1}"
-        run.passing.append(name)
+        run.passing += (name,)
     else:
         name = _unused_name(run, thing)
-    fill_in(run, thing, name, given)
+    fill_in(run, thing, name, given, thing.fields)
     return name
 
 
@@ -140,17 +140,14 @@ def _unused_name(run: Run, thing: Thing) -> str:
     while (name := f"{thing.name}_{number}") in run.values or name in run.pack.facts:
         number += 1
     run.write(counter, number)
-    run.new_values.append((counter, number))
+    run.new_values += ((counter, number),)
     return name
 
 
-def fill_in(
-    run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], keep: Callable[[Field], bool] = lambda _: False
-) -> None:
-    """Give a thing the values given, and else those that its fields start with. Other fields are unknown."""
+def fill_in(run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], fields: tuple[Field, ...]) -> None:
+    """Give a thing the values given, and else those that these fields start with. The rest of them are unknown."""
     frame = Frame(run)
     frame.locals["it 0"] = name
-    fields = [each for each in thing.fields if not keep(each)]
     run.forget(*(f"{name}.{each.name}" for each in fields))
     values = {name: thing.name} | {
         f"{name}.{field}": value for field, value in given.items() if f"{name}.{field}" not in run.values
@@ -161,4 +158,4 @@ def fill_in(
         if field.starts and field.name not in given:
             values[key := f"{name}.{field.name}"] = value = run.program.expression(field.starts)(frame)
             run.write(key, value)
-    run.new_values += values.items()
+    run.new_values += tuple(values.items())

@@ -19,7 +19,7 @@ class Copy(NamedTuple):
     until: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make each step several times dearer to start
 class State:
     values: Mapping[str, Value]
     """What is known; a key that is absent is unknown.

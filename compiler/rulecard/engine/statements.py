@@ -1,9 +1,11 @@
 """Compiles statements into closures. A closure gives None to go on, or how far to unwind."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from rulecard.engine.changes import Changes
 from rulecard.engine.effects import Flavour, Instruction, Performed, Revealed
@@ -39,25 +41,28 @@ class Statements:
 
     def block(self, statements: tuple[s.Statement, ...]) -> Code:
         steps = [(each.at, self._request(each) if self.scripted else self._statement(each)) for each in statements]
+        if not steps:
+            return lambda _: None
+        if len(steps) == 1 and self.scripted:
+            return steps[0][1]
 
-        def run_block(frame: Frame) -> str | None:
-            frame.run.count(len(steps))
-            for at, step in steps:
-                frame.at = at
+        def run_block(frame: Frame) -> Any:
+            for frame.at, step in steps:
                 if unwind := step(frame):
-                    return str(unwind)
+                    return unwind
             return None
 
         return run_block
 
     def _request(self, node: s.Statement) -> Code:
-        code = self._statement(node)
+        code, settle = self._statement(node), self.program.moments.settle
         if not isinstance(node, s.Set | s.Adjust | s.Remove | s.Discard | s.RollTable | s.Draw):
             return code
 
         def request(frame: Frame) -> None:
+            frame.run.chained = 0
             code(frame)
-            self.program.moments.finish_request(frame.run)
+            settle(frame.run)
 
         return request
 
@@ -81,6 +86,8 @@ class Statements:
                     self.block(node.then),
                     self.block(node.otherwise),
                 )
+                if not node.otherwise:
+                    return lambda frame: then(frame) if condition(frame) else None
                 return lambda frame: then(frame) if condition(frame) else otherwise(frame)
             case s.Loop():
                 return self._loop(node)
@@ -118,6 +125,7 @@ class Statements:
     def _loop(self, node: s.Loop) -> Code:
         picker, body = Picker(self.compiler, node.selection), self.block(node.body)
         variable, kind = node.selection.group.variable, picker.kind
+        size = size_of(node.body)
         can_be_told = _only_marks_the_item(node.body, variable)
 
         def tell(frame: Frame, amount: int) -> None:
@@ -127,7 +135,10 @@ class Statements:
 
         def loop(frame: Frame) -> str | None:
             run = frame.run
-            items, positions, unsure, anonymous = picker.pick(frame, probe=True, leave_to_player=can_be_told)
+            items, positions, unsure, anonymous = picker.pick(frame, True, can_be_told)
+            if not (positions or unsure):
+                return None
+            run.count(len(positions) * size)
             if unsure or (anonymous and positions):
                 tell(frame, unsure or len(positions))
             outer = frame.locals, frame.item, frame.dice, run.folded
@@ -136,9 +147,12 @@ class Statements:
             unwind = None
             for position in positions:
                 frame.locals = {**outer[0], variable: items[position]}
-                frame.item = outer[1] if run.keeper(items[position]) else partial(words_for, run, items[position], kind)
+                if not (frame.silent or run.keeper(items[position])):
+                    frame.item = partial(words_for, run, items[position], kind)
                 unwind = body(frame)
-                frame.tell_of_dice()
+                if run.unclaimed:
+                    frame.tell_of_dice()
+                frame.item = outer[1]
                 frame.dice = outer[2] if len(positions) > 1 else frame.dice
                 if unwind:
                     break
@@ -161,28 +175,42 @@ class Statements:
 
     def _roll_cases(self, node: s.RollCases) -> Code:
         dice = self.compiler.told_apart(node.dice, [span.low for case in node.cases for span in case.rolls])
-        cases = [(span, body) for case in node.cases for body in [self.block(case.body)] for span in case.rolls]
+        by_low = {
+            -inf if span.low is None else span.low: body
+            for case in node.cases
+            for body in [self.block(case.body)]
+            for span in case.rolls
+        }
+        lows = sorted(by_low)
+        bodies = [by_low[low] for low in lows]
 
         def roll_cases(frame: Frame) -> object:
             result = dice(frame) or 0
-            return next(body for span, body in cases if span.covers(result))(frame)
+            return bodies[bisect_right(lows, result) - 1](frame)
 
         return roll_cases
 
     def _signal(self, node: s.Signal) -> Code:
         given, then = self.compiler.arguments(node.arguments), self.block(node.then) if node.then else None
-        moments = self.program.moments
+        happen, settle = self.program.moment(node.moment), self.program.moments.settle if self.scripted else None
+        name, all_fixed = node.moment, all(e.constant(each.value) for each in node.arguments)
+        may_skip = then is None and all_fixed and self.program.moments.is_idle(name)
 
         def signal(frame: Frame) -> object:
+            run = frame.run
+            if may_skip and name not in run.awaited:
+                return None
             data = given(frame)
-            frame.tell_of_dice()
-            moments.happen(frame.run, node.moment, data, frame.actor)
-            if self.scripted:
-                moments.finish_request(frame.run)
+            if run.unclaimed:
+                frame.tell_of_dice()
+            data = happen(run, data, frame.actor)
+            if settle and run.stirred:
+                run.chained = 0
+                settle(run)
             if then is None:
                 return None
             outer = frame.data, frame.locals
-            frame.data, frame.locals = data, dict(frame.locals)
+            frame.data, frame.locals = data, {**frame.locals}
             unwind = then(frame)
             frame.data, frame.locals = outer
             return unwind
@@ -199,27 +227,41 @@ class Statements:
         template = action.says.text if action.says else default_wording(action)
         kinds = {each.name: each.type for each in action.parameters}
 
+        size = size_of(action.body)
+
         def perform(frame: Frame) -> str | None:
-            run, values = frame.run, given(frame)
-            outer = frame.locals, run.folded
-            worded = action.says and run.folded is None
-            if worded:
-                text = frame.words(
-                    lambda: phrases_in(frame).says(
-                        action, template, {name: words_for(run, value, kinds[name]) for name, value in values.items()}
-                    )
-                )
-                cause, position = frame.cause(*values.values()), len(run.effects)
-                # A titled action is printed in full, so its changes are told one by one.
-                run.folded = None if action.title else []
-            frame.locals = {"this": frame.locals.get("this"), **values}
-            unwind = body(frame)
-            if worded and run.folded != []:  # one that changed nothing itself leaves the telling to the rules
-                run.effects.insert(position, Performed(cause, text, action.name, tuple(run.folded or ())))
-            frame.locals, run.folded = outer
+            frame.run.count(size)
+            outer, inner = frame.locals, given(frame)
+            if "this" in outer:
+                inner["this"] = outer["this"]
+            if action.says and frame.run.folded is None and not frame.silent:
+                unwind = perform_in_words(frame, inner)
+            else:
+                frame.locals = inner
+                unwind = body(frame)
+            frame.locals = outer
             return DONE if unwind == DONE else None
 
+        def perform_in_words(frame: Frame, values: dict[str, t.Value]) -> object:
+            run = frame.run
+            words = {name: words_for(run, values[name], kind) for name, kind in kinds.items() if run.narrate}
+            text = frame.words(lambda: phrases_in(frame).says(action, template, words))
+            cause, position = frame.cause(*values.values()), len(run.effects)
+            # A titled action is printed in full, so its changes are told one by one.
+            run.folded = None if action.title else []
+            frame.locals = values
+            unwind = body(frame)
+            if run.folded != []:  # one that changed nothing itself leaves the telling to the rules
+                run.effects.insert(position, Performed(cause, text, action.name, tuple(run.folded or ())))
+            run.folded = None
+            return unwind
+
         return perform
+
+
+def size_of(body: tuple[s.Statement, ...]) -> int:
+    """The most operations that one pass takes, apart from what its loops, actions and moments count themselves."""
+    return sum(isinstance(each, s.Statement) for each in walk(*body))
 
 
 def _only_marks_the_item(body: tuple[s.Statement, ...], variable: str) -> bool:

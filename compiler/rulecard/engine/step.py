@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from rulecard.engine import periods
 from rulecard.engine.effects import Effect
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Question, Refusal
@@ -13,7 +12,7 @@ from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack
 from rulecard.model.types import Value
 
-_ORDINARY = Inputs(policy=lambda question: question.default)
+_NO_INPUTS = Inputs()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +46,17 @@ class Performs(Protocol):
 
 
 def first_state(pack: Pack) -> State:
-    run = Run(program_of(pack), State({}), _ORDINARY, narrate=False)
-    periods.reset(run, None)
-    return run.state()
+    return program_of(pack).first_state
 
 
 def step(
     pack: Pack, state: State, action: Performs, inputs: Inputs | None = None, player: str = "", narrate: bool = True
 ) -> Done | Asked | Refused:
     """Pure: `state` is left as it is. Without `narrate`, effects have no text, which is faster."""
-    run = Run(program_of(pack), state, inputs or Inputs(), player, narrate)
+    run = Run(program_of(pack), state, inputs or _NO_INPUTS, player, narrate)
     if run.passing:
         run.forget_under(set(run.passing))
-        run.passing.clear()
+        run.passing = ()
     try:
         data = action.perform(run)
         run.program.moments.settle(run)
@@ -76,5 +73,5 @@ def evaluate(
     pack: Pack, state: State, expression: Expression, data: dict[str, Value] | None = None
 ) -> tuple[Value, Run]:
     """A checked expression's value, and the run that it was found in. Raises `Open` if something is unknown."""
-    run = Run(program_of(pack), state, Inputs())
+    run = Run(program_of(pack), state, _NO_INPUTS)
     return run.program.compiler.compile(expression)(Frame(run, data=dict(data or {}))), run

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from rulecard.model.nodes import Node, derived
+from rulecard.model.types import TEXT, Value
 
 NameKind = Literal[
     "",
@@ -137,3 +138,15 @@ class Among(Expression):
     value: Expression
     source: Expression
     variable: str = derived("")
+
+
+def constant(node: Expression) -> tuple[Value] | None:
+    """The value of a checked literal or named constant, in a tuple because it may be None."""
+    match node:
+        case Number(value) | Truth(value) | Name(value, kind="constant"):
+            return (value,)
+        case Text(text) if node.type == TEXT:
+            return (text,)
+        case ListOf(items) if all(found := [constant(item) for item in items]):
+            return (tuple(each[0] for each in found if each),)
+    return (None,) if isinstance(node, Nothing) else None
