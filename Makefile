@@ -1,6 +1,8 @@
 # Needs only Python 3.11 or newer. Everything else is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+# Without bytecode, every process that a test or a benchmark starts would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench docs pictures
 

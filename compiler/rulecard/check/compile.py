@@ -1,7 +1,7 @@
 """The checker's entry points."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulecard.check import lint
 from rulecard.check.context import Checker
@@ -10,13 +10,14 @@ from rulecard.check.overlays import Merger, Unit
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 from rulecard.syntax.tree import Parent
 
 Loader = Callable[[Parent, Unit], Unit]
 """Gives the pack that a unit extends, or raises `Mistake`. It is the only way that rule text reaches other files."""
 
 
-@dataclass(frozen=True)
+@record
 class Checked:
     pack: Pack | None  # None if any diagnostic is an error
     diagnostics: tuple[Diagnostic, ...]

@@ -7,6 +7,7 @@ from typing import NoReturn, TypeVar
 from rulecard.model import types as t
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition, Field, Moment
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ class AlreadyReported(Exception):
     """Abandons a check whose trouble comes from a mistake that has its own message."""
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     locals: Mapping[str, str] = field(default_factory=dict)
     items: tuple[tuple[str, str], ...] = ()  # variable and type of each unnamed item in view, innermost last

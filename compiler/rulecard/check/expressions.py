@@ -1,7 +1,7 @@
 """Gives every expression its type."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulecard.check.context import READING, AlreadyReported, Checker, Scope, fits
 from rulecard.check.names import field_types, resolve
@@ -11,12 +11,13 @@ from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake, Place, listed
 from rulecard.model.library import FUNCTIONS, read_space
 from rulecard.model.nodes import walk
+from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition
 
 _COMPARISONS = ("<", "<=", ">", ">=")
 
 
-@dataclass(frozen=True)
+@record
 class Typer:
     checker: Checker
     definition: Callable[[str, Place], Definition]  # checks a named value the first time that it is needed

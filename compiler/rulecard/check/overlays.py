@@ -10,6 +10,7 @@ from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.pack import Change, Pack, Part, kind_of
+from rulecard.model.records import record
 from rulecard.model.rules import Clause, Excludes, Rule, Table
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
@@ -20,7 +21,7 @@ Key = tuple[str, str]
 _ORDER_OF_WORK = (Retire, Declaration, Amend, Choose, Switch)
 
 
-@dataclass(frozen=True)
+@record
 class Unit:
     """The files of one pack. `key` tells packs apart; `label` names one that has no `pack` line."""
 

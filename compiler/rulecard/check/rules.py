@@ -1,6 +1,6 @@
 """Checks tables, rules and their lines."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from rulecard.check.context import Checker, Scope
@@ -13,13 +13,14 @@ from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Binary, Expression, Name, Unary
 from rulecard.model.nodes import walk
 from rulecard.model.pack import DRAW
+from rulecard.model.records import record
 from rulecard.model.vocabulary import Moment
 
 WATCHED = "This condition is watched all the time. Roll in a clause, and keep the result in a fact."
 _FOR_DRAWN_RULES = (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Remembers)
 
 
-@dataclass(frozen=True)
+@record
 class Rules:
     checker: Checker
     parts: Parts

@@ -1,7 +1,7 @@
 """Checks what clauses and actions do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from rulecard.check.context import AlreadyReported, Checker, Scope
@@ -13,13 +13,14 @@ from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Argument, Expression, FieldOf, Name
 from rulecard.model.placeholders import names_in
+from rulecard.model.records import record
 from rulecard.model.rules import ARRIVAL
 from rulecard.model.vocabulary import Action, Field, Moment
 
 _CHANGEABLE = ("fact", "moment_field", "memory", "item_field")
 
 
-@dataclass(frozen=True)
+@record
 class Statements:
     checker: Checker
     typer: Typer

@@ -1,7 +1,7 @@
 """What a player can ask the game to do. Names and values come in as they were sent, and are checked here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from rulecard.engine.questions import Refusal
@@ -11,6 +11,7 @@ from rulecard.engine.values import accept, unknown_name
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.expressions import Name, Nothing
+from rulecard.model.records import record
 from rulecard.model.rules import Rule
 from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Field, Moment, Thing
@@ -18,7 +19,7 @@ from rulecard.model.vocabulary import Field, Moment, Thing
 Data = dict[str, t.Value]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SetFacts:
     facts: Mapping[str, Any]
 
@@ -45,7 +46,7 @@ class SetFacts:
                 _state(run, fact, fact.name, raw)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RollOn:
     table: str
 
@@ -55,7 +56,7 @@ class RollOn:
         run.program.lifecycle.roll_table(run, self.table.lower(), None, run.player)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Use:
     rule: str
 
@@ -63,7 +64,7 @@ class Use:
         run.program.lifecycle.use(run, " ".join(self.rule.lower().split()))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Grant:
     """A game master's override: a row comes up without dice."""
 
@@ -73,7 +74,7 @@ class Grant:
         run.program.lifecycle.draw(run, _row(run, self.rule).name, None, run.player)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Withdraw:
     """A game master's override: a live rule lapses, as if never drawn."""
 
@@ -86,7 +87,7 @@ class Withdraw:
         run.program.lifecycle.drop(run, copy, "lapsed")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Signal:
     moment: str
     data: Mapping[str, Any] = field(default_factory=dict)
@@ -103,7 +104,7 @@ class Signal:
         return data
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Arrange:
     """A checked statement, as an example uses to arrange the game."""
 

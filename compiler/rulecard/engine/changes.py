@@ -1,7 +1,6 @@
 """Compiles the statements that change a fact, a field or a list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -15,6 +14,7 @@ from rulecard.engine.slots import Slot
 from rulecard.engine.values import words_for
 from rulecard.model import statements as s
 from rulecard.model import types as t
+from rulecard.model.records import record
 from rulecard.wording import english
 from rulecard.wording.instructions import Instructions
 from rulecard.wording.lexicon import Subject
@@ -44,7 +44,7 @@ def _change(
         frame.emit(effect(cause, text, slot.field.name, slot.thing, before, after, moment, writes), detail=True)
 
 
-@dataclass(frozen=True)
+@record
 class Changes:
     compiler: Expressions
 

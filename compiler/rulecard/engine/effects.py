@@ -1,9 +1,10 @@
 """What a step did, as small frozen values. Each knows its rule, its source line and its dice."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from rulecard.engine.state import REVEALED, Copy, State
+from rulecard.model.records import record
 from rulecard.model.types import Value
 
 
@@ -23,7 +24,7 @@ class Cause(NamedTuple):
     only_for: tuple[str, ...] | None = None  # the players who may see the effect; None for everyone
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Effect:
     kind: ClassVar[str]
     cause: Cause
@@ -51,7 +52,7 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Drawn(Effect):
     """A row came up."""
 
@@ -59,21 +60,21 @@ class Drawn(Effect):
     table: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rolled(Effect):
     """Dice were rolled, and changed nothing."""
 
     kind = "rolled"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Ignored(Effect):
     """A roll or a draw was passed over."""
 
     kind = "ignored"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class StatusChanged(Effect):
     kind = "status"
     status: Literal["pending", "waiting", "active", "spent", "lapsed"]
@@ -88,7 +89,7 @@ class StatusChanged(Effect):
         return replace(state, copies=tuple(copies), spent=spent)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Changed(Effect):
     """A fact or a field took a new value. `thing` or `moment` says whose field it is; both are "" for a fact."""
 
@@ -104,19 +105,19 @@ class Changed(Effect):
         return replace(state, values={**state.values, **dict(self.writes)})
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Added(Changed):
     kind = "added"
     items: tuple[Value, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Removed(Changed):
     kind = "removed"
     items: tuple[Value, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Revealed(Effect):
     kind = "revealed"
     thing: str
@@ -125,19 +126,19 @@ class Revealed(Effect):
         return replace(state, values={**state.values, f"{self.thing}.{REVEALED}": True})
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Instruction(Effect):
     """Something for the player to do: on a table of the base game, or to things that were only counted."""
 
     kind = "instruction"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Flavour(Effect):
     kind = "flavour"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Performed(Effect):
     """A named action, in its own words, with the changes that it made."""
 

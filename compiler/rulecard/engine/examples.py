@@ -17,12 +17,13 @@ from rulecard.model import types as t
 from rulecard.model.diagnostics import Place
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 from rulecard.model.uses import used_declarations
 from rulecard.wording import english
 from rulecard.wording.phrases import Phrases, operands
 
 
-@dataclass(frozen=True)
+@record
 class Result:
     example: x.Example
     outcome: Literal["passed", "failed", "set aside"]

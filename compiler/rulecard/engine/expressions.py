@@ -4,7 +4,6 @@ Every operation is total: `nothing` counts as 0, as no, or as an empty list, and
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rulecard.engine import groups, slots
@@ -21,6 +20,7 @@ from rulecard.model.dice import ARITHMETIC, ORDER, half
 from rulecard.model.library import FUNCTIONS, read_space, space_name
 from rulecard.model.nodes import walk
 from rulecard.model.pack import DRAW
+from rulecard.model.records import record
 from rulecard.model.vocabulary import Field
 from rulecard.wording.lexicon import field_named
 
@@ -38,7 +38,7 @@ def within_limit(number: int) -> int:
     raise Refusal("limit", "A number went past the limit of 64 bits.")
 
 
-@dataclass(frozen=True)
+@record
 class Expressions:
     program: "Program"
 

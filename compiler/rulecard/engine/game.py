@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from rulecard.engine import replies
@@ -16,6 +15,7 @@ from rulecard.engine.step import Asked, Done, Refused, first_state, step
 from rulecard.engine.values import quote, unknown_name
 from rulecard.model import limits
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 
 Reply = dict[str, Any]
 _ENTRIES: dict[str, dict[str, type]] = {
@@ -30,7 +30,7 @@ _ENTRIES: dict[str, dict[str, type]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Turn:
     """One request, with its answers so far, and the state that it started from."""
 

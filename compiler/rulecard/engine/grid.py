@@ -1,10 +1,10 @@
 """The geometry of joined boards. Boards are numbered left to right, then top to bottom."""
 
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from rulecard.model.library import read_space, space_name
+from rulecard.model.records import record
 
 Point = tuple[int, int]
 
@@ -15,7 +15,7 @@ def parts_of(space: str) -> tuple[int, int, int]:
     return read_space(space) or (0, 0, 0)
 
 
-@dataclass(frozen=True)
+@record
 class Boards:
     columns: int
     rows: int

@@ -1,6 +1,5 @@
 """One life for every drawn rule: drawn, then repeated or gained; pending or waiting; active; spent or lapsed."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from rulecard.engine.effects import Drawn, Ignored, StatusChanged
@@ -9,6 +8,7 @@ from rulecard.engine.run import Arrival, Frame, Run
 from rulecard.engine.state import Copy
 from rulecard.engine.values import accept, unknown_name
 from rulecard.model import limits
+from rulecard.model.records import record
 from rulecard.model.rules import BEFORE_ROLL, WATCH, Rule
 from rulecard.model.statements import Terms
 from rulecard.model.types import YES_NO, Value
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _NEWS = {"pending": "is held", "waiting": "is waiting", "active": "is in force", "spent": "is over", "lapsed": "lapses"}
 
 
-@dataclass(frozen=True)
+@record
 class Lifecycle:
     program: "Program"
 

@@ -1,7 +1,6 @@
 """Lets the rules answer a moment, in the declared order, and lets watching rules react."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rulecard.engine import periods
@@ -13,6 +12,7 @@ from rulecard.engine.values import collection, words_for
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.expressions import Nothing, constant
+from rulecard.model.records import record
 from rulecard.model.rules import WATCH
 from rulecard.model.vocabulary import Moment
 
@@ -25,7 +25,7 @@ Data = dict[str, t.Value]
 Happen = Callable[[Run, Data, str], Data]
 
 
-@dataclass(frozen=True)
+@record
 class Moments:
     program: "Program"
 

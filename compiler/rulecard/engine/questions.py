@@ -1,11 +1,12 @@
 """What a step can ask, and how it says no."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, NamedTuple
 
 from rulecard.model.dice import possible, result_of
 from rulecard.model.expressions import Dice
+from rulecard.model.records import record
 from rulecard.model.types import Value
 
 
@@ -23,7 +24,7 @@ class Option(NamedTuple):
     ref: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Question:
     kind: Literal["dice", "fact", "hold", "choice"]
     text: str

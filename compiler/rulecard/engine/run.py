@@ -10,6 +10,7 @@ from rulecard.engine.seeded import BATCH, DiceSource, SeededDice
 from rulecard.engine.state import REVEALED, Copy, State
 from rulecard.model import limits
 from rulecard.model.diagnostics import Place
+from rulecard.model.records import record
 from rulecard.model.rules import Rule
 from rulecard.model.statements import Terms
 from rulecard.model.types import Value
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from rulecard.engine.program import Program
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Inputs:
     """Answers, in the order that they were asked for. When they run out, `dice` and `policy` may answer at once."""
 

@@ -1,6 +1,5 @@
 """Plays a script: the requests of a whole game, with a policy that answers every question but the dice."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from rulecard.engine.questions import Question
@@ -9,9 +8,10 @@ from rulecard.engine.seeded import DiceSource
 from rulecard.engine.step import Done, Refused, first_state, step
 from rulecard.model.examples import Script
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Play:
     script: Script
 

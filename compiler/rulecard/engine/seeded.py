@@ -5,7 +5,8 @@ So a seed gives the same game on any Python, and undo does not buy a new roll. T
 
 import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from rulecard.model.records import record
 
 DiceSource = Callable[[int, int, int], Sequence[int]]
 """Given how many dice, their sides, and how many the game has rolled so far, gives their faces."""
@@ -29,7 +30,7 @@ def mixed(seed: int, position: int) -> tuple[int, ...]:
     return _unpack((bits ^ bits >> 31).to_bytes(16 * BATCH, "little"))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SeededDice:
     seed: int
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -22,6 +21,7 @@ from rulecard.model import types as t
 from rulecard.model.behaviour import settled
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import fill
+from rulecard.model.records import record
 from rulecard.model.rules import Waits
 from rulecard.wording.instructions import Instructions
 from rulecard.wording.phrases import default_wording
@@ -33,7 +33,7 @@ STOP = "stop"  # leaves the innermost loop or action, or else the clause
 DONE = "done"  # leaves the clause
 
 
-@dataclass(frozen=True)
+@record
 class Statements:
     program: "Program"
     compiler: Expressions

@@ -1,6 +1,5 @@
 """The one step function. Physical dice, seeded dice, undo, replay, odds and simulation all go through it."""
 
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from rulecard.engine.effects import Effect
@@ -10,12 +9,13 @@ from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.state import State
 from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 from rulecard.model.types import Value
 
 _NO_INPUTS = Inputs()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Done:
     state: State
     effects: tuple[Effect, ...]
@@ -24,7 +24,7 @@ class Done:
     saw_secret: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Asked:
     """Step again from the same state, with the answer after `answers`."""
 
@@ -34,7 +34,7 @@ class Asked:
     saw_secret: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Refused:
     code: str
     message: str

@@ -2,34 +2,57 @@
 
 import hashlib
 import os
+import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
+from rulecard.files.data import PACKAGE, data_folder
 from rulecard.files.writing import write_atomically
 from rulecard.version import __version__
 
-
-def _path(kind: str, key: str) -> Path:
-    folder = os.environ.get("RULECARD_CACHE")
-    if not folder:
-        from platformdirs import user_cache_dir
-
-        folder = user_cache_dir("rulecard", appauthor=False)
-    digest = hashlib.sha256(f"{__version__} {sys.version} {key}".encode()).hexdigest()
-    return Path(folder) / f"{kind}-{digest[:32]}"
+T = TypeVar("T")
 
 
-def recall(kind: str, key: str) -> bytes | None:
-    try:
-        stored = _path(kind, key).read_bytes()
-    except OSError:
-        return None
-    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
-
-
-def remember(kind: str, key: str, content: bytes) -> None:
+def cached(name: str, key: str, make: Callable[[], T]) -> T:
+    """Each installation keeps one file for each `name`, good while `key` and the compiler stay the same."""
+    path = _folder() / f"{name}-{hashlib.sha256(f'{PACKAGE} {sys.version}'.encode()).hexdigest()[:16]}"
+    seal = hashlib.sha256(f"{_edition()} {key}".encode())
     with suppress(OSError):
-        path = _path(kind, key)
+        stored, check = path.read_bytes(), seal.copy()
+        check.update(stored[32:])
+        if check.digest() == stored[:32] and _is_ours(path):
+            result: T = pickle.loads(stored[32:])
+            return result
+    result = make()
+    seal.update(content := pickle.dumps(result))
+    with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, hashlib.sha256(content).digest() + content)
+        write_atomically(path, seal.digest() + content)
+    return result
+
+
+def _folder() -> Path:
+    if folder := os.environ.get("RULECARD_CACHE"):
+        return Path(folder)
+    from platformdirs import user_cache_dir
+
+    return Path(user_cache_dir("rulecard", appauthor=False))
+
+
+def _is_ours(path: Path) -> bool:
+    """A pickle can run code, so one that another user has put there is never read."""
+    return not hasattr(os, "getuid") or path.stat().st_uid == os.getuid()
+
+
+@cache
+def _edition() -> str:
+    """Changes with the compiler's code, even within one version."""
+    folders = [data_folder("grammar"), *(PACKAGE / stage for stage in ("model", "syntax", "check", "files"))]
+    files = sorted(
+        (each.name, each.stat().st_mtime_ns) for folder in folders for each in os.scandir(folder) if each.is_file()
+    )
+    return f"{__version__} {files}"

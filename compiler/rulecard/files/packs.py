@@ -1,34 +1,32 @@
 """Loads a pack from a bundled name, a rule file, a folder, a pack.json or a string."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rulecard.check.compile import Checked, check_pack, compile_unit
-from rulecard.check.overlays import Unit
-from rulecard.files.cache import recall, remember
+from rulecard.files.cache import cached
 from rulecard.files.data import bundled_packs, data_folder
-from rulecard.files.text import read_text
 from rulecard.model import limits
-from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
-from rulecard.model.stored import pack_from_json
-from rulecard.syntax.document import parse
-from rulecard.syntax.tree import Parent
+from rulecard.model.records import record
 
 if TYPE_CHECKING:
     from rulecard.syntax.parser import LineParser
 
+_RARELY = 200_000  # new objects between collections
 
-@dataclass(frozen=True)
+
+@record
 class Source:
     path: Path
     text: str
 
 
-@dataclass(frozen=True)
+@record
 class Loaded:
     """`sources` is keyed by the short names that places carry, so that no one's folders end up in pack.json."""
 
@@ -44,34 +42,53 @@ def line_parser() -> "LineParser":
     from rulecard.syntax.parser import LineParser
 
     grammar = (data_folder("grammar") / "rulecard.lark").read_text(encoding="utf-8")
-    if tables := recall("parser", lark.__version__ + grammar):
-        return LineParser.from_tables(tables)
-    parser = LineParser.from_grammar(grammar)
-    remember("parser", lark.__version__ + grammar, parser.tables())
-    return parser
+    return LineParser.from_tables(cached("parser", lark.__version__, lambda: LineParser.from_grammar(grammar).tables()))
 
 
 def load(pack: str | Path, unsaved: Mapping[Path, str] | None = None) -> Loaded:
     """`unsaved` holds text to use in place of what is on disk, by resolved path."""
-    reader = _Reader(unsaved or {})
+    if isinstance(pack, str) and not unsaved and (folder := bundled_packs().get(pack)):
+        content = repr([(str(file), file.read_bytes()) for file in rule_files(folder)])
+        return cached(f"checked-{pack}", content, lambda: _load(pack, {}))
+    return _load(pack, unsaved or {})
+
+
+def _load(pack: str | Path, unsaved: Mapping[Path, str]) -> Loaded:
+    from rulecard.files.reader import Reader  # with the parser and the checker, which a cached pack does without
+
+    reader = Reader(unsaved)
     try:
-        checked = reader.compile(pack)
+        with _without_collections():
+            checked = reader.compile(pack)
     except Mistake as mistake:
-        checked = Checked(None, (mistake.diagnostic,))
+        return Loaded(None, (mistake.diagnostic,), reader.sources)
     return Loaded(checked.pack, checked.diagnostics, reader.sources)
 
 
 def load_text(text: str, name: str = "rules") -> Loaded:
     """Rule text that is in no file. It can extend only bundled packs."""
-    reader, file = _Reader({}), f"{name}.rules"
-    reader.sources[file] = Source(Path(file), text)
+    from rulecard.files.reader import Reader
+
     if len(text) > limits.SOURCE_BYTES:
-        too_long = Diagnostic(
-            "limit", "This text is past the limit of 5 MB.", Place(file), "Split it into several files."
-        )
-        return Loaded(None, (too_long,), {})
-    checked = compile_unit(Unit("", name, (parse(line_parser(), text, file),)), reader.parent)
+        message, at = "This text is past the limit of 5 MB.", Place(f"{name}.rules")
+        return Loaded(None, (Diagnostic("limit", message, at, "Split it into several files."),), {})
+    reader = Reader({})
+    with _without_collections():
+        checked = reader.compile_text(text, name)
     return Loaded(checked.pack, checked.diagnostics, reader.sources)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Python would search the growing tree for cycles again and again, and a large pack would take twice as long."""
+    young, *older = thresholds = gc.get_threshold()
+    if young < _RARELY:
+        gc.set_threshold(young and _RARELY, *older)
+    try:
+        yield
+    finally:
+        if young < _RARELY:
+            gc.set_threshold(*thresholds)
 
 
 def rule_files(folder: Path) -> list[Path]:
@@ -80,91 +97,3 @@ def rule_files(folder: Path) -> list[Path]:
         each for each in folder.iterdir() if each.suffix.lower() == ".rules" and not each.name.startswith((".", "~"))
     ]
     return sorted(files, key=lambda each: (each.stem != "pack", each.name))
-
-
-@dataclass
-class _Reader:
-    unsaved: Mapping[Path, str]
-    sources: dict[str, Source] = field(default_factory=dict)
-    units: dict[str, Unit] = field(default_factory=dict)
-
-    def compile(self, pack: str | Path) -> Checked:
-        bundled, path = bundled_packs(), Path(pack)
-        if isinstance(pack, str) and pack in bundled:
-            return compile_unit(self.unit(bundled[pack]), self.parent)
-        try:
-            if path.resolve() not in self.unsaved and not path.exists():
-                nearby = (
-                    [each.name for each in path.parent.iterdir() if ".rules" in each.name]
-                    if path.parent.is_dir()
-                    else []
-                )
-                hint = suggest(
-                    path.name, [*bundled, *nearby], "Or give the path of a .rules file, a folder or a pack.json."
-                )
-                raise Mistake(
-                    "unreadable-file", "There is no such file, folder or bundled pack.", Place(str(pack)), hint
-                )
-            if path.is_dir() and not rule_files(path) and (path / "pack.json").is_file():
-                path /= "pack.json"
-            if path.suffix.lower() != ".json":
-                return compile_unit(self.unit(path), self.parent)
-        except (OSError, ValueError, RuntimeError) as error:
-            reason = getattr(error, "strerror", None) or "the path is not valid"
-            raise Mistake(
-                "unreadable-file", f"This can't be read: {reason}.", Place(str(pack)), "Check the path."
-            ) from None
-        return check_pack(pack_from_json(read_text(path, str(path), limits.PACK_JSON_BYTES), str(path)))
-
-    def unit(self, path: Path) -> Unit:
-        key = str(path.resolve())
-        if key not in self.units:
-            is_folder = path.is_dir()
-            label = path.resolve().name if is_folder else path.stem
-            files = rule_files(path) if is_folder else [path]
-            if not files:
-                raise Mistake(
-                    "unreadable-file", "There are no .rules files in this folder.", Place(str(path)), "Check the path."
-                )
-            names = [self._read(file, f"{label}/{file.name}" if is_folder else file.name, is_folder) for file in files]
-            self.units[key] = Unit(
-                key, _printable(label), tuple(parse(line_parser(), self.sources[name].text, name) for name in names)
-            )
-        return self.units[key]
-
-    def _read(self, path: Path, name: str, found_in_folder: bool) -> str:
-        name = _printable(name)
-        while name in self.sources:
-            name = f"other/{name}"
-        if found_in_folder and path.resolve().suffix.lower() != ".rules":
-            raise Mistake(
-                "unreadable-file", "This is a link to something other than rule text.", Place(str(path)), "Remove it."
-            )
-        text = self.unsaved.get(path.resolve())
-        self.sources[name] = Source(path, read_text(path, str(path)) if text is None else text)
-        return name
-
-    def parent(self, parent: Parent, child: Unit) -> Unit:
-        bundled = bundled_packs()
-        if parent.name in bundled:
-            return self.unit(bundled[parent.name])
-        folder = self.sources[child.documents[0].file].path.parent
-        written = parent.name.replace("\\", "/")
-        # A name alone is a file or folder beside this pack. No path may lead to a network share.
-        candidates = [folder / written, folder / f"{written}.rules", folder / ".." / written]
-        try:
-            for path in candidates[: 2 if parent.is_path else 3] if child.key and not written.startswith("//") else ():
-                if (path.is_dir() and rule_files(path)) or (
-                    path.resolve().suffix.lower() == ".rules" and path.is_file()
-                ):
-                    return self.unit(path)
-        except (OSError, ValueError, RuntimeError):
-            pass
-        hint = suggest(
-            parent.name, bundled, 'For your own, give the path of a .rules file or a folder: `extends "base.rules"`.'
-        )
-        raise Mistake("unknown-pack", f"There is no pack `{parent.name}` to extend.", parent.at, hint)
-
-
-def _printable(name: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in name)

@@ -3,12 +3,13 @@
 The engine runs this and the wording prints it, which is why the two cannot disagree.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from rulecard.model.expressions import Binary, Expression, Group, Name, Truth, Unary
 from rulecard.model.nodes import N, rewrite, rewrite_all
 from rulecard.model.pack import Pack
+from rulecard.model.records import record
 from rulecard.model.rules import (
     ARRIVAL,
     LIFECYCLE,
@@ -29,7 +30,7 @@ from rulecard.model.vocabulary import Field
 L = TypeVar("L", bound=RuleLine)
 
 
-@dataclass(frozen=True)
+@record
 class Behaviour:
     rule: Rule
     history: str  # the name that repeats are counted under

@@ -1,10 +1,10 @@
 """Places in rule text, and the one record that every stage reports a mistake with."""
 
-import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
+
+from rulecard.model.records import record
 
 
 class Place(NamedTuple):
@@ -16,7 +16,7 @@ class Place(NamedTuple):
     width: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Diagnostic:
     code: str
     message: str
@@ -35,6 +35,8 @@ class Mistake(Exception):
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
+    import difflib
+
     # Bounded, so that a file full of mistakes does not cost rows × names.
     by_lower = {name.lower(): name for name in islice(known, 1_000)}
     matches = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.66 if len(word) == 3 else 0.7)

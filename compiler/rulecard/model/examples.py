@@ -1,32 +1,32 @@
 """Examples and scripts: the tests and the sample games that a pack carries, in its own language."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulecard.model.expressions import Argument, Expression
 from rulecard.model.nodes import Node, derived
+from rulecard.model.records import record
 from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Declaration
 
 
-@dataclass(frozen=True)
+@record
 class Step(Node):
     pass
 
 
-@dataclass(frozen=True)
+@record
 class Choose(Step):
     ruling: str
     reading: str
 
 
-@dataclass(frozen=True)
+@record
 class Switch(Step):
     option: str
     on: bool
 
 
-@dataclass(frozen=True)
+@record
 class Given(Step):
     """Set a fact or perform an action, to arrange the game."""
 
@@ -34,7 +34,7 @@ class Given(Step):
     answers: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Request(Step):
     verb: Literal["roll", "signal", "use"]
     name: str
@@ -43,23 +43,23 @@ class Request(Step):
     answers: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Expect(Step):
     condition: Expression
 
 
-@dataclass(frozen=True)
+@record
 class ExpectTold(Step):
     text: str
     told: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class ExpectRefused(Step):
     rule: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Example(Declaration):
     """`name` may be empty. `after` names an example whose steps come first."""
 
@@ -70,7 +70,7 @@ class Example(Declaration):
     unfit: str = derived("")  # why an inherited example no longer checks
 
 
-@dataclass(frozen=True)
+@record
 class Script(Declaration):
     """A game to simulate. Facts take their usual values; a choice takes the first of `prefers` that is on offer."""
 

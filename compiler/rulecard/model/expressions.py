@@ -1,9 +1,10 @@
 """Expressions: the parts of a clause that have a value."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Literal
 
 from rulecard.model.nodes import Node, derived
+from rulecard.model.records import record
 from rulecard.model.types import TEXT, Value
 
 NameKind = Literal[
@@ -30,33 +31,33 @@ Operator = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@record
 class Expression(Node):
     _: KW_ONLY
     type: str = derived("")
 
 
-@dataclass(frozen=True)
+@record
 class Number(Expression):
     value: int
 
 
-@dataclass(frozen=True)
+@record
 class Text(Expression):
     value: str
 
 
-@dataclass(frozen=True)
+@record
 class Truth(Expression):
     value: bool
 
 
-@dataclass(frozen=True)
+@record
 class Nothing(Expression):
     pass
 
 
-@dataclass(frozen=True)
+@record
 class Dice(Expression):
     """`digits` dice are read side by side, as in d66; others are added up."""
 
@@ -67,12 +68,12 @@ class Dice(Expression):
     digits: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class ListOf(Expression):
     items: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Name(Expression):
     name: str
     kind: NameKind = derived("")
@@ -80,13 +81,13 @@ class Name(Expression):
     owner_type: str = derived("")
 
 
-@dataclass(frozen=True)
+@record
 class FieldOf(Expression):
     field: str
     owner: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Argument(Node):
     value: Expression
     label: str = ""
@@ -94,27 +95,27 @@ class Argument(Node):
     wants_space: bool = derived(False)  # so a thing on the grid stands for its space
 
 
-@dataclass(frozen=True)
+@record
 class Call(Expression):
     name: str
     arguments: tuple[Argument, ...] = ()
     kind: Literal["", "library", "definition", "new_thing"] = derived("")
 
 
-@dataclass(frozen=True)
+@record
 class Unary(Expression):
     operator: Literal["not", "-", "half of", "number of", "first of"]
     operand: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Binary(Expression):
     operator: Operator
     left: Expression
     right: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Group(Expression):
     """The items of `source` that meet `where`. Each is called `name`, or else `it`."""
 
@@ -124,13 +125,13 @@ class Group(Expression):
     variable: str = derived("")
 
 
-@dataclass(frozen=True)
+@record
 class Search(Expression):
     quantifier: Literal["any", "no"]
     group: Group
 
 
-@dataclass(frozen=True)
+@record
 class Among(Expression):
     """The highest or lowest `value` over the items of `source`."""
 

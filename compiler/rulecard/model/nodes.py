@@ -1,10 +1,11 @@
 """What all parts of a pack share, and how to walk and rewrite them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, TypeVar
 
 from rulecard.model.diagnostics import Place
+from rulecard.model.records import record
 
 T = TypeVar("T")
 N = TypeVar("N", bound="Node")
@@ -15,7 +16,7 @@ def derived(default: T) -> T:
     return field(default=default, compare=False, repr=False, kw_only=True)
 
 
-@dataclass(frozen=True)
+@record
 class Node:
     at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
 

@@ -1,12 +1,13 @@
 """A pack: every declaration of a game, overlays applied, with look-ups by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
 from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import Node
+from rulecard.model.records import record
 from rulecard.model.rules import Rule, Table
 from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import (
@@ -34,7 +35,7 @@ SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid"
 """What `show` can name besides tables, lists and single rules."""
 
 
-@dataclass(frozen=True)
+@record
 class Part(Declaration):
     """Everything declared in one file, printed with a `mark` that `meaning` explains."""
 
@@ -44,14 +45,14 @@ class Part(Declaration):
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Show(Node):
     names: tuple[str, ...]
     fields: tuple[str, ...] = ()
     heading: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Printout(Declaration):
     """What goes on the `chart` or the `cards`, and on what stock."""
 
@@ -60,7 +61,7 @@ class Printout(Declaration):
     colour: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Change(Node):
     """What an overlay, whose title is `by`, did to one declaration of the pack that it extends."""
 
@@ -70,7 +71,7 @@ class Change(Node):
     by: str
 
 
-@dataclass(frozen=True)
+@record
 class Pack(Node):
     name: str
     title: str
@@ -80,6 +81,10 @@ class Pack(Node):
     notes: tuple[str, ...] = ()
     based_on: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy or a pickle leaves out the cached look-ups, and the compiled program that is kept with them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def all(self, kind: type[D]) -> dict[str, D]:
         return {each.name: each for each in self.declarations if isinstance(each, kind)}

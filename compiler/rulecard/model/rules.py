@@ -1,10 +1,10 @@
 """Rules and their lines. Rows, tags, abilities, options and standing rules are all one kind of thing."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, derived
+from rulecard.model.records import record
 from rulecard.model.statements import Span, Statement
 from rulecard.model.vocabulary import Declaration, Field
 
@@ -15,12 +15,12 @@ BEFORE_ROLL = "roll"
 WATCH = ""
 
 
-@dataclass(frozen=True)
+@record
 class RuleLine(Node):
     pass
 
 
-@dataclass(frozen=True)
+@record
 class Clause(RuleLine):
     """With no `moment`, the clause watches: it acts whenever its condition becomes true."""
 
@@ -33,14 +33,14 @@ class Clause(RuleLine):
     stage: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Starts(RuleLine):
     how: Literal["at once", "when", "when needed", "next"]
     condition: Expression | None = None
     period: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Lasts(RuleLine):
     how: Literal["until", "period", "forever"]
     condition: Expression | None = None
@@ -48,45 +48,45 @@ class Lasts(RuleLine):
     more: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Waits(RuleLine):
     period: str
 
 
-@dataclass(frozen=True)
+@record
 class Hold(RuleLine):
     """Where the rule may be held; with no `slots`, it cannot be."""
 
     slots: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class WorksAs(RuleLine):
     rule: str
 
 
-@dataclass(frozen=True)
+@record
 class Remembers(RuleLine):
     field: Field
 
 
-@dataclass(frozen=True)
+@record
 class Applies(RuleLine):
     condition: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Excludes(RuleLine):
     tags: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Prose(RuleLine):
     kind: Literal["note", "flavour", "picture", "credit", "version"]
     text: str
 
 
-@dataclass(frozen=True)
+@record
 class Under(RuleLine):
     """Lines that hold only under some reading of a ruling."""
 
@@ -95,7 +95,7 @@ class Under(RuleLine):
     otherwise: tuple[RuleLine, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Rule(Declaration):
     kind: Literal["row", "tag", "rule", "ability", "option"]
     title: str
@@ -117,7 +117,7 @@ class Rule(Declaration):
         return f"{self.table} {self.lowest_roll}" if self.table else self.name
 
 
-@dataclass(frozen=True)
+@record
 class Table(Declaration):
     """Its own `lines` hold for every row."""
 

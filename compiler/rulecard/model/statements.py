@@ -1,13 +1,13 @@
 """Statements: what a clause does."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulecard.model.expressions import Argument, Expression, Group, Name
 from rulecard.model.nodes import Node, derived
+from rulecard.model.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Span(Node):
     """Rolls from `low` to `high`, both included. None leaves that end open."""
 
@@ -18,25 +18,25 @@ class Span(Node):
         return (self.low is None or self.low <= roll) and (self.high is None or roll <= self.high)
 
 
-@dataclass(frozen=True)
+@record
 class Statement(Node):
     pass
 
 
-@dataclass(frozen=True)
+@record
 class Set(Statement):
     target: Expression
     value: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Adjust(Statement):
     verb: Literal["add", "raise", "lower"]
     target: Expression
     amount: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Selection(Node):
     """Up to `amount` items of a group; all of them if there is no amount."""
 
@@ -47,12 +47,12 @@ class Selection(Node):
     field: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Remove(Statement):
     selection: Selection
 
 
-@dataclass(frozen=True)
+@record
 class Discard(Statement):
     """Take one item from a list or, with no `source`, a thing out of play."""
 
@@ -61,44 +61,44 @@ class Discard(Statement):
     place: Expression | None = derived(None)
 
 
-@dataclass(frozen=True)
+@record
 class Let(Statement):
     name: str
     value: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Branch(Statement):
     condition: Expression
     then: tuple[Statement, ...]
     otherwise: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Loop(Statement):
     selection: Selection
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Offer(Statement):
     body: tuple[Statement, ...]
     to: Expression | None = None
 
 
-@dataclass(frozen=True)
+@record
 class RollCase(Node):
     rolls: tuple[Span, ...]
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@record
 class RollCases(Statement):
     dice: Expression
     cases: tuple[RollCase, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Terms(Node):
     """What a roll or draw imposes on the rule that it brings."""
 
@@ -106,21 +106,21 @@ class Terms(Node):
     no_hold: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class RollTable(Statement):
     table: str
     instead: bool = False
     terms: Terms | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Draw(Statement):
     rule: Expression
     instead: bool = False
     terms: Terms | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Signal(Statement):
     """`then` sees the moment's fields as the rules have left them."""
 
@@ -129,29 +129,29 @@ class Signal(Statement):
     then: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Perform(Statement):
     action: str
     arguments: tuple[Argument, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Refuse(Statement):
     condition: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Reveal(Statement):
     thing: Expression
 
 
-@dataclass(frozen=True)
+@record
 class Say(Statement):
     verb: Literal["tell", "flavour"]
     text: str
     placeholders: tuple[Name, ...] = derived(())
 
 
-@dataclass(frozen=True)
+@record
 class Control(Statement):
     verb: Literal["ignore", "end", "stop", "nothing"]

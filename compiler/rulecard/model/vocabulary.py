@@ -1,21 +1,21 @@
 """The words of a game: its periods, scales, facts, things, moments and named parts."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulecard.model.expressions import Argument, Expression
 from rulecard.model.nodes import Node, derived
+from rulecard.model.records import record
 from rulecard.model.statements import Statement
 
 FOREVER = "forever"
 
 
-@dataclass(frozen=True)
+@record
 class Declaration(Node):
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class Says(Node):
     """Wording. `opposite` is the "no" of a yes/no, or a thing's plural."""
 
@@ -23,7 +23,7 @@ class Says(Node):
     opposite: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Phrase(Node):
     """How one kind of change to a field is worded, or how a list shows it."""
 
@@ -31,7 +31,7 @@ class Phrase(Node):
     says: Says
 
 
-@dataclass(frozen=True)
+@record
 class Field(Declaration):
     """A fact, or a field of a thing, a moment or a rule. A moment's field with no type states a fact."""
 
@@ -51,13 +51,13 @@ class Field(Declaration):
         return bool(self.type) and not (self.usually or self.starts or self.asked or self.counted_by)
 
 
-@dataclass(frozen=True)
+@record
 class Period(Declaration):
     moment: str
     within: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Term(Node):
     """A value of a scale, a reading of a ruling, or a stage of a moment."""
 
@@ -65,19 +65,19 @@ class Term(Node):
     words: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Scale(Declaration):
     values: tuple[Term, ...]
     ordered: bool = False
     words: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Slots(Declaration):
     count: int
 
 
-@dataclass(frozen=True)
+@record
 class Thing(Declaration):
     plural: str
     fields: tuple[Field, ...] = ()
@@ -95,7 +95,7 @@ class Thing(Declaration):
         return next((each for each in self.fields if each.name == name), None)
 
 
-@dataclass(frozen=True)
+@record
 class Member(Declaration):
     """A thing that is there from the start, with a name of its own."""
 
@@ -106,7 +106,7 @@ class Member(Declaration):
     picture: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Moment(Declaration):
     fields: tuple[Field, ...] = ()
     says: Says | None = None
@@ -130,7 +130,7 @@ class Moment(Declaration):
         return self.stage_names.index(stage) if stage else max(len(self.stages) - 1, 0)
 
 
-@dataclass(frozen=True)
+@record
 class Grid(Declaration):
     """Boards of `columns` by `rows`, joined `across` by `down`."""
 
@@ -139,13 +139,13 @@ class Grid(Declaration):
     settings: tuple[Argument, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Case(Node):
     value: Expression
     condition: Expression | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Definition(Declaration):
     """A named value or condition. With a title, it is printed in full as a term."""
 
@@ -158,7 +158,7 @@ class Definition(Declaration):
     type: str = derived("")
 
 
-@dataclass(frozen=True)
+@record
 class Action(Declaration):
     body: tuple[Statement, ...]
     parameters: tuple[Field, ...] = ()
@@ -167,7 +167,7 @@ class Action(Declaration):
     during: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Ruling(Declaration):
     title: str
     readings: tuple[Term, ...]

@@ -1,13 +1,14 @@
 """Parses one line with Lark's LALR tables, and turns its failures into words."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import lark
 
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
+from rulecard.model.records import record
 from rulecard.syntax.explain import CONTEXTS, unexpected
 from rulecard.syntax.outline import Line
 from rulecard.syntax.parsed import Parsed
@@ -17,7 +18,7 @@ from rulecard.syntax.tokens import Token
 _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STRING", "sign": ""}
 
 
-@dataclass(frozen=True)
+@record
 class LineParser:
     lalr: lark.Lark
     keywords: dict[str, str]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from rulecard.model.diagnostics import Mistake, Place, closest
+from rulecard.model.records import record
 from rulecard.syntax.outline import Line
 from rulecard.syntax.tokens import Token, quoted
 
@@ -24,7 +24,7 @@ _INSTEAD = {
 _VERBS = ("set", "add", "raise", "lower", "remove", "roll", "draw", "signal", "tell", "for", "otherwise", "offer")
 
 
-@dataclass(frozen=True)
+@record
 class Stuck:
     """A line whose first `index` tokens parse, and whose next does not."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from rulecard.model.diagnostics import Diagnostic
 from rulecard.model.expressions import Dice, Number
 from rulecard.model.nodes import Node
+from rulecard.model.records import record
 from rulecard.model.rules import Prose, Rule, RuleLine
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Member
@@ -13,13 +14,13 @@ LANGUAGE = 1
 """The version of the rule language. Text that names none is version 1, in every release."""
 
 
-@dataclass(frozen=True)
+@record
 class Parent(Node):
     name: str
     is_path: bool
 
 
-@dataclass(frozen=True)
+@record
 class Header(Node):
     name: str
     title: str
@@ -27,30 +28,30 @@ class Header(Node):
     prose: tuple[Prose, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Retire(Node):
     kind: str
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class ChangeLiteral(RuleLine):
     old: Number | Dice
     new: Number | Dice
 
 
-@dataclass(frozen=True)
+@record
 class RemoveClause(RuleLine):
     moment: str
     stage: str
 
 
-@dataclass(frozen=True)
+@record
 class RemoveRows(RuleLine):
     rolls: tuple[Span, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Amend(Node):
     kind: str
     name: str

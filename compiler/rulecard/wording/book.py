@@ -1,13 +1,14 @@
 """Everything that a pack prints, as plain text in a plain structure. Renderers add only the look."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from rulecard.model import types as t
 from rulecard.model.behaviour import behaviour_of, settled_lines
 from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
 from rulecard.model.placeholders import fill, names_in
+from rulecard.model.records import record
 from rulecard.model.rules import Prose, Rule, RuleLine, Table
 from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Declaration, Definition, Member, Moment, Ruling
@@ -19,7 +20,7 @@ from rulecard.wording.rules import Paragraph, happening, paragraphs, rule_paragr
 SectionKind = Literal["table", "rules", "list", "order", "terms", "rulings", "grid"]
 
 
-@dataclass(frozen=True)
+@record
 class Entry:
     """One row of a chart, or one card."""
 
@@ -39,7 +40,7 @@ class Entry:
     picture_beside: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Section:
     kind: SectionKind
     name: str
@@ -53,7 +54,7 @@ class Section:
     house_rule: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Book:
     name: str
     title: str
@@ -124,7 +125,7 @@ def _prose(lines: tuple[RuleLine, ...], kind: str) -> list[Prose]:
     return [line for line in lines if isinstance(line, Prose) and line.kind == kind]
 
 
-@dataclass(frozen=True)
+@record
 class _Writer:
     pack: Pack
 

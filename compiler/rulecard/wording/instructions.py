@@ -1,7 +1,7 @@
 """Statements in words: what a clause tells the player to do."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeGuard
 
 from rulecard.model import expressions as e
@@ -9,6 +9,7 @@ from rulecard.model import statements as s
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
 from rulecard.model.placeholders import fill
+from rulecard.model.records import record
 from rulecard.wording import english
 from rulecard.wording.phrases import Phrases, default_wording
 
@@ -16,7 +17,7 @@ _ON_A_ROLL = {"is": "on a {}", "is not": "on anything but a {}", ">=": "on {} or
 _ON_A_ROLL |= {">": "on more than {}", "<": "on less than {}"}
 
 
-@dataclass(frozen=True)
+@record
 class Instructions:
     phrases: Phrases
     ignored: str = "it"  # what `ignore this` ignores

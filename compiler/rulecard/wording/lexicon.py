@@ -1,13 +1,13 @@
 """How a pack's own words read: its values, things, rules and fields."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from rulecard.model import types as t
 from rulecard.model.expressions import Name
 from rulecard.model.nodes import Node
 from rulecard.model.pack import DRAW, Pack
 from rulecard.model.placeholders import fill
+from rulecard.model.records import record
 from rulecard.model.rules import Remembers, Rule
 from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english
@@ -25,7 +25,7 @@ def field_named(pack: Pack, node: Name) -> Field:
     return found or Field(node.name, node.type)
 
 
-@dataclass(frozen=True)
+@record
 class Subject:
     """A field, ready to be put into words. `owner` is the thing that has it, and `others` fills other placeholders."""
 
@@ -98,7 +98,7 @@ class Subject:
         return f"add {item} to {self.noun}" if joins else f"remove {item} from {self.noun}"
 
 
-@dataclass(frozen=True)
+@record
 class Lexicon:
     pack: Pack
     already_marked: str = ""  # the mark on the whole text, which its words need not repeat

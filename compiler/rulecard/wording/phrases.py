@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from rulecard.model import expressions as e
 from rulecard.model import types as t
@@ -10,6 +10,7 @@ from rulecard.model.behaviour import settled
 from rulecard.model.library import FUNCTIONS
 from rulecard.model.pack import DRAW, Pack
 from rulecard.model.placeholders import fill
+from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition, Field, Says
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon, Subject, field_named
@@ -27,7 +28,7 @@ _STATUSES = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Phrases:
     """`bound` holds the words for local names. In play, `peek` gives the words for an expression's present value."""
 

@@ -1,7 +1,7 @@
 """A rule's lines as paragraphs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulecard.model import expressions as e
 from rulecard.model import rules as r
@@ -9,6 +9,7 @@ from rulecard.model import types as t
 from rulecard.model.behaviour import Behaviour, last, settled, settled_lines
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
+from rulecard.model.records import record
 from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Action, Definition, Moment
 from rulecard.wording import english
@@ -25,7 +26,7 @@ _BUILT_IN = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Paragraph:
     """`lead` is the trigger, such as "Once, when a wave appears:". It may be empty."""
 
