@@ -10,7 +10,7 @@
 
 #let from-centre(x, y, body) = place(center + horizon, dx: x, dy: y, body)
 #let instructions(title, body) = place(top + left, dx: 25mm, dy: 25mm, block(width: paper-width - 50mm, {
-  block(heading(level: 1, text(20pt, weight: "black", title)))
+  block(bookmarked(title, text(20pt, weight: "black", title)))
   body
 }))
 

@@ -10,8 +10,8 @@
 
 // The sizes to try, largest first. The last is the least that is legible.
 #let steps(from, to) = range(int(calc.max(from, to) * 2), int(to * 2) - 1, step: -1).map(it => it * 0.5pt)
-#let text-sizes = steps(calc.max(8.5, 10 * unit), 6.5)
-#let title-sizes = steps(calc.max(10, 13.5 * unit), 7)
+#let text-sizes(card) = steps(calc.max(8.5, unit * if card.stats == () { 10 } else { 12 }), 6.5)
+#let title-sizes = steps(calc.max(10, unit * if lying { 17 } else { 13.5 }), 7)
 
 #let roll-text(card) = {
   let size = if card.roll.clusters().len() <= 3 { 23pt } else if card.roll.clusters().len() <= 5 { 16pt } else { 11pt }
@@ -23,14 +23,13 @@
 
 #let title-text(card, size) = context {
   set par(leading: 0.36em)
-  text(size, weight: "bold", words(card.title, title-width(card)))
+  text(size, weight: "bold", words(card.heading, title-width(card)))
 }
 
 #let head(card, deck, title-size, bleed: no-bleed, bookmark: false) = {
   let colours = shades(deck.colours)
   let title = title-text(card, title-size)
-  if bookmark { title = heading(level: 2, text(title-size, weight: "bold", card.title)) }
-  show heading: title-text(card, title-size)
+  if bookmark { title = bookmarked((card.roll + " " + card.title).trim(), title, level: 2) }
   set text(fill: colours.on-band)
   block(
     width: width,
@@ -50,6 +49,11 @@
   if look.save_ink { pad(x: margin, line(length: 100%, stroke: 1.2pt)) }
 }
 
+#let stat-size(card) = {
+  let longest = calc.max(1, ..card.stats.map(stat => stat.text.clusters().len()))
+  clamp((inner / card.stats.len() - 2.5mm) / longest / 0.62, 7pt, 21pt * unit)
+}
+
 #let stats(card, colours) = grid(
   columns: (1fr,) * card.stats.len(),
   column-gutter: 1.2mm,
@@ -58,11 +62,14 @@
   stroke: if look.save_ink { 0.4pt + colours.line },
   inset: (x: 0.5mm, y: 1.5mm),
   ..card.stats.map(stat => layout(room => stack(
-    spacing: 1.3mm,
-    text(7pt, weight: "semibold", fill: colours.strong, words(stat.lead, room.width)),
-    text(if stat.text.clusters().len() > 4 { 9pt } else { 15pt } * unit, weight: "black", words(stat.text, room.width)),
+    spacing: 1.6mm,
+    text(7.5pt, weight: "semibold", fill: colours.strong, words(stat.lead, room.width)),
+    text(stat-size(card), weight: "black", words(stat.text, room.width)),
   ))),
 )
+
+// A title that stands in the text is the larger, the shorter it is.
+#let enlarged(part) = if part.kind != "title" { 1 } else { clamp(60 * unit * unit / (part.text.len() + 10), 1, 2) }
 
 #let paragraph(part, colours, width) = par({
   if part.badge != none {
@@ -70,10 +77,13 @@
     h(0.25em)
     " "
   }
-  if part.kind == "flavour" { flavour(part.text, width) } else if part.kind == "label" {
+  if part.kind == "flavour" { flavour(part.text, width) } else if part.kind == "title" {
+    text(text.size * enlarged(part), weight: "semibold", words(part.text, width))
+  } else if part.kind == "label" {
     text(weight: "bold", fill: colours.strong, words(part.text, width))
   } else {
     set text(fill: faint) if part.kind in ("note", "key")
+    set text(calc.max(6.5pt, text.size * 0.9)) if part.kind == "note"
     rule-text(part, colours, width)
   }
 })
@@ -99,13 +109,16 @@
       block(width: 100%, height: side, if fill { picture(side) })
     }
     if first and card.stats != () { block(stats(card, colours)) }
+    let alone = main != () and main.first().kind == "title" and main.slice(1).all(it => it.kind == "label")
+    if fill and alone and not pictured { v(0.8fr) }
     context for (at, part) in main.enumerate(start: 1) {
+      set align(center) if alone and part.text.len() < 100
       paragraph(part, colours, width)
       if part.kind == "flavour" and at < main.len() { line(length: 100%, stroke: 0.4pt + colours.line) }
     }
+    if fill { v(1fr) }
     if keys != () {
-      if fill { v(1fr) }
-      set text(clamp(size * 0.8, 6.5pt, 7.5pt))
+      set text(if card.stats == () { clamp(size * 0.8, 6.5pt, 7.5pt) } else { 6.5pt })
       set par(spacing: 0.72em)
       block(context for part in keys { paragraph(part, colours, width) })
     }
@@ -121,10 +134,13 @@
 #let foot-height = margin * 0.8 + 11pt
 #let body-inset = (x: margin, top: margin * 0.8, bottom: 4.5pt)
 
+#let pack-title = data.about.title
 #let foot(deck, number, count) = context {
   let colours = shades(deck.colours)
   set text(6pt, fill: faint)
-  let aside = if count > 1 { strong[#number of #count#if number < count [ →]] } else { shortened(deck.dice, inner / 3) }
+  let aside = if count > 1 { strong[#number of #count#if number < count [ →]] } else if deck.dice != "" {
+    shortened(deck.dice, inner / 3)
+  } else { shortened(pack-title, inner * 0.7) }
   pad(x: margin, block(width: 100%, stroke: (top: 0.4pt + colours.line), inset: (top: 4.5pt), {
     text(weight: "semibold", fill: colours.strong, shortened(deck.title, inner - measure(aside).width - 6pt))
     h(1fr)
@@ -171,7 +187,7 @@
           spacing: 3.6mm * unit,
           text(if deck.title.len() > 30 { 11pt } else { 17pt } * unit, weight: "black", lines(deck.title, most)),
           line(length: 12mm * unit, stroke: 0.8pt + colours.on-band),
-          text(calc.max(6pt, 8.5pt * unit), weight: "semibold", lines(data.about.title, most)),
+          text(calc.max(6pt, 8.5pt * unit), weight: "semibold", lines(pack-title, most)),
         )
       })
     })

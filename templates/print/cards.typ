@@ -49,9 +49,9 @@
       put(spot, placed(face, before < 0 or data.faces.at(before).deck != face.deck))
     }
     pdf.artifact({
-      if data.outlined {
-        for (spot, _) in sheet.fronts.zip(faces) { put(spot, rect(width: 100%, height: 100%, stroke: 0.25pt + luma(70%))) }
-      }
+      // On perforated sheets a grey outline would show beside the tear.
+      let outline = rect(width: 100%, height: 100%, stroke: 0.25pt + if data.perforated { white } else { luma(70%) })
+      if data.bleed == 0 { for (spot, _) in sheet.fronts.zip(faces) { put(spot, outline) } }
       crop-marks
     })
   })

@@ -55,7 +55,7 @@
       columns: (1fr, auto),
       column-gutter: 1em,
       align: bottom,
-      heading(level: 1, text(size + 2.5pt, words(group.title, full * 0.55))),
+      bookmarked(group.title, text(size + 2.5pt, words(group.title, full * 0.55))),
       {
         set text(size + 0.5pt, weight: "semibold")
         let notes = (group.house_rule, if group.dice != "" { "Roll " + group.dice } else { "" }).filter(it => it != "")
@@ -65,16 +65,23 @@
   },
 )
 
-#let beside-title(row) = row.flavour != "" and row.flavour.len() < 120 and row.paragraphs != ()
+#let beside-title(row) = row.roll != "" and row.flavour != "" and row.flavour.len() < 120 and row.paragraphs != ()
 
 // The title, with its badges at the right, and beneath it the flavour.
 #let name-cell(group, row, colours, width) = {
   set par(spacing: 0.58em)
-  let title = text(weight: "bold", size: size + 0.3pt, words(row.title + row.mark, width))
+  let weight = if group.wordy { "regular" } else { "bold" }
+  let title(width) = par(text(weight: weight, size: size + 0.3pt, words(row.title + row.mark, width)))
   let badges = text(8pt, row.badges.map(tag => badge(tag, width)).join(" "))
-  par(if group.kind == "tags" { badges + h(0.5em) + title } else if row.badges == () { title } else {
-    title + " " + h(1fr) + sym.wj + box(badges)
-  })
+  if row.badges == () { title(width) } else {
+    context {
+      let beside = width - measure(badges).width - 4pt
+      set block(spacing: 0.58em)
+      if beside < width * 0.5 { title(width) + par(leading: 0.6em, badges) } else if group.kind == "tags" {
+        grid(columns: (calc.max(9mm, width - beside), 1fr), badges, title(calc.min(beside, width - 9mm)))
+      } else { grid(columns: (beside, 1fr), align: (left, right), title(beside), badges) }
+    }
+  }
   for label in (row.label, row.house_rule).filter(it => it != "") {
     par(text(small, weight: "semibold", fill: colours.strong, words(label, width)))
   }
@@ -86,6 +93,7 @@
   parts += row.notes.map(note => text(fill: faint, words(note, width)))
   if row.flavour != "" and not beside-title(row) { parts.insert(0, flavour(row.flavour, width)) }
   let run-in = group.kind == "tags" or (group.kind == "table" and not data.stacked)
+  set par(spacing: 0.8em) if group.kind == "rules"
   if run-in { parts.join(" ") } else { parts.map(par).join() }
 }
 
@@ -98,13 +106,16 @@
   let rolled = group.rows.any(row => row.roll != "")
   let worded = group.rows.any(has-text)
   let inset = 4pt
+  // Cells are given this and not the group, since Typst reads through every argument of every call.
+  // Tables brought from elsewhere are wordy: they often have whole sentences for titles.
+  let traits = (kind: group.kind, wordy: group.rows.filter(row => row.title.len() > 60).len() * 5 > group.rows.len())
 
   let longest-roll = group.rows.map(row => row.roll).sorted(key: it => it.clusters().len()).last()
   let roll-width = if rolled { clamp(measure(roll-style(longest-roll)).width + 12pt, 10mm, 26mm) } else { 0pt }
   let stat-widths = group.headings.map(it => clamp(measure(text(small, strong(it))).width + 10pt, 13mm, 20mm))
   let rest = full - roll-width - stat-widths.sum(default: 0pt)
-  let name-width = if not worded { rest } else {
-    calc.min(rest * 0.45, (if group.rows.any(beside-title) { 21 } else if group.kind == "rulings" { 19 } else { 15.5 }) * size)
+  let name-width = if not worded { rest } else if traits.wordy { rest * 0.55 } else {
+    calc.min(rest * 0.45, size * if group.rows.any(beside-title) { 21 } else if group.kind == "tags" { 19 } else if group.kind == "table" { 15.5 } else { 12.5 })
   }
   let text-width = rest - name-width
   let columns = (..if rolled { (roll-width,) }, name-width, ..stat-widths, ..if worded { (text-width,) })
@@ -112,40 +123,62 @@
 
   let cells(row) = (
     ..if rolled { (align(center, roll-style(words(row.roll, roll-width - 2 * inset))),) },
-    name-cell(group, row, colours, name-width - 2 * inset),
+    name-cell(traits, row, colours, name-width - 2 * inset),
     ..row.stats.zip(stat-widths).map(((value, width)) => align(center, words(value, width - 2 * inset))),
-    ..if worded { (text-cell(group, row, colours, text-width - 2 * inset),) },
+    ..if worded { (text-cell(traits, row, colours, text-width - 2 * inset),) },
   )
   // A row is split only if no page could hold it.
-  let tall(row) = letters(row) > 400 and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
+  let tall(row) = letters(row) > 700 and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
 
   let intro = group.intro.map(each => rule-text(each, colours, full - 2 * inset))
   if intro != () { intro.insert(0, text(weight: "bold", fill: colours.strong, "Every result:")) }
   intro += group.notes.map(note => text(fill: faint, words(note, full - 2 * inset)))
 
-  let body = table(
-    columns: columns,
+  let ruled = table.with(
     inset: (x: inset, top: gap, bottom: gap + 0.6pt),
     stroke: (x: none, top: none, bottom: 0.3pt + colours.line),
-    table.header(
-      repeat: group.title.len() < 400,
-      across(inset: 0pt, stroke: none, band(group, colours)),
-      ..if group.headings != () {
-        let headings = group.headings.zip(stat-widths).map(((it, width)) => {
-          align(center, text(small, weight: "bold", fill: colours.strong, words(it, width - 2 * inset)))
-        })
-        (..if rolled { (none,) }, none, ..headings, ..if worded { (none,) })
-      },
-    ),
-    ..if intro != () { (across(breakable: true, intro.join(" ")),) },
-    ..for (at, row) in group.rows.enumerate() {
-      let fill = if calc.odd(at + int(intro != () or group.headings != ())) { colours.tint }
-      cells(row).map(table.cell.with(fill: fill, breakable: tall(row)))
-    },
   )
-  // A short section moves to the next page whole.
-  let short = group.rows.len() <= 15 and measure(block(width: full, body)).height < if group.kind == "table" { 115mm } else { 50mm }
-  block(above: 1.1 * size, below: 0pt, breakable: not short, body)
+  let striped(rows, skipped) = for (at, row) in rows.enumerate(start: int(skipped)) {
+    cells(row).map(table.cell.with(fill: if calc.odd(at) { colours.tint }, breakable: tall(row)))
+  }
+
+  // Many short titles, and nothing else, stand side by side.
+  let bare = intro == () and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
+    row.badges == () and row.label + row.house_rule == "" and row.roll.len() < 12
+  ))
+  let abreast = if not bare or group.title.len() > 60 { 1 } else {
+    let widest = calc.max(..group.rows.map(row => measure(text(size + 0.3pt, strong(row.title + row.mark))).width))
+    calc.min(3, int(full / (roll-width + widest + 2 * inset + 4mm)))
+  }
+  if abreast > 1 {
+    for (at, rows) in group.rows.chunks(abreast * int(215mm / (1.85 * size))).enumerate() {
+      block(above: 1.1 * size, below: 0pt, breakable: false, {
+        set heading(bookmarked: at == 0)
+        block(below: 0pt, band(group, colours))
+        grid(columns: (1fr,) * abreast, column-gutter: 3mm, ..rows.chunks(calc.ceil(rows.len() / abreast)).map(rows => {
+          ruled(columns: (..if rolled { (roll-width,) }, 1fr), align: horizon, ..striped(rows, false))
+        }))
+      })
+    }
+  } else {
+    let column-heading(it, width) = text(small, weight: "bold", fill: colours.strong, words(it, width - 2 * inset))
+    let headings = group.headings.zip(stat-widths).map(each => align(center, column-heading(..each)))
+    let last-heading = column-heading(group.text_heading, text-width)
+    let body = ruled(
+      columns: columns,
+      table.header(
+        repeat: group.title.len() < 400,
+        across(inset: 0pt, stroke: none, band(group, colours)),
+        ..if headings != () { (..if rolled { (none,) }, none, ..headings, ..if worded { (last-heading,) }) },
+      ),
+      ..if intro != () { (across(breakable: true, intro.join(" ")),) },
+      ..striped(group.rows, intro != () or headings != ()),
+    )
+    // A short section moves to the next page whole.
+    let most = if group.kind in ("table", "list") { 115mm } else { 50mm }
+    let short = group.rows.len() <= 15 and measure(block(width: full, body)).height < most
+    block(above: 1.1 * size, below: 0pt, breakable: not short, body)
+  }
 }
 
 // Blank boards to write on, as many as fit across the page.
@@ -163,10 +196,11 @@
     ..group.across.map(label),
     ..for name in group.down { (label(name),) + (none,) * group.across.len() },
   )
+  let number = block(above: 3mm, text(small, fill: faint)[Board #box(width: 15mm, stroke: (bottom: 0.5pt + faint))])
   let copies = calc.max(1, int(full / (side * group.across.len() + 10mm)))
   block(above: 1.1 * size, below: 0pt, breakable: false, {
     band(group, colours)
-    grid(columns: (1fr,) * copies, align: center, ..(board,) * copies)
+    grid(columns: (1fr,) * copies, align: center, ..(board + number,) * copies)
   })
 }
 

@@ -4,9 +4,7 @@
 
 #show: base.with("Fitting")
 
-#let whole-words(strings, size, width) = strings.all(string => string.matches(long-word).all(found => {
-  found.text.len() * size * 1.1 <= width or measure(text(size, weight: "bold", found.text)).width <= width
-}))
+#let whole-words(string, size, width) = too-wide(string, width, size, weight: "bold") == ()
 
 // The largest count from `low` to `high` for which `holds`; `low` if there is none.
 #let most(low, high, holds) = {
@@ -19,11 +17,12 @@
 
 #let title-size(card) = {
   let width = title-width(card)
-  let fits(size) = (
-    whole-words((card.title,), size, width)
-      and measure(block(width: width, title-text(card, size))).height <= calc.max(size * 1.8, 8mm * unit)
+  let fits(size, height) = (
+    whole-words(card.heading, size, width) and measure(block(width: width, title-text(card, size))).height <= height
   )
-  let found = title-sizes.find(fits)
+  // One line is worth a slightly smaller size.
+  let found = title-sizes.slice(0, 4).find(size => fits(size, size))
+  if found == none { found = title-sizes.find(size => fits(size, calc.max(size * 1.8, 8mm * unit))) }
   if found == none { title-sizes.last() } else { found }
 }
 
@@ -59,8 +58,11 @@
   let face(blocks, size) = (blocks: blocks, size: size.pt(), title_size: title-size.pt())
 
   let strings = card.blocks.map(it => it.lead + " " + it.text)
+  let text-sizes = text-sizes(card)
   let least = text-sizes.last()
-  let suits(size) = fits(card.blocks, size, true) and whole-words(strings, size, text-width(card, true))
+  let suits(size) = fits(card.blocks, size, true) and card.blocks.zip(strings).all(((part, string)) => {
+    whole-words(string, size * enlarged(part), text-width(card, true))
+  })
   if suits(text-sizes.first()) { return (face(card.blocks, text-sizes.first()),) }
   if fits(card.blocks, least, true) {
     let rising = text-sizes.rev()

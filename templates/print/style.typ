@@ -28,33 +28,28 @@
 #let base(title, body) = {
   set document(title: title, date: none)
   set text(font: sans, fill: ink, hyphenate: false, lang: "en")
-  show heading: it => it.body
-  set heading(bookmarked: true)
   body
 }
 
 // Scripts that are written without spaces break by themselves.
-#let long-word = regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]{4,}")
-#let figures = regex("^\\(?[0-9A-Z]{1,4}[-–/][0-9]{1,4}[A-Z]?[.,;:)]*$")
+#let letter = "[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]"
+#let longer-than = (0, 5, 10, 15, 20).map(count => regex(letter + "{" + str(count + 1) + ",}"))
+#let figures = regex("\\b[0-9A-Z]{1,4}[-–/][0-9]{1,4}[A-Z]?\\b[.,;:)]{0,2}")
 
+// The words that are wider than `width`. Only those long enough are measured, which saves most of the time.
 // Needs context.
-#let too-wide(word, width) = word.len() * text.size * 1.1 > width and measure(word).width > width
+#let too-wide(string, width, size, ..style) = {
+  let candidates = string.matches(longer-than.at(clamp(int(width / size / 1.05 / 5), 0, 4)))
+  candidates.filter(found => measure(text(size, ..style, found.text)).width > width)
+}
 
-// Text for a column of `width`. A word that is wider breaks anywhere, and one like "5-3D" never does.
+// Text for a column of `width`. A word that is wider breaks anywhere; failing that, one like "5-3D" never breaks.
 #let words(string, width) = context {
-  let from = 0
-  for found in string.matches(long-word) {
-    let word = found.text
-    let set-apart = if too-wide(word, width) {
-      word.clusters().map(box).join()
-    } else if word.len() < 16 and word.contains(figures) {
-      box(word)
-    }
-    if set-apart != none {
-      string.slice(from, found.start)
-      set-apart
-      from = found.end
-    }
+  let (from, wide) = (0, too-wide(string, width, text.size))
+  for found in if wide == () { string.matches(figures) } else { wide } {
+    string.slice(from, found.start)
+    if wide == () { box(found.text) } else { found.text.clusters().map(box).join() }
+    from = found.end
   }
   string.slice(from)
 }
@@ -63,9 +58,15 @@
 #let shortened(string, width) = context {
   let letters = string.clusters()
   if letters.len() < 300 and measure(string).width <= width { return string }
-  let keep = calc.min(letters.len(), int(width / text.size * 3))
+  let keep = clamp(int(width / text.size * 3), 0, letters.len())
   while keep > 0 and measure(letters.slice(0, keep).join() + "…").width > width { keep -= 1 }
-  letters.slice(0, keep).join() + "…"
+  if keep > 0 { letters.slice(0, keep).join() + "…" }
+}
+
+// A heading whose bookmark is `name`, and which looks like `body`.
+#let bookmarked(name, body, level: 1) = {
+  show heading: body
+  heading(level: level, name)
 }
 
 // Tags differ in fill and shape, not in colour, so they survive greyscale.

@@ -17,7 +17,7 @@
     grid(
       columns: (1fr, auto),
       align: bottom,
-      heading(level: 1, text(20pt, weight: "black", fill: own.strong, words(tracker.title, half))),
+      bookmarked(tracker.title, text(20pt, weight: "black", fill: own.strong, words(tracker.title, half))),
       text(9pt, (..if tracker.period != "" { (blank(tracker.period, 30mm),) }, blank("Date", 26mm)).join(h(1.2em))),
     )
     for slots in tracker.slots.filter(it => it.boxes > 0) {

@@ -15,6 +15,7 @@ from rulecard.render.faces import card_images, cards_pdf, fitted, overflows, tab
 from rulecard.render.fonts import typefaces
 from rulecard.render.forum import chart_post
 from rulecard.render.html import cards_page, chart_page
+from rulecard.render.limits import check_size
 from rulecard.render.materials import pack_templates, read_materials
 from rulecard.render.press import press_for
 from rulecard.render.sandbox import as_json
@@ -22,8 +23,6 @@ from rulecard.render.settings import PrintError, Settings
 from rulecard.render.sheets import sheet_for
 from rulecard.render.tracker import tracker_of
 from rulecard.wording.book import book_of
-
-MOST_CARDS = 5_000
 
 Progress = Callable[[str, float], None]
 """Is told what the build is doing, and the share that is done."""
@@ -78,8 +77,7 @@ def _made(
     chart, tracker, cards = chart_of(pack, book, settings), tracker_of(pack), cards_of(pack, book, settings, materials)
     sheet = sheet_for(cards.stock, cards.width, cards.height, settings)
     count = sum(len(deck.cards) for deck in cards.decks)
-    if count > MOST_CARDS:
-        raise PrintError(f"{count:,} cards are past the limit of {MOST_CARDS:,} in one build. Choose some with --only.")
+    check_size(chart, cards)
     typeface = typefaces(settings.font, as_json([chart, tracker, cards.decks]))
     settings = replace(settings, font=typeface.family if settings.font else "")
     meter = _Meter(progress, count * (3 + len(settings.also & {"png", "svg", "tabletop"})))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from string import ascii_uppercase
 
 from rulecard.model.pack import Pack
@@ -53,7 +54,8 @@ class Group:
     intro: tuple[Paragraph, ...]
     notes: tuple[str, ...]
     house_rule: str
-    headings: tuple[str, ...]
+    headings: tuple[str, ...]  # of the stats
+    text_heading: str  # for a list whose rows' text is one and the same field, or ""
     rows: tuple[Row, ...]
     across: tuple[str, ...]  # the names of a grid's columns
     down: tuple[str, ...]
@@ -77,7 +79,7 @@ class Chart:
 def chart_of(pack: Pack, book: Book, settings: Settings) -> Chart:
     """The tags are explained straight after the first tables that bear them."""
     arranger = Arranger(pack, book, settings)
-    groups = [arranger.group(section) for section in book.chart]
+    groups = [_with_text_heading(arranger.group(section)) for section in book.chart]
     if book.tags:
         tagged = [any(row.badges for row in group.rows) for group in groups]
         after = next((at for at in range(1, len(groups)) if tagged[at - 1] and not tagged[at]), len(groups))
@@ -126,6 +128,7 @@ class Arranger:
             section.notes,
             self._house_rule(section.house_rule),
             tuple(section.entries[0].values[at][0] for at in columns),
+            "",
             tuple(self._row(section, entry, columns) for entry in section.entries),
             tuple(ascii_uppercase[: section.columns]),
             tuple(str(number) for number in range(1, section.rows + 1)),
@@ -143,6 +146,7 @@ class Arranger:
         spans = tuple((span.low, span.high) for span in rolls)
         lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
         long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)
+        paragraphs = run_on(entry.paragraphs) if section.kind == "table" else entry.paragraphs
         return Row(
             entry.name,
             self._anchor(f"{section.name}-{entry.name if lowest is None else lowest}"),
@@ -151,8 +155,8 @@ class Arranger:
             spans,
             tuple(self.badges[tag] for tag in entry.tags),
             entry.flavour,
-            (*long_values, *entry.paragraphs),
-            entry.notes,
+            (*long_values, *(paragraphs or (Paragraph("", note) for note in entry.notes))),
+            entry.notes if entry.paragraphs else (),  # where notes are all the text, they are no aside
             tuple(entry.values[at][1] for at in columns),
             entry.label,
             entry.mark,
@@ -167,6 +171,23 @@ class Arranger:
     def _anchor(self, wanted: str) -> str:
         self.taken[wanted] += 1
         return wanted if self.taken[wanted] == 1 else f"{wanted}.{self.taken[wanted]}"
+
+
+def _with_text_heading(group: Group) -> Group:
+    """A lead that every row of a list would repeat goes once at the head of its column."""
+    leads = {tuple(paragraph.lead for paragraph in row.paragraphs) for row in group.rows}
+    if not group.headings or len(leads) != 1 or len(lead := leads.pop()) != 1:
+        return group
+    rows = tuple(replace(row, paragraphs=(Paragraph("", row.paragraphs[0].text),)) for row in group.rows)
+    return replace(group, text_heading=lead[0].removesuffix(":"), rows=rows)
+
+
+def run_on(paragraphs: tuple[Paragraph, ...]) -> tuple[Paragraph, ...]:
+    """Neighbours that have no trigger, such as the short sentences on how long a result lasts, as one paragraph."""
+    joined: list[Paragraph] = []
+    for has_lead, run in groupby(paragraphs, lambda paragraph: bool(paragraph.lead)):
+        joined += run if has_lead else [Paragraph("", " ".join(paragraph.text for paragraph in run))]
+    return tuple(joined)
 
 
 def _stat_columns(entries: tuple[Entry, ...]) -> list[int]:

@@ -1,5 +1,6 @@
 """The chart as a PDF, in the largest type that costs no paper."""
 
+from bisect import bisect_left
 from typing import Any
 
 from rulecard.render.chart import Chart
@@ -17,14 +18,20 @@ def chart_pdf(chart: Chart, tracker: Tracker | None, press: Press) -> bytes:
     def data(setting: tuple[float, bool], tracker: Tracker | None = None) -> dict[str, Any]:
         return {"chart": chart, "tracker": tracker, "size": setting[0], "stacked": setting[1]}
 
-    def cost(setting: tuple[float, bool]) -> tuple[int, int]:
-        """Sections that are not wholly on the first sheet, and pages in all."""
+    def cost(setting: tuple[float, bool]) -> tuple[int, int, int]:
+        """Sections that run past the first page, tables that run past the first sheet, and the paper in all."""
         ends: list[int] = press.ask("chart.typ", data(setting), "ends-on-page")
-        return sum(page > _FIRST_SHEET for page in ends), max(ends, default=0)
+        tables = [page for group, page in zip(chart.groups, ends, strict=False) if group.kind in ("table", "tags")]
+        pages = max(ends, default=0)
+        sides = pages + pages % 2 if pages > _FIRST_SHEET else pages  # the back of a last sheet is free
+        return sum(page > 1 for page in ends), sum(page > _FIRST_SHEET for page in tables), sides
 
     chosen = _FOR_LONG_CHARTS
     if sum(len(group.rows) for group in chart.groups) <= _LONG:
         least = cost(_SETTINGS[-1])
-        as_cheap = (each for each in _SETTINGS[:-1] if all(a <= b for a, b in zip(cost(each), least, strict=True)))
-        chosen = next(as_cheap, _SETTINGS[-1])
+
+        def as_cheap(setting: tuple[float, bool]) -> bool:
+            return all(mine <= other for mine, other in zip(cost(setting), least, strict=True))
+
+        chosen = _SETTINGS[bisect_left(_SETTINGS, True, hi=len(_SETTINGS) - 1, key=as_cheap)]
     return press.pdf("chart.typ", data(chosen, tracker))

@@ -8,11 +8,12 @@ from typing import Literal
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
 from rulecard.model.stock import STOCKS, card_size
-from rulecard.render.chart import Arranger, Badge, Chart, Group, Row
+from rulecard.render.chart import Arranger, Badge, Chart, Group, Row, run_on
 from rulecard.render.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book, Entry
 from rulecard.wording.rules import Paragraph
 
+_LONGEST_HEADING = 60
 _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
 
 
@@ -20,7 +21,7 @@ _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
 class Block:
     """A paragraph. Those of the kind "key" explain a badge or a mark, and stand at the foot of the card."""
 
-    kind: Literal["label", "flavour", "rule", "note", "key"]
+    kind: Literal["title", "label", "flavour", "rule", "note", "key"]
     text: str
     lead: str = ""
     badge: Badge | None = None
@@ -30,6 +31,7 @@ class Block:
 class Card:
     anchor: str
     title: str
+    heading: str  # the title, unless that stands in the text as a block
     roll: str
     spans: tuple[tuple[int | None, int | None], ...]
     tags: tuple[str, ...]
@@ -126,9 +128,15 @@ def _card(about: Chart, group: Group, row: Row, entry: Entry, picture: int | Non
     blocks += (Block("key", badge.title, badge=badge) for badge in row.badges)
     printed = " ".join([row.mark, *row.stats, *(block.lead + block.text for block in blocks)])
     blocks += (Block("key", mark.text, mark.lead) for mark in about.marks if mark.lead in printed)
+    title = heading = row.title + row.mark
+    nothing_else = picture is None and not row.stats and all(block.kind in ("label", "key") for block in blocks)
+    if nothing_else or len(title) > _LONGEST_HEADING:
+        heading = group.title
+        blocks.insert(0, Block("title", title))
     return Card(
         row.anchor,
-        row.title + row.mark,
+        title,
+        heading,
         row.roll,
         row.spans,
         tuple(badge.name for badge in row.badges),
@@ -143,7 +151,7 @@ def _text(group: Group, row: Row, entry: Entry) -> Iterator[Block]:
     yield from (Block("label", label) for label in (house_rule, row.label) if label)
     if row.flavour:
         yield Block("flavour", row.flavour)
-    yield from (Block("rule", each.text, each.lead) for each in (*row.paragraphs, *group.intro))
+    yield from (Block("rule", each.text, each.lead) for each in (*row.paragraphs, *run_on(group.intro)))
     for term in entry.terms:
         yield Block("rule", " ".join(map(str, term.paragraphs)), f"{term.title}{term.mark}:")
     yield from (Block("note", note) for note in row.notes)
@@ -162,5 +170,5 @@ def _key(tags: Group, used: set[str], settings: Settings) -> Deck:
         for row in tags.rows
         if asked_for or (row.name in used and not settings.only)
     )
-    card = Card(f"{tags.anchor}-key", tags.title, "", (), (), (), None, blocks)
+    card = Card(f"{tags.anchor}-key", tags.title, tags.title, "", (), (), (), None, blocks)
     return Deck(tags.kind, tags.anchor, tags.title, "", tags.colours, (card,) if blocks else ())

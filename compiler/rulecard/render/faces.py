@@ -8,6 +8,7 @@ from math import ceil, sqrt
 from typing import Any, Literal
 
 from rulecard.render.deck import Block, Card, CardSet
+from rulecard.render.limits import check_count
 from rulecard.render.press import Press
 from rulecard.render.settings import Settings
 from rulecard.render.sheets import Sheet
@@ -38,6 +39,7 @@ def fitted(cards: CardSet, press: Press, advance: Advance) -> list[Face]:
         data = _shared(cards) | {"cards": [{"deck": deck, "card": card} for deck, card in batch]}
         for (deck, card), fits in zip(batch, press.ask("fit.typ", data, "fitted"), strict=True):
             faces += [Face(deck, replace(card, blocks=()), fit, at, len(fits)) for at, fit in enumerate(fits, 1)]
+        check_count(len(faces))
         advance(len(batch))
     return faces
 
@@ -46,9 +48,10 @@ def overflows(cards: CardSet, faces: list[Face]) -> Iterator[str]:
     for face in faces:
         deck = cards.decks[face.deck]
         if face.number == face.count > 1 and deck.kind != "tags":
+            title = face.card.title if len(face.card.title) <= 50 else face.card.title[:49] + "…"
             yield (
-                f"{' '.join(filter(None, [deck.title, face.card.roll]))}, “{face.card.title}”, is too long for one "
-                f"card, so it takes {face.count}. Shorten it, or choose a larger --stock."
+                f"{' '.join(filter(None, [deck.title, face.card.roll]))}, “{title}”, is too long for one card, "
+                f"so it takes {face.count}. Shorten it, or choose a larger --stock."
             )
 
 
@@ -57,7 +60,7 @@ def cards_pdf(cards: CardSet, faces: list[Face], sheet: Sheet, settings: Setting
         "sheet": sheet,
         "bleed": settings.bleed,
         "folded": settings.backs == "fold",
-        "outlined": not settings.bleed and cards.stock != "business",
+        "perforated": cards.stock == "business",
     }
     return press.pdf("cards.typ", _shared(cards) | layout | {"faces": faces})
 
@@ -112,15 +115,23 @@ def _shared(cards: CardSet) -> dict[str, Any]:
 
 def _with_short_head(card: Card, cards: CardSet) -> Card:
     """What would crowd the head of the card moves into its text, which can run on."""
-    longest = min(90, int(cards.width * cards.height / 45))
-    if len(card.title) > longest:
-        card = replace(card, title=card.title[: longest - 1] + "…", blocks=(Block("rule", card.title), *card.blocks))
-    if len(card.roll) > _LONGEST_ROLL:
+    longest = min(60, int(cards.width * cards.height / 45))
+    if len(card.heading) > longest:
+        in_full = [Block("title", card.title)] * (card.heading == card.title)
+        card = replace(card, heading=card.heading[: longest - 1] + "…", blocks=(*in_full, *card.blocks))
+    card = replace(card, blocks=tuple(_without_wide_badge(block, cards.width) for block in card.blocks))
+    if len(card.roll) > min(_LONGEST_ROLL, cards.width / 5):
         card = replace(card, roll="", blocks=(Block("rule", card.roll, "Roll:"), *card.blocks))
     if card.stats and (cards.width / len(card.stats) < 11 or cards.height < 40):
         stats = (Block("rule", stat.text, f"{stat.lead}:") for stat in card.stats)
         card = replace(card, stats=(), blocks=(*stats, *card.blocks))
     return card
+
+
+def _without_wide_badge(block: Block, width: float) -> Block:
+    if block.badge and len(block.badge.name) > width / 4:
+        return replace(block, badge=None, lead=f"{block.badge.name} {block.lead}".strip())
+    return block
 
 
 class _Namer:

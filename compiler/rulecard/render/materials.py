@@ -8,10 +8,10 @@ from rulecard.files.packs import Source
 from rulecard.files.report import shown_path
 from rulecard.files.text import read_text
 from rulecard.model.diagnostics import Mistake, suggest
+from rulecard.render.limits import PICTURE_BYTES
 from rulecard.render.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book, Entry
 
-PICTURE_BYTES = 20_000_000
 _TEMPLATE_KINDS = (".html", ".css", ".md", ".bbcode", ".typ")
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 

@@ -25,7 +25,7 @@ def palette(colour: str = "", variant: int = 0) -> dict[str, str]:
         "strong": strong,
         "tint": colorsys.hls_to_rgb(hue, 0.945, min(saturation, 0.3)),
         "line": _mixed(_WHITE, strong, 0.35),
-        "bright": _readable(band, _NIGHT, _WHITE),
+        "bright": _readable(colorsys.hls_to_rgb(hue, 0.62, min(saturation * 1.6, 0.7)), _NIGHT, _WHITE),
     }
     return {name: "#" + bytes(round(part * 255) for part in shade).hex() for name, shade in shades.items()}
 

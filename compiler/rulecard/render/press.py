@@ -1,4 +1,4 @@
-"""Runs Typst. Users' text reaches it only as JSON, and it can read only the templates and pictures put in its folder."""
+"""Runs Typst. Users' text reaches it only as JSON, and it reads only the templates and pictures put in its folder."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +14,8 @@ from rulecard.files.data import data_folder
 from rulecard.render.fonts import Typefaces
 from rulecard.render.sandbox import as_json
 from rulecard.render.settings import PAPERS, Picture, PrintError, Settings
+
+_BLANK = "rulecard/blank.typ"
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,10 @@ class Press:
         except RuntimeError as error:
             detail = (getattr(error, "diagnostic", "") or str(error)).strip()
             raise PrintError(f"Typst could not set {template}:\n{detail}") from None
+        # Typst keeps all that it has worked out until ten more documents have been set, which takes gigabytes.
+        blank = typst.Compiler(self.folder / _BLANK, self.folder, self.faces.fonts)
+        for _ in range(11):
+            blank.compile(format="svg")
 
 
 @contextmanager
@@ -61,6 +67,7 @@ def press_for(
     with TemporaryDirectory(prefix="rulecard-") as scratch:
         folder = Path(scratch).resolve()
         (folder / "rulecard").mkdir()
+        (folder / _BLANK).touch()
         for original in (data_folder("templates") / "print").glob("*.typ"):
             for copy in (folder, folder / "rulecard"):
                 (copy / original.name).write_bytes(original.read_bytes())
