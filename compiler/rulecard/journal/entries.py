@@ -41,6 +41,16 @@ def _visible(effects: Iterable[Told], player: str | None) -> list[Told]:
     ]
 
 
+def dice_words(rolls: Iterable[dict[str, Any]]) -> str:
+    """Such as "2D6 = 7 (4, 3)". Faces are left out where they say no more than the result does."""
+    words = []
+    for roll in rolls:
+        faces = [str(face) for face in roll["faces"]]
+        telling = "".join(faces) not in ("", str(roll["result"]))
+        words.append(f"{roll['dice'].replace('d', 'D', 1)} = {roll['result']}" + f" ({', '.join(faces)})" * telling)
+    return "; ".join(words)
+
+
 @dataclass
 class Played:
     """A request with its answers. `undone` holds the requests that were taken back just before it."""

@@ -158,6 +158,10 @@ class Journal:
         entry |= _outcome(game, turn)
         if "began" in entry:
             entry["place"] = place_in(rules.pack, counts, game.state)
+        if rules.pack.longest_period in entry.get("began", ()):
+            entry["chapter"] = counts[rules.pack.longest_period]
+        if "seed" in entry and here.seed is not None and here.state.dice_rolled:
+            entry["reseeded"] = True
         self.pages.add(entry, Position(here.number + 1, rules, game.state, seed, latest, counts))
         self._effects = () if game.open else turn.outcome.effects
         return reply

@@ -16,16 +16,22 @@ def counted(pack: Pack, counts: Counts, before: State, after: State) -> Counts:
     new = {}
     for name, period in pack.periods.items():
         if starts.get(period.within):
-            new[name] = max(starts[name] - starts[period.within], 0) + 1
+            new[name] = max(starts[name] - starts[period.within], 0) + _first(pack, name)
         else:
-            new[name] = counts.get(name, 0 if starts[name] and not period.within else 1) + starts[name]
+            new[name] = counts.get(name, 0 if starts[name] and not period.within else _first(pack, name)) + starts[name]
     return new
+
+
+def _first(pack: Pack, period: str) -> int:
+    """A period that only a rule can start, such as a turn, has not begun while a game is being set up."""
+    return 0 if pack.periods[period].within and pack.moments[pack.periods[period].moment].only_by_rule else 1
 
 
 def place_in(pack: Pack, counts: Counts, state: State) -> dict[str, int]:
     """A period that shares its name with a fact goes by that fact, which may count down as well as up."""
     stated = {name: value for name in pack.periods if type(value := state.values.get(name)) is int}
-    return {name: stated.get(name, counts.get(name, 1)) for name in pack.periods}
+    begun = {name: number for name in pack.periods if (number := counts.get(name, _first(pack, name)))}
+    return begun | stated
 
 
 def place_words(place: Mapping[str, int]) -> str:

@@ -3,6 +3,7 @@ import sys
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -44,7 +45,7 @@ def list_games(outer_path: Path | None, campaign_path: Path | None, as_json: boo
     from rulecard.journal.places import place_words
 
     with opened(campaign_path or outer_path) as campaign:
-        games = []
+        games: list[dict[str, Any]] = []
         for each in campaign.games():
             game = campaign.open(each.name)
             games.append(

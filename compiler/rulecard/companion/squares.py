@@ -1,0 +1,41 @@
+"""A square typed without its board, where there are several boards: `move c7 c5` for `move 2-C7 2-C5`."""
+
+import re
+
+from rulecard.engine.questions import Open, Refusal
+from rulecard.engine.run import Run
+from rulecard.model import types as t
+from rulecard.model.library import read_space
+
+_BARE = re.compile("[A-Za-z][0-9]{1,2}")
+
+
+def spaces_meant(run: Run, text: str) -> list[str]:
+    """The spaces that the text could name."""
+    try:
+        boards = run.program.boards(run) if run.pack.grid else None
+    except (Open, Refusal):
+        return []
+    if not boards or not (parts := read_space(text)):
+        return []
+    numbers = range(1, boards.across * boards.down + 1) if _BARE.fullmatch(text) else parts[:1]
+    return [space for number in numbers if (space := boards.space(number, *parts[1:]))]
+
+
+def space_of(run: Run, value: t.Value) -> t.Value:
+    """Where a thing stands. A space stands for itself."""
+    thing = run.pack.things.get(str(run.values.get(str(value))))
+    field = thing.field_of_type(t.SPACE) if thing else None
+    return run.values.get(f"{value}.{field.name}") if field else value
+
+
+def nearest(run: Run, spaces: list[str], to: str) -> list[str]:
+    distance = run.program.boards(run).distance
+    least = min(distance(each, to) for each in spaces)
+    return [each for each in spaces if distance(each, to) == least]
+
+
+def is_own(run: Run, value: t.Value) -> bool:
+    thing, players = run.pack.things.get(str(run.values.get(str(value)))), run.pack.players
+    field = thing.field_of_type(players.name) if thing and players else None
+    return field is not None and run.values.get(f"{value}.{field.name}") == run.player

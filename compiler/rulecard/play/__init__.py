@@ -1,0 +1,1 @@
+"""`rulecard play`: the companion in a terminal."""
