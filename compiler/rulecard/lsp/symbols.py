@@ -70,7 +70,7 @@ def _declared(node: Declaration) -> Iterator[Symbol]:
         case Thing(plural=plural):
             yield Symbol(plural, "things", node.at)
         case Moment(stages=stages):
-            yield from (Symbol(stage, "stage", node.at, owner=node.name) for stage in stages)
+            yield from (Symbol(stage.name, "stage", stage.at, stage.words, node.name) for stage in stages)
         case Scale(values=terms) | Ruling(readings=terms):
             yield from (Symbol(term.name, "term", term.at, term.words, node.name) for term in terms)
 
