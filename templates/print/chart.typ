@@ -55,7 +55,14 @@
       columns: (1fr, auto),
       column-gutter: 1em,
       align: bottom,
-      bookmarked(group.title, text(size + 2.5pt, words(group.title, full * 0.55))),
+      {
+        let shown = counter("band " + group.anchor) // a band is repeated on each page of its table
+        shown.step()
+        context {
+          set heading(bookmarked: shown.get() == (1,))
+          bookmarked(group.title, text(size + 2.5pt, words(group.title, full * 0.55)))
+        }
+      },
       {
         set text(size + 0.5pt, weight: "semibold")
         let notes = (group.house_rule, if group.dice != "" { "Roll " + group.dice } else { "" }).filter(it => it != "")
@@ -151,9 +158,8 @@
     calc.min(3, int(full / (roll-width + widest + 2 * inset + 4mm)))
   }
   if abreast > 1 {
-    for (at, rows) in group.rows.chunks(abreast * int(215mm / (1.85 * size))).enumerate() {
+    for rows in group.rows.chunks(abreast * int(215mm / (1.85 * size))) {
       block(above: 1.1 * size, below: 0pt, breakable: false, {
-        set heading(bookmarked: at == 0)
         block(below: 0pt, band(group, colours))
         grid(columns: (1fr,) * abreast, column-gutter: 3mm, ..rows.chunks(calc.ceil(rows.len() / abreast)).map(rows => {
           ruled(columns: (..if rolled { (roll-width,) }, 1fr), align: horizon, ..striped(rows, false))

@@ -176,7 +176,7 @@ def test_a_refusal_is_raised_and_changes_nothing(tft):
 def test_the_methods_say_what_the_protocol_says(name):
     pack = rulecard.load(name)
     typed, compared = pack.start(seed=1, dice="ask"), 0
-    for request, reply in Wanderer(pack.start(seed=1, dice="ask").send, 5).wander(150):
+    for request, reply in Wanderer(pack.start(seed=1, dice="ask").send, 5).wander(300):
         arguments = [value for key, value in request.items() if key not in ("op", "player", "id", "override")]
         if not reply["ok"] or request["op"] not in ("set", "roll", "signal", "use", "answer", "undo"):
             assert typed.send(request) == reply

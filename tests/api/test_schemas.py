@@ -21,6 +21,11 @@ WEATHER = 'table weather "Weather" on 2d6\n  2-9 "Cloud"\n  10+ "Clear"\n'
 def traffic_of(pack):
     games = [rulecard.load(pack).start(seed=seed, dice="ask" if seed % 2 else "roll") for seed in range(4)]
     pairs = [pair for seed, game in enumerate(games) for pair in Wanderer(game.send, seed).wander(120)]
+    for rule in games[0].send({"op": "describe"})["pack"]["rules"]:  # some effects come from only a few rows
+        wanderer = Wanderer(rulecard.load(pack).start(seed=1).send, 0) if rule["table"] else None
+        if wanderer and wanderer.send({"op": "grant", "rule": rule["name"]})["ok"]:
+            wanderer.send({"op": "use", "rule": rule["name"]})
+            pairs += wanderer.wander(6)
     return json.loads(json.dumps(pairs))
 
 

@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from rulecard.authoring.explanations import explanations
+from rulecard.exchange.importing import import_text
 from rulecard.files.packs import line_parser, load, load_text
 from rulecard.files.report import Reporter
 from support import ROOT
 
 HERE = Path(__file__).parent
 MISTAKES = sorted(each.name for each in (HERE / "mistakes").iterdir())
+IMPORTED = [code for code, each in explanations().items() if each.wrong.file == "table.txt"]
 
 
 @cache
@@ -30,7 +32,7 @@ def codes_in_the_source():
     for file in (ROOT / "compiler").rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             called = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
-            if called in ("Mistake", "NoBody", "Diagnostic", "error", "_warning") and node.args:
+            if called in ("Mistake", "NoBody", "Diagnostic", "error", "_warning", "note", "remark") and node.args:
                 code = getattr(node.args[0], "value", None)
                 if isinstance(code, str) and re.fullmatch("[a-z-]+", code):
                     yield code
@@ -49,7 +51,14 @@ def test_message(name, snapshot):
 def test_every_code_has_a_mistaken_file():
     assert len(MISTAKES) >= 60
     # Only the formatter gives this one; its snapshot is with the formatter's tests.
-    assert {each.code for each in everything()} | {"cannot-format"} == set(explanations())
+    assert {each.code for each in everything()} | {"cannot-format", *IMPORTED} == set(explanations())
+
+
+@pytest.mark.parametrize("code", IMPORTED)
+def test_message_of_importing(code, snapshot):
+    sample = explanations()[code].wrong
+    found = import_text(sample.text, sample.file)
+    assert snapshot == f"{sample.text}\n" + "\n\n".join(map(Reporter(found.sources).text, found.notes))
 
 
 def test_every_code_in_the_compiler_is_explained():

@@ -7,10 +7,12 @@ from rulecard.authoring.explanations import explanations
 from rulecard.authoring.formatter import format_text
 from rulecard.cli import main
 from rulecard.engine.examples import run_examples
+from rulecard.exchange.importing import import_text
 from rulecard.files.packs import load
 from support import ROOT
 
-IN_FILES = [each for each in explanations().values() if each.wrong.language != "console"]
+IMPORTED = [each for each in explanations().values() if each.wrong.file == "table.txt"]
+IN_FILES = [each for each in explanations().values() if each.wrong.language != "console" and each not in IMPORTED]
 
 
 def explain(*arguments):
@@ -41,6 +43,13 @@ def test_the_right_example_is_clean(explanation, tmp_path):
     assert [each.found for each in run_examples(found.pack) if each.outcome != "passed"] == []
     if explanation.right.language == "rules":
         assert format_text(explanation.right.text) == explanation.right.text
+
+
+@pytest.mark.parametrize("explanation", IMPORTED, ids=lambda each: each.code)
+def test_the_examples_of_importing(explanation):
+    wrong, right = (import_text(each.text, each.file) for each in (explanation.wrong, explanation.right))
+    assert {(each.code, each.severity) for each in wrong.notes} == {(explanation.code, explanation.severity)}
+    assert right.diagnostics == ()
 
 
 @pytest.mark.parametrize("typed", ["table-gap", "error[table-gap]:", "TABLE_GAP"])

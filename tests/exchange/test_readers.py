@@ -273,7 +273,8 @@ def test_any_text_gives_tidy_rule_text_or_an_error(text):
 
 def test_pasted_text_needs_only_the_standard_library_and_lark():
     script = (
-        "import sys; sys.modules.update(dict.fromkeys(['yaml', 'openpyxl', 'markdown_it', 'charset_normalizer', 'click']));"
+        "import sys;"
+        "sys.modules.update(dict.fromkeys(['yaml', 'openpyxl', 'markdown_it', 'charset_normalizer', 'click']));"
         "from rulecard.exchange.importing import import_text as read;"
         "print([read(text).ok for text in ('|1|Rain|\\n|2|Sun|', '1,Rain\\n2,Sun', '1 Rain\\n2 Sun',"
         " 'oracles:\\n')])"

@@ -3,7 +3,7 @@
     python tests/fuzz/run_atheris.py text -max_total_time=600
     python tests/fuzz/run_atheris.py json -max_total_time=600
 
-The other flags are libFuzzer's. An input that fails is saved as crash-… in the current folder; give its name to repeat it.
+The other flags are libFuzzer's. An input that fails is saved here as crash-…; give its name to repeat it.
 """
 
 import random

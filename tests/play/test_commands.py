@@ -76,7 +76,7 @@ def test_a_mistyped_name_is_pointed_out():
 
 def test_a_log_that_does_not_hold_is_not_imported(folder):
     rulecard("play voyage.rules", "3\n")
-    (folder / "a.jsonl").write_text(rulecard("games export").replace('"value":3', '"value":1'))
+    (folder / "a.jsonl").write_text(rulecard("games export").replace('"value":[3]', '"value":[1]'))
     assert "a.jsonl does not hold. Line 5" in rulecard("report a.jsonl --verify", code=1)
     assert "does not hold" in rulecard("games import a.jsonl --campaign new.db", code=1)
     assert not (folder / "new.db").exists()

@@ -119,7 +119,7 @@ def test_a_troopers_turn_at_one_keyboard(sit_down):
     assert "bRi" not in player.type("6")
     assert "B is next" in player.type("done")
     shown = pass_keyboard()
-    assert "rolls to hit" in shown and shown.endswith("turn 2, B>")
+    assert "Remove B's Rifleman at 1-C8" in shown and shown.endswith("turn 2, B>")
     player.leave("\x04")
     assert "*" not in on_screen()
 

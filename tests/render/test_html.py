@@ -159,7 +159,8 @@ def contrast(*colours):
 
 
 TEXT_AND_GROUND = """() => [...new Set([...document.querySelectorAll("body *")]
-  .filter(node => node.checkVisibility() && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
+  .filter(node => node.checkVisibility())
+  .filter(node => [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
   .map(node => {
     let ground = node;
     while (getComputedStyle(ground).backgroundColor === "rgba(0, 0, 0, 0)") ground = ground.parentElement;

@@ -15,7 +15,7 @@ from support import pack_of
 def penny():
     table = table_of("tft")
     typing(table, "mission", "zone", "36", "45", "undo", "flak", "undo", "zone", "wave 3", "4", "table_a 7")
-    typing(table, "gm grant 23 # lost a bet", "zone", "3 3", "mission", "zone", "22", "mission")
+    typing(table, "gm grant 23 # lost a bet", "3 3", "zone", "mission", "zone", "22", "mission")
     return table.journal
 
 

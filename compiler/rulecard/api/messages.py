@@ -266,6 +266,7 @@ class Accepted(TypedDict):
         ]
     ]
     boards: NotRequired[Annotated[Boards | None, "For `state`."]]
+    turn: NotRequired[Annotated[str | None, "For `state`: the player whose turn it is."]]
     pack: NotRequired[Annotated[Description, "For `describe`."]]
 
 

@@ -39,7 +39,12 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
 
 def check_pack(pack: Pack) -> Checked:
     """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
-    return _check(Checker(pack, [], set()), set())
+    checked = _check(Checker(pack, [], set()), set())
+    if checked.pack is None and not any(each.severity == "error" for each in checked.diagnostics):
+        # The checker took a fault for one that the parser had reported, but this pack was never parsed.
+        hint = "Build it again from the rule text, with `rulecard build`."
+        return Checked(None, (Diagnostic("bad-pack-json", "This compiled pack is damaged.", pack.at, hint),))
+    return checked
 
 
 def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None:

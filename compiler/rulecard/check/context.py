@@ -72,7 +72,9 @@ class Checker:
             raise AlreadyReported
         for kind in _REMOVABLE:
             if (change := self.pack.changed.get((kind, name))) and change.how == "removed":
-                message = f"This takes away the {kind} `{name}`, which is still used."
+                message = (
+                    f"This takes away the {'listed thing' if kind == 'member' else kind} `{name}`, which is still used."
+                )
                 hint = "Keep it, or else amend or remove the rules that use it."
                 raise Mistake("still-used", message, change.at, hint, (at, "it is used here"))
         hint = hint or "Check its spelling."

@@ -26,6 +26,8 @@ def check_example(parts: Parts, example: x.Example) -> x.Example:
     # An overlay may take away what an inherited example names. That is no fault of the overlay.
     if example.inherited and checker.diagnostics[before:]:
         reason = checker.diagnostics[before].message
+        if checker.diagnostics[before].code == "still-used":
+            reason = "It names something that an overlay has removed."
         del checker.diagnostics[before:]
         checker.abandoned = abandoned
         return replace(example, unfit=reason)

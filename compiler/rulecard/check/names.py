@@ -106,7 +106,7 @@ def _constants(checker: Checker, kind: str) -> list[str]:
 
 
 def _scale_value(checker: Checker, node: Name) -> Name | None:
-    scales = [scale.name for scale in checker.pack.scales.values() if any(v.name == node.name for v in scale.values)]
+    scales = checker.pack.scales_of_value.get(node.name, [])
     if len(scales) > 1:
         message = f"`{node.name}` is a value of {listed(f'`{scale}`' for scale in scales)}."
         raise Mistake(

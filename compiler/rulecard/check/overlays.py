@@ -1,10 +1,12 @@
 """Lays each pack over the ones that it extends. Overlays replace by name; file order settles nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal
 
 from rulecard.check.amend import amended_lines, amended_rule, without_overlay_lines
-from rulecard.check.tables import uncovered
+from rulecard.check.tables import results, uncovered
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
@@ -18,6 +20,7 @@ from rulecard.syntax.rules import unnamed_row
 from rulecard.syntax.tree import Amend, Document, Header, Parent, RemoveRows, Retire
 
 Key = tuple[str, str]
+_SPELLING = "Check its spelling."
 _ORDER_OF_WORK = (Retire, Declaration, Amend, Choose, Switch)
 
 
@@ -110,6 +113,8 @@ class Merger:
             case Declaration():
                 self._declare(without_overlay_lines(item, self.diagnostics))
             case Retire(kind, name):
+                if kind == "rule":
+                    self._refuse_conflict(("switch", name), item.at)
                 self._retire(self._take((kind, name), item.at, "removed"), item.at)
             case Amend(kind="table"):
                 self._amend_table(item)
@@ -125,19 +130,21 @@ class Merger:
                 assert isinstance(ruling, Ruling)
                 if reading not in (readings := [each.name for each in ruling.readings]):
                     message = f"The ruling `{name}` has no reading `{reading}`."
-                    raise Mistake("unknown-name", message, item.at, suggest(reading, readings))
+                    raise Mistake("unknown-name", message, item.at, suggest(reading, readings) or _SPELLING)
                 self._put(replace(ruling, chosen=reading))
             case Switch(name, on):
-                options = [
-                    each.name for each in self.declared.values() if isinstance(each, Rule) and each.kind == "option"
-                ]
-                if name not in options:
-                    hint = suggest(name, options) or "Only what is declared with `option` can be switched."
+                option = self.declared.get(("rule", name))
+                if not (isinstance(option, Rule) and option.kind == "option"):
+                    self._refuse_conflict(("rule", name), item.at)
+                    options = (each.name for each in self.declared.values() if getattr(each, "kind", "") == "option")
+                    hint = self._suggest(name, options, "Only what is declared with `option` can be switched.")
                     raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, hint)
                 self._claim(("switch", name), item.at, "changed")
-                option = self.declared["rule", name]
-                assert isinstance(option, Rule)
                 self._put(replace(option, switched_on=on))
+
+    def _suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
+        # Suggestions are dear, and nobody reads the thousandth.
+        return suggest(name, known, otherwise) if len(self.diagnostics) < 200 else otherwise
 
     def _find(self, key: Key) -> Declaration | None:
         kind, name = key
@@ -156,9 +163,11 @@ class Merger:
         kind, name = key
         if (found := self._find(key)) is None:
             self._refuse_conflict(key, at)
-            known = [each for other, each in self.declared if other == kind] + list(self.table_of) * (kind == "rule")
+            known = chain(
+                (each for other, each in self.declared if other == kind), self.table_of if kind == "rule" else ()
+            )
             advice = "To change another pack, start with `pack NAME extends OTHER`."
-            hint = suggest(name, known, "Check its spelling." if self.units[-1].parents else advice)
+            hint = self._suggest(name, known, _SPELLING if self.units[-1].parents else advice)
             if actual := next((each for each in ("rule", "table", "fact", "value") if self._find((each, name))), None):
                 hint = f"`{name}` is a {actual}, not a {kind}."
             raise Mistake("unknown-name", f"There is no {kind} `{name}` to be {how}.", at, hint)
@@ -201,6 +210,8 @@ class Merger:
         if isinstance(old, Rule) and old.kind == "row":
             hint = f"To change the row, write `amend rule {new.name}`."
             raise Mistake("duplicate-name", f"A row is already named `{new.name}`.", new.at, hint, (old.at, "the row"))
+        for row in self.rows.get(new.name, ()) if isinstance(new, Table) else ():
+            self._refuse_conflict(("rule", row), new.at)  # before half of the table is gone
         self._claim(key, new.at, "changed" if old else "added")
         self.declared[key] = new
         if isinstance(new, Table):
@@ -260,18 +271,22 @@ class Merger:
         name = amend.name
         lines = tuple(line for line in amend.lines if not isinstance(line, RemoveRows))
         table = self._find(("table", name))
-        if lines or amend.title or not table:
+        if lines or amend.title or amend.dice or not table:
             table = self._take(("table", name), amend.at, "changed")
         assert isinstance(table, Table)
-        self._put(replace(table, title=amend.title or table.title, lines=amended_lines(table.lines, lines, name)))
+        lines = amended_lines(table.lines, lines, name)
+        self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice, lines=lines))
         by_rolls = {row.rolls: row for row in self.rows[name].values()}
         removed = []
         for line in amend.lines:
             for rolls in _rows_meant(line.rolls, by_rolls, name) if isinstance(line, RemoveRows) else ():
                 removed.append(by_rolls.pop(rolls))
                 self._drop_row(removed[-1].name, line.at)
+        is_respelt = any(row.rolls not in by_rolls for row in amend.rows)
+        by_results = {results(rolls, table.dice) or None: rolls for rolls in by_rolls if is_respelt}
         for row in amend.rows:
-            if old := by_rolls.pop(row.rolls, None):
+            rolls = row.rolls if row.rolls in by_rolls else by_results.get(results(row.rolls, table.dice), ())
+            if old := by_rolls.pop(rolls, None):
                 self._drop_row(old.name, row.at)
         self._add_rows(name, tuple(without_overlay_lines(row, self.diagnostics) for row in amend.rows))
         self._roll_again(name, removed, amend.at)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeGuard, TypeVar
 
 from rulecard.check.context import Checker
@@ -51,6 +52,10 @@ class Wording:
     # For each checked part: the named numbers it depends on, a bare number in it, and its size written out.
     found: dict[tuple[str, str], tuple[dict[str, Place], Node | None, int]] = field(default_factory=dict)
 
+    @cached_property
+    def numbers(self) -> dict[str, Definition]:
+        return {name: each for name, each in self.checker.pack.definitions.items() if is_named_number(each)}
+
     def checked(self, part: P) -> P:
         named: dict[str, Place] = {}
         bare = next(_bare_numbers(part), None)
@@ -73,9 +78,11 @@ class Wording:
     def _check_says(self, part: Definition | Action, says: Says, named: dict[str, Place], bare: Node | None) -> None:
         parameters = [each.name for each in part.parameters]
         pack = self.checker.pack
-        numbers = [name for name, each in pack.definitions.items() if is_named_number(each)]
         fields = [each.name for each in pack.moments[part.during].fields] if part.during in pack.moments else []
-        check_placeholders(self.checker, says, [*parameters, *fields, *numbers])
+        if any(
+            name not in self.numbers for name in {*names_in(f"{says.text} {says.opposite}")} - {*parameters, *fields}
+        ):
+            check_placeholders(self.checker, says, [*parameters, *fields, *self.numbers])
         for text in filter(None, (says.text, says.opposite)):
             for name in names_in(text):
                 if name not in (*parameters, *fields):

@@ -70,7 +70,7 @@ class Rules:
                     raise Mistake(
                         "misplaced-line", message, rule.at, "Take the tag off.", (line.at, "this line is for rows")
                     )
-        for name in rule.includes:
+        for name in (name for name in rule.includes if name not in pack.rules or pack.rules[name].kind != "ability"):
             self.checker.find(
                 "ability", name, {each.name: each for each in pack.rules.values() if each.kind == "ability"}, rule.at
             )

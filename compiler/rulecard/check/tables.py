@@ -41,6 +41,15 @@ def uncovered(span: Span, others: Sequence[Span]) -> list[Span]:
     return [_span(*gap) for gap in _gaps(*_ends(span), merged([_ends(other) for other in others]))]
 
 
+def results(rolls: Sequence[Span], dice: Expression) -> Runs:
+    """The results of the dice that these rolls cover: on one die, `5+` and `5, 6` are the same."""
+    try:
+        runs = possible(dice) or _ANY_NUMBER
+    except (TooIntricate, ZeroDivisionError):
+        runs = _ANY_NUMBER
+    return merged([run for span in rolls for run in _within(runs, *_ends(span))])
+
+
 def _few(ranges: Sequence[tuple[int, int]]) -> str:
     return rolls_text([_span(*each) for each in ranges[:8]]) + (", …" if len(ranges) > 8 else "")
 

@@ -129,7 +129,8 @@ class Companion:
         elif numbers := answers.numbers_in(text):
             self._draw("", numbers)
         elif words:
-            self._command([first, *words[1:]])
+            taken = {word_for(each) for each in self.journal.pack.moments.values()} | self.journal.pack.tables.keys()
+            self._command(words if words[0].lower() in taken else [first, *words[1:]])
 
     def _command(self, words: Sequence[str]) -> None:
         commands = Commands(self._run(self._sender))

@@ -41,7 +41,8 @@ def _change(
     run.new_values = ()
     if before != after or not slot.key:
         moment = slot.moment.name if slot.moment else ""
-        frame.emit(effect(cause, text, slot.field.name, slot.thing, before, after, moment, writes), detail=True)
+        field = slot.field
+        frame.emit(effect(cause, text, field.name, slot.thing, before, after, moment, writes, field.quiet), detail=True)
 
 
 @record

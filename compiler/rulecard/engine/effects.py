@@ -91,7 +91,10 @@ class StatusChanged(Effect):
 
 @record
 class Changed(Effect):
-    """A fact or a field took a new value. `thing` or `moment` says whose field it is; both are "" for a fact."""
+    """A fact or a field took a new value. `thing` or `moment` says whose field it is; both are "" for a fact.
+
+    `quiet` marks bookkeeping that the players need not be told of.
+    """
 
     kind = "changed"
     name: str
@@ -100,6 +103,7 @@ class Changed(Effect):
     after: Value
     moment: str = ""
     writes: tuple[tuple[str, Value], ...] = field(default=(), repr=False)
+    quiet: bool = False
 
     def apply(self, state: State) -> State:
         return replace(state, values={**state.values, **dict(self.writes)})

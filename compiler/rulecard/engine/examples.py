@@ -106,9 +106,7 @@ def _house_ruled(pack: Pack, steps: list[x.Step], touched: set[str], result: Res
     if result.outcome == "failed":
         # A rule that is gone, or a changed word of the game, leaves no trace in what happened.
         keys += [
-            key
-            for key, change in pack.changed.items()
-            if key[0] != "rule" or change.how == "removed" or not pack.rules[key[1]].table
+            key for key in pack.changed if key[0] != "rule" or key[1] not in pack.rules or not pack.rules[key[1]].table
         ]
     key = next((key for key in keys if key in pack.changed and key[1] not in chosen), None)
     return f"{pack.changed[key].by} has {pack.changed[key].how} `{key[1]}`." if key else ""

@@ -58,9 +58,9 @@ class Reader:
             label = path.resolve().name if is_folder else path.stem
             files = rule_files(path) if is_folder else [path]
             if not files:
-                raise Mistake(
-                    "unreadable-file", "There are no .rules files in this folder.", Place(str(path)), "Check the path."
-                )
+                misnamed = next((each.name for each in path.iterdir() if each.name.lower().endswith(".rules.txt")), "")
+                hint = f"Take .txt off the end of {misnamed}." if misnamed else "Check the path."
+                raise Mistake("unreadable-file", "There are no .rules files in this folder.", Place(str(path)), hint)
             names = [self._read(file, f"{label}/{file.name}" if is_folder else file.name, is_folder) for file in files]
             texts = {name: self.sources[name].text for name in names}
             self.units[key] = Unit(key, _printable(label), _parsed(texts, path in bundled_packs().values()))

@@ -124,6 +124,14 @@ class Pack(Node):
         return self.all(Scale)
 
     @cached_property
+    def scales_of_value(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for scale in self.scales.values():
+            for name in dict.fromkeys(value.name for value in scale.values):
+                found.setdefault(name, []).append(scale.name)
+        return found
+
+    @cached_property
     def slots(self) -> dict[str, Slots]:
         return self.all(Slots)
 

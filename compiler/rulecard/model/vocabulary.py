@@ -44,6 +44,7 @@ class Field(Declaration):
     says: Says | None = None
     asks: str = ""
     phrases: tuple[Phrase, ...] = ()
+    quiet: bool = False  # bookkeeping: printed like any other, but its changes are not read out in play
 
     @property
     def must_be_given(self) -> bool:

@@ -185,7 +185,8 @@ def _with_text_heading(group: Group) -> Group:
 def run_on(paragraphs: tuple[Paragraph, ...]) -> tuple[Paragraph, ...]:
     """Neighbours that have no trigger, such as the short sentences on how long a result lasts, as one paragraph."""
     joined: list[Paragraph] = []
-    for has_lead, run in groupby(paragraphs, lambda paragraph: bool(paragraph.lead)):
+    for has_lead, neighbours in groupby(paragraphs, lambda paragraph: bool(paragraph.lead)):
+        run = list(neighbours)
         joined += run if has_lead else [Paragraph("", " ".join(paragraph.text for paragraph in run))]
     return tuple(joined)
 

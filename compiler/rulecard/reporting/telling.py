@@ -25,7 +25,7 @@ def effect_lines(effects: Iterable[Told], dice: bool = False, after: str = "") -
     """In order, but with what lapsed at the end. `after` is the rule that the line before these was about."""
     lines: list[Line] = []
     shown: list[Any] = []
-    for told in effects:
+    for told in (each for each in effects if not _is_quiet(each)):
         kind, text, rule = told["kind"], told["text"], told["rule"]
         style = _STYLES.get(kind, "do")
         if kind == "status":
@@ -39,6 +39,10 @@ def effect_lines(effects: Iterable[Told], dice: bool = False, after: str = "") -
         lines.append(Line(style, text))
         after, shown = rule, told["dice"] if kind != "drawn" else []
     return sorted(lines, key=lambda line: line.style == "lapsed")
+
+
+def _is_quiet(told: Told) -> bool:
+    return all(map(_is_quiet, told["changes"])) if told.get("changes") else bool(told.get("quiet"))
 
 
 def result_lines(pack: Pack, request: Mapping[str, Any], effects: Sequence[Told], data: Any) -> list[Line]:

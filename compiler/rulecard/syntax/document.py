@@ -1,15 +1,19 @@
 """Reads a whole file into a `Document`, going on after every mistake."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 
+from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
-from rulecard.model.nodes import Node
+from rulecard.model.nodes import Node, children
 from rulecard.model.pack import Part, Printout, Show
 from rulecard.model.rules import Prose
+from rulecard.model.stored import DEEPEST
 from rulecard.model.vocabulary import Period, Slots
 from rulecard.syntax import rules, vocabulary
 from rulecard.syntax.examples import read_example, read_script, step
+from rulecard.syntax.expressions import optional
 from rulecard.syntax.outline import Line, outline, tab_widths
 from rulecard.syntax.parsed import NoBody, Parsed, Parses, Reading, joined, leaf, whole_number, word, words
 from rulecard.syntax.tokens import scan
@@ -51,7 +55,7 @@ def _read(parser: Parses, lines: list[Line], file: str) -> Document:
         if parsed.form == "pack":
             reading.document.headers.append(_header(reading, parsed, line))
         else:
-            reading.document.items.extend(item for item in _items(reading, parsed, line) if item)
+            reading.document.items += _shallow_items(reading, parsed, line)
 
     reading.each(lines, "declaration", read)
     # A line that has slipped to the margin cuts its table short. The gap that it leaves is no second mistake.
@@ -61,6 +65,17 @@ def _read(parser: Parses, lines: list[Line], file: str) -> Document:
             is_sound = reading.parser.parses(following.tokens, "in_table")
             reading.document.doubtful.update(token.value for token in line.tokens[1:2] if is_sound)
     return reading.document
+
+
+def _shallow_items(reading: Reading, parsed: Parsed, line: Line) -> list[Node]:
+    """Indentation, colons and `otherwise` each have a limit, but together they must still fit in pack.json."""
+    with suppress(RecursionError):
+        items = level = [item for item in _items(reading, parsed, line) if item]
+        for _ in range(DEEPEST):
+            if not (level := [child for node in level for child in children(node)]):
+                return items
+    message = f"Taken together, the lines under this one are nested past the limit of {limits.NESTING} levels."
+    raise Mistake("limit", message, line.at, "Move the inner lines to a named action.")
 
 
 def _items(reading: Reading, parsed: Parsed, line: Line) -> Iterable[Node | None]:
@@ -119,13 +134,15 @@ def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
 
 
 def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
-    kind, name, title, tags = parsed.parts
+    kind, name, title, tags, dice = parsed.parts
     _expect_kind(kind.value, ("table", "list", "tag", *_RULE_KINDS), "amended", kind.at)
-    if not (line.children or title or tags):
+    if not (line.children or title or tags or dice):
         hint = "Write the changes on the lines below, with spaces before them."
         raise NoBody("unfinished-line", f"This doesn't say how `{name.value}` changes.", name.at, hint)
     if tags and kind.value in ("table", "list"):
         raise Mistake("misplaced-line", f"A {kind.value} has no tags.", tags.at, "Put them on its rows.")
+    if dice and kind.value != "table":
+        raise Mistake("misplaced-line", "Only a table is rolled on dice.", dice.at, "Write `change 1d6 to 2d6` below.")
     head = (
         _stored_kind(kind.value),
         _name(kind.value, name.value),
@@ -134,7 +151,7 @@ def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
     )
     if kind.value == "table":
         rows, lines = rules.table_body(reading, name.value, line)
-        return Amend(*head, lines, rows, at=name.at)
+        return Amend(*head, lines, rows, dice=optional(dice), at=name.at)
     if kind.value == "list":
         return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
     return Amend(*head, rules.rule_lines(reading, line), at=name.at)

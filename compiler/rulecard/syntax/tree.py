@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rulecard.model.diagnostics import Diagnostic
-from rulecard.model.expressions import Dice, Number
+from rulecard.model.expressions import Dice, Expression, Number
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Prose, Rule, RuleLine
@@ -60,6 +60,7 @@ class Amend(Node):
     lines: tuple[RuleLine, ...] = ()
     rows: tuple[Rule, ...] = ()
     members: tuple[Member | Retire, ...] = ()
+    dice: Expression | None = None
 
 
 @dataclass
