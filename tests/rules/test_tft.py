@@ -1,0 +1,68 @@
+"""What holds in any mission. What each event does is in the pack's own examples."""
+
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulecard.check.compile import check_pack
+from rulecard.engine.game import Game
+from rulecard.engine.seeded import SeededDice
+from rulecard.model.stored import pack_from_json, pack_to_json
+from support import bundled, roll, signal
+
+TFT = bundled("tft")
+RELOADED = check_pack(pack_from_json(pack_to_json(TFT), "pack.json")).pack
+FIGHTER = st.fixed_dictionaries({"pilot": st.sampled_from(["green", "average", "ace"])})
+FACT = st.one_of(
+    st.dictionaries(st.sampled_from(["in_formation", "below_10000_ft", "engine_1.running"]), st.booleans(), min_size=1),
+    st.fixed_dictionaries({"mode": st.sampled_from(["online", "solitaire", "group"])}),
+)
+REQUEST = st.one_of(
+    *[st.just(roll("events"))] * 4,
+    st.sampled_from([roll(table) for table in TFT.tables]),
+    st.sampled_from([signal(moment) for moment in TFT.moments]),
+    st.builds(signal, st.just("enter_zone"), zone=st.integers(1, 9), target=st.booleans()),
+    st.builds(signal, st.just("wave"), count=st.integers(0, 5)),
+    st.builds(signal, st.just("wave"), fighters=st.lists(FIGHTER, max_size=4)),
+    FACT.map(lambda facts: {"op": "set", "facts": facts}),
+)
+
+
+def answer_to(question, random):
+    if question.get("options"):
+        return random.choice(question["options"])["value"]
+    if question["kind"] == "hold":
+        return random.random() < 0.8
+    return random.random() < 0.5 if isinstance(question["default"], bool) else question["default"]
+
+
+@given(st.integers(0, 2**32), st.lists(REQUEST, min_size=30, max_size=70), st.randoms(use_true_random=True))
+def test_random_missions(seed, requests, random):
+    game, twin = Game(TFT, SeededDice(seed)), Game(RELOADED, SeededDice(seed))
+
+    def send(request):
+        reply = game.send(request)
+        assert reply["ok"], reply
+        assert twin.send(request) == reply
+        return reply
+
+    states = []
+    for request in [*requests, signal("start_mission")]:
+        states.append(game.state)
+        reply = send(request)
+        while reply["question"]:
+            reply = send({"op": "answer", "value": answer_to(reply["question"], random)})
+        assert sum(rule["status"] == "pending" for rule in reply["rules"]) <= 2
+        if request == signal("start_mission"):
+            lucky = [copy.rule for copy in states[-1].copies if TFT.rules[copy.rule].title == "Lady Luck Smiles"]
+            assert [rule["name"] for rule in reply["rules"]] == lucky
+    for state in reversed(states):
+        send({"op": "undo"})
+        assert game.state == state
+
+
+def test_the_tags_are_counted_as_in_the_source():
+    events = [row for name in ("events", "luck") for row in TFT.tables[name].rows if row.ref != "events 66"]
+    assert len(events) == 38
+    assert Counter(tag for row in events for tag in row.tags) == {"PND": 9, "CAV": 16, "RRA": 17, "RRX": 17, "BGG": 8}
