@@ -90,4 +90,13 @@
     }
   });
   addEventListener("beforeprint", fitCards);
+
+  // The playground shows this page in a frame that it can't reach into.
+  addEventListener("message", ({ source, data }) => {
+    if (source !== parent || parent === window) return;
+    if (data.print) return print();
+    document.body.classList.toggle("bare", data.bare);
+    const node = document.getElementById(data.show);
+    if (node) scrollBy(0, node.getBoundingClientRect().top - (data.bare ? 12 : 70));
+  });
 })();

@@ -12,7 +12,7 @@ def test_the_grammar_has_no_conflicts():
 
 def test_strict_mode_would_notice_one():
     ambiguous = GRAMMAR.replace("?sum: product |", '?sum: product | sum "and" sum |')
-    with pytest.raises(Exception, match="conflict|collision"):
+    with pytest.raises(Exception, match=r"conflict|collision"):
         LineParser.from_grammar(ambiguous, strict=True)
 
 

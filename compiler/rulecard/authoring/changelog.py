@@ -38,19 +38,19 @@ def changelog(old: Pack, new: Pack, style: Style = "text") -> str:
     for section, inside in groupby(found, key=lambda each: each.section):
         lines.append(markup.section.format(markup.escape(section)))
         for difference in inside:
-            lines.append(markup.item.format(markup.escape(_headline(difference))))
-            lines += [markup.detail.format(markup.escape(line)) for line in _details(difference)]
+            lines.append(markup.item.format(markup.escape(headline(difference))))
+            lines += [markup.detail.format(markup.escape(line)) for line in details(difference)]
         lines += filter(None, [markup.ending])
     return "\n".join(lines) + "\n"
 
 
-def _headline(difference: Difference) -> str:
+def headline(difference: Difference) -> str:
     if former := next((each.before for each in difference.details if each.aspect == "Title"), ""):
         return f"{difference.title} (in place of {former})"
     return difference.title + {"added": " (new)", "removed": " (removed)", "changed": ""}[difference.how]
 
 
-def _details(difference: Difference) -> Iterator[str]:
+def details(difference: Difference) -> Iterator[str]:
     # Where one rule takes another's place, the old one's text is no help to a player.
     is_new = difference.how == "added" or {"Title", "Rule"} <= {each.aspect for each in difference.details}
     for detail in (each for each in difference.details if each.aspect != "Title" and difference.how != "removed"):

@@ -73,6 +73,14 @@ def differences(old: Pack, new: Pack) -> tuple[Difference, ...]:
     return tuple(found)
 
 
+def summaries(old: Pack, new: Pack) -> list[str]:
+    """One line for each difference, for a game that takes up new rules."""
+    return [
+        each.summary + "".join(f". {part.aspect}: {part.after or 'none'}".removesuffix(".") for part in each.details)
+        for each in differences(old, new)
+    ]
+
+
 def _paired(old: list[_Item], new: list[_Item]) -> list[tuple[_Item | None, _Item | None]]:
     """Players know a row by its title, and failing that by its roll. Its name may be only its lowest roll."""
     keys: list[Callable[[_Item], object]] = [

@@ -31,6 +31,7 @@ class Result:
     found: str = ""  # for an example that is set aside, why
     at: Place = field(default_factory=Place)
     steps: tuple[tuple[Place, tuple[str, ...]], ...] = ()  # each request, with what was asked and what happened
+    rules: frozenset[str] = frozenset()  # those that acted or refused, in an example that passed
 
 
 class _Failure(Exception):
@@ -132,7 +133,7 @@ class _Player:
             self._must_be_accepted()
         except _Failure as failure:
             return Result(example, "failed", failure.expected, failure.found, at, tuple(self.log))
-        return Result(example, "passed", steps=tuple(self.log))
+        return Result(example, "passed", steps=tuple(self.log), rules=frozenset(self.touched))
 
     def _must_be_accepted(self) -> None:
         if self.refusal:

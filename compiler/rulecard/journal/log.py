@@ -45,11 +45,20 @@ def write_log(journal: Journal, name: str = "") -> str:
 
 def log_lines(journal: Journal, name: str = "") -> Iterator[str]:
     last = journal.revision
-    yield _line({"rulecard": "log", "format": FORMAT, "game": name, "entries": last})
-    for number, entry in enumerate(journal.pages.entries(0, last + 1)):
-        if number == 0 or "rules_changed" in entry:
-            yield f'{{"rules":{journal.pages.position(number).rules.text.strip()}}}\n'
-        yield _line({"n": number, **entry})
+    yield heading_line(name, last)
+    yield from entry_lines(journal, 0, last)
+
+
+def heading_line(name: str, last: int) -> str:
+    return _line({"rulecard": "log", "format": FORMAT, "game": name, "entries": last})
+
+
+def entry_lines(journal: Journal, first: int, last: int) -> Iterator[str]:
+    """One text for each entry, with the line of its rules before it if it takes new ones."""
+    for number, entry in enumerate(journal.pages.entries(first, last + 1), first):
+        takes_rules = number == 0 or "rules_changed" in entry
+        rules = f'{{"rules":{journal.pages.position(number).rules.text.strip()}}}\n' if takes_rules else ""
+        yield rules + _line({"n": number, **entry})
 
 
 def _line(body: dict[str, Any]) -> str:

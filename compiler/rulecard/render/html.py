@@ -37,12 +37,17 @@ def cards_page(cards: CardSet, settings: Settings, materials: Materials) -> str:
     return _page("cards.html", data | {"pictures": pictures}, settings, materials)
 
 
+def page_script() -> tuple[str, str]:
+    """The one script of these pages, and the words with which a Content-Security-Policy permits it."""
+    script = (data_folder("templates") / "print" / "find.js").read_text(encoding="utf-8")
+    return script, f"'sha256-{b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
 def _page(name: str, data: dict[str, Any], settings: Settings, materials: Materials) -> str:
     """The policy and the script are added outside the template, so that no template can run code or fetch anything."""
-    script = (data_folder("templates") / "print" / "find.js").read_text(encoding="utf-8")
-    digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    script, permit = page_script()
     policy = (
-        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {permit}; style-src 'unsafe-inline'; "
         "img-src data:; font-src data:; base-uri 'none'; form-action 'none'"
     )
     font = "".join(c if c.isalnum() or c in " -" else f"\\{ord(c):06x}" for c in settings.font)

@@ -54,13 +54,9 @@ class SavedGame(Journal):
         return self._disk.last_number()
 
     def differences(self, old: Pack, new: Pack) -> Sequence[str]:
-        from rulecard.authoring.diff import differences
+        from rulecard.authoring.diff import summaries
 
-        return [
-            each.summary
-            + "".join(f". {part.aspect}: {part.after or 'none'}".removesuffix(".") for part in each.details)
-            for each in differences(old, new)
-        ]
+        return summaries(old, new)
 
     def send(self, request: Any, revision: int | None = None) -> Reply:
         return self.exchange(request, revision).reply

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from rulecard.authoring import starter
 from rulecard.cli.common import load_or_exit, say
-from rulecard.engine.examples import run_examples
 from rulecard.files.data import bundled_packs
 from rulecard.files.packs import load
 from rulecard.files.report import plain
@@ -35,9 +33,9 @@ def command(path: Path, parent: str | None) -> None:
         )
     if os.path.lexists(path) and (is_file or not path.is_dir() or any(path.iterdir())):
         raise click.ClickException(plain(f"{path} is already there. Choose another name."))
-    title = " ".join("".join(filter(str.isprintable, typed)).replace("_", " ").replace("-", " ").split())
-    heading = {"name": starter.pack_name(typed), "title": quoted(title[:1].upper() + title[1:])}
-    text, based_on = _overlay(heading, parent, file) if parent else (_rendered("pack.rules", **heading), None)
+    from rulecard.render.starters import new_pack
+
+    text, based_on = _overlay(typed, parent, file) if parent else (new_pack(typed), None)
     file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(file, text)
     pack = f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
@@ -47,29 +45,18 @@ def command(path: Path, parent: str | None) -> None:
         say(f"The rules that it extends are in {based_on}, to read and to copy from.")
 
 
-def _rendered(template: str, **values: object) -> str:
-    from rulecard.render.environment import environment
+def _overlay(name: str, parent: str, file: Path) -> tuple[str, Path]:
+    from rulecard.render.starters import first_change, new_overlay
 
-    return environment("new").get_template(template).render(values)
-
-
-def _overlay(heading: dict[str, str], parent: str, file: Path) -> tuple[str, Path]:
     pack, loaded = load_or_exit(parent)
     if not loaded.sources:
         raise click.ClickException("A compiled pack can't be extended. Name its rule text: a .rules file or a folder.")
     place = bundled_packs().get(parent) or Path(parent).resolve()
 
-    def text(start: starter.Start, path: str) -> str:
-        extends = parent if parent in bundled_packs() else quoted(path.replace(os.sep, "/"))
-        values = {"start": start, "ideas": starter.ideas(pack, start), "names": starter.names(pack)}
-        return _rendered("overlay.rules", **heading, **values, extends=extends)
+    def extends(path: str) -> str:
+        return parent if parent in bundled_packs() else quoted(path.replace(os.sep, "/"))
 
-    def works(start: starter.Start) -> bool:
-        trial = load(file, {file.resolve(): text(start, str(place))})
-        results = run_examples(trial.pack) if trial.pack and not trial.diagnostics else None
-        return results is not None and all(each.outcome != "failed" for each in results)
-
-    *hopeful, safe = starter.starts(pack)
+    start = first_change(pack, extends(str(place)), lambda text: load(file, {file.resolve(): text}))
     is_near = place.anchor == file.resolve().anchor  # no relative path leads to another drive
     path = os.path.relpath(place, file.resolve().parent) if is_near else str(place)
-    return text(next(filter(works, hopeful), safe), f"./{path}" if path in bundled_packs() else path), place
+    return new_overlay(name, pack, extends(f"./{path}" if path in bundled_packs() else path), start), place

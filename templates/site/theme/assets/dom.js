@@ -1,0 +1,22 @@
+// Everything on the page is built here, from text nodes, so that no one's words can become markup.
+
+export const $ = (selector) => document.querySelector(selector);
+
+export function make(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+/** The engine puts what can be typed between backticks. */
+export const withCode = (text) => text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
+export function button(label, onclick, properties = {}) {
+  return make("button", { type: "button", onclick, ...properties }, ...[label].flat());
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
