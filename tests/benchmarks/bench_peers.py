@@ -166,6 +166,13 @@ def lookup():
         frame = Frame(Run(program, State(case), no_inputs, narrate=False))
         return name if program.ready(name).starts_when(frame) else None
 
+    scratch = Frame(Run(program, State({}), no_inputs, narrate=False))
+
+    def look_up_again(case):
+        """The same, but only the facts are new."""
+        name, scratch.run.values = program.row("events", case["roll"]).name, case
+        return name if program.ready(name).starts_when(scratch) else None
+
     def draw(case):
         done = step(pack, State(case), RollOn("events"), Inputs((case["roll"],)), narrate=False)
         return next(iter(done.state.spent), None)
@@ -176,14 +183,17 @@ def lookup():
     expected = [decide(case) for case in cases]
     agree(len(D66) + 1, len(set(expected)), "how many different answers there are")
     agree([look_up(case) for case in cases], expected, "the rows looked up")
+    agree([look_up_again(case) for case in cases], expected, "the rows looked up again")
     agree([draw(case) for case in cases], expected, "the rows drawn")
-    looked_up, drawn, theirs = best_of(
+    looked_up, again, drawn, theirs = best_of(
         9,
         ours(lambda: [look_up(case) for case in cases], len(cases)),
+        cpu_time(lambda: [look_up_again(case) for case in cases], len(cases)),
         cpu_time(lambda: [draw(case) for case in cases], len(cases)),
         cpu_time(lambda: [decide(case) for case in cases], len(cases)),
     )
     yield Comparison("a stateless look-up in 36 rows", "zen-engine", looked_up, theirs, 1 / 5)
+    yield Comparison("the same in a step that is already under way", "zen-engine", again, theirs, None)
     yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, None)
 
 
@@ -208,6 +218,7 @@ def odds():
     import icepool
 
     our_imports = "from rulecard.analysis.odds import ways_of; from rulecard.model.expressions import Dice"
+    our_imports += "; Dice(1, 6)"  # each side has made one die before its clock starts
     for work, node, for_icepool in (
         ("2d6", Dice(2, 6), "2 @ icepool.d6"),
         ("10d6 keep 3", Dice(10, 6, "highest", 3), "icepool.d6.highest(10, 3)"),
@@ -281,15 +292,19 @@ def start():
         def cold():
             return os.environ | {"RULECARD_CACHE": tempfile.mkdtemp(dir=scratch)}
 
-        check, reply, imports = best_of(
+        overlay = Path(scratch, "house.rules")
+        overlay.write_text("pack house extends tft\namend rule bombardier_out\n  change -2 to -3\n")
+        own, check, reply, imports = best_of(
             12,
+            until_done([rulecard, "check", overlay], warm, 0),
             until_done([rulecard, "check", "tft"], warm, 0),
             until_first_reply([rulecard, "run", "tft"], warm),
             until_done([sys.executable, "-c", "import lark, click"], warm, 0),
         )
         [first_ever] = best_of(2, until_done([rulecard, "check", "tft"], cold, 0))
     yield Comparison("`rulecard check tft`, whole process", "`import lark, click`", check, imports, 4)
-    yield Comparison("the same with an empty cache", "`import lark, click`", first_ever, imports, None)
+    yield Comparison("the same for an overlay, which is checked afresh", "`import lark, click`", own, imports, None)
+    yield Comparison("`rulecard check tft` with an empty cache", "`import lark, click`", first_ever, imports, None)
     yield Comparison("first reply of `rulecard run tft`", "`import lark, click`", reply, imports, 2)
 
 

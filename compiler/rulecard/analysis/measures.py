@@ -1,6 +1,6 @@
 """What is counted in one run of a script, from its effects."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -54,12 +54,13 @@ class Measurer:
         self._pack = pack
         self._lasting: dict[str, bool] = {}
 
-    def measure(self, done: Done) -> Counter[Measure]:
-        counts, acted = Counter[Measure](), set[str]()
+    def measure(self, done: Done) -> defaultdict[Measure, int]:
+        counts: defaultdict[Measure, int] = defaultdict(int)  # a Counter is several times slower to fill
+        acted: set[str] = set()
         gained: dict[int, str] = {}
         previous = None
         for effect in done.effects:
-            if not (rule := effect.cause.rule) or isinstance(effect, Rolled | Flavour):
+            if not (rule := effect.cause.rule) or isinstance(effect, (Rolled, Flavour)):
                 continue
             if isinstance(effect, Drawn):
                 counts[Measure("table", effect.table, "drawn")] += 1
@@ -77,12 +78,15 @@ class Measurer:
                     counts[Measure("change", name, what)] += amount
                     counts[Measure("change", name, what, rule)] += amount
             previous = effect
-        counts.subtract(Measure("rule", rule, "passed over") for rule in gained.values())
-        counts.update(Measure("rule", rule, "acts") for rule in acted)
-        counts.update(
-            Measure("rule", copy.rule, "left waiting") for copy in done.state.copies if copy.status != "active"
-        )
-        counts.update([Measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"])
+        for rule in gained.values():
+            counts[Measure("rule", rule, "passed over")] -= 1
+        for rule in acted:
+            counts[Measure("rule", rule, "acts")] = 1
+        for copy in done.state.copies:
+            if copy.status != "active":
+                counts[Measure("rule", copy.rule, "left waiting")] += 1
+        for draws in [Measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"]:
+            counts[draws] = 1
         return counts
 
     def _lasts(self, rule: str) -> bool:

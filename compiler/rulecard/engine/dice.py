@@ -30,10 +30,13 @@ def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int
             run.batch, run.batch_from, index = mixed(run.seed, run.dice_rolled), run.dice_rolled, 0
         run.dice_rolled += count
         result = (run.batch[index] * sides >> 64) + 1
-        faces: tuple[int, ...] = (result,)
         if count == 2:
-            faces = result, (second := (run.batch[index + 1] * sides >> 64) + 1)
+            faces: tuple[int, ...] = result, (second := (run.batch[index + 1] * sides >> 64) + 1)
             result = result * worth + second
+        elif frame.silent:
+            return result
+        else:
+            faces = (result,)
         if not frame.silent:
             run.answers.append([*faces])
             run.unclaimed.append(_new_roll(Roll, (name, faces, result)))

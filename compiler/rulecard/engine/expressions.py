@@ -45,6 +45,8 @@ class Expressions:
     def compile(self, node: e.Expression) -> Code:
         value: t.Value = None
         match node:
+            case e.Name(kind="definition") | e.Binary() if fixed := self.fixed(node):
+                value = fixed[0]
             case e.Text(text) if node.type == t.SPACE and (place := read_space(text)):
                 value = space_name(*place)
             case e.Number() | e.Truth() | e.Text():
@@ -71,6 +73,17 @@ class Expressions:
             case e.Among():
                 return groups.among(self, node)
         return lambda _: value
+
+    def fixed(self, node: e.Expression) -> tuple[t.Value] | None:
+        """The value of a constant, of a name for one, or of a sum of them."""
+        match node:
+            case e.Name(name, kind="definition"):
+                first, *others = self.program.pack.definitions[name].cases
+                return None if others or first.value.type == t.SPACE else e.constant(first.value)
+            case e.Binary("+" | "-" as sign, left, right) if (b := self.fixed(right)) and (a := self.fixed(left)):
+                total = ARITHMETIC[sign](a[0], b[0]) if isinstance(a[0], int) and isinstance(b[0], int) else None
+                return (total,) if total is not None and limits.SMALLEST <= total <= limits.LARGEST else None
+        return e.constant(node)
 
     def told_apart(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
         """For a value of which only the range matters, the ranges beginning at `lows`."""
@@ -172,6 +185,10 @@ class Expressions:
                 return lambda frame: {one: first(frame)}
             case [(one, first), (two, second)]:
                 return lambda frame: {one: first(frame), two: second(frame)}
+            case [(one, first), (two, second), (three, third)]:
+                return lambda frame: {one: first(frame), two: second(frame), three: third(frame)}
+            case [(one, first), (two, second), (three, third), (four, fourth)]:
+                return lambda frame: {one: first(frame), two: second(frame), three: third(frame), four: fourth(frame)}
         return lambda frame: {name: code(frame) for name, code in codes}
 
     def _call(self, node: e.Call) -> Code:
@@ -179,7 +196,7 @@ class Expressions:
         if node.kind == "new_thing":
             return lambda frame: slots.make_thing(frame.run, pack.things[node.name], given(frame))
         if node.kind == "library":
-            return self._library(node.name, given)
+            return self._numbers(node.arguments) if node.name == "numbers" else self._library(node.name, given)
         body, definition = self.program.definition(node.name), pack.definitions[node.name]
         calls_others = any(getattr(each, "kind", "") == "definition" for each in walk(*definition.cases))
         if not node.arguments and not calls_others:
@@ -215,10 +232,20 @@ class Expressions:
 
         return choose if cases else otherwise
 
+    def _numbers(self, arguments: tuple[e.Argument, ...]) -> Code:
+        ends = {each.parameter: self.compile(each.value) for each in arguments}
+        lowest, highest = ends["low"], ends["high"]
+
+        def numbers(frame: Frame) -> tuple[int, ...]:
+            low, high = lowest(frame) or 0, highest(frame) or 0
+            if high > low:
+                frame.run.count(high - low)
+            return tuple(range(low, high + 1))
+
+        return numbers
+
     def _library(self, name: str, given: Callable[[Frame], dict[str, Any]]) -> Code:
         function = FUNCTIONS[name]
-        if name == "numbers":
-            return lambda frame: _numbers(frame, given(frame))
         spaces = [parameter for parameter, kind in function.parameters.items() if kind == t.SPACE]
         empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in function.parameters.items()}
 
@@ -255,7 +282,7 @@ class Expressions:
         if isinstance(node.right, e.Name) and node.right.kind == "test":
             return self._test(left, node.right.name, sign == "is")
         right = self.compile(node.right)
-        if (fixed := e.constant(node.right)) and (quick := _against(sign, left, fixed[0])):
+        if (fixed := self.fixed(node.right)) and (quick := _against(sign, left, fixed[0])):
             return quick
         match sign:
             case "and":
@@ -318,13 +345,6 @@ def _against(sign: str, left: Code, fixed: Any) -> Code | None:
             bound = fixed + (sign == ">")
             return lambda frame: (left(frame) or 0) >= bound
     return None
-
-
-def _numbers(frame: Frame, ends: dict[str, Any]) -> tuple[int, ...]:
-    low, high = ends["low"] or 0, ends["high"] or 0
-    if high > low:
-        frame.run.count(high - low)
-    return tuple(range(low, high + 1))
 
 
 def _joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]) -> tuple[t.Value, ...]:

@@ -25,6 +25,11 @@ Data = dict[str, t.Value]
 Happen = Callable[[Run, Data, str], Data]
 
 
+def _fixed_fields(moment: Moment) -> Data:
+    usual = {each.name: each.usually or each.starts for each in moment.fields if not each.asked}
+    return {name: found[0] for name, node in usual.items() if node and (found := constant(node))}
+
+
 @record
 class Moments:
     program: "Program"
@@ -33,7 +38,7 @@ class Moments:
         """It takes the fields that were given, and gives them all, as the rules left them."""
         program, moment = self.program, self.program.pack.moments[name]
         usual = {each.name: each.usually or each.starts for each in moment.fields if not each.asked}
-        fixed = {name: found[0] for name, node in usual.items() if node and (found := constant(node))}
+        fixed = _fixed_fields(moment)
         worked_out = [(name, program.expression(node)) for name, node in usual.items() if node and name not in fixed]
         stated = [field.name for field in moment.fields if not field.type]
         started = periods.periods_started_by(program.pack, name)
@@ -69,14 +74,15 @@ class Moments:
 
         return happen
 
-    def is_idle(self, name: str) -> bool:
-        """Whether nothing comes of the moment unless a rule answers it."""
+    def if_idle(self, name: str) -> Data | None:
+        """The moment's usual fields, if nothing comes of it unless a rule answers it."""
         moment = self.program.pack.moments[name]
-        return not (
+        does_more = (
             moment.actor
             or periods.periods_started_by(self.program.pack, name)
             or any(not each.type or not constant(each.usually or each.starts or Nothing()) for each in moment.fields)
         )
+        return None if does_more else _fixed_fields(moment)
 
     def _actor(self, frame: Frame, moment: Moment) -> str:
         run = frame.run
@@ -93,6 +99,8 @@ class Moments:
         for period in started:
             counts[period] = counts.get(period, 0) + 1
         newest = run.gained
+        if not run.copies and moment.name not in run.awaited and run.pack.longest_period not in started:
+            return
         late, answered = self._turn_over(run, moment, started, actor) if run.copies else ((), ())
         if run.pack.longest_period in started:
             run.spent, run.raised = {}, frozenset()
@@ -158,7 +166,8 @@ class Moments:
                 queue += [(handler, copy.serial) for handler in handlers]
         if not queue:
             return
-        queue.sort(key=lambda pair: pair[0].stage)
+        if len(queue) > 1:
+            queue.sort(key=lambda pair: pair[0].stage)
         moment = run.pack.moments.get(name)
         only_if = self.program.expression(moment.only_if) if moment and moment.only_if else None
         for handler, serial in queue:

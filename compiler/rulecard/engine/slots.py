@@ -148,7 +148,8 @@ def fill_in(run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], fie
     """Give a thing the values given, and else those that these fields start with. The rest of them are unknown."""
     frame = Frame(run)
     frame.locals["it 0"] = name
-    run.forget(*(f"{name}.{each.name}" for each in fields))
+    if name in run.values:
+        run.forget(*(f"{name}.{each.name}" for each in fields))
     values = {name: thing.name} | {
         f"{name}.{field}": value for field, value in given.items() if f"{name}.{field}" not in run.values
     }

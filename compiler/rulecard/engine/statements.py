@@ -16,6 +16,7 @@ from rulecard.engine.run import Frame
 from rulecard.engine.state import REVEALED
 from rulecard.engine.values import words_for
 from rulecard.model import expressions as e
+from rulecard.model import limits
 from rulecard.model import statements as s
 from rulecard.model import types as t
 from rulecard.model.behaviour import settled
@@ -43,8 +44,8 @@ class Statements:
         steps = [(each.at, self._request(each) if self.scripted else self._statement(each)) for each in statements]
         if not steps:
             return lambda _: None
-        if len(steps) == 1 and self.scripted:
-            return steps[0][1]
+        if self.scripted:  # a script makes no effects, so the line in hand need not be noted
+            return _in_turn([step for _, step in steps])
 
         def run_block(frame: Frame) -> Any:
             for frame.at, step in steps:
@@ -159,7 +160,20 @@ class Statements:
             frame.locals, frame.item, _, run.folded = outer
             return DONE if unwind == DONE else None
 
-        return loop
+        def plain_loop(frame: Frame) -> str | None:
+            """Over a whole list, in a script: nothing is picked, and nothing is told."""
+            if not (items := picker.items.source(frame)):
+                return None
+            frame.run.count(len(items) * size)
+            outer, unwind = frame.locals, None
+            for item in items:
+                frame.locals = {**outer, variable: item}
+                if unwind := body(frame):
+                    break
+            frame.locals = outer
+            return DONE if unwind == DONE else None
+
+        return plain_loop if self.scripted and picker.takes_all else loop
 
     def _offer(self, node: s.Offer) -> Code:
         player, body = self.compiler.compile(node.to or e.Nothing()), self.block(node.body)
@@ -193,8 +207,9 @@ class Statements:
     def _signal(self, node: s.Signal) -> Code:
         given, then = self.compiler.arguments(node.arguments), self.block(node.then) if node.then else None
         happen, settle = self.program.moment(node.moment), self.program.moments.settle if self.scripted else None
-        name, all_fixed = node.moment, all(e.constant(each.value) for each in node.arguments)
-        may_skip = then is None and all_fixed and self.program.moments.is_idle(name)
+        name, all_fixed = node.moment, all(self.compiler.fixed(each.value) for each in node.arguments)
+        usual = self.program.moments.if_idle(name)
+        may_skip = then is None and all_fixed and usual is not None
 
         def signal(frame: Frame) -> object:
             run = frame.run
@@ -203,7 +218,7 @@ class Statements:
             data = given(frame)
             if run.unclaimed:
                 frame.tell_of_dice()
-            data = happen(run, data, frame.actor)
+            data = happen(run, data, frame.actor) if usual is None or name in run.awaited else usual | data
             if settle and run.stirred:
                 run.chained = 0
                 settle(run)
@@ -256,7 +271,35 @@ class Statements:
             run.folded = None
             return unwind
 
-        return perform
+        def perform_in_script(frame: Frame) -> str | None:
+            run, outer = frame.run, frame.locals
+            run.operations += size
+            if run.operations > limits.OPERATIONS:
+                run.count(0)
+            frame.locals = given(frame) if kinds else {}
+            unwind = body(frame)
+            frame.locals = outer
+            return DONE if unwind == DONE else None
+
+        return perform_in_script if self.scripted else perform
+
+
+def _in_turn(steps: list[Code]) -> Code:
+    match steps:
+        case [only]:
+            return only
+        case [first, second]:
+            return lambda frame: first(frame) or second(frame)
+        case [first, second, third]:
+            return lambda frame: first(frame) or second(frame) or third(frame)
+
+    def in_turn(frame: Frame) -> Any:
+        for step in steps:
+            if unwind := step(frame):
+                return unwind
+        return None
+
+    return in_turn
 
 
 def size_of(body: tuple[s.Statement, ...]) -> int:
