@@ -22,7 +22,7 @@ bench: .venv/.dev-installed
 	set -e; for each in tests/benchmarks/bench_*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python $$each; done
 
 docs: .venv/.dev-installed
-	$(BIN)/mkdocs build --strict --config-file site/mkdocs.yml --site-dir "$(CURDIR)/out/manual"
+	$(BIN)/mkdocs build --strict --config-file site/mkdocs.yml
 
 pictures: .venv/.dev-installed
 	$(BIN)/python site/docs/pictures/remake.py
