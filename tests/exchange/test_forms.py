@@ -474,3 +474,11 @@ def test_any_title_gives_a_usable_name_of_its_own():
     titles = ["Number", "d6", "1944", "Погода", "Größe & Côte", "Sky", "Sky", "Sky 1", "Sky 1 9", "Rules", "x" * 300]
     found = tables("".join(f"# {title}\n|d2|Result|\n|-|-|\n|1|Rain|\n|2|Sun|\n\n" for title in titles))
     assert [table.title for table in found] == titles
+
+
+@pytest.mark.parametrize(
+    "form", ["```csv\n2d6,Sky\n2-4,{}\n5-12,Sun\n```\n", "2d6,Sky\n2-4,\x1b[32m{}\x1b[0m\n5-12,Sun"]
+)
+def test_a_table_copied_from_a_chat_or_a_terminal(form):
+    [table] = tables(form.format("Storm"))
+    assert (table.title, table.rows[0].title) == ("Sky", "Storm")

@@ -1,5 +1,6 @@
 """Seeded property tests. A failure names its seed, and `random.Random(seed)` makes the same mutant again."""
 
+import json
 import random
 import re
 
@@ -91,3 +92,11 @@ def test_any_title_and_comment_survive_formatting(words):
     formatted = format_text(text)
     assert pack_of(formatted) == pack_of(text)
     assert scan(formatted, "")[0].comment == scan(text, "")[0].comment
+
+
+def test_pack_json_that_declares_anything_twice_is_refused():
+    data = json.loads(pack_to_json(try_text(SEEDS[0])))
+    for first in data["declarations"]:
+        twins = [each | {"name": first.get("name")} for each in data["declarations"] if each["is"] == first["is"]]
+        if first["is"] != "Example":
+            assert try_json(json.dumps(data | {"declarations": [*data["declarations"], twins[-1]]})) is None

@@ -3,8 +3,6 @@
 import html
 import re
 import shutil
-import subprocess
-import sys
 from typing import get_args
 from xml.etree import ElementTree
 
@@ -20,8 +18,6 @@ from rulecard.engine.game import Game
 from rulecard.files.markup import escape_bbcode, escape_markdown
 from rulecard.files.packs import load
 from rulecard.render.build import build
-from rulecard.render.forum import chart_bbcode, chart_markdown
-from rulecard.render.html import cards_html, chart_html
 from rulecard.render.settings import Extra, Settings
 from rulecard.wording.book import book_of
 from support import ROOT, bundled, checked, play, roll, signal
@@ -114,11 +110,13 @@ def test_tabletop_sheets_hold_at_most_69_cards_and_a_hidden_face():
 
 @pytest.mark.parametrize("name", ["tft", "troopers"])
 def test_pages_and_posts_hold_every_word_of_the_book(name):
-    pack = bundled(name)
-    book, chart = book_of(pack), [page_text(chart_html(pack)), page_text(GITHUB.render(chart_markdown(pack)))]
+    def read(file):
+        return (built(name, also=frozenset({"markdown", "bbcode"}))[0] / file).read_text(encoding="utf-8")
+
+    book, chart = book_of(bundled(name)), [page_text(read("chart.html")), page_text(GITHUB.render(read("chart.md")))]
     for texts, sections in (
-        ([*chart, forum_text(chart_bbcode(pack))], book.chart),
-        ([page_text(cards_html(pack))], book.cards),
+        ([*chart, forum_text(read("chart.bbcode"))], book.chart),
+        ([page_text(read("cards.html"))], book.cards),
     ):
         said = [phrase for section in sections for entry in section.entries for phrase in phrases(entry)]
         assert len(said) > 50 and [phrase for phrase in said for text in texts if phrase not in text] == []
@@ -189,16 +187,3 @@ def test_escaped_markdown_reads_as_typed_everywhere(text):
 def test_escaped_bbcode_opens_no_tag(text):
     assert not re.search(r"\[\s*[a-z/*]", escape_bbcode(text) + "b]")
     assert squeezed(escape_bbcode(text).replace("\u200b", "")) == squeezed(text)
-
-
-def test_pages_need_only_jinja_and_the_core():
-    program = (
-        "import sys; sys.modules.update(dict.fromkeys(['typst', 'rich', 'click', 'lark', 'font_source_sans_pro']))\n"
-        "from rulecard.model.stored import pack_from_json\nfrom rulecard.render import forum, html\n"
-        "pack = pack_from_json(open(sys.argv[1], encoding='utf-8').read(), '')\n"
-        "print(all('Storm' in make(pack) for make in (html.chart_html, html.cards_html, forum.chart_markdown)))"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", program, built(WEATHER)[0] / "pack.json"], capture_output=True, text=True
-    )
-    assert done.stdout == "True\n", done.stderr

@@ -3,10 +3,9 @@ import re
 import pytest
 
 from render.printed import built, pages, squeezed
-from rulecard.render.html import chart_html
 from rulecard.render.palette import palette
 from rulecard.wording.book import book_of
-from support import bundled, pack_of
+from support import bundled
 
 RULES = """
 tag WET "Soaks you"
@@ -139,7 +138,9 @@ def test_the_page_is_whole_without_scripts(visit):
 def test_the_page_works_in_a_sandboxed_frame(browser):
     page = browser.new_page()
     page.set_content('<iframe sandbox="allow-scripts" width="900" height="300"></iframe>')
-    page.locator("iframe").evaluate("(frame, text) => frame.srcdoc = text", chart_html(pack_of(RULES)))
+    page.locator("iframe").evaluate(
+        "(frame, text) => frame.srcdoc = text", (built(RULES)[0] / "chart.html").read_text(encoding="utf-8")
+    )
     frame = page.frame_locator("iframe")
     frame.get_by_label("Jump to a roll").fill("5")
     frame.get_by_role("button", name="Go").click()

@@ -25,7 +25,6 @@ class Scope:
     memory: Mapping[str, Field] = field(default_factory=dict)
     rule: str = ""  # the name that the memory is kept under
     clause: str = ""  # the moment of the clause, built-in ones included; "action" inside an action
-    in_loop: bool = False
     no_dice: str = ""  # why dice can't be rolled here
 
     def with_local(self, name: str, kind: str) -> "Scope":

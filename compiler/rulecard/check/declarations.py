@@ -84,6 +84,8 @@ def _check_names(checker: Checker) -> bool:
             if key in seen:
                 message = f"`{key[1]}` already names a {kind_of(seen[key])}."
                 checker.error("duplicate-name", message, each.at, "Rename one of them.", (seen[key].at, "the other"))
+                if kind_of(seen[key]) == kind_of(each) != "thing":  # only in pack.json; a look-up would miss one
+                    return False
             elif key[0] == "type" and (key[1] in (*t.BUILT_IN, t.NOTHING) or not key[1].isidentifier()):
                 checker.error("reserved-word", f"`{key[1]}` is a built-in type.", each.at, "Choose another name.")
                 return False

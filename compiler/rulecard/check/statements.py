@@ -67,7 +67,7 @@ class Statements:
                 )
             case s.Loop():
                 selection, inside = self._selection(node.selection, scope)
-                return replace(node, selection=selection, body=self.block(node.body, replace(inside, in_loop=True)))
+                return replace(node, selection=selection, body=self.block(node.body, inside))
             case s.Offer():
                 return replace(node, body=self.block(node.body, scope), to=self.player(node.to, scope))
             case s.RollCases():

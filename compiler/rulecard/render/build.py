@@ -13,12 +13,11 @@ from rulecard.render.chart_pdf import chart_pdf
 from rulecard.render.deck import cards_of
 from rulecard.render.faces import card_images, cards_pdf, fitted, overflows, tabletop_files
 from rulecard.render.fonts import typefaces
-from rulecard.render.forum import chart_post
 from rulecard.render.html import cards_page, chart_page
 from rulecard.render.limits import check_size
 from rulecard.render.materials import pack_templates, read_materials
 from rulecard.render.press import press_for
-from rulecard.render.sandbox import as_json
+from rulecard.render.sandbox import as_json, filled
 from rulecard.render.settings import PrintError, Settings
 from rulecard.render.sheets import sheet_for
 from rulecard.render.tracker import tracker_of
@@ -105,5 +104,5 @@ def _made(
             files["calibration.pdf"] = press.pdf("calibration.typ", {"offset": settings.back_offset})
     for extra, name in (("markdown", "chart.md"), ("bbcode", "chart.bbcode")):
         if extra in settings.also:
-            files[name] = chart_post(name, chart, materials)
+            files[name] = filled(name, {"chart": chart}, materials.templates)
     return files, [*warnings, *typeface.warnings, *overflows(cards, faces)], len(faces)

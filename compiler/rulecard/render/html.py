@@ -5,23 +5,10 @@ from base64 import b64encode
 from typing import Any
 
 from rulecard.files.data import data_folder
-from rulecard.model.pack import Pack
-from rulecard.render.chart import Chart, chart_of
-from rulecard.render.deck import CardSet, cards_of
+from rulecard.render.chart import Chart
+from rulecard.render.deck import CardSet
 from rulecard.render.sandbox import filled
 from rulecard.render.settings import Materials, Settings
-from rulecard.wording.book import book_of
-
-
-def chart_html(pack: Pack, settings: Settings | None = None) -> str:
-    settings = settings or Settings()
-    return chart_page(chart_of(pack, book_of(pack), settings), settings, Materials())
-
-
-def cards_html(pack: Pack, settings: Settings | None = None) -> str:
-    """Without pictures, which only a full build reads."""
-    settings = settings or Settings()
-    return cards_page(cards_of(pack, book_of(pack), settings, Materials()), settings, Materials())
 
 
 def chart_page(chart: Chart, settings: Settings, materials: Materials) -> str:

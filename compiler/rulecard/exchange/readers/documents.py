@@ -20,6 +20,7 @@ _RULED = re.compile(r"[-=+|:\s_*─-╿]*")
 _BULLET = re.compile(r"(?:[-*+–—] |[•◦▪●·‣\uf0b7]|\[\*\])\s*")
 _HEADING = re.compile(r"#{1,6} +(.*)|\*\*([^*]+)\*\*:?|<(?:h[1-6]|caption)[^<>]*>(.*)")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n|[ -] .*\n){1,60}---\n")
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _RULE_TEXT = re.compile(r'^table \w+ (?:"[^\n]*" )?on \S.*\n(?:\s*\n)*+ +\S', re.MULTILINE)
 _TAGGED_ROW = re.compile(r"[<\[]tr\b[^<>\[\]]*[>\]]((?:(?![<\[]/?tr\b).)*+)(?:[<\[]/tr[>\]])?", re.I | re.DOTALL)
 _TAGGED_CELL = re.compile(r"[<\[]t[dh]\b[^<>\[\]]*[>\]]", re.IGNORECASE)
@@ -31,6 +32,7 @@ def read_document(text: str, file: str, columns: Columns) -> tuple[list[Draft], 
         raise Mistake("no-table", "This is rule text already.", Place(file), "Try `rulecard check` on it.")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    text = _FENCE.sub("", text)
     text = _TAGGED_ROW.sub(_as_pipes, re.sub(r"(?i)</thead>(\s*)<tbody[^<>]*>", _blank_rows, text)).translate(
         dict.fromkeys(map(ord, "│┃║"), "|")
     )
