@@ -63,8 +63,8 @@ def test_a_walk_through(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", ["index.md", "README.md"])
 def test_the_first_example_prints_as_shown(page, tmp_path):
     (file := tmp_path / "a.rules").write_text(re.search(r"```rules\n(.*?)```", PAGES[page], re.DOTALL)[1])
-    shown = re.search(r"> \*\*53 Tailwind\.\*\* (.*)", PAGES[page])[1]
-    assert shown in " ".join(run(f"rulecard roll '{file}' --dice 53").split())
+    shown = re.search(r"> \*\*44 Tailwind\.\*\* (.*)", PAGES[page])[1]
+    assert shown in " ".join(run(f"rulecard roll '{file}' --dice 44").split())
 
 
 def test_the_questions_of_odds_have_answers():

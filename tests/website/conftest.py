@@ -5,10 +5,14 @@ from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from playwright.sync_api import expect
 
 from rulecard.website.runtime import EDITOR, PYODIDE
 from support import npm_package, rulecard
 from website.samples import BASE, HOUSE, PHONE
+
+PATIENCE = 120_000  # milliseconds; Pyodide starts slowly on a busy machine
+expect.set_options(timeout=PATIENCE)
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -67,7 +71,7 @@ def visit(browser, sites):
         context = beside.context if beside else browser.new_context(viewport=viewport, **options)
         if not beside:
             contexts.append(context)
-            context.set_default_timeout(30_000)
+            context.set_default_timeout(PATIENCE)
             context.route(lambda url: not url.startswith((sites[1], "blob:", "data:")), refuse)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

@@ -70,7 +70,7 @@ def test_a_mistake_is_shown_at_its_line_and_mending_it_changes_the_card(site, vi
     page.click("#paste")
     page.fill("[name=pasted]", "2d6\tWeather\n2–4\tStorm\n5–12\tClear")
     page.click("button[value=add]")
-    expect(page.locator("dialog")).to_be_hidden(timeout=60_000)
+    expect(page.locator("dialog")).to_be_hidden()
     page.click("[data-view=odds]")
     expect(settled(page).locator("#preview tr").first).to_have_text("2–4Storm1 in 6 (16.7%)")
 

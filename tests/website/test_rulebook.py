@@ -65,7 +65,7 @@ def test_a_compiled_pack_has_a_site_too(site, sites, visit):
     page = visit(f"{site('compiled')}/changes.html")
     expect(page.locator("main")).to_contain_text("10+ Clear")
     page.goto(f"{site('compiled')}/playground.html")
-    expect(page.locator("#verdict")).to_have_text("No errors.", timeout=120_000)
+    expect(page.locator("#verdict")).to_have_text("No errors.")
 
 
 def serious_faults(page):

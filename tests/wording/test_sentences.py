@@ -39,6 +39,8 @@ def printed(entry):
             "Once, when you march: remove 1D6 ÷ 2 (round up) mules at random.",
         ),
         ("once on march: remove 1 mule at random", "Once, when you march: remove one mule at random."),
+        ("once on march: offer: add 1 to miles", "you may go 1 more mile."),
+        ("once on march: offer: raise wind by 1", "if you so choose, the wind rises one level."),
         ("once on march: add -2 to pace", "−2"),
         ("once on march if not wet: add 1 to miles", "it is dry"),
         ("once on march if wind >= fresh: add 1 to miles", "the wind is at least fresh"),

@@ -140,7 +140,12 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
             hint = f"It can be used in a clause {listed(moments, 'or')}."
             raise Mistake("unknown-name", f"`{name}` belongs to another moment.", node.at, hint)
         if thing := next((each for each in checker.pack.things.values() if each.field(name)), None):
-            hint = f"Write `{name} of …`, or put this inside `for each {thing.name}:`."
+            named = next((each for each, kind in scope.locals.items() if kind == thing.name and " " not in each), "")
+            hint = (
+                f"Write `{name} of {named or '…'}`"
+                + f", or put this inside `for each {thing.name}:`" * (not named)
+                + "."
+            )
             raise Mistake("unknown-name", f"`{name}` belongs to a {thing.name}, but to which?", node.at, hint)
     hint = f"Check its spelling. If it is something that the player knows, declare it: `fact {name}: yes/no`."
     checker.unknown(f"Nothing is named `{name}` here.", name, names_in_view(checker, scope), node.at, hint)

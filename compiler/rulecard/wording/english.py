@@ -8,6 +8,10 @@ from rulecard.model.statements import Span
 
 _HELPING_VERB = re.compile(r"\b(is|are|has|have|can|may|must|will|was|were|does|do)\b(?: (not|no)\b)?")
 _SMALL_NUMBERS = {"1": "one"}
+_ORDER = re.compile(
+    "(accept|add|cancel|discard|draw|gain|give|go|ignore|keep|make|move|pay|pick|place|put|redo|remove|reroll|reveal"
+    "|roll|skip|spend|swap|take|treat|use) "
+)
 
 
 def spaced(name: str) -> str:
@@ -106,7 +110,15 @@ def now(statement: str) -> str:
 
 def tidied(text: str) -> str:
     """Mends what filling in a template leaves clumsy."""
+    text = re.sub(r"\b([Aa]dd|[Rr]emove|[Ii]gnore) 0 (?=[a-z]+(?: [a-z]+)?(?<!thi)s\b)(?!to |from )", r"\1 no ", text)
     return re.sub(r"(?<![\w.−+-])([12]) times\b", lambda match: "once" if match[1] == "1" else "twice", text)
+
+
+def offered(who: str, outcome: str) -> str:
+    """Only an order can follow "may". The longer form suits anything."""
+    if _ORDER.match(outcome):
+        return f"{who} may {outcome}"
+    return f"if {who} so {'choose' if who == 'you' else 'chooses'}, {as_order(outcome)}"
 
 
 def as_order(statement: str) -> str:

@@ -85,7 +85,7 @@ class Instructions:
             case s.RollCases():
                 return self._roll_cases(node, whole)
             case s.Offer(body, to):
-                return f"{phrases.noun(to) if to else 'you'} may {self.inline(body)}"
+                return english.offered(phrases.noun(to) if to else "you", self.inline(body))
             case s.Signal(then=(_, *_)):
                 return self.simple(node) + _going_on(self.inline(node.then), whole, "; ")
             case s.Refuse(condition):
