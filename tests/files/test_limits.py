@@ -104,3 +104,10 @@ def test_pack_json_is_held_to_the_same_limits(dice, named, tmp_path):
     data = json.loads(pack_to_json(pack_of(TABLE)))
     data["declarations"][0]["dice"] = "here"
     assert named in refusal(from_json(tmp_path, json.dumps(data).replace('"here"', dice)))
+
+
+@pytest.mark.parametrize("name", ["../x", "/x", "a\\b", "a b", "a.b", "a}", "c:x"])
+def test_a_name_in_pack_json_is_never_a_path_or_markup(name, tmp_path):
+    data = json.loads(pack_to_json(pack_of(TABLE)))
+    data["declarations"][0]["name"] = name
+    assert "is not a name" in refusal(from_json(tmp_path, json.dumps(data)))

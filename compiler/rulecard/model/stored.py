@@ -22,6 +22,7 @@ FORMAT = 1
 # A level of indentation or of brackets is a few nodes deep.
 DEEPEST = limits.NESTING * 4
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_NOT_IN_A_NAME = re.compile(r"[ -/:-@\[-^`{-~]")  # names go into anchors and the names of files
 
 
 def pack_to_json(pack: Pack) -> str:
@@ -133,4 +134,6 @@ def _decode_node(data: dict[str, Any], wanted: type[Node], path: str, at: Place,
     values = {
         name: _decode(data[name], hints[name], f"{path}.{name}", at, depth + 1) for name in data.keys() & defaults
     }
+    if kind is not Pack and _NOT_IN_A_NAME.search(values.get("name", "")):
+        raise _Misshapen(f"{path}.name is not a name")
     return kind(**values, at=at)
