@@ -36,7 +36,7 @@ function odds({ tables }) {
       cell("", make("meter", { value: share, ariaHidden: "true" })),
       cell("", chance, was && make("b", {}, `, was ${was}`)),
     );
-  const table = ({ title, rows, note }) => make("table", { className: "results" }, make("caption", {}, `${title}. ${note}`), make("tbody", {}, ...rows.map(line)));
+  const table = ({ title, rows, note }) => make("table", { className: "results" }, make("caption", {}, note ? `${title}. ${note}` : title), make("tbody", {}, ...rows.map(line)));
   return tables.length ? tables.map(table) : [make("p", {}, "These rules have no tables.")];
 }
 
