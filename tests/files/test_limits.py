@@ -94,7 +94,7 @@ def deep_sum(levels):
         ('{"is":"Dice","count":1,"sides":10001}', "10,000 sides"),
         ('{"is":"Dice","count":40,"sides":6,"digits":true}', "d66"),
         (f'{{"is":"Number","value":{2**63}}}', "64 bits"),
-        ('{"is":"Number","value":' + "9" * 9_000 + "}", "too long a number"),
+        ('{"is":"Number","value":' + "9" * 9_000 + "}", "64 bits"),
         (deep_sum(300), "64 levels"),
         (deep_sum(100_000), "nested too deeply"),
     ],

@@ -36,13 +36,13 @@ def pack_from_json(text: str, file: str) -> Pack:
     whole = Place(file)
     again = "Build it again from the rule text, with `rulecard build`."
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_int=lambda digits: int(digits[:30]))  # more would be slow, and as far too large
     except json.JSONDecodeError as error:
         raise Mistake(
             "bad-pack-json", "This is not valid JSON.", Place(file, error.lineno, error.colno, 1), again
         ) from None
-    except (RecursionError, ValueError):
-        raise Mistake("limit", "This JSON is nested too deeply, or holds too long a number.", whole, again) from None
+    except RecursionError:
+        raise Mistake("limit", "This JSON is nested too deeply.", whole, again) from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise Mistake("bad-pack-json", "This JSON file is not a compiled pack: it has no format number.", whole, again)
     if (found := data.pop("format")) != FORMAT:

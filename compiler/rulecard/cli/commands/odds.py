@@ -2,6 +2,7 @@ import sys
 import textwrap
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -109,6 +110,7 @@ def command(**options: Any) -> None:
     if request.is_saved and not (request.follows_the_rules or request.modifier):
         request = replace(request, whole_draw=True)
     request.check_usage()
+    click.get_current_context().call_on_close(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
     sys.set_int_max_str_digits(0)  # an exact fraction may have thousands of digits
     try:
         _for_dice(request) if situations.is_dice(request.pack_name) else _for_pack(request)
