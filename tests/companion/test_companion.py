@@ -254,3 +254,10 @@ def test_nothing_typed_breaks_it(name, typed):
         table.completions(text)
         assert all(line.text for line in table.enter(text))
     assert json.loads(json.dumps(table.screen()))["where"]
+
+
+def test_quiet_bookkeeping_is_not_read_out():
+    facts = "fact tally: number, starts 0, quiet\nfact score: number, starts 0\nmoment goal\n"
+    table = Companion(Journal(pack_of(f"{facts}rule r\n  on goal:\n    add 1 to tally\n    add 1 to score")))
+    said = typing(table, "goal")
+    assert "score" in said and "tally" not in said and table.journal.state.values["tally"] == 1

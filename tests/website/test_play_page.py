@@ -171,3 +171,25 @@ def test_two_players_share_a_phone_and_keep_their_mines(site, visit):
     expect(page.locator("#board")).to_be_hidden()
     player.answer("I am A")
     expect(page.locator("[data-space='1-C2']")).to_have_attribute("title", "A's Marksman at 1-C2")
+    player.unfold("#facts")
+    page.select_option("#facts select >> nth=0", label="The promotion roll")
+    page.select_option("#facts select >> nth=1", "yes")
+    assert "The promotion roll is switched on" in player.press("#facts button")
+
+
+def test_a_kept_game_that_cannot_be_opened_is_left_until_it_is_given_up(site, visit):
+    player = Player(page := visit(f"{site('house.rules')}/play.html"))
+    page.evaluate("""async () => {
+      const saves = await import("./assets/saves.js");
+      await saves.keep({heading: '{"rulecard":"log","format":99}\\n', first: 0, entries: ["later\\n"]}, []);
+    }""")
+    assert "format 99" in player.reload()
+    assert "nothing is being saved" in player.say("sail")
+    player.unfold("#game")
+    assert player.downloaded("#export").read_text() == '{"rulecard":"log","format":99}\nlater\n'
+    assert "format 99" in player.reload()
+    player.unfold("#game")
+    page.fill("#game [name=name]", "Second")
+    player.press("#game form button")
+    assert "format 99" not in player.reload()
+    expect(page.locator("#where")).to_have_text("Second")
