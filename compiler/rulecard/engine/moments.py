@@ -11,7 +11,7 @@ from rulecard.engine.state import Copy
 from rulecard.engine.values import collection, words_for
 from rulecard.model import limits
 from rulecard.model import types as t
-from rulecard.model.expressions import Nothing, constant
+from rulecard.model.expressions import Expression, Nothing, constant
 from rulecard.model.records import record
 from rulecard.model.rules import WATCH
 from rulecard.model.vocabulary import Moment
@@ -25,9 +25,12 @@ Data = dict[str, t.Value]
 Happen = Callable[[Run, Data, str], Data]
 
 
+def _defaults(moment: Moment) -> dict[str, Expression]:
+    return {each.name: node for each in moment.fields if not each.asked and (node := each.usually or each.starts)}
+
+
 def _fixed_fields(moment: Moment) -> Data:
-    usual = {each.name: each.usually or each.starts for each in moment.fields if not each.asked}
-    return {name: found[0] for name, node in usual.items() if node and (found := constant(node))}
+    return {name: found[0] for name, node in _defaults(moment).items() if (found := constant(node))}
 
 
 @record
@@ -37,9 +40,8 @@ class Moments:
     def compile(self, name: str) -> Happen:
         """It takes the fields that were given, and gives them all, as the rules left them."""
         program, moment = self.program, self.program.pack.moments[name]
-        usual = {each.name: each.usually or each.starts for each in moment.fields if not each.asked}
         fixed = _fixed_fields(moment)
-        worked_out = [(name, program.expression(node)) for name, node in usual.items() if node and name not in fixed]
+        worked_out = [(name, program.expression(node)) for name, node in _defaults(moment).items() if name not in fixed]
         stated = [field.name for field in moment.fields if not field.type]
         started = periods.periods_started_by(program.pack, name)
         reset = periods.reset_by(program.pack, started) if started else None
@@ -99,8 +101,6 @@ class Moments:
         for period in started:
             counts[period] = counts.get(period, 0) + 1
         newest = run.gained
-        if not run.copies and moment.name not in run.awaited and run.pack.longest_period not in started:
-            return
         late, answered = self._turn_over(run, moment, started, actor) if run.copies else ((), ())
         if run.pack.longest_period in started:
             run.spent, run.raised = {}, frozenset()
@@ -166,8 +166,7 @@ class Moments:
                 queue += [(handler, copy.serial) for handler in handlers]
         if not queue:
             return
-        if len(queue) > 1:
-            queue.sort(key=lambda pair: pair[0].stage)
+        queue.sort(key=lambda pair: pair[0].stage)
         moment = run.pack.moments.get(name)
         only_if = self.program.expression(moment.only_if) if moment and moment.only_if else None
         for handler, serial in queue:

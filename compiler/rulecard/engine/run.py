@@ -96,8 +96,7 @@ class Run:
         return self.values  # type: ignore[return-value]
 
     def write(self, key: str, value: Value) -> None:
-        values: Any = self.values if self.wrote else self._own_values()
-        self.stirred = True
+        values = self._own_values()
         values.pop(key, None)  # keeps the keys in order of change, for `latest … first`
         values[key] = value
 
