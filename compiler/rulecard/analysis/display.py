@@ -1,8 +1,9 @@
 """Chances as text: percentages, fractions, bars and columns."""
 
-import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
+
+from rulecard.files.report import text_width
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_FRACTION = 10**11
@@ -34,19 +35,13 @@ def shortened(text: str, most: int) -> str:
 
 def columns(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
     """Indented lines. `alignment` has "<" or ">" for each column; a column with nothing in it is left out."""
-    widths = [max((_width(row[column]) for row in rows), default=0) for column in range(len(alignment))]
+    widths = [max((text_width(row[column]) for row in rows), default=0) for column in range(len(alignment))]
 
     def padded(cell: str, side: str, width: int) -> str:
-        padding = " " * (width - _width(cell))
+        padding = " " * (width - text_width(cell))
         return cell + padding if side == "<" else padding + cell
 
     return [
         "".join(f"  {padded(*each)}" for each in zip(row, alignment, widths, strict=True) if each[2]).rstrip()
         for row in rows
     ]
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -52,6 +52,14 @@ def row_chances(table: Table, modifier: int = 0) -> list[tuple[Rule, Fraction]]:
     return [(row, Fraction(sum(between(span.low, span.high) for span in row.rolls), running[-1])) for row in table.rows]
 
 
+def chances_by_name(table: Table) -> dict[str, Fraction]:
+    """Empty if the table has no odds of its own."""
+    try:
+        return {row.name: chance for row, chance in row_chances(table)}
+    except NoOdds:
+        return {}
+
+
 def ways_of(expression: Expression) -> Ways:
     """The results of a comparison are True and False."""
     match expression:

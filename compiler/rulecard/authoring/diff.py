@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
-from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.analysis.odds import chances_by_name
 from rulecard.model.behaviour import behaviour_of
 from rulecard.model.expressions import Name
 from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
@@ -142,10 +142,7 @@ def _group(pack: Pack, section: Section) -> _Group:
     if section.kind != "table":
         return _Group(section.title, [_item(each, _workings(pack, rules.get(each.name))) for each in section.entries])
     table = pack.tables[section.name]
-    try:
-        chances = {row.name: chance for row, chance in row_chances(table)}
-    except NoOdds:
-        chances = {}
+    chances = chances_by_name(table)
     again = sum((chance for name, chance in chances.items() if _only_rolls_again(rules[name], table)), Fraction())
     aspects = {
         "Dice": section.dice,

@@ -5,8 +5,6 @@ from typing import Any
 
 from rulecard.companion.commands import Commands
 from rulecard.companion.companion import Companion
-from rulecard.engine.program import program_of
-from rulecard.engine.run import Inputs, Run
 from rulecard.journal.journal import Journal
 from rulecard.journal.log import checked_pack, entry_lines, heading_line, read_log, write_log
 from rulecard.model import types as t
@@ -62,8 +60,7 @@ class Table:
 
     def settings(self) -> list[Shown]:
         """What a player may say has changed. To do so, type `word` and then the value."""
-        journal = self.companion.journal
-        return list(_settings(Commands(Run(program_of(journal.pack), journal.state, Inputs(), self.companion.player))))
+        return list(_settings(self.companion.commands))
 
     def _sit_down(self, journal: Journal, name: str, kept: int, notes: Iterable[Line] = ()) -> Shown:
         self.companion, self.name, self.kept = Companion(journal, self.sources), name or self.pack.name, kept

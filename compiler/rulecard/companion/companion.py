@@ -48,10 +48,15 @@ class Companion:
         """Whether what has been shown must be cleared away before anyone else looks."""
         return has_secrets(self._run(""))
 
+    @property
+    def commands(self) -> Commands:
+        """Those of the player at the keyboard."""
+        return Commands(self._run(self.player))
+
     def begin(self) -> list[Line]:
         """What to show first: how far an unfinished request has got."""
         self.handover = self.secretive
-        commands = Commands(self._run(self.player))
+        commands = self.commands
         pack = commands.run.pack
         first = pack.moments[pack.periods[pack.longest_period].moment] if pack.longest_period else None
         if first in commands.moments and first and first.fields and not self.journal.position.latest:
@@ -100,7 +105,7 @@ class Companion:
         """The words that the last one of `text` may be the start of, each with a note."""
         words, question = words_of(text.lower()), self.journal.question
         start = words.pop() if words and not text[-1].isspace() else ""
-        found = {} if self.handover else help.completions(Commands(self._run(self.player)), words)
+        found = {} if self.handover else help.completions(self.commands, words)
         if question and not words and not self.handover:
             found = {word: note for word, note in found.items() if word in _ANY_TIME}
             if question.player in ("", self.player):
@@ -158,9 +163,7 @@ class Companion:
         elif name == "quit":
             self.finished = True
         else:
-            self._lines += Looking(self.journal, Commands(self._run(self.player)), self.sources).at(
-                name, rest, self._refused_by
-            )
+            self._lines += Looking(self.journal, self.commands, self.sources).at(name, rest, self._refused_by)
 
     def _gm(self, text: str) -> None:
         verb, _, rest = text.partition(" ")

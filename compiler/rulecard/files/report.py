@@ -65,9 +65,12 @@ class Reporter:
         start = column - _WIDEST // 2 if column > _WIDEST - 20 and len(line) > _WIDEST else 0
         before = ("…" * bool(start) + line[start:column].ljust(column - start)).replace("\t", "  ")
         after = (line[column : start + _WIDEST] + "…" * (len(line) > start + _WIDEST)).replace("\t", " ")
-        pointer = " " * _width(before) + "^" * max(_width(after[: at.width]), 1)
+        pointer = " " * text_width(before) + "^" * max(text_width(after[: at.width]), 1)
         return [where, f"{at.line:>5} | {before}{after}".rstrip(), f"      | {pointer} {label}".rstrip()]
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """In a terminal's columns."""
+    if text.isascii():
+        return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

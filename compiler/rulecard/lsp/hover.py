@@ -1,8 +1,6 @@
 """What a rule will say in print and how likely it is, as Markdown."""
 
-from fractions import Fraction
-
-from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.analysis.odds import chances_by_name
 from rulecard.authoring.diff import chance_text
 from rulecard.files.markup import escape_markdown as md
 from rulecard.lsp.navigation import symbol_at
@@ -44,25 +42,18 @@ def _enclosing(file: OpenFile, number: int) -> Symbol | None:
     return None
 
 
-def _chances(table: Table) -> dict[str, Fraction]:
-    try:
-        return {row.name: chance for row, chance in row_chances(table)}
-    except NoOdds:
-        return {}
-
-
 def _rule(pack: Pack, rule: Rule) -> str:
     entry = entry_of(pack, rule)
     blocks = [f"**{md(f'{entry.roll} {entry.title}')}** {md(' '.join(entry.tags))}".rstrip()]
     blocks += [md(str(paragraph)) for paragraph in entry.paragraphs]
     blocks += [f"*{md(text)}*" for text in (*entry.notes, entry.flavour) if text]
-    if rule.table and (chance := _chances(table := pack.tables[rule.table]).get(rule.name)) is not None:
+    if rule.table and (chance := chances_by_name(table := pack.tables[rule.table]).get(rule.name)) is not None:
         blocks.append(f"Chance on {md(dice_text(table.dice))}: {chance_text(chance)}")
     return "\n\n".join(blocks)
 
 
 def _table(table: Table) -> str:
-    chances = _chances(table)
+    chances = chances_by_name(table)
     lines = [
         f"**{md(table.title)}**, on {md(dice_text(table.dice))}",
         "",

@@ -15,7 +15,6 @@ from rulecard.browser.shelf import Shelf
 from rulecard.files.data import data_folder
 from rulecard.files.packs import Source
 from rulecard.model.pack import Pack
-from rulecard.model.stored import pack_to_json
 from rulecard.render.build import build as build_printouts
 from rulecard.render.html import page_script
 from rulecard.render.palette import palette
@@ -43,7 +42,7 @@ def rulebook(name: str, pack: Pack, sources: Mapping[str, Source], settings: Set
         built = build_printouts(pack, Path(scratch), settings, sources)
         files |= {f"print/{path.name}": path.read_bytes() for path in built.files}
     materials = {
-        "play.json": {"compiled": pack_to_json(pack), "sources": shelf.texts},
+        "play.json": {"compiled": files["print/pack.json"].decode(), "sources": shelf.texts},
         "playground.json": {"packs": shelf.packs, "starter": _starter(pack, shelf), "keywords": keywords()},
     }
     return Rulebook(

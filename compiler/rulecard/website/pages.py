@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from markupsafe import Markup
 
-from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.analysis.odds import chances_by_name
 from rulecard.authoring import changelog
 from rulecard.authoring.diff import chance_text, differences
 from rulecard.browser.shelf import Shelf
@@ -39,7 +38,9 @@ class Pages:
         self.tags, self.chart = arranger.tags(), arranger.chart(self.groups)
         self.templates = environment("site/pages")
         self.templates.filters |= {"highlighted": highlighted, "md": lambda text: Markup(escape_markdown(text))}
-        self.templates.globals |= {"chart": self.chart, "about": self._about}
+        by_table = map(chances_by_name, pack.tables.values())
+        chances = {name: chance_text(chance) for each in by_table for name, chance in each.items()}
+        self.templates.globals |= {"chart": self.chart, "chances": chances, "about": self._about}
 
     def all(self) -> list[Page]:
         """In the order of the menu, with the front page first."""
@@ -61,19 +62,7 @@ class Pages:
         return Page(f"{path}.md", title, self.templates.get_template(f"{template or path}.html").render(values))
 
     def _path(self, group: Group) -> str:
-        return (
-            "glossary" if group.kind == "terms" else "rulings" if group.kind == "rulings" else f"rules-{group.anchor}"
-        )
-
-    @cached_property
-    def _chances(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for table in self.pack.tables.values():
-            try:
-                found |= {row.name: chance_text(chance) for row, chance in row_chances(table)}
-            except NoOdds:
-                continue
-        return found
+        return "rulings" if group.kind == "rulings" else f"rules-{group.anchor}"
 
     def _about(self, group: Group, row: Row) -> dict[str, Any]:
         pack = self.pack
@@ -83,7 +72,6 @@ class Pages:
         if group.kind == "terms":
             declaration = pack.definitions.get(row.name) or pack.actions[row.name]
         return {
-            "chance": self._chances.get(row.name, "") if group.kind == "table" else "",
             "source": self.excerpts.source(declaration) if declaration else [],
             "examples": self.excerpts.examples(row.name) if group.kind in ("table", "rules", "rulings") else [],
         }
