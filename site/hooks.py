@@ -8,12 +8,12 @@ import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from rulecard.cli import main
-from rulecard.files.data import bundled_packs
-from rulecard.files.packs import load
-from rulecard.render.settings import Settings
-from rulecard.website.build import rulebook, theme_values
-from rulecard.website.runtime import runtime_files
+from rulecard.apps.cli import main
+from rulecard.language.data import bundled_packs
+from rulecard.language.loading import load
+from rulecard.publish.print.settings import Settings
+from rulecard.publish.site.build import rulebook, theme_values
+from rulecard.publish.site.runtime import runtime_files
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:

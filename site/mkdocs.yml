@@ -8,7 +8,7 @@ theme:
   custom_dir: ../templates/site/theme
   include_search_page: true
   search_index_only: true
-markdown_extensions: [attr_list, "rulecard.website.highlighting:Fences"]
+markdown_extensions: [attr_list, "rulecard.publish.site.highlighting:Fences"]
 exclude_docs: "*.py"
 validation:
   omitted_files: warn

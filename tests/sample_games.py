@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from rulecard.companion.companion import Companion
-from rulecard.journal.journal import Journal
+from rulecard.game.companion.companion import Companion
+from rulecard.game.journal.journal import Journal
 from support import bundled, roll, signal
 
 VOYAGE = """

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from rulecard.engine.game import Game
-from rulecard.files.packs import load, load_text
-from rulecard.files.report import Reporter
+from rulecard.game.game import Game
+from rulecard.language.diagnostics import Reporter
+from rulecard.language.loading import load, load_text
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"

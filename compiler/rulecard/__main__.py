@@ -1,3 +1,3 @@
-from rulecard.cli import main
+from rulecard.apps.cli import main
 
 main(prog_name="rulecard")

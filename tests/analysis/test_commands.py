@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from rulecard.analysis import forecasts
-from rulecard.cli import main
-from rulecard.store.campaign import Campaign
+from rulecard.apps.cli import main
+from rulecard.game.store.campaign import Campaign
 from support import bundled, play, roll
 
 WEATHER = 'table weather "Weather" on 2d6\n  2-4 "Storm"\n  5-9 "Cloud"\n  10+ "Clear"\n'

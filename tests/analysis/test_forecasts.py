@@ -9,12 +9,12 @@ from rulecard.analysis import forecasts, walking
 from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.forecasts import Goal, Outcome, Reaching, after_signal, next_draw, rows_in_a_game
 from rulecard.analysis.walking import TooManyStates
-from rulecard.engine.actions import RollOn, Signal
 from rulecard.engine.effects import Drawn
-from rulecard.engine.examples import game_after
-from rulecard.engine.game import Game
 from rulecard.engine.run import Inputs
 from rulecard.engine.step import Asked, Done, first_state, step
+from rulecard.game.actions import RollOn, Signal
+from rulecard.game.examples import game_after
+from rulecard.game.game import Game
 from support import bundled, pack_of, play, roll
 
 

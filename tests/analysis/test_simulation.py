@@ -18,9 +18,9 @@ from rulecard.analysis.forecasts import Goal, Reaching
 from rulecard.analysis.measures import Measure
 from rulecard.analysis.simulation import SimulationError, Workers, dice_for, simulate
 from rulecard.analysis.summary import summary
-from rulecard.engine.actions import RollOn
 from rulecard.engine.step import first_state
-from rulecard.render.simulation import simulation_html
+from rulecard.game.actions import RollOn
+from rulecard.publish.simulation import simulation_html
 from support import bundled, lacking, pack_of, rulecard
 
 CAMP = """

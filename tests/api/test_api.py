@@ -68,7 +68,7 @@ def test_importing_the_package_loads_nothing_else():
 def test_playing_loads_neither_typst_nor_the_command_line():
     loaded = modules_after("from rulecard import *\nload('tft').start().roll('events')")
     assert "rulecard.engine.step" in loaded
-    assert not loaded & {"typst", "click", "rulecard.cli", "rich", "jinja2", "fastapi", "sqlite3"}
+    assert not loaded & {"typst", "click", "rulecard.apps.cli", "rich", "jinja2", "fastapi", "sqlite3"}
 
 
 def test_a_compiled_pack_needs_no_lark(tmp_path):
@@ -82,7 +82,7 @@ game.roll("events")
 assert pack.restore(game.save()).answer(36).rules[0].title == "Chicken Dance"
 assert pack.roll().title and pack.describe()
 """
-    assert "rulecard.syntax.parser" not in modules_after(code)
+    assert "rulecard.language.syntax.parser" not in modules_after(code)
 
 
 # ---- Loading

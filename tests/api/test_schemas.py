@@ -9,7 +9,7 @@ import rulecard
 import support
 from api.traffic import Wanderer, strict
 from rulecard.engine import questions
-from rulecard.files.packs import load
+from rulecard.language.loading import load
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.stored import node_types, pack_from_json, pack_to_json
 
@@ -80,8 +80,8 @@ EFFECTS = [each["$ref"].rpartition("/")[2] for each in rulecard.schema("reply")[
 
 
 def test_the_request_schema_has_every_op_that_a_game_takes():
-    from rulecard.engine.game import _ENTRIES
-    from rulecard.journal.journal import _OWN_OPS
+    from rulecard.game.game import _ENTRIES
+    from rulecard.game.journal.journal import _OWN_OPS
 
     for op, entries in (_ENTRIES | _OWN_OPS).items():
         request = {"op": op} | {name: {} if name in ("facts", "data") else "x" for name in entries}

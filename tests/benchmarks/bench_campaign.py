@@ -9,8 +9,8 @@ from pathlib import Path
 from measuring import Comparison, agree, best_of
 
 from rulecard.engine.seeded import SeededDice
-from rulecard.files.packs import load
-from rulecard.store.campaign import Campaign
+from rulecard.game.store.campaign import Campaign
+from rulecard.language.loading import load
 
 PACK = load("tft").pack
 ZONE = [

@@ -14,8 +14,8 @@ WORDS = ["storm", "supply", "column", "ridge", "falls", "back", "holds", "the", 
 TIMED = """
 import sys, time
 from pathlib import Path
-from rulecard.files.packs import load
-from rulecard.render.build import build
+from rulecard.language.loading import load
+from rulecard.publish.print.build import build
 pack = load(sys.argv[1]).pack
 start = time.process_time()
 built = build(pack, Path(sys.argv[2]))

@@ -29,13 +29,13 @@ from plain_mission import Mission
 
 from rulecard.analysis.odds import ways_of
 from rulecard.analysis.simulation import dice_for, simulate
-from rulecard.engine.actions import RollOn
 from rulecard.engine.program import program_of
 from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.state import State
 from rulecard.engine.step import first_state, step
-from rulecard.files.packs import load, load_text
+from rulecard.game.actions import RollOn
+from rulecard.language.loading import load, load_text
 from rulecard.model.expressions import Dice
 
 HERE = Path(__file__).resolve().parent

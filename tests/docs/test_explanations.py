@@ -3,12 +3,12 @@
 import pytest
 from click.testing import CliRunner
 
-from rulecard.authoring.explanations import explanations
-from rulecard.authoring.formatter import format_text
-from rulecard.cli import main
-from rulecard.engine.examples import run_examples
+from rulecard.apps.cli import main
 from rulecard.exchange.importing import import_text
-from rulecard.files.packs import load
+from rulecard.game.examples import run_examples
+from rulecard.language.explanations import explanations
+from rulecard.language.formatter.layout import format_text
+from rulecard.language.loading import load
 from support import ROOT
 
 IMPORTED = [each for each in explanations().values() if each.wrong.file == "table.txt"]

@@ -10,9 +10,9 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from rulecard.cli import main
+from rulecard.apps.cli import main
 from rulecard.model import limits
-from rulecard.website.runtime import EDITOR, PYODIDE
+from rulecard.publish.site.runtime import EDITOR, PYODIDE
 from support import ROOT
 
 DOCS = ROOT / "site/docs"

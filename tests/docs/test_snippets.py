@@ -9,9 +9,9 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from rulecard.engine.examples import run_examples
-from rulecard.files.packs import load
-from rulecard.files.report import Reporter
+from rulecard.game.examples import run_examples
+from rulecard.language.diagnostics import Reporter
+from rulecard.language.loading import load
 from support import ROOT
 
 

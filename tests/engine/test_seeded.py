@@ -1,7 +1,7 @@
 from collections import Counter
 
-from rulecard.engine.game import Game
 from rulecard.engine.seeded import SeededDice, mixed
+from rulecard.game.game import Game
 from support import bundled, play, roll
 
 

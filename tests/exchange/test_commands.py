@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from rulecard.cli import main
+from rulecard.apps.cli import main
 
 SKY = 'table sky "Sky" on 1d6\n  1-3 "Rain"\n  4-6 "Sun"\n'
 

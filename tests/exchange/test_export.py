@@ -18,9 +18,9 @@ from rulecard.analysis.odds import row_chances
 from rulecard.exchange.exporting import MACRO_FILE, export
 from rulecard.exchange.files import add_bytes
 from rulecard.exchange.importing import Importer
+from rulecard.language.syntax.tokens import quoted
 from rulecard.model.nodes import walk
 from rulecard.model.statements import RollTable
-from rulecard.syntax.tokens import quoted
 from rulecard.wording.book import entry_of
 from support import bundled, npm_package, pack_of, program
 

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulecard.authoring.formatter import format_text
 from rulecard.exchange.files import add_bytes
 from rulecard.exchange.importing import Importer, import_text
+from rulecard.language.formatter.layout import format_text
 from support import game_of, pack_of, play, roll
 
 CSV = "Météo,\n2d6,Result\n2–4,“Storm”’s eye\n5 - 9,Cloud\n10-12,Clear\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulecard.files.packs import load
+from rulecard.language.loading import load
 from support import checked, roll, rulecard, signal
 
 KEPT = Path(__file__).parent / "1"

@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from rulecard.authoring.changelog import changelog
-from rulecard.authoring.formatter import Unformattable, format_text
-from rulecard.check.compile import check_pack
-from rulecard.engine.examples import run_examples
-from rulecard.engine.game import Game
+from rulecard.analysis.changelog import changelog
 from rulecard.engine.scripts import play_script
 from rulecard.engine.seeded import SeededDice
-from rulecard.files.packs import load
-from rulecard.files.report import Reporter
+from rulecard.game.examples import run_examples
+from rulecard.game.game import Game
+from rulecard.language.check.compile import check_pack
+from rulecard.language.diagnostics import Reporter
+from rulecard.language.formatter.layout import Unformattable, format_text
+from rulecard.language.loading import load
 from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.stored import pack_from_json, pack_to_json

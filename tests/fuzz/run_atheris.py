@@ -17,10 +17,10 @@ import atheris
 with atheris.instrument_imports(include=["rulecard"]):
     import harness
 
-    from rulecard.files.text import decode
+    from rulecard.language.decoding import decode
+    from rulecard.language.syntax import parser  # noqa: F401  (it is otherwise imported too late to be instrumented)
     from rulecard.model.diagnostics import Mistake
     from rulecard.model.stored import pack_to_json
-    from rulecard.syntax import parser  # noqa: F401  (it is otherwise imported too late to be instrumented)
 
 
 def run(data):
@@ -45,7 +45,7 @@ def mutate(data, most, seed):
 
 
 def starting_inputs():
-    from rulecard.authoring.explanations import explanations
+    from rulecard.language.explanations import explanations
 
     texts = [*harness.SEEDS, *(each.right.text for each in explanations().values())]
     if TARGET == "json":

@@ -9,11 +9,11 @@ from harness import SEEDS, mutated_json, mutated_text, try_formatting, try_json,
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulecard.authoring.formatter import format_text
-from rulecard.files.data import bundled_packs
-from rulecard.files.packs import line_parser, load, rule_files
+from rulecard.language.data import bundled_packs
+from rulecard.language.formatter.layout import format_text
+from rulecard.language.loading import line_parser, load, rule_files
+from rulecard.language.syntax.tokens import quoted, scan
 from rulecard.model.stored import pack_to_json
-from rulecard.syntax.tokens import quoted, scan
 from support import bundled, pack_of
 
 BATCH = 50

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rulecard.engine.examples import run_examples
-from rulecard.files.data import bundled_packs
-from rulecard.files.packs import load
+from rulecard.game.examples import run_examples
+from rulecard.language.data import bundled_packs
+from rulecard.language.loading import load
 from support import bundled
 
 

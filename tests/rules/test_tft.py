@@ -5,9 +5,9 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulecard.check.compile import check_pack
-from rulecard.engine.game import Game
 from rulecard.engine.seeded import SeededDice
+from rulecard.game.game import Game
+from rulecard.language.check.compile import check_pack
 from rulecard.model.stored import pack_from_json, pack_to_json
 from support import bundled, roll, signal
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from rulecard.engine.game import Game
 from rulecard.engine.seeded import SeededDice
+from rulecard.game.game import Game
 from rulecard.wording.book import book_of
 from support import bundled, pack_of, play, signal
 

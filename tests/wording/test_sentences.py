@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rulecard.files.data import bundled_packs
+from rulecard.language.data import bundled_packs
 from rulecard.wording.book import book_of
 from support import bundled, pack_of
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from rulecard.analysis.display import bar, columns, fraction, percent
 from rulecard.analysis.forecasts import Forecast, Outcome, Reached
 from rulecard.analysis.odds import Ways
-from rulecard.engine.replies import view
 from rulecard.engine.state import State
 from rulecard.engine.values import plain
+from rulecard.game.replies import view
 from rulecard.model import types as t
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.pack import Pack

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rulecard.files.report import text_width
+from rulecard.language.diagnostics import text_width
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_FRACTION = 10**11

@@ -12,10 +12,10 @@ from rulecard.analysis.odds import NoOdds
 from rulecard.analysis.redirects import Redirects
 from rulecard.analysis.sameness import Sameness
 from rulecard.analysis.walking import MOST_PATHS, MOST_STATES, UNEXPLORED, Ending, TooManyStates, Walk
-from rulecard.engine.actions import RollOn, Signal
 from rulecard.engine.effects import Drawn, Effect, Ignored, Rolled, StatusChanged
 from rulecard.engine.state import State
 from rulecard.engine.step import Done, Refused
+from rulecard.game.actions import RollOn, Signal
 from rulecard.model.expressions import Binary, Number
 from rulecard.model.nodes import rewrite
 from rulecard.model.pack import Pack

@@ -2,7 +2,7 @@
 
 import re
 
-from rulecard.files.packs import load_text
+from rulecard.language.loading import load_text
 from rulecard.model import types as t
 from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack

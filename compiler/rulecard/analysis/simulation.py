@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from rulecard.analysis.measures import Measurer
 from rulecard.analysis.tally import Tally
-from rulecard.check.compile import check_pack
 from rulecard.engine.scripts import play_script
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.step import Refused
+from rulecard.language.check.compile import check_pack
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_from_json, pack_to_json
 from rulecard.version import __version__

@@ -14,12 +14,12 @@ from rulecard.analysis.chains import Chances, absorbed, add
 from rulecard.analysis.odds import NoOdds, ways_of
 from rulecard.analysis.redirects import Redirects
 from rulecard.analysis.relevance import without_the_irrelevant
-from rulecard.engine.actions import RollOn
 from rulecard.engine.effects import Drawn, Effect
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, Performs, Refused, step
+from rulecard.game.actions import RollOn
 from rulecard.model.expressions import Dice
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 
 from rulecard.engine.seeded import DiceSource, SeededDice
-from rulecard.journal.journal import Journal
+from rulecard.game.journal.journal import Journal
 
 Die = Callable[[int], int]
 """Given the sides of one die, gives its face."""

@@ -6,12 +6,12 @@ from typing import Any
 from rulecard.api.errors import Refused
 from rulecard.api.results import Draw, Row, question_of
 from rulecard.engine import step
-from rulecard.engine.actions import RollOn, SetFacts
 from rulecard.engine.effects import Drawn
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.state import State
+from rulecard.game.actions import RollOn, SetFacts
 from rulecard.model.pack import Pack
 from rulecard.wording.book import entry_of
 

@@ -6,8 +6,8 @@ from typing import Any
 from rulecard.api.errors import Refused
 from rulecard.api.results import Question, Reply, View, question_of, rules_of
 from rulecard.engine.effects import Effect
-from rulecard.journal.journal import Journal
-from rulecard.journal.log import write_log
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.log import write_log
 
 
 class Game:

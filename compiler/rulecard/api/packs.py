@@ -12,12 +12,12 @@ from rulecard.api.draws import Drawer
 from rulecard.api.errors import Diagnostic, PackError, SaveError
 from rulecard.api.games import Game
 from rulecard.api.results import Draw
-from rulecard.engine.description import describe
-from rulecard.files import packs
-from rulecard.files.report import Reporter, diagnostic_json
-from rulecard.files.text import decode
-from rulecard.journal.journal import Journal
-from rulecard.journal.log import LogError, read_log
+from rulecard.game.description import describe
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.log import LogError, read_log
+from rulecard.language import loading as packs
+from rulecard.language.decoding import decode
+from rulecard.language.diagnostics import Reporter, diagnostic_json
 from rulecard.model import pack as model
 from rulecard.model.diagnostics import Mistake
 

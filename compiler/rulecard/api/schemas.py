@@ -7,8 +7,8 @@ from dataclasses import MISSING, fields
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired
 
-from rulecard.api import messages
 from rulecard.engine import effects
+from rulecard.game import messages
 from rulecard.model import stored
 from rulecard.model.nodes import Node
 from rulecard.model.pack import Pack

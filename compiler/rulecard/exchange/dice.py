@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rulecard.exchange.drafts import Draft, Rolls
 from rulecard.exchange.rolls import first_of, in_one_run, last_of, overlap
-from rulecard.files.packs import line_parser
+from rulecard.language.loading import line_parser
+from rulecard.language.syntax.document import parse
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place, listed
 from rulecard.model.dice import Runs, TooIntricate, dice_text, merged, possible, rolls_text
@@ -15,7 +16,6 @@ from rulecard.model.expressions import Dice
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Table
 from rulecard.model.statements import Span
-from rulecard.syntax.document import parse
 
 _ONE = r"[0-9]{0,4}[dw](?:[0-9]{1,5}|%)"
 _NAMED = re.compile(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rulecard.exchange.drafts import note, refuse_too_large
 from rulecard.exchange.importing import Importer
-from rulecard.files.text import decode
+from rulecard.language.decoding import decode
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 

@@ -5,14 +5,14 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
-from rulecard.authoring.formatter import Unformattable, format_text
 from rulecard.exchange.drafts import Draft, Row
 from rulecard.exchange.markup import one_line
 from rulecard.exchange.rolls import first_of
+from rulecard.language.formatter.layout import Unformattable, format_text
+from rulecard.language.syntax.parsed import RESERVED
+from rulecard.language.syntax.tokens import quoted
 from rulecard.model.dice import rolls_text
 from rulecard.model.pack import SECTIONS
-from rulecard.syntax.parsed import RESERVED
-from rulecard.syntax.tokens import quoted
 
 WIDTH = 120
 _LONGEST_NAME = 40

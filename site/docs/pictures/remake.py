@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 import pdfplumber
 from PIL import Image, ImageDraw, ImageFilter
 
-from rulecard.files.packs import load
-from rulecard.render.build import build
-from rulecard.render.settings import Settings
+from rulecard.language.loading import load
+from rulecard.publish.print.build import build
+from rulecard.publish.print.settings import Settings
 
 HERE = Path(__file__).parent
 TABLE, SHADOW, GAP = "#dddbd6", "#8f8d88", 28

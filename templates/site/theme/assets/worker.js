@@ -1,4 +1,4 @@
-// Runs rulecard.browser.calls under Pyodide, off the page's thread.
+// Runs rulecard.apps.browser.calls under Pyodide, off the page's thread.
 let calls;
 
 async function start({ page, material, pyodide: address, python }) {
@@ -8,7 +8,7 @@ async function start({ page, material, pyodide: address, python }) {
   const pyodide = await loadPyodide({ indexURL: address, env: { RULECARD_CACHE: "/tmp/cache" } });
   postMessage({ doing: "Starting the rules engine…", share: 0.55 });
   pyodide.unpackArchive(await archive, "zip");
-  const { Calls } = pyodide.pyimport("rulecard.browser.calls");
+  const { Calls } = pyodide.pyimport("rulecard.apps.browser.calls");
   postMessage({ doing: "Reading the rules…", share: 0.75 });
   calls = Calls(page, material);
   return {};

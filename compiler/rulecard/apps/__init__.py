@@ -1,0 +1,1 @@
+"""The front ends: command line, terminal, server, language server and browser. Each is thin."""

@@ -1,0 +1,99 @@
+"""The Play page: the companion, and the log that the page keeps for it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from rulecard.game.companion.commands import Commands
+from rulecard.game.companion.companion import Companion
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.log import checked_pack, entry_lines, heading_line, read_log, write_log
+from rulecard.game.telling import Line
+from rulecard.model import types as t
+from rulecard.model.pack import Pack
+from rulecard.wording import english
+
+Shown = dict[str, Any]
+
+
+class _Journal(Journal):
+    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
+        from rulecard.analysis.diff import summaries
+
+        return summaries(old, new)
+
+
+class Table:
+    def __init__(self, compiled: str, sources: Mapping[str, str]) -> None:
+        self.pack, self.sources = checked_pack(compiled), sources
+
+    def start(self, name: str, seed: str) -> Shown:
+        return self._sit_down(_Journal(self.pack, seed=int(seed)), name, kept=0)
+
+    def resume(self, log: str, seed: str, is_kept: bool) -> Shown:
+        """Raises `LogError`, and then the game in hand goes on."""
+        found = read_log(log, self.pack)
+        journal = _Journal(self.pack, seed=int(seed), pages=found.journal.pages)
+        notes = []
+        if not journal.position.rules.same_as(journal.current):
+            period = english.spaced(self.pack.longest_period) or "game"
+            notes = [Line("note", f"The site's rules have changed. This {period} keeps its own; the next takes them.")]
+        return self._sit_down(journal, found.name, (journal.revision + 1) * is_kept, notes)
+
+    def enter(self, text: str) -> Shown:
+        shown, journal = self._shown(self.companion.enter(text)), self.companion.journal
+        went_back = (
+            bool(shown["log"]["entries"]) and journal.entry(journal.revision).get("request", {}).get("op") == "undo"
+        )
+        return shown | {"went_back": went_back}
+
+    def log(self) -> str:
+        return write_log(self.companion.journal, self.name)
+
+    def forget_what_is_kept(self) -> None:
+        """After a write that failed, so that the next step hands over the whole log."""
+        self.kept = 0
+
+    def report(self, form: str, every: bool) -> str:
+        from rulecard.publish.reports.reports import mission_report
+
+        return mission_report(self.companion.journal, self.name, form, "all" if every else None)
+
+    def settings(self) -> list[Shown]:
+        """What a player may say has changed. To do so, type `word` and then the value."""
+        return list(_settings(self.companion.commands))
+
+    def _sit_down(self, journal: Journal, name: str, kept: int, notes: Iterable[Line] = ()) -> Shown:
+        self.companion, self.name, self.kept = Companion(journal, self.sources), name or self.pack.name, kept
+        return self._shown([*notes, *self.companion.begin()])
+
+    def _shown(self, lines: list[Line]) -> Shown:
+        """`entries` are those from number `first` on, which the page is to keep before it shows anything."""
+        journal, first = self.companion.journal, self.kept
+        self.kept = journal.revision + 1
+        log = {
+            "heading": heading_line(self.name, journal.revision),
+            "first": first,
+            "entries": list(entry_lines(journal, first, journal.revision)),
+        }
+        told = [line._asdict() for line in lines]
+        about = {"name": self.name, "secretive": self.companion.secretive}
+        return {"lines": told, "log": log, **about, **self.companion.screen()}
+
+
+def _settings(commands: Commands) -> Iterator[Shown]:
+    pack = commands.run.pack
+    if pack.players:  # all else is the referee's to keep
+        for rule in (each for each in pack.rules.values() if each.kind == "option"):
+            shown = commands.field_shown(commands.facts[rule.name])
+            yield shown | {"word": f"gm /set {rule.name}", "label": rule.title, "group": "Options"}
+        return
+    for field in commands.facts.values():
+        yield commands.field_shown(field) | {"word": f"/set {field.name}", "group": "Facts"}
+    for member in pack.members.values():
+        thing = pack.collections[member.collection]
+        for field in (each for each in thing.fields if not t.element_of(each.type)):
+            yield commands.field_shown(field) | {
+                "word": f"/set {member.name} {field.name}",
+                "label": f"{english.capitalised(member.title)}: {english.spaced(field.name)}",
+                "group": english.capitalised(english.spaced(thing.plural)),
+            }

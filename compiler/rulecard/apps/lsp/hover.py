@@ -1,0 +1,67 @@
+"""What a rule will say in print and how likely it is, as Markdown."""
+
+from rulecard.analysis.diff import chance_text
+from rulecard.analysis.odds import chances_by_name
+from rulecard.apps.lsp.navigation import symbol_at
+from rulecard.apps.lsp.project import OpenFile
+from rulecard.apps.lsp.symbols import RULES, Symbol
+from rulecard.model.dice import dice_text, rolls_text
+from rulecard.model.pack import Pack
+from rulecard.model.rules import Rule, Table
+from rulecard.wording.book import entry_of
+from rulecard.wording.escapes import escape_markdown as md
+
+_MOST_ROWS = 40
+
+
+def hover_text(file: OpenFile, line: int, column: int) -> str:
+    """A name is explained; anywhere else in a rule, the rule is."""
+    symbol, pack = symbol_at(file, line, column) or _enclosing(file, line), file.loaded.pack
+    if symbol is None:
+        return ""
+    if symbol.kind not in (*RULES, "tag", "table"):
+        kind = f"{symbol.kind} of {symbol.owner}" if symbol.owner else symbol.kind
+        heading = f"**{md(symbol.name)}**: {md(kind + f', {symbol.type}' * bool(symbol.type))}"
+        return "\n\n".join(filter(None, [heading, md(symbol.title)]))
+    if pack is None:
+        return f"**{md(symbol.title)}**\n\nIts printed text and odds show once the pack has no errors."
+    if symbol.kind == "table" and symbol.name in pack.tables:
+        return _table(pack.tables[symbol.name])
+    rule = pack.tags.get(symbol.name.upper()) if symbol.kind == "tag" else pack.rules.get(symbol.name)
+    return _rule(pack, rule) if rule else f"**{md(symbol.title)}**\n\nAn overlay has taken this away."
+
+
+def _enclosing(file: OpenFile, number: int) -> Symbol | None:
+    for line in reversed(file.lines_around(number)):
+        tree = file.reading.trees.get(line.at)
+        if tree and tree.form in ("row", "rule", "table", "amend"):
+            at = tree.parts[0 if tree.form in ("row", "table") else 1].at
+            if tree.form == "amend":
+                return symbol_at(file, at.line, at.column)
+            return next((each for each in file.symbols if each.at == at), None)
+    return None
+
+
+def _rule(pack: Pack, rule: Rule) -> str:
+    entry = entry_of(pack, rule)
+    blocks = [f"**{md(f'{entry.roll} {entry.title}')}** {md(' '.join(entry.tags))}".rstrip()]
+    blocks += [md(str(paragraph)) for paragraph in entry.paragraphs]
+    blocks += [f"*{md(text)}*" for text in (*entry.notes, entry.flavour) if text]
+    if rule.table and (chance := chances_by_name(table := pack.tables[rule.table]).get(rule.name)) is not None:
+        blocks.append(f"Chance on {md(dice_text(table.dice))}: {chance_text(chance)}")
+    return "\n\n".join(blocks)
+
+
+def _table(table: Table) -> str:
+    chances = chances_by_name(table)
+    lines = [
+        f"**{md(table.title)}**, on {md(dice_text(table.dice))}",
+        "",
+        "| Roll | Result | Chance |",
+        "|--:|---|---|",
+    ]
+    for row in table.rows[:_MOST_ROWS]:
+        chance = chance_text(chances[row.name]) if chances else ""
+        lines.append(f"| {rolls_text(row.rolls)} | {md(row.title)} | {chance} |")
+    more = len(table.rows) - _MOST_ROWS
+    return "\n".join(lines) + f"\n\n… and {more:,} more." * (more > 0)

@@ -1,0 +1,55 @@
+"""Reads the body of a request."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from starlette.requests import ClientDisconnect
+
+from rulecard.engine.questions import Refusal, whole
+from rulecard.engine.values import quote
+from rulecard.game.game import read_request
+from rulecard.model import limits
+from rulecard.model.diagnostics import listed
+
+_WANTED: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "dice": (lambda value: value in ("roll", "ask"), '"roll" or "ask"'),
+    "facts": (lambda value: value is None or isinstance(value, dict), "an object"),
+    "player": (lambda value: value is None or isinstance(value, str), "a player's name"),
+    "seed": (lambda value: value is None or whole(value) is not None, "a whole number"),
+}
+
+
+async def _content(request: Request) -> bytes:
+    """Stops reading at the limit, whatever length was declared."""
+    too_large = Refusal("too-large", "This request is past the limit of 1 MB.")
+    if int(request.headers.get("content-length", 0)) > limits.REQUEST_BYTES:
+        raise too_large
+    content = bytearray()
+    try:
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > limits.REQUEST_BYTES:
+                raise too_large
+    except ClientDisconnect:
+        raise Refusal("bad-request", "The request was cut short.") from None
+    return bytes(content)
+
+
+Content = Annotated[bytes, Depends(_content)]
+
+
+def settings(content: bytes, shape: type) -> dict[str, Any]:
+    """A body whose entries are all optional, so that it may also be left out."""
+    body, names = read_request(content) if content.strip() else {}, inspect.get_annotations(shape)
+    takes = listed(map(quote, names))
+    if not isinstance(body, dict):
+        raise Refusal("bad-request", f"The body must be an object, which may have {takes}.")
+    for name, value in body.items():
+        if name not in names:
+            raise Refusal("bad-request", f"This route takes no {quote(name)}, only {takes}.")
+        fits, wanted = _WANTED[name]
+        if not fits(value):
+            raise Refusal("bad-request", f"{quote(name)} must be {wanted}, not {quote(value)}.")
+    return body

@@ -1,0 +1,114 @@
+"""The rules in play, and what each is waiting for."""
+
+from typing import Any
+
+from rulecard.engine.program import program_of
+from rulecard.engine.state import Copy, State
+from rulecard.game.companion.commands import word_for
+from rulecard.model.behaviour import Behaviour
+from rulecard.model.expressions import Expression, FieldOf, Name
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack
+from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, Clause
+from rulecard.model.statements import Set
+from rulecard.wording import english
+from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.phrases import Phrases
+from rulecard.wording.rules import happening
+
+_ORDER = ("pending", "waiting", "active", "token")
+
+
+def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
+    """`cues` are the commands that a rule needs to hear, and `enter` spends a token. Like copies are counted."""
+    found: dict[tuple[str, str, str], dict[str, Any]] = {}
+    for copy in state.copies:
+        shown = _shown(pack, state, copy)
+        found.setdefault((copy.rule, shown["status"], shown["waits"]), shown)["count"] += 1
+    return sorted(found.values(), key=lambda each: _ORDER.index(each["status"]))
+
+
+def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
+    program = program_of(pack)
+    ready, phrases = program.ready(copy.rule), Phrases(pack)
+    behaviour, starts = ready.behaviour, ready.behaviour.starts
+    listens = program.moments.listens(copy)
+    token = listens and "use" in ready.handlers
+    if listens:
+        clauses = [each for each in behaviour.clauses if each.moment not in LIFECYCLE]
+        triggers = dict.fromkeys(_trigger(phrases, each) for each in clauses)
+        spending = [_spending(ready.text)] * token
+        waits = "; ".join([*spending, *triggers]) or "in force"
+        cues = [cue for each in clauses for cue in _cues(pack, each)]
+    elif starts.condition:
+        waits, cues = f"starts when {phrases.condition(starts.condition)}", _facts(pack, starts.condition)
+    else:
+        period = pack.periods.get(starts.period)
+        waits = f"starts in the next {english.spaced(starts.period)}"
+        cues = [word_for(pack.moments[period.moment])] if period else []
+    if copy.status == "active" and behaviour.lasts and behaviour.lasts.condition:
+        cues += _facts(pack, behaviour.lasts.condition)
+    return {
+        "name": copy.rule,
+        "ref": ready.rule.ref,
+        "title": Lexicon(pack).rule(copy.rule),
+        "status": "token" if token else copy.status,
+        "count": 0,
+        "waits": waits,
+        "limit": _limit(phrases, behaviour, copy, state),
+        "cues": [f"use {ready.rule.ref.removeprefix(f'{next(iter(pack.tables))} ')}"] * token
+        + list(dict.fromkeys(cues)),
+        "text": ready.text,
+        "enter": f"use {ready.rule.name}" if token else "",
+    }
+
+
+def _spending(text: str) -> str:
+    """The sentence of a token's rule that says what it buys."""
+    return text.partition("you choose")[2].lstrip(":, ").partition(". ")[0].removesuffix(".")
+
+
+def _trigger(phrases: Phrases, clause: Clause) -> str:
+    condition = phrases.condition(clause.condition) if clause.condition else ""
+    if not clause.moment:
+        return f"when {condition}"
+    if clause.moment == BEFORE_ROLL:
+        event = f"you would roll on {phrases.pack.tables[clause.table].title}"
+    else:
+        event = happening(phrases, phrases.pack.moments[clause.moment])
+    return f"when {event}" + f", if {condition}" * bool(condition)
+
+
+def _cues(pack: Pack, clause: Clause) -> list[str]:
+    if moment := pack.moments.get(clause.moment):
+        return [] if moment.only_by_rule else [word_for(moment)]
+    return _facts(pack, clause.condition) if clause.condition and not clause.moment else []
+
+
+def _facts(pack: Pack, condition: Expression) -> list[str]:
+    """The facts that a condition reads, and the moments at which a standing rule sets a field that it reads."""
+    facts = [each.name for each in walk(condition) if isinstance(each, Name) and each.kind == "fact"]
+    fields = {each.field for each in walk(condition) if isinstance(each, FieldOf)}
+    fields |= {each.name for each in walk(condition) if isinstance(each, Name) and each.kind == "item_field"}
+    moments = [
+        cue
+        for handlers in program_of(pack).standing.values()
+        for handler in handlers
+        if handler.clause.moment
+        and any(isinstance(each, Set) and getattr(each.target, "field", "") in fields for each in handler.clause.body)
+        for cue in _cues(pack, handler.clause)
+    ]
+    return facts + moments or ["set"]
+
+
+def _limit(phrases: Phrases, behaviour: Behaviour, copy: Copy, state: State) -> str:
+    """When it ends or lapses, unless that is with everything else."""
+    lasts, period = behaviour.lasts, english.spaced(copy.period)
+    if copy.status == "active" and lasts and lasts.condition:
+        return f"until {phrases.condition(lasts.condition)}"
+    if lasts and lasts.how == "forever":
+        return f"kept for later {english.spaced(longest)}s" if (longest := phrases.pack.longest_period) else ""
+    if copy.status == "pending" or copy.period in ("", phrases.pack.longest_period):
+        return ""
+    more = copy.until - state.periods.get(copy.period, 0) - 1
+    return f"this {period} and {more} more" if more > 0 else f"this {period} only"

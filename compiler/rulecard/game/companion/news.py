@@ -1,0 +1,83 @@
+"""What a player has not yet been told."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulecard.engine.program import program_of
+from rulecard.game.journal.entries import Told, recorded, seen
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.places import place_words
+from rulecard.game.telling import Line, effect_lines, request_words, result_lines
+
+
+@dataclass
+class News:
+    """One player's. A request's effects are told as they come, so that each question has its reason above it."""
+
+    journal: Journal
+    player: str
+    revision: int
+    told: Counter[tuple[str, int]] = field(default_factory=Counter)  # of the unfinished request
+    quoted: set[str] = field(default_factory=set)  # the rules whose text has been shown in it
+    last_rule: str = ""
+
+    def lines(self) -> list[Line]:
+        journal, lines = self.journal, list[Line]()
+        starts: list[int] = []  # where each request's lines begin, so that one undone since is left out
+        for entry in journal.entries(self.revision):
+            self.revision += 1
+            if (op := entry["request"]["op"]) not in ("answer", "throw"):
+                self.told, self.quoted, self.last_rule = Counter(), set(), ""
+            if op == "undo" and starts:
+                del lines[starts.pop() :]
+            elif op == "undo":
+                lines.append(Line("news", f"Undone: {self._request_at(self.revision - 1)}"))
+            else:
+                starts += [len(lines)] * (op not in ("answer", "throw"))
+                lines += [Line("news", f"Redone: {self._request_at(self.revision)}")] if op == "redo" else []
+                lines += self._outcome(self.revision)
+        if question := journal.question:
+            lines += self._fresh(seen(recorded(journal.so_far()), self.player))
+            if question.kind == "hold" and question.name not in self.quoted:
+                self.quoted.add(question.name)
+                lines.append(Line("news", program_of(journal.pack).ready(question.name).text))
+        return lines
+
+    def _request_at(self, number: int) -> str:
+        position = self.journal.pages.position(number)
+        assert position.latest
+        request = position.latest.request
+        effects = seen(self.journal.entry(position.latest.entry).get("effects", ()), self.player)
+        if request["op"] == "roll" and effects:
+            return str(effects[0]["text"])
+        return request_words(position.rules.pack, request, details=self._is_own(request))
+
+    def _is_own(self, request: dict[str, Any]) -> bool:
+        return self.player in ("", request.get("player"))
+
+    def _outcome(self, number: int) -> list[Line]:
+        position, lines = self.journal.pages.position(number), []
+        assert position.latest
+        entry, request = self.journal.entry(position.latest.entry), position.latest.request
+        if "place" in entry:
+            lines.append(Line("heading", place_words(entry["place"])))
+        if changes := entry.get("rules_changed"):
+            lines += [Line("news", "The rules have changed:"), *(Line("plain", f"- {each}") for each in changes)]
+        lines += self._fresh(effects := seen(entry.get("effects", ()), self.player))
+        return lines + result_lines(position.rules.pack, request, effects, self._is_own(request) and entry.get("data"))
+
+    def _fresh(self, effects: list[Told]) -> list[Line]:
+        fresh, counted = [], Counter[tuple[str, int]]()
+        for told in effects:
+            counted[key := (told["text"], told["line"])] += 1
+            if counted[key] > self.told[key]:
+                brief = told["kind"] == "status" and told["rule"] in self.quoted
+                fresh.append(told | {"text": self._without_rule(told)} if brief else told)
+        self.told |= counted
+        lines = effect_lines(fresh, after=self.last_rule)
+        self.last_rule = fresh[-1]["rule"] if fresh else self.last_rule
+        return lines
+
+    def _without_rule(self, told: Told) -> str:
+        return str(told["text"]).removesuffix(program_of(self.journal.pack).ready(told["rule"]).text).strip()

@@ -1,0 +1,160 @@
+"""A game in progress, speaking the protocol: one request in, one reply out."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from rulecard.engine.questions import Refusal
+from rulecard.engine.run import Inputs
+from rulecard.engine.seeded import DiceSource
+from rulecard.engine.state import State
+from rulecard.engine.step import Asked, Done, Refused, first_state, step
+from rulecard.engine.values import quote, unknown_name
+from rulecard.game import replies
+from rulecard.game.actions import Action, RollOn, SetFacts, Signal, Use
+from rulecard.game.description import describe
+from rulecard.model import limits
+from rulecard.model.pack import Pack
+from rulecard.model.records import record
+
+Reply = dict[str, Any]
+_ENTRIES: dict[str, dict[str, type]] = {
+    "set": {"facts": Mapping},
+    "roll": {"table": str},
+    "signal": {"moment": str, "data": Mapping},
+    "answer": {"value": object},
+    "use": {"rule": str},
+    "undo": {},
+    "state": {},
+    "describe": {},
+}
+
+
+@record
+class Turn:
+    """One request, with its answers so far, and the state that it started from."""
+
+    before: State
+    action: Action
+    player: str
+    outcome: Done | Asked
+
+
+class Game:
+    def __init__(self, pack: Pack, dice: DiceSource | None = None, state: State | None = None) -> None:
+        """Without `dice`, every die is asked for."""
+        self.pack, self.dice = pack, dice
+        self.state = state or first_state(pack)
+        self.history: list[Turn] = []
+        self.open: Turn | None = None
+
+    def send_line(self, line: str | bytes) -> Reply:
+        """A request as JSON text."""
+        try:
+            return self.send(read_request(line))
+        except Refusal as refusal:
+            return replies.refusal(self.pack, refusal)
+
+    def send(self, request: Any) -> Reply:
+        try:
+            op, player = _read_op(request), self._player(request.get("player"))
+            finished = None
+            if op == "undo":
+                self.undo(player)
+            elif op == "answer":
+                finished = self.answer(request["value"], player)
+            elif op not in ("state", "describe"):
+                finished = self.begin(_action(op, request), player)
+        except Refusal as refusal:
+            return replies.refusal(self.pack, refusal)
+        reply = replies.reply(self.pack, self.state, self.open, finished, player)
+        if op == "describe":
+            return reply | {"pack": describe(self.pack)}
+        return reply | replies.view(self.pack, self.state, player) if op == "state" else reply
+
+    def begin(self, action: Action, player: str = "") -> Turn | None:
+        """The turn if it is finished; otherwise it is `open`. Raises `Refusal`."""
+        if self.open:
+            raise Refusal("question-open", "A question is open. Answer it, or undo the request.")
+        return self._advance(action, player, ())
+
+    def answer(self, value: Any, player: str = "") -> Turn | None:
+        if not self.open or not isinstance(asked := self.open.outcome, Asked):
+            raise Refusal("no-question", "There is no question to answer.")
+        if player and asked.question.player != player:
+            raise Refusal("not-yours", "The open question is not for you.")
+        return self._advance(self.open.action, self.open.player, (*asked.answers, value))
+
+    def undo(self, player: str = "") -> Turn:
+        turn = self.open or (self.history[-1] if self.history else None)
+        if turn is None:
+            raise Refusal("nothing-to-undo", "There is nothing to undo.")
+        if player and turn.player != player:
+            raise Refusal("not-yours", "The last request was not yours. Only the game master can undo it.")
+        if player and turn.outcome.saw_secret:
+            raise Refusal(
+                "not-yours", "The last request may have told you of a secret. Only the game master can undo it."
+            )
+        if not self.open:
+            self.history.pop()
+        self.state, self.open = turn.before, None
+        return turn
+
+    def _advance(self, action: Action, player: str, answers: tuple[Any, ...]) -> Turn | None:
+        outcome = step(self.pack, self.state, action, Inputs(answers, self.dice), player)
+        if isinstance(outcome, Refused):
+            raise Refusal(outcome.code, outcome.message, outcome.rule)
+        turn = Turn(self.state, action, player, outcome)
+        if isinstance(outcome, Asked):
+            self.open = turn
+            return None
+        self.state, self.open = outcome.state, None
+        self.history.append(turn)
+        return turn
+
+    def _player(self, name: Any) -> str:
+        if name is None:
+            return ""
+        players = self.pack.player_names
+        if not players:
+            raise Refusal("bad-request", "This pack has no players. Send the request without `player`.")
+        if not isinstance(name, str) or name.lower() not in players:
+            raise unknown_name("player", name, players)
+        return name.lower()
+
+
+def read_request(line: str | bytes) -> Any:
+    """Raises `Refusal`."""
+    if len(line) > limits.REQUEST_BYTES:
+        raise Refusal("limit", "This request is past the limit of 1 MB.")
+    try:
+        return json.loads(line if isinstance(line, bytes) else line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        where = f": {error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Refusal("bad-json", f"This line is not valid JSON{where}.") from None
+
+
+def _read_op(request: Any) -> str:
+    if not isinstance(request, Mapping) or not isinstance(op := request.get("op"), str):
+        raise Refusal("bad-request", 'A request is an object with an "op", such as {"op": "state"}.')
+    if op not in _ENTRIES:
+        raise Refusal("bad-request", unknown_name("op", op, _ENTRIES).message)
+    for name, kind in _ENTRIES[op].items():
+        if name == "data" and request.get(name) is None:
+            continue
+        if name not in request or not isinstance(request[name], kind):
+            what = ", as text" if kind is str else ", as an object" if kind is Mapping else ""
+            raise Refusal("bad-request", f'"{op}" needs "{name}"{what}.')
+    # A misplaced field would otherwise be dropped in silence. `id` is the client's own.
+    if extra := [name for name in request if name not in ("op", "player", "id", *_ENTRIES[op])]:
+        hint = ' A moment\'s fields go inside "data".' if op == "signal" else ""
+        raise Refusal("bad-request", f'"{op}" takes no {quote(extra[0])}.{hint}')
+    return op
+
+
+def _action(op: str, request: Mapping[str, Any]) -> Action:
+    if op == "set":
+        return SetFacts(request["facts"])
+    if op == "signal":
+        return Signal(request["moment"], request.get("data") or {})
+    return RollOn(request["table"]) if op == "roll" else Use(request["rule"])

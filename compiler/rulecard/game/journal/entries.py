@@ -1,0 +1,104 @@
+"""Effects as a log holds them, and the requests of a log that still stand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulecard.engine.effects import Effect, Performed
+from rulecard.game.journal.pages import Entry
+
+Told = dict[str, Any]
+"""An effect as JSON."""
+
+
+def recorded(effects: Iterable[Effect]) -> list[Told]:
+    """As in a reply, and with `only_for` on each effect that is a secret."""
+    found = []
+    for effect in effects:
+        told = effect.to_json()
+        if isinstance(effect, Performed):
+            told["changes"] = recorded(effect.changes)
+        if effect.cause.only_for is not None:
+            told["only_for"] = list(effect.cause.only_for)
+        found.append(told)
+    return found
+
+
+def seen(effects: Iterable[Told], player: str | None) -> list[Told]:
+    """Recorded effects as a reply shows them to a player, to the game master (""), or to an onlooker (None)."""
+    return [told for told in _visible(effects, player) if told["text"]]
+
+
+def _visible(effects: Iterable[Told], player: str | None) -> list[Told]:
+    return [
+        {
+            key: _visible(value, player) if key == "changes" else value
+            for key, value in told.items()
+            if key != "only_for"
+        }
+        for told in effects
+        if player == "" or "only_for" not in told or player in told["only_for"]
+    ]
+
+
+def dice_words(rolls: Iterable[dict[str, Any]]) -> str:
+    """Such as "2D6 = 7 (4, 3)". Faces are left out where they say no more than the result does."""
+    words = []
+    for roll in rolls:
+        faces = [str(face) for face in roll["faces"]]
+        telling = "".join(faces) not in ("", str(roll["result"]))
+        words.append(f"{roll['dice'].replace('d', 'D', 1)} = {roll['result']}" + f" ({', '.join(faces)})" * telling)
+    return "; ".join(words)
+
+
+@dataclass
+class Played:
+    """A request with its answers. `undone` holds the requests that were taken back just before it."""
+
+    number: int
+    entries: list[Entry]
+    last_number: int
+    undone: list["Played"] = field(default_factory=list)
+
+    @property
+    def request(self) -> dict[str, Any]:
+        request: dict[str, Any] = self.entries[0]["request"]
+        return request
+
+    @property
+    def outcome(self) -> Entry:
+        return self.entries[-1]
+
+
+def standing(entries: Iterable[Entry]) -> tuple[list[Played], list[Played]]:
+    """Of a log from entry 1: the requests that stand, and those undone since the last of them."""
+    kept: list[Played] = []
+    ahead: list[Played] = []  # those that redo can bring back, the next one last
+    for number, entry in enumerate(entries, 1):
+        op = entry["request"]["op"]
+        if op == "undo":
+            ahead.append(kept.pop())
+        elif op == "redo":
+            kept.append(ahead.pop())
+        else:
+            if op in ("answer", "throw"):
+                kept[-1].entries.append(entry)
+                kept[-1].last_number = number
+            else:
+                kept.append(Played(number, [entry], number))
+            kept[-1].undone += _flattened(ahead)
+            ahead.clear()
+    return kept, _flattened(ahead)
+
+
+def _flattened(ahead: list[Played]) -> list[Played]:
+    found: list[Played] = []
+    for each in reversed(ahead):
+        # The list is handed on, not copied, so that a long run of undos stays linear.
+        earlier, each.undone = each.undone, []
+        if found:
+            found += earlier
+        else:
+            found = earlier
+        found.append(each)
+    return found

@@ -1,0 +1,307 @@
+"""A game that writes down each request. To the engine's protocol it adds redo, thrown dice and overrides."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rulecard.engine.effects import Effect, seen_by
+from rulecard.engine.periods import periods_started_by
+from rulecard.engine.questions import Question, Refusal
+from rulecard.engine.run import Inputs
+from rulecard.engine.seeded import DiceSource, SeededDice
+from rulecard.engine.state import State
+from rulecard.engine.step import Asked, Done, step
+from rulecard.engine.values import quote
+from rulecard.game import replies
+from rulecard.game.actions import Action, Grant, Signal, Withdraw
+from rulecard.game.game import Game, Reply, Turn, read_request
+from rulecard.game.journal.entries import recorded, seen
+from rulecard.game.journal.pages import (
+    Entry,
+    Latest,
+    Pages,
+    PagesInMemory,
+    Position,
+    Rules,
+    begin,
+    rules_of,
+    seed_entry,
+)
+from rulecard.game.journal.places import counted, place_in
+from rulecard.game.saved import carried_over
+from rulecard.model.pack import Pack
+
+LONGEST_REASON = 500
+_OVERRIDES: dict[str, Callable[[str], Action]] = {"grant": Grant, "withdraw": Withdraw}
+_OWN_OPS = {"redo": (), "throw": (), "grant": ("rule",), "withdraw": ("rule",)}
+
+Request = dict[str, Any]
+
+
+class Journal:
+    def __init__(
+        self, pack: Pack, dice: DiceSource | None = None, seed: int | None = None, pages: Pages | None = None
+    ) -> None:
+        """`dice` rolls every die unasked. `seed` is for `throw`, in a game that has none yet.
+
+        With `pages` the game is one under way, and takes `pack` when its longest period next starts.
+        """
+        self.current, self.dice, self.spare_seed = rules_of(pack), dice, seed
+        self.pages: Pages = pages or PagesInMemory()
+        self._effects: tuple[Effect, ...] = ()
+        if pages is None:
+            begin(self.pages, pack, dice, seed)
+
+    # ---- Looking
+
+    @property
+    def position(self) -> Position:
+        return self.pages.last()
+
+    @property
+    def revision(self) -> int:
+        return self.position.number
+
+    @property
+    def pack(self) -> Pack:
+        """The rules in force."""
+        return self.position.rules.pack
+
+    @property
+    def state(self) -> State:
+        return self.position.state
+
+    @property
+    def seed(self) -> int | None:
+        return self.position.seed
+
+    @property
+    def rolls(self) -> bool:
+        """Whether the game was begun with seeded dice that roll unasked. To go on so, set `dice`."""
+        return bool(self.entry(0).get("rolls"))
+
+    @property
+    def place(self) -> dict[str, int]:
+        """The number of each period, such as `{"mission": 2, "zone": 5}`."""
+        here = self.position
+        return place_in(here.rules.pack, here.counts, here.state)
+
+    @property
+    def question(self) -> Question | None:
+        turn = _resumed(self.position, None).open
+        return turn.outcome.question if turn and isinstance(turn.outcome, Asked) else None
+
+    def so_far(self, player: str = "") -> tuple[Effect, ...]:
+        """The effects of the unfinished request."""
+        turn = _resumed(self.position, None).open
+        return seen_by(turn.outcome.effects, player) if turn else ()
+
+    def effects(self, player: str = "") -> tuple[Effect, ...]:
+        """The objects behind the effects of the last reply that this journal gave."""
+        return seen_by(self._effects, player)
+
+    def entries(self, after: int = 0) -> Iterator[Entry]:
+        """Those since this revision, with every secret in them. `entries.seen` gives one player's share."""
+        return self.pages.entries(after + 1, self.revision + 1)
+
+    def entry(self, number: int) -> Entry:
+        return next(self.pages.entries(number, number + 1))
+
+    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
+        """What a game is told when it takes new rules. Comparing packs is the job of a higher layer."""
+        return ()
+
+    # ---- Playing
+
+    def send_line(self, line: str | bytes) -> Reply:
+        try:
+            return self.send(read_request(line))
+        except Refusal as refusal:
+            return replies.refusal(self.current.pack, refusal)
+
+    def send(self, request: Any, revision: int | None = None) -> Reply:
+        """With `revision`, the request is refused if the game has moved on since then."""
+        here, self._effects = self.position, ()
+        try:
+            if revision is not None and revision != here.number:
+                raise Refusal("stale", f"The game has moved on: it is at revision {here.number}, not {revision}.")
+            return self._send(here, plain_request(request))
+        except Refusal as refusal:
+            return replies.refusal(here.rules.pack, refusal)
+
+    def _send(self, here: Position, request: Request) -> Reply:
+        game, op = _resumed(here, self.dice), request["op"]
+        if op == "undo":
+            return self._undo(here, game, request)
+        if op == "redo":
+            return self._redo(here, game, request)
+        if op in ("state", "describe"):
+            return game.send(_for_engine(request))
+        seed, rules = self._seed(here.seed), here.rules
+        entry: Entry = {"request": request, **seed_entry(seed, here.seed)}
+        answered = len(game.open.outcome.answers) + 1 if game.open else 0
+        if op == "throw":
+            entry["thrown"] = _throw(game, seed)
+            reply = game.send({"op": "answer", "value": entry["thrown"], "player": request.get("player")})
+        else:
+            if not game.open and self._starts_afresh(here.rules, request):
+                rules = self.current
+                game = Game(rules.pack, self.dice, carried_over(here.state, here.rules.pack, rules.pack))
+            reply = _play(game, request)
+        if not reply["ok"]:
+            return reply
+        turn = game.open or game.history[-1]
+        if rolled := list(turn.outcome.answers[answered:]):
+            entry |= {"dice": rolled, "seeded": isinstance(self.dice, SeededDice)}
+        if rules is not here.rules:
+            entry["rules_changed"] = list(self.differences(here.rules.pack, rules.pack))
+            reply["rules_changed"] = list(entry["rules_changed"])
+        first, before = (
+            (here.latest.request, here.latest.before) if answered and here.latest else (request, here.number)
+        )
+        answers = list(turn.outcome.answers) if game.open else None
+        latest = Latest(first, answers, turn.outcome.saw_secret, before, here.number + 1)
+        # Stating facts beforehand does not begin play.
+        began = not game.open and (here.counts or first["op"] != "set")
+        counts = counted(rules.pack, here.counts, turn.before, game.state) if began else here.counts
+        entry |= _outcome(game, turn)
+        if "began" in entry:
+            entry["place"] = place_in(rules.pack, counts, game.state)
+        if rules.pack.longest_period in entry.get("began", ()):
+            entry["chapter"] = counts[rules.pack.longest_period]
+        if "seed" in entry and here.seed is not None and here.state.dice_rolled:
+            entry["reseeded"] = True
+        self.pages.add(entry, Position(here.number + 1, rules, game.state, seed, latest, counts))
+        self._effects = () if game.open else turn.outcome.effects
+        return reply
+
+    def _seed(self, so_far: int | None) -> int | None:
+        if isinstance(self.dice, SeededDice):
+            return self.dice.seed
+        return self.spare_seed if so_far is None else so_far
+
+    def _starts_afresh(self, rules: Rules, request: Request) -> bool:
+        """Whether the request begins a new mission, or the like, and there are other rules for it to take."""
+        pack = self.current.pack
+        started = periods_started_by(pack, str(request.get("moment")).lower()) if request["op"] == "signal" else []
+        return pack.longest_period in started and not rules.same_as(self.current)
+
+    def _undo(self, here: Position, game: Game, request: Request) -> Reply:
+        if here.latest and not game.open:
+            # The engine decides who may undo, and needs only these two facts of the turn to do so.
+            done = Done(here.state, (), None, (), here.latest.saw_secret)
+            game.history.append(Turn(here.state, Signal(""), _player(here.latest.request), done))
+        reply = game.send(_for_engine(request))
+        if not reply["ok"] or not here.latest:
+            return reply
+        return self._go_to(replace(self.pages.position(here.latest.before), ahead=here.number), here, request)
+
+    def _redo(self, here: Position, game: Game, request: Request) -> Reply:
+        if not (reply := game.send({"op": "state", "player": request.get("player")}))["ok"]:
+            return reply
+        there = None if here.ahead is None else self.pages.position(here.ahead)
+        if not there or not there.latest:
+            raise Refusal("nothing-to-redo", "There is nothing to redo.")
+        if (player := _player(request)) not in ("", _player(there.latest.request)):
+            raise Refusal("not-yours", "The request that was undone is not yours. Only the game master can redo it.")
+        outcome = self.entry(there.latest.entry)
+        data = None if player else json.loads(json.dumps(outcome.get("data")))
+        return self._go_to(there, here, request) | {"effects": seen(outcome.get("effects", ()), player), "data": data}
+
+    def _go_to(self, there: Position, here: Position, request: Request) -> Reply:
+        game = _resumed(there, None)
+        self.pages.add({"request": request}, replace(there, number=here.number + 1, seed=here.seed))
+        return replies.reply(game.pack, game.state, game.open, None, _player(request))
+
+
+def plain_request(request: Any) -> Request:
+    """A copy that is sure to be JSON, less the client's own `id`. What the engine checks is left to it."""
+    if not isinstance(request, Mapping) or not isinstance(op := request.get("op"), str):
+        raise Refusal("bad-request", 'A request is an object with an "op", such as {"op": "state"}.')
+    try:
+        kept = {key: value for key, value in request.items() if key != "id" and (value is not None or key == "value")}
+        copy: Request = json.loads(json.dumps(kept, default=_as_dict, allow_nan=False))
+    except (TypeError, ValueError, RecursionError):
+        raise Refusal("bad-request", "This request holds a value that JSON does not have.") from None
+    if op in _OWN_OPS:
+        if missing := [name for name in _OWN_OPS[op] if not isinstance(copy.get(name), str)]:
+            raise Refusal("bad-request", f'"{op}" needs "{missing[0]}", as text.')
+        if extra := [name for name in copy if name not in ("op", "player", "override", *_OWN_OPS[op])]:
+            raise Refusal("bad-request", f'"{op}" takes no {quote(extra[0])}.')
+    if op in _OVERRIDES:
+        copy.setdefault("override", "")
+    if "override" in copy:
+        reason = copy["override"]
+        if "player" in copy:
+            raise Refusal("not-yours", "Only the game master can override. Send the request without `player`.")
+        if not isinstance(reason, str) or not reason.isprintable() or len(reason) > LONGEST_REASON:
+            raise Refusal("bad-request", f'"override" is the reason: one line of at most {LONGEST_REASON} characters.')
+    return copy
+
+
+def _as_dict(value: Any) -> dict[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise TypeError
+    return dict(value)
+
+
+def _player(request: Request) -> str:
+    return str(request.get("player", "")).lower()
+
+
+def _for_engine(request: Request) -> Request:
+    return {key: value for key, value in request.items() if key != "override"}
+
+
+def _play(game: Game, request: Request) -> Reply:
+    if override := _OVERRIDES.get(request["op"]):
+        finished = game.begin(override(request["rule"]))
+        return replies.reply(game.pack, game.state, game.open, finished, "")
+    return game.send(_for_engine(request))
+
+
+def _resumed(position: Position, dice: DiceSource | None) -> Game:
+    """The engine's game at this position, with its open question if it has one."""
+    game, latest = Game(position.rules.pack, None, position.state), position.latest
+    if latest and latest.answers is not None:
+        _play(game, latest.request)
+        turn = game.open or next(iter(game.history), None)
+        outcome = turn and step(game.pack, position.state, turn.action, Inputs(latest.answers), turn.player)
+        game = Game(game.pack, None, position.state)
+        # If a later engine no longer asks the question, the request is as good as not yet made.
+        if turn and isinstance(outcome, Asked):
+            game.open = replace(turn, outcome=outcome)
+    game.dice = dice
+    return game
+
+
+def _throw(game: Game, seed: int | None) -> list[int]:
+    """The faces that seeded play would have given here."""
+    turn = game.open
+    if not turn or not isinstance(turn.outcome, Asked) or not turn.outcome.question.dice:
+        raise Refusal("no-question", "No dice are asked for.")
+    if seed is None:
+        raise Refusal("no-seed", "This game has no seed to roll from. Answer with the dice.")
+    rolls: list[list[int]] = []
+
+    def noting(count: int, sides: int, position: int) -> list[int]:
+        rolls.append(SeededDice(seed)(count, sides, position))
+        return rolls[-1]
+
+    # Only a step knows how many dice have gone before this one.
+    step(game.pack, game.state, turn.action, Inputs(turn.outcome.answers, noting), turn.player, narrate=False)
+    return rolls[0]
+
+
+def _outcome(game: Game, turn: Turn) -> Entry:
+    if isinstance(turn.outcome, Asked):
+        asked = turn.outcome.question.to_json()
+        return {"question": {key: asked[key] for key in ("kind", "text", "for") if key in asked}}
+    before, after = turn.before.periods, game.state.periods
+    outcome = {
+        "effects": recorded(turn.outcome.effects),
+        "data": replies.reply(game.pack, game.state, None, turn, "")["data"],
+        "began": [period for period in game.pack.periods if after.get(period) != before.get(period)],
+    }
+    return {key: value for key, value in outcome.items() if value}

@@ -1,0 +1,231 @@
+"""A game as JSON lines: a heading, then its entries, with each set of compiled rules before the entry that takes it.
+
+Reading a log plays it again from the start, so a log that loads is one that holds.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rulecard.engine.questions import Refusal
+from rulecard.engine.seeded import DiceSource, SeededDice
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.pages import Entry, rules_of
+from rulecard.language.check.compile import check_pack
+from rulecard.model import limits
+from rulecard.model.diagnostics import Mistake
+from rulecard.model.pack import Pack
+from rulecard.model.stored import pack_from_json
+
+FORMAT = 1
+LOG_BYTES = 200_000_000
+_WORDING = ("text", "title", "file", "line")
+_PARTS = {"thrown": "the dice", "dice": "the dice", "question": "the question", "effects": "the effects"}
+
+
+class LogError(Exception):
+    """`code` is "bad-log", "newer-format" or "does-not-hold"."""
+
+    def __init__(self, code: str, line: int, message: str) -> None:
+        super().__init__(f"Line {line:,}: {message}" if line else message)
+        self.code, self.line = code, line
+
+
+@dataclass(frozen=True)
+class Log:
+    name: str
+    journal: Journal
+    reworded: tuple[int, ...] = ()  # lines that hold, but whose words are not those that the rules give now
+
+
+def write_log(journal: Journal, name: str = "") -> str:
+    return "".join(log_lines(journal, name))
+
+
+def log_lines(journal: Journal, name: str = "") -> Iterator[str]:
+    last = journal.revision
+    yield heading_line(name, last)
+    yield from entry_lines(journal, 0, last)
+
+
+def heading_line(name: str, last: int) -> str:
+    return _line({"rulecard": "log", "format": FORMAT, "game": name, "entries": last})
+
+
+def entry_lines(journal: Journal, first: int, last: int) -> Iterator[str]:
+    """One text for each entry, with the line of its rules before it if it takes new ones."""
+    for number, entry in enumerate(journal.pages.entries(first, last + 1), first):
+        takes_rules = number == 0 or "rules_changed" in entry
+        rules = f'{{"rules":{journal.pages.position(number).rules.text.strip()}}}\n' if takes_rules else ""
+        yield rules + _line({"n": number, **entry})
+
+
+def _line(body: dict[str, Any]) -> str:
+    return json.dumps(body, separators=(",", ":")) + "\n"
+
+
+def read_log(text: str, pack: Pack | None = None, dice: DiceSource | None = None, seed: int | None = None) -> Log:
+    """The one game of this text, ready to go on. It takes `pack` when its longest period next starts."""
+    log, *others = read_logs(text)
+    if others:
+        raise LogError("bad-log", 0, f"This file holds {len(others) + 1} games, and one is wanted.")
+    if pack and not same_game(pack, log.journal.pack):
+        raise LogError("bad-log", 0, f"This is a game of {log.journal.pack.title}, not of {pack.title}.")
+    return Log(log.name, Journal(pack or log.journal.pack, dice, seed, log.journal.pages), log.reworded)
+
+
+def read_logs(text: str) -> list[Log]:
+    """At least one. Raises `LogError`."""
+    if len(text) > LOG_BYTES:
+        raise LogError("bad-log", 0, f"This log is past the limit of {LOG_BYTES // 1_000_000} MB.")
+    lines, packs = _Lines(text), dict[str, Pack]()
+    logs = [_replay(lines, heading, packs) for heading in lines]
+    if not logs:
+        raise LogError("bad-log", 0, "This file is empty.")
+    return logs
+
+
+def same_game(one: Pack, other: Pack) -> bool:
+    """Whether one is an edit or an overlay of the other, as far as names can tell."""
+    return one.name == other.name or bool({one.title, *one.based_on} & {other.title, *other.based_on})
+
+
+def checked_pack(text: str) -> Pack:
+    """Kept rules, checked again. Raises `Mistake`."""
+    checked = check_pack(pack_from_json(text, "rules"))
+    if not checked.pack:
+        fault = next(each for each in checked.diagnostics if each.severity == "error")
+        raise Mistake(fault.code, fault.message, fault.at)
+    return checked.pack
+
+
+class _Lines:
+    def __init__(self, text: str) -> None:
+        self._lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+        self.number = 0
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> dict[str, Any]:
+        first = self.number == 0
+        for number, line in self._lines:
+            self.number = number
+            if line := line.strip().lstrip("\ufeff"):
+                try:
+                    body = json.loads(line)
+                except (ValueError, RecursionError):
+                    body = None
+                if isinstance(body, dict):
+                    return body
+                raise self.error(_NOT_A_LOG if first else "This line is cut short or damaged: it is no JSON object.")
+        raise StopIteration
+
+    def error(self, message: str, code: str = "bad-log") -> LogError:
+        return LogError(code, self.number, message)
+
+
+_NOT_A_LOG = 'This is not the start of a Rulecard log, which is a line that begins {"rulecard":"log".'
+
+
+class _Replay(Journal):
+    """Takes its seed, and its account of new rules, from the log."""
+
+    told: Sequence[str] = ()
+    logged_seed: int | None = None
+
+    def _seed(self, so_far: int | None) -> int | None:
+        return self.spare_seed if self.logged_seed is None else self.logged_seed
+
+    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
+        return self.told
+
+
+def _replay(lines: _Lines, heading: dict[str, Any], packs: dict[str, Pack]) -> Log:
+    name, count = heading.get("game"), heading.get("entries")
+    if heading.get("rulecard") != "log" or type(heading.get("format")) is not int:
+        raise lines.error("This entry is one more than the heading counts." if "n" in heading else _NOT_A_LOG)
+    if heading["format"] != FORMAT:
+        message = f"This log is in format {heading['format']}, and this version of Rulecard reads format {FORMAT}."
+        raise lines.error(f"{message} Upgrade Rulecard.", "newer-format")
+    if not isinstance(name, str) or type(count) is not int or count < 0:
+        raise lines.error("This heading lacks the game's name or its number of entries.")
+    pack, entry = _next_entry(lines, 0, count, packs)
+    if not pack:
+        raise lines.error("The game's rules must come before its first entry.")
+    seed = _seed(lines, entry, None)
+    journal, reworded = _Replay(pack, SeededDice(seed) if entry.get("rolls") and seed is not None else None, seed), []
+    for number in range(1, count + 1):
+        pack, entry = _next_entry(lines, number, count, packs)
+        journal.current = rules_of(pack) if pack else journal.position.rules
+        _play_again(lines, journal, entry)
+        if (again := journal.entry(number)) != entry:
+            _compare(lines, entry, again)
+            reworded.append(lines.number)
+    return Log(name, Journal(journal.pack, pages=journal.pages), tuple(reworded))
+
+
+def _next_entry(lines: _Lines, number: int, count: int, packs: dict[str, Pack]) -> tuple[Pack | None, Entry]:
+    pack, entry = None, next(lines, None)
+    if entry and "rules" in entry:
+        text = json.dumps(entry["rules"])
+        if len(text) > limits.PACK_JSON_BYTES:
+            raise lines.error("These rules are past the limit of 50 MB.")
+        try:
+            pack = packs[text] = packs.get(text) or checked_pack(text)
+        except Mistake as mistake:
+            code = "newer-format" if mistake.diagnostic.code == "newer-format" else "bad-log"
+            raise lines.error(f"The game's rules can't be read. {mistake}", code) from None
+        entry = next(lines, None)
+    if entry is None or "rulecard" in entry:
+        raise lines.error(f"The log is cut short: it has {max(number - 1, 0):,} of its {count:,} entries.")
+    if entry.pop("n", None) != number:
+        raise lines.error(f"Entry {number:,} should be here. A line is missing, doubled or out of order.")
+    return pack, entry
+
+
+def _seed(lines: _Lines, entry: Entry, so_far: int | None) -> int | None:
+    try:
+        return int(str(entry["seed"])) if "seed" in entry else so_far
+    except ValueError:
+        raise lines.error("The seed is not a whole number.") from None
+
+
+def _play_again(lines: _Lines, journal: _Replay, entry: Entry) -> None:
+    rolls, told = entry.get("dice", []), entry.get("rules_changed", [])
+    lists = isinstance(rolls, list) and isinstance(told, list) and all(isinstance(each, list) for each in rolls)
+    if not lists or not all(isinstance(each, str) for each in told):
+        raise lines.error("This entry is damaged.")
+    left = iter(rolls)
+
+    def as_recorded(count: int, sides: int, position: int) -> Sequence[int]:
+        if (faces := next(left, None)) is None:
+            raise Refusal("bad-answer", "The rules need more dice than the log has.")
+        return list(faces)
+
+    journal.told, journal.logged_seed = told, _seed(lines, entry, journal.seed)
+    seeded = SeededDice(journal.logged_seed) if entry.get("seeded") and journal.logged_seed is not None else None
+    journal.dice = (seeded or as_recorded) if rolls else None
+    before, reply = journal.revision, journal.send(entry.get("request"))
+    if journal.revision == before:
+        why = reply["error"]["message"] if not reply["ok"] else "It changes nothing."
+        raise lines.error(f"The rules refuse this request. {why}", "does-not-hold")
+
+
+def _compare(lines: _Lines, entry: Entry, again: Entry) -> None:
+    for part in dict.fromkeys([*_PARTS, *again, *entry]):
+        if not _agrees(entry.get(part), again.get(part), wording=part in ("question", "effects")):
+            given = " ".join(told["text"] for told in again.get("effects", ()))[:300] if part == "effects" else ""
+            message = f"Played again, this request does not give {_PARTS.get(part, 'the result')} that the log has."
+            raise lines.error(message + f" The rules give: {given}" * bool(given), "does-not-hold")
+
+
+def _agrees(logged: Any, again: Any, wording: bool) -> bool:
+    """With `wording`, words may differ and a later version may say more, so that old logs still hold."""
+    if wording and isinstance(logged, dict) and isinstance(again, dict):
+        shared = all(key in again and _agrees(logged[key], again[key], True) for key in logged if key not in _WORDING)
+        return shared and "kind" in logged if "kind" in again else shared
+    if isinstance(logged, list) and isinstance(again, list):
+        return len(logged) == len(again) and all(_agrees(a, b, wording) for a, b in zip(logged, again, strict=True))
+    return bool(logged == again)

@@ -1,0 +1,88 @@
+"""Replies of the protocol. Each shows only what its player may see."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from rulecard.engine.effects import Effect, seen_by
+from rulecard.engine.program import program_of
+from rulecard.engine.questions import Open, Refusal
+from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.state import ANONYMOUS, State
+from rulecard.engine.step import Asked, Done
+from rulecard.engine.values import collection, described, plain
+from rulecard.game.actions import Signal
+from rulecard.model import types as t
+from rulecard.model.pack import Pack
+from rulecard.model.vocabulary import Moment
+
+if TYPE_CHECKING:
+    from rulecard.game.game import Turn
+
+
+def refusal(pack: Pack, error: Refusal) -> dict[str, Any]:
+    rule = pack.rules.get(error.rule)
+    named = {"rule": rule.name, "ref": rule.ref} if rule else {}
+    return {"ok": False, "error": {"code": error.code, "message": error.message, **named}}
+
+
+def reply(pack: Pack, state: State, unfinished: "Turn | None", finished: "Turn | None", player: str) -> dict[str, Any]:
+    body: dict[str, Any] = {"ok": True, "question": None, "effects": [], "data": None, "rules": rules(pack, state)}
+    if unfinished and isinstance(asked := unfinished.outcome, Asked):
+        question = asked.question
+        waiting = {"kind": "wait", "text": "Waiting for another player's answer.", "for": question.player}
+        shown = question.to_json() if player in ("", question.player) else waiting
+        body["question"] = shown | {"so_far": _effects(asked.effects, player)}
+    if finished and isinstance(done := finished.outcome, Done):
+        body["effects"] = _effects(done.effects, player)
+        if isinstance(finished.action, Signal) and done.data is not None and player in ("", finished.player):
+            body["data"] = _data(_reader(pack, state), pack.moments[finished.action.moment.lower()], done.data, player)
+    return body
+
+
+def rules(pack: Pack, state: State) -> list[dict[str, str]]:
+    copies = [(name, "spent") for name, count in state.spent.items() for _ in range(count)]
+    copies += [(copy.rule, copy.status) for copy in state.copies]
+    return [
+        {"name": name, "ref": pack.rules[name].ref, "title": pack.rules[name].title, "status": status}
+        for name, status in copies
+    ]
+
+
+def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
+    """The known facts, the options, the things in play, how the boards lie, and whose turn it is."""
+    run = _reader(pack, state)
+    boards = turn = None
+    with suppress(Open, Refusal):  # either may wait on a fact that is not yet known
+        boards = run.program.boards(run) if pack.grid else None
+        turn = run.program.expression(pack.players.turn)(Frame(run)) if pack.players and pack.players.turn else None
+    names = [*pack.facts, *(rule.name for rule in pack.rules.values() if rule.kind == "option")]
+    return {
+        "facts": {name: plain(state.values[name]) for name in names if name in state.values},
+        "things": {
+            thing.plural: [described(run, thing, each, player) for each in collection(run, thing)]
+            for thing in pack.things.values()
+        },
+        "boards": {"across": boards.across, "down": boards.down} if boards else None,
+        "turn": turn,
+    }
+
+
+def _reader(pack: Pack, state: State) -> Run:
+    return Run(program_of(pack), state, Inputs())
+
+
+def _effects(effects: tuple[Effect, ...], player: str) -> list[dict[str, Any]]:
+    return [effect.to_json() for effect in seen_by(effects, player) if effect.text]
+
+
+def _data(run: Run, moment: Moment, known: dict[str, t.Value], player: str) -> dict[str, Any]:
+    """Every field; null for one that was never needed, and for a list of things that were only counted."""
+    data = {}
+    for field in moment.fields:
+        value = known.get(field.name) if field.type else run.values.get(field.name)
+        data[field.name] = plain(value)
+        if field.counted_by and isinstance(value, tuple):
+            counted = all(run.values.get(f"{each}.{ANONYMOUS}") for each in run.passing)
+            thing = run.pack.things[t.element_of(field.type)]
+            data[field.name] = None if counted else [described(run, thing, each, player) for each in value]
+    return data

@@ -1,0 +1,85 @@
+"""The checker's entry points."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from rulecard.language.check import lint
+from rulecard.language.check.context import Checker
+from rulecard.language.check.declarations import check_declarations
+from rulecard.language.check.overlays import Merger, Unit
+from rulecard.language.syntax.tree import Parent
+from rulecard.model import limits
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+from rulecard.model.pack import Pack
+from rulecard.model.records import record
+
+Loader = Callable[[Parent, Unit], Unit]
+"""Gives the pack that a unit extends, or raises `Mistake`. It is the only way that rule text reaches other files."""
+
+
+@record
+class Checked:
+    pack: Pack | None  # None if any diagnostic is an error
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def compile_unit(unit: Unit, loader: Loader) -> Checked:
+    merger = Merger()
+    try:
+        _merge(unit, loader, merger, [])
+    except Mistake as mistake:
+        unread = [each for document in unit.documents for each in document.diagnostics]
+        return Checked(None, _in_order([*unread, mistake.diagnostic]))
+    if "extends" in merger.doubtful:  # without the pack that it extends, every name would be unknown
+        documents = [document for each in merger.units for document in each.documents]
+        return Checked(None, _in_order(each for document in documents for each in document.diagnostics))
+    checker = Checker(merger.pack(unit), merger.diagnostics, merger.doubtful)
+    return _check(checker, {document.file for document in unit.documents})
+
+
+def check_pack(pack: Pack) -> Checked:
+    """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
+    checked = _check(Checker(pack, [], set()), set())
+    if checked.pack is None and not any(each.severity == "error" for each in checked.diagnostics):
+        # The checker took a fault for one that the parser had reported, but this pack was never parsed.
+        hint = "Build it again from the rule text, with `rulecard build`."
+        return Checked(None, (Diagnostic("bad-pack-json", "This compiled pack is damaged.", pack.at, hint),))
+    return checked
+
+
+def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None:
+    path = [*path, unit]
+    parents = []
+    for parent in unit.parents:
+        loaded = loader(parent, unit)
+        keys = [each.key for each in path]
+        if loaded.key in keys:
+            cycle = " extends ".join(f"`{each.name}`" for each in [*path[keys.index(loaded.key) :], loaded])
+            raise Mistake(
+                "extends-cycle", f"These packs go round in a circle: {cycle}.", parent.at, "Remove one `extends`."
+            )
+        if len(path) >= limits.NESTING:
+            raise Mistake("limit", f"Overlays are stacked past the limit of {limits.NESTING}.", parent.at, "Join some.")
+        if loaded.key not in merger.ancestors:
+            _merge(loaded, loader, merger, path)
+        parents.append(loaded.key)
+    merger.apply(unit, parents)
+
+
+def _check(checker: Checker, own_files: set[str]) -> Checked:
+    try:
+        pack = replace(checker.pack, declarations=check_declarations(checker))
+        if not checker.failed:
+            checker.diagnostics += lint.warnings(pack, checker.used, own_files)
+    except RecursionError:
+        message = f"Named parts and brackets together are nested past the limit of {limits.NESTING} levels."
+        checker.diagnostics.append(Diagnostic("limit", message, Place(checker.pack.at.file), "Flatten some of them."))
+    return Checked(None if checker.failed else pack, _in_order(checker.diagnostics))
+
+
+def _in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """One message for each mistake, with the first few other places that it concerns."""
+    others: dict[Diagnostic, dict[tuple[Place, str], None]] = {}
+    for each in diagnostics:
+        others.setdefault(replace(each, also=()), {}).update(dict.fromkeys(each.also))
+    return tuple(replace(each, also=tuple(others[each])[:4]) for each in sorted(others, key=lambda each: each.at))

@@ -1,0 +1,127 @@
+"""Checks examples and scripts."""
+
+from dataclasses import replace
+from functools import partial
+
+from rulecard.language.check.context import AlreadyReported, Scope
+from rulecard.language.check.parts import Parts
+from rulecard.model import examples as x
+from rulecard.model import limits
+from rulecard.model import types as t
+from rulecard.model.diagnostics import Mistake
+from rulecard.model.expressions import Expression, Name, Text
+from rulecard.model.statements import Perform, Set
+
+_NO_DICE = Scope(no_dice="An example gives every roll, with `answering`.")
+
+
+def check_example(parts: Parts, example: x.Example) -> x.Example:
+    checker = parts.checker
+    before, abandoned = len(checker.diagnostics), checker.abandoned
+    latest, steps = checker.attempt(partial(_check_after, parts, example), None), []
+    for step in example.steps:
+        moment = checker.pack.moments.get(latest.name) if latest and latest.verb == "signal" else None
+        steps.append(checker.attempt(partial(_step, parts, step, replace(_NO_DICE, moment=moment)), step))
+        latest = step if isinstance(step, x.Request) else latest
+    # An overlay may take away what an inherited example names. That is no fault of the overlay.
+    if example.inherited and checker.diagnostics[before:]:
+        reason = checker.diagnostics[before].message
+        if checker.diagnostics[before].code == "still-used":
+            reason = "It names something that an overlay has removed."
+        del checker.diagnostics[before:]
+        checker.abandoned = abandoned
+        return replace(example, unfit=reason)
+    return replace(example, steps=tuple(steps))
+
+
+def check_script(parts: Parts, script: x.Script) -> x.Script:
+    policy = Scope(no_dice="A policy decides without dice.")
+    return replace(
+        script,
+        body=parts.statements.block(script.body, Scope(clause="script")),
+        hold_if=parts.typer.condition(script.hold_if, policy.with_local("this", t.RULE)),
+        prefers=tuple(parts.typer.infer(each, policy) for each in script.prefers),
+    )
+
+
+def _check_after(parts: Parts, example: x.Example) -> x.Request | None:
+    """Gives the last request of the examples that come first."""
+    named = parts.checker.pack.named_examples
+    if example.name and not example.inherited and named[example.name] is not example:
+        message = f"There is already an example named `{example.name}`."
+        raise Mistake(
+            "duplicate-name", message, example.at, "Rename one of them.", (named[example.name].at, "the other")
+        )
+    earlier, latest = example, None
+    for _ in range(limits.NESTING):
+        if not earlier.after:
+            return latest
+        earlier = parts.checker.find("example", earlier.after, named, example.at)
+        latest = latest or next((step for step in reversed(earlier.steps) if isinstance(step, x.Request)), None)
+    raise Mistake("circular-definition", "This example comes after itself.", example.at, "Take out one `after`.")
+
+
+def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
+    checker, pack = parts.checker, parts.checker.pack
+    match step:
+        case x.Choose():
+            readings = [each.name for each in checker.find("ruling", step.ruling, pack.rulings, step.at).readings]
+            if step.reading not in readings:
+                checker.unknown(
+                    f"The ruling `{step.ruling}` has no reading `{step.reading}`.", step.reading, readings, step.at
+                )
+        case x.Switch():
+            checker.find(
+                "option",
+                step.option,
+                {name: rule for name, rule in pack.rules.items() if rule.kind == "option"},
+                step.at,
+            )
+        case x.Given():
+            if not isinstance(step.statement, Set | Perform):
+                raise Mistake(
+                    "misplaced-line", "`given` sets a fact or names an action.", step.at, "Write `given … is …`."
+                )
+            return replace(
+                step,
+                statement=parts.statements.statement(step.statement, Scope()),
+                answers=_answers(parts, step.answers),
+            )
+        case x.Request():
+            return _request(parts, step)
+        case x.Expect():
+            return replace(step, condition=parts.typer.expect(step.condition, scope, t.YES_NO))
+        case x.ExpectRefused(rule) if rule:
+            checker.find("rule", rule, pack.rules, step.at, "Name the rule that refuses.")
+    return step
+
+
+def _request(parts: Parts, step: x.Request) -> x.Request:
+    checker, pack = parts.checker, parts.checker.pack
+    if step.player:
+        players = dict.fromkeys(pack.player_names)
+        checker.find("player", step.player, players, step.at, "Give a thing the line `are the players`, and list them.")
+    if step.verb == "signal":
+        moment = checker.find("moment", step.name, pack.moments, step.at)
+        arguments = parts.statements.moment_arguments(moment, step.arguments, Scope(), step.at, by_rule=False)
+    else:
+        if step.verb == "roll":
+            checker.find("table", step.name, pack.tables, step.at)
+        else:
+            checker.find("rule", step.name, pack.rules, step.at, "Name a row that has a clause `on use`.")
+        arguments = parts.typer.arguments(step.arguments, {}, [], Scope(), step.name, step.at)
+    return replace(step, arguments=arguments, answers=_answers(parts, step.answers))
+
+
+def _answers(parts: Parts, answers: tuple[Expression, ...]) -> tuple[Expression, ...]:
+    """The question decides what an answer means, so a name that is nothing else stands for itself."""
+
+    def typed(answer: Expression) -> Expression:
+        try:
+            return parts.typer.infer(answer, _NO_DICE)
+        except (Mistake, AlreadyReported):
+            if isinstance(answer, Name):
+                return Text(answer.name, type=t.TEXT, at=answer.at)
+            raise
+
+    return tuple(map(typed, answers))

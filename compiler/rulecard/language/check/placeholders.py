@@ -1,0 +1,130 @@
+"""Wording may not hide a number. Whatever a named part runs on must reach the page through a placeholder."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeGuard, TypeVar
+
+from rulecard.language.check.context import Checker
+from rulecard.model.diagnostics import Mistake, Place
+from rulecard.model.expressions import Call, Dice, ListOf, Name, Number, Text
+from rulecard.model.nodes import Node, walk
+from rulecard.model.placeholders import names_in, without_placeholders
+from rulecard.model.statements import Perform, Selection, Span
+from rulecard.model.vocabulary import Action, Definition, Says
+
+P = TypeVar("P", Definition, Action)
+
+MOST_NODES = 2_000
+"""The most that a part without wording may grow to when the parts that it uses are written out in it."""
+
+# References such as "Table 5-2", "rule 10.1" and "JG-26" are names, not numbers.
+_BARE_NUMBER = re.compile(
+    r"(?<![\w.,:/-])(?<!table )(?<!rule )(?<!page )"
+    r"(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
+    re.IGNORECASE,
+)
+
+
+def check_placeholders(checker: Checker, says: Says | None, allowed: Iterable[str]) -> None:
+    known = list(allowed)
+    for name in names_in(f"{says.text} {says.opposite}") if says else ():
+        if says and name not in known:
+            checker.unknown(
+                f"There is nothing named `{name}` for this placeholder.", name, known, says.at, "Take it out."
+            )
+
+
+def is_named_number(part: Definition | Action) -> bool:
+    return (
+        isinstance(part, Definition)
+        and not (part.parameters or part.says or part.title)
+        and len(part.cases) == 1
+        and all(isinstance(each, Number | Dice | Text | ListOf) for each in walk(part.cases[0].value))
+    )
+
+
+@dataclass
+class Wording:
+    checker: Checker
+    definition: Callable[[str, Place], Definition]
+    # For each checked part: the named numbers it depends on, a bare number in it, and its size written out.
+    found: dict[tuple[str, str], tuple[dict[str, Place], Node | None, int]] = field(default_factory=dict)
+
+    @cached_property
+    def numbers(self) -> dict[str, Definition]:
+        return {name: each for name, each in self.checker.pack.definitions.items() if is_named_number(each)}
+
+    def checked(self, part: P) -> P:
+        named: dict[str, Place] = {}
+        bare = next(_bare_numbers(part), None)
+        size = 0
+        for node in walk(part):
+            size += 1
+            if (key := _used_part(node)) and (used := self.checker.parts.get(key)) and not used.title:
+                inner_named, inner_bare, inner_size = self.found[key]
+                named |= {used.name: node.at} if is_named_number(used) else inner_named
+                bare = bare or (None if is_named_number(used) else inner_bare)
+                size += 0 if used.says else inner_size
+        self.found["value" if isinstance(part, Definition) else "action", part.name] = named, bare, size
+        if size > MOST_NODES:
+            message = f"Written out, `{part.name}` is past the limit of {MOST_NODES:,} words."
+            raise Mistake("limit", message, part.at, "Give the parts that it uses a title, or wording with `says`.")
+        if part.says:
+            self._check_says(part, part.says, named if not part.title else {}, None if part.title else bare)
+        return part
+
+    def _check_says(self, part: Definition | Action, says: Says, named: dict[str, Place], bare: Node | None) -> None:
+        parameters = [each.name for each in part.parameters]
+        pack = self.checker.pack
+        fields = [each.name for each in pack.moments[part.during].fields] if part.during in pack.moments else []
+        if any(
+            name not in self.numbers for name in {*names_in(f"{says.text} {says.opposite}")} - {*parameters, *fields}
+        ):
+            check_placeholders(self.checker, says, [*parameters, *fields, *self.numbers])
+        for text in filter(None, (says.text, says.opposite)):
+            for name in names_in(text):
+                if name not in (*parameters, *fields):
+                    self.definition(name, says.at)
+            if missing := [name for name in (*parameters, *named) if name not in names_in(text)]:
+                message = (
+                    f"This wording leaves out `{missing[0]}`, so the printed rule could differ from the one that runs."
+                )
+                raise Mistake("hidden-number", message, says.at, f"Put `{{{missing[0]}}}` in it.")
+            if typed := _BARE_NUMBER.search(without_placeholders(text)):
+                message = f"The {typed[0]} in this wording is only text: it would not change with the rule."
+                raise Mistake(
+                    "hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder."
+                )
+        if isinstance(bare, Name):
+            message = f"The wording of `{part.name}` would read the same under every reading of this ruling."
+            hint = "Ask about the ruling in the clause instead. Or add a title, to print the part in full."
+            raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
+        if bare:
+            hint = "Name it (`value reach: 2`) and put `{reach}` in the wording. Or add a title, to print it in full."
+            message = f"The wording of `{part.name}` would hide this number."
+            raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
+
+
+def _used_part(node: Node) -> tuple[str, str] | None:
+    if isinstance(node, Name | Call) and node.kind == "definition":
+        return "value", node.name
+    return ("action", node.action) if isinstance(node, Perform) else None
+
+
+def _counts(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.kind == "library" and node.name == "numbers"
+
+
+def _bare_numbers(part: Definition | Action) -> Iterator[Node]:
+    """Zero is "none", the 1 of `for 1 …` is "a", and counting starts from 1: none can change unseen."""
+    ones = [node.amount for node in walk(part) if isinstance(node, Selection)]
+    ones += [node.arguments[0].value for node in walk(part) if _counts(node)]
+    articles = {id(node) for node in ones if node == Number(1)}
+    for node in walk(part):
+        match node:
+            case Dice() | Span() | Name(kind="ruling"):
+                yield node
+            case Number(value) if value and id(node) not in articles:
+                yield node

@@ -1,0 +1,1 @@
+"""Lays rule text out in the one style."""

@@ -1,0 +1,99 @@
+"""Loads a pack from a bundled name, a rule file, a folder, a pack.json or a string."""
+
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rulecard.language.cache import cached
+from rulecard.language.data import bundled_packs, data_folder
+from rulecard.model import limits
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+from rulecard.model.pack import Pack
+from rulecard.model.records import record
+
+if TYPE_CHECKING:
+    from rulecard.language.syntax.parser import LineParser
+
+_RARELY = 200_000  # new objects between collections
+
+
+@record
+class Source:
+    path: Path
+    text: str
+
+
+@record
+class Loaded:
+    """`sources` is keyed by the short names that places carry, so that no one's folders end up in pack.json."""
+
+    pack: Pack | None
+    diagnostics: tuple[Diagnostic, ...]
+    sources: Mapping[str, Source]
+
+
+@cache
+def line_parser() -> "LineParser":
+    import lark
+
+    from rulecard.language.syntax.parser import LineParser
+
+    grammar = (data_folder("grammar") / "rulecard.lark").read_text(encoding="utf-8")
+    return LineParser.from_tables(cached("parser", lark.__version__, lambda: LineParser.from_grammar(grammar).tables()))
+
+
+def load(pack: str | Path, unsaved: Mapping[Path, str] | None = None) -> Loaded:
+    """`unsaved` holds text to use in place of what is on disk, by resolved path."""
+    if isinstance(pack, str) and not unsaved and (folder := bundled_packs().get(pack)):
+        content = repr([(str(file), file.read_bytes()) for file in rule_files(folder)])
+        return cached(f"checked-{pack}", content, lambda: _load(pack, {}))
+    return _load(pack, unsaved or {})
+
+
+def _load(pack: str | Path, unsaved: Mapping[Path, str]) -> Loaded:
+    from rulecard.language.reader import Reader  # with the parser and the checker, which a cached pack does without
+
+    reader = Reader(unsaved)
+    try:
+        with _without_collections():
+            checked = reader.compile(pack)
+    except Mistake as mistake:
+        return Loaded(None, (mistake.diagnostic,), reader.sources)
+    return Loaded(checked.pack, checked.diagnostics, reader.sources)
+
+
+def load_text(text: str, name: str = "rules") -> Loaded:
+    """Rule text that is in no file. It can extend only bundled packs."""
+    from rulecard.language.reader import Reader
+
+    if len(text) > limits.SOURCE_BYTES:
+        message, at = "This text is past the limit of 5 MB.", Place(f"{name}.rules")
+        return Loaded(None, (Diagnostic("limit", message, at, "Split it into several files."),), {})
+    reader = Reader({})
+    with _without_collections():
+        checked = reader.compile_text(text, name)
+    return Loaded(checked.pack, checked.diagnostics, reader.sources)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Python would search the growing tree for cycles again and again, and a large pack would take twice as long."""
+    young, *older = thresholds = gc.get_threshold()
+    if young < _RARELY:
+        gc.set_threshold(young and _RARELY, *older)
+    try:
+        yield
+    finally:
+        if young < _RARELY:
+            gc.set_threshold(*thresholds)
+
+
+def rule_files(folder: Path) -> list[Path]:
+    """The files of a folder's pack. Hidden ones are editors' and macOS's leftovers."""
+    files = [
+        each for each in folder.iterdir() if each.suffix.lower() == ".rules" and not each.name.startswith((".", "~"))
+    ]
+    return sorted(files, key=lambda each: (each.stem != "pack", each.name))

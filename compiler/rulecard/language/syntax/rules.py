@@ -1,0 +1,152 @@
+"""Builds tables, rules and amendments from a parsed line and the lines under it."""
+
+from rulecard.language.syntax import tree
+from rulecard.language.syntax.expressions import dice, expression, optional, spans
+from rulecard.language.syntax.outline import Line
+from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
+from rulecard.language.syntax.statements import body, lone_otherwise, with_otherwise
+from rulecard.language.syntax.vocabulary import read_field
+from rulecard.model import rules as r
+from rulecard.model.diagnostics import Mistake
+from rulecard.model.expressions import Dice, Number
+from rulecard.model.statements import Span
+
+
+def default_title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def tag_names(parsed: Parsed | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name.upper() for name in words(parsed)))
+
+
+def read_table(reading: Reading, parsed: Parsed, line: Line) -> r.Table:
+    name, title, rolled = parsed.parts
+    rows, lines = table_body(reading, name.value, line)
+    return r.Table(
+        new_name(name), word(title) or default_title(name.value), expression(rolled), rows, lines, at=name.at
+    )
+
+
+def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, ...], tuple[r.RuleLine, ...]]:
+    rows: list[r.Rule] = []
+    lines: list[r.RuleLine] = []
+
+    def read(parsed: Parsed, child: Line) -> None:
+        if parsed.form != "row":
+            if rows and parsed.form != "remove_rows" and child.tokens[0].value != "note":
+                hint = "For the row above, indent it further. For every row, move it above the first one."
+                raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
+            _append_line(reading, lines, parsed, child)
+            return
+        rolls, name, title, tags = parsed.parts
+        covered = spans(rolls)
+        own_name = new_name(name) if name else unnamed_row(table, covered)
+        rows.append(
+            r.Rule(own_name, "row", title.value, rule_lines(reading, child), tag_names(tags), covered, at=rolls.at)
+        )
+
+    if not reading.each(line.children, "in_table", read):
+        reading.document.doubtful.add(table)
+    return tuple(rows), tuple(lines)
+
+
+def unnamed_row(table: str, rolls: tuple[Span, ...]) -> str:
+    first = rolls[0].high if rolls[0].low is None else rolls[0].low
+    return f"{table}_{first}".replace("-", "minus_")
+
+
+def read_rule(reading: Reading, parsed: Parsed, line: Line) -> r.Rule:
+    kind_word, name, title, tags, includes = parsed.parts
+    kind = kind_word.parts[0].value
+    return r.Rule(
+        name.value.upper() if kind == "tag" else new_name(name),
+        kind,
+        word(title) or default_title(name.value),
+        rule_lines(reading, line),
+        tag_names(tags),
+        includes=words(includes),
+        at=name.at,
+    )
+
+
+def rule_lines(reading: Reading, line: Line) -> tuple[r.RuleLine, ...]:
+    lines: list[r.RuleLine] = []
+    reading.each(line.children, "in_rule", lambda parsed, child: _append_line(reading, lines, parsed, child))
+    return tuple(lines)
+
+
+def _append_line(reading: Reading, lines: list[r.RuleLine], parsed: Parsed, line: Line) -> None:
+    form, parts, at = parsed
+    match form, parts:
+        case "clause", [once, trigger, inline]:
+            lines.append(_clause(reading, bool(once), trigger, inline, line))
+        case "under", [condition]:
+            lines.append(r.Under(expression(condition), rule_lines(reading, line), at=at))
+        case "otherwise_under", [condition]:
+            rest = rule_lines(reading, line)
+            if condition:
+                rest = (r.Under(expression(condition), rest, at=at),)
+            if lines and isinstance(lines[-1], r.Under):
+                lines[-1] = with_otherwise(lines[-1], rest, at)
+            elif "if" not in reading.document.doubtful:
+                raise lone_otherwise(at)
+        case "remembers", [field]:
+            lines.append(r.Remembers(read_field(reading, field, line), at=at))
+        case _:
+            leaf(line)
+            lines.append(_simple_line(parsed))
+
+
+def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None, line: Line) -> r.Clause:
+    statements = body(reading, inline, line)
+    if trigger.form == "watch":
+        return r.Clause(r.WATCH, statements, expression(trigger.parts[0]), once, at=trigger.at)
+    moment, table, role, stage, condition = trigger.parts
+    return r.Clause(
+        moment.value, statements, optional(condition), once, word(table), word(role), word(stage), at=moment.at
+    )
+
+
+def _literal(parsed: Parsed) -> Number | Dice:
+    last = parsed.parts[-1]
+    sign = -1 if word(parsed.parts[0]) == "-" else 1
+    return dice(last) if last.kind == "dice" else Number(sign * whole_number(last.value, last.at), at=parsed.at)
+
+
+def _simple_line(parsed: Parsed) -> r.RuleLine:
+    form, parts, at = parsed
+    match form, parts:
+        case "prose", [kind, *strings]:
+            return r.Prose(kind.parts[0].value, joined(strings), at=at)
+        case "starts_when", [condition]:
+            return r.Starts("when", expression(condition), at=at)
+        case "starts_needed", _:
+            return r.Starts("when needed", at=at)
+        case "starts_at_once", _:
+            return r.Starts("at once", at=at)
+        case "starts_next", [period]:
+            return r.Starts("next", period=period.value, at=period.at)
+        case "lasts_until", [condition]:
+            return r.Lasts("until", expression(condition), at=at)
+        case "lasts_period", [period, more]:
+            return r.Lasts("period", period=period.value, more=whole_number(word(more), at), at=period.at)
+        case "lasts_forever", _:
+            return r.Lasts("forever", at=at)
+        case "waits", [period]:
+            return r.Waits(period.value, at=period.at)
+        case "hold", [slots]:
+            return r.Hold(slots.value, at=slots.at)
+        case "works_as", [twin]:
+            return r.WorksAs(twin.value, at=twin.at)
+        case "applies", [condition]:
+            return r.Applies(expression(condition), at=at)
+        case "excludes", [tags]:
+            return r.Excludes(tag_names(tags), at=tags.at)
+        case "change", [old, new]:
+            return tree.ChangeLiteral(_literal(old), _literal(new), at=at)
+        case "remove_clause", [moment, stage]:
+            return tree.RemoveClause(moment.value, word(stage), at=at)
+        case "remove_rows", [rolls]:
+            return tree.RemoveRows(spans(rolls), at=at)
+    return r.Hold(at=at)

@@ -1,0 +1,1 @@
+"""What is made for people to read: print, reports and the site."""

@@ -1,0 +1,108 @@
+"""A full build: every file is made before any is written, so a failure leaves the last good output as it was."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rulecard.language.loading import Source
+from rulecard.language.writing import write_atomically
+from rulecard.model.pack import Pack
+from rulecard.model.stored import pack_to_json
+from rulecard.publish.print.chart import chart_of
+from rulecard.publish.print.chart_pdf import chart_pdf
+from rulecard.publish.print.deck import cards_of
+from rulecard.publish.print.faces import card_images, cards_pdf, fitted, overflows, tabletop_files
+from rulecard.publish.print.fonts import typefaces
+from rulecard.publish.print.html import cards_page, chart_page
+from rulecard.publish.print.limits import check_size
+from rulecard.publish.print.materials import pack_templates, read_materials
+from rulecard.publish.print.press import press_for
+from rulecard.publish.print.sandbox import as_json, filled
+from rulecard.publish.print.settings import PrintError, Settings
+from rulecard.publish.print.sheets import sheet_for
+from rulecard.publish.print.tracker import tracker_of
+from rulecard.wording.book import book_of
+
+Progress = Callable[[str, float], None]
+"""Is told what the build is doing, and the share that is done."""
+
+
+@dataclass(frozen=True)
+class Built:
+    files: tuple[Path, ...]
+    warnings: tuple[str, ...]
+    cards: int
+
+
+def build(
+    pack: Pack,
+    folder: Path,
+    settings: Settings | None = None,
+    sources: Mapping[str, Source] | None = None,
+    progress: Progress | None = None,
+) -> Built:
+    """Writes the chart, the cards and pack.json. `sources` tells where the pack's pictures and templates are."""
+    settings, sources = settings or Settings(), sources or {}
+    if folder.resolve() in (each.resolve() for each in (settings.templates, pack_templates(sources)) if each):
+        raise PrintError(f"{folder} holds the templates, which the output would replace. Choose another folder.")
+    files, warnings, cards = _made(pack, settings, sources, progress or (lambda doing, share: None))
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / name, content)
+    return Built(tuple(folder / name for name in files), tuple(warnings), cards)
+
+
+@dataclass
+class _Meter:
+    progress: Progress
+    total: int
+    done: int = 0
+    doing: str = ""
+
+    def begin(self, doing: str) -> None:
+        self.doing = doing
+        self.advance(0)
+
+    def advance(self, work: int) -> None:
+        self.done += work
+        self.progress(self.doing, min(self.done / max(self.total, 1), 1))
+
+
+def _made(
+    pack: Pack, settings: Settings, sources: Mapping[str, Source], progress: Progress
+) -> tuple[dict[str, bytes | str], list[str], int]:
+    book = book_of(pack)
+    materials, warnings = read_materials(book, settings, sources)
+    chart, tracker, cards = chart_of(pack, book, settings), tracker_of(pack), cards_of(pack, book, settings, materials)
+    sheet = sheet_for(cards.stock, cards.width, cards.height, settings)
+    count = sum(len(deck.cards) for deck in cards.decks)
+    check_size(chart, cards)
+    typeface = typefaces(settings.font, as_json([chart, tracker, cards.decks]))
+    settings = replace(settings, font=typeface.family if settings.font else "")
+    meter = _Meter(progress, count * (3 + len(settings.also & {"png", "svg", "tabletop"})))
+    files: dict[str, bytes | str] = {}
+    with press_for(settings, typeface, materials.templates, cards.pictures) as press:
+        meter.begin("Setting the chart")
+        files["chart.pdf"] = chart_pdf(chart, tracker, press)
+        files["chart.html"] = chart_page(chart, settings, materials)
+        meter.advance(count)
+        meter.begin("Fitting the cards")
+        faces = fitted(cards, press, meter.advance)
+        meter.begin("Laying out the sheets")
+        files["cards.pdf"] = cards_pdf(cards, faces, sheet, settings, press)
+        files["cards.html"] = cards_page(cards, settings, materials)
+        files["pack.json"] = pack_to_json(pack)
+        meter.advance(count)
+        meter.begin("Drawing each card")
+        if "png" in settings.also and faces:
+            files.update(card_images(cards, faces, "png", settings, press, meter.advance))
+        if "svg" in settings.also and faces:
+            files.update(card_images(cards, faces, "svg", settings, press, meter.advance))
+        if "tabletop" in settings.also:
+            files.update(tabletop_files(cards, faces, press, meter.advance))
+        if "calibration" in settings.also:
+            files["calibration.pdf"] = press.pdf("calibration.typ", {"offset": settings.back_offset})
+    for extra, name in (("markdown", "chart.md"), ("bbcode", "chart.bbcode")):
+        if extra in settings.also:
+            files[name] = filled(name, {"chart": chart}, materials.templates)
+    return files, [*warnings, *typeface.warnings, *overflows(cards, faces)], len(faces)

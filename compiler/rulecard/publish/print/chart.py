@@ -1,0 +1,200 @@
+"""A pack's book, arranged for templates: anchors, badges, colours and columns. Every format prints this."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
+from string import ascii_uppercase
+
+from rulecard.model.pack import Pack
+from rulecard.publish.print.palette import palette
+from rulecard.publish.print.settings import Settings
+from rulecard.wording.book import Book, Entry, Section
+from rulecard.wording.rules import Paragraph
+
+HOUSE_MARK = "◆"
+BADGE_STYLES = 6
+
+_SHORT_VALUE, _SHORT_HEADING, _MOST_STATS = 7, 14, 6
+
+
+@dataclass(frozen=True)
+class Badge:
+    name: str
+    title: str
+    style: int  # a shape and a fill, not a colour, so that it survives greyscale
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    anchor: str
+    title: str
+    roll: str
+    spans: tuple[tuple[int | None, int | None], ...]
+    badges: tuple[Badge, ...]
+    flavour: str
+    paragraphs: tuple[Paragraph, ...]
+    notes: tuple[str, ...]
+    stats: tuple[str, ...]  # under the headings of its group
+    label: str
+    mark: str
+    house_rule: str  # the words to print, or ""
+
+
+@dataclass(frozen=True)
+class Group:
+    """A section of the book; or, of the kind "tags", its legend in full."""
+
+    kind: str
+    name: str
+    anchor: str
+    title: str
+    dice: str
+    intro: tuple[Paragraph, ...]
+    notes: tuple[str, ...]
+    house_rule: str
+    headings: tuple[str, ...]  # of the stats
+    text_heading: str  # for a list whose rows' text is one and the same field, or ""
+    rows: tuple[Row, ...]
+    across: tuple[str, ...]  # the names of a grid's columns
+    down: tuple[str, ...]
+    colours: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    version: str
+    based_on: tuple[str, ...]
+    credits: tuple[str, ...]
+    notes: tuple[str, ...]
+    removed: tuple[str, ...]
+    badges: tuple[Badge, ...]
+    marks: tuple[Paragraph, ...]  # each mark, as the lead, and what it means
+    groups: tuple[Group, ...]
+    colours: dict[str, str]
+
+
+def chart_of(pack: Pack, book: Book, settings: Settings) -> Chart:
+    """The tags are explained straight after the first tables that bear them."""
+    arranger = Arranger(pack, book, settings)
+    groups = [_with_text_heading(arranger.group(section)) for section in book.chart]
+    if book.tags:
+        tagged = [any(row.badges for row in group.rows) for group in groups]
+        after = next((at for at in range(1, len(groups)) if tagged[at - 1] and not tagged[at]), len(groups))
+        groups.insert(after, arranger.tags())
+    return arranger.chart(groups)
+
+
+class Arranger:
+    """Arranges one document, within which it keeps anchors unique."""
+
+    def __init__(self, pack: Pack, book: Book, settings: Settings) -> None:
+        self.pack, self.book = pack, book
+        self.colour = settings.colour or book.colour
+        self.badges = {tag.name: Badge(tag.name, tag.title, at % BADGE_STYLES) for at, tag in enumerate(book.tags)}
+        self.overlays = tuple(dict.fromkeys(change.by for change in pack.changes))
+        self.variants = {name: at for at, name in enumerate(pack.tables)}
+        self.taken: Counter[str] = Counter()
+
+    def chart(self, groups: Iterable[Group]) -> Chart:
+        book = self.book
+        marks = [Paragraph(mark, meaning) for mark, meaning in book.marks]
+        if self.overlays:
+            marks.append(Paragraph(HOUSE_MARK, f"Added or changed by {'; '.join(self.overlays)}"))
+        return Chart(
+            book.title,
+            book.version,
+            book.based_on,
+            book.credits,
+            book.notes,
+            book.removed,
+            tuple(self.badges.values()),
+            tuple(marks),
+            tuple(groups),
+            palette(self.colour),
+        )
+
+    def group(self, section: Section) -> Group:
+        columns = _stat_columns(section.entries)
+        return Group(
+            section.kind,
+            section.name,
+            self._anchor(section.name),
+            section.title,
+            section.dice,
+            section.intro,
+            section.notes,
+            self._house_rule(section.house_rule),
+            tuple(section.entries[0].values[at][0] for at in columns),
+            "",
+            tuple(self._row(section, entry, columns) for entry in section.entries),
+            tuple(ascii_uppercase[: section.columns]),
+            tuple(str(number) for number in range(1, section.rows + 1)),
+            palette(self.colour, self.variants.get(section.name, 0)),
+        )
+
+    def tags(self) -> Group:
+        group = self.group(Section("rules", "tags", "Tags", self.book.tags))
+        return replace(
+            group, kind="tags", rows=tuple(replace(row, badges=(self.badges[row.name],)) for row in group.rows)
+        )
+
+    def _row(self, section: Section, entry: Entry, columns: list[int]) -> Row:
+        rolls = self.pack.rules[entry.name].rolls if entry.roll else ()
+        spans = tuple((span.low, span.high) for span in rolls)
+        lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
+        long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)
+        paragraphs = run_on(entry.paragraphs) if section.kind == "table" else entry.paragraphs
+        return Row(
+            entry.name,
+            self._anchor(f"{section.name}-{entry.name if lowest is None else lowest}"),
+            entry.title,
+            entry.roll,
+            spans,
+            tuple(self.badges[tag] for tag in entry.tags),
+            entry.flavour,
+            (*long_values, *(paragraphs or (Paragraph("", note) for note in entry.notes))),
+            entry.notes if entry.paragraphs else (),  # where notes are all the text, they are no aside
+            tuple(entry.values[at][1] for at in columns),
+            entry.label,
+            entry.mark,
+            self._house_rule(entry.house_rule),
+        )
+
+    def _house_rule(self, overlay: str) -> str:
+        if not overlay:
+            return ""
+        return f"{HOUSE_MARK} House rule" + (f": {overlay}" if len(self.overlays) > 1 else "")
+
+    def _anchor(self, wanted: str) -> str:
+        self.taken[wanted] += 1
+        return wanted if self.taken[wanted] == 1 else f"{wanted}.{self.taken[wanted]}"
+
+
+def _with_text_heading(group: Group) -> Group:
+    """A lead that every row of a list would repeat goes once at the head of its column."""
+    leads = {tuple(paragraph.lead for paragraph in row.paragraphs) for row in group.rows}
+    if not group.headings or len(leads) != 1 or len(lead := leads.pop()) != 1:
+        return group
+    rows = tuple(replace(row, paragraphs=(Paragraph("", row.paragraphs[0].text),)) for row in group.rows)
+    return replace(group, text_heading=lead[0].removesuffix(":"), rows=rows)
+
+
+def run_on(paragraphs: tuple[Paragraph, ...]) -> tuple[Paragraph, ...]:
+    """Neighbours that have no trigger, such as the short sentences on how long a result lasts, as one paragraph."""
+    joined: list[Paragraph] = []
+    for has_lead, neighbours in groupby(paragraphs, lambda paragraph: bool(paragraph.lead)):
+        run = list(neighbours)
+        joined += run if has_lead else [Paragraph("", " ".join(paragraph.text for paragraph in run))]
+    return tuple(joined)
+
+
+def _stat_columns(entries: tuple[Entry, ...]) -> list[int]:
+    """Which of a list's fields are short enough for a column or a box. The others are printed as sentences."""
+    return [
+        at
+        for at, (heading, _) in enumerate(entries[0].values if entries else ())
+        if len(heading) <= _SHORT_HEADING and all(len(entry.values[at][1]) <= _SHORT_VALUE for entry in entries)
+    ][:_MOST_STATS]

@@ -1,0 +1,174 @@
+"""The cards of a pack. Each holds all that a player needs of it, as a flat run of blocks that can be split anywhere."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from rulecard.model.diagnostics import suggest
+from rulecard.model.pack import Pack
+from rulecard.model.stock import STOCKS, card_size
+from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, run_on
+from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
+from rulecard.wording.book import Book, Entry
+from rulecard.wording.rules import Paragraph
+
+_LONGEST_HEADING = 60
+_ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph. Those of the kind "key" explain a badge or a mark, and stand at the foot of the card."""
+
+    kind: Literal["title", "label", "flavour", "rule", "note", "key"]
+    text: str
+    lead: str = ""
+    badge: Badge | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    anchor: str
+    title: str
+    heading: str  # the title, unless that stands in the text as a block
+    roll: str
+    spans: tuple[tuple[int | None, int | None], ...]
+    tags: tuple[str, ...]
+    stats: tuple[Paragraph, ...]
+    picture: int | None  # its place among the pictures of the card set
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Deck:
+    """The cards of one section, which share a back."""
+
+    kind: str
+    anchor: str
+    title: str
+    dice: str
+    colours: dict[str, str]
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class CardSet:
+    about: Chart  # without groups
+    stock: str
+    width: float
+    height: float
+    decks: tuple[Deck, ...]
+    pictures: tuple[Picture, ...]
+
+
+def cards_of(pack: Pack, book: Book, settings: Settings, materials: Materials) -> CardSet:
+    stock = (settings.stock or book.stock).strip().lower()
+    if not (size := card_size(stock, settings.paper)):
+        raise PrintError(
+            f'"{stock}" is not a card size. Give one of {", ".join(STOCKS)}, '
+            "or a size such as 60x90mm or 2.5x3.5in, with sides from 25 to 190 mm."
+        )
+    arranger = Arranger(pack, book, settings)
+    about = arranger.chart(())
+    groups = [arranger.group(section) for section in book.cards]
+    wanted = chosen(groups, settings.only)
+    pictures: dict[Picture, int] = {}
+    decks = []
+    for section, group in zip(book.cards, groups, strict=True):
+        cards = []
+        for entry, row in zip(section.entries, group.rows, strict=True):
+            if row.anchor in wanted:
+                picture = materials.pictures.get((entry.picture_beside, entry.picture))
+                number = pictures.setdefault(picture, len(pictures)) if picture else None
+                cards.append(_card(about, group, row, entry, number))
+        decks.append(Deck(group.kind, group.anchor, group.title, group.dice, group.colours, tuple(cards)))
+    decks.append(_key(arranger.tags(), {tag for deck in decks for card in deck.cards for tag in card.tags}, settings))
+    return CardSet(about, stock, *size, tuple(deck for deck in decks if deck.cards), tuple(pictures))
+
+
+def chosen(groups: list[Group], only: tuple[str, ...]) -> set[str]:
+    """The anchors of the cards that `only` names; of all cards if it is empty.
+
+    It names sections, rules, titles, tags, rolls on the first table ("61", "11-16") or on another ("luck:1-2"),
+    and "house-rules". "tags" is the card that explains the tags.
+    """
+    rows = [(group, row) for group in groups for row in group.rows]
+    if not only:
+        return {row.anchor for _, row in rows}
+    first_table = next((group.name for group in groups if group.kind == "table"), "")
+    found: set[str] = set()
+    for written in only:
+        word = written.strip().casefold()
+        table, _, rolls = word.rpartition(":")
+        if match := _ROLLS.fullmatch(rolls):
+            low, high = sorted((int(match[1]), int(match[2] or match[1])))
+            named = {row.anchor for each, row in rows if each.name == (table or first_table) and _meets(row, low, high)}
+        else:
+            named = {row.anchor for group, row in rows if word in map(str.casefold, _names(group, row))}
+        if not named and not (word == "tags" and any(row.badges for _, row in rows)):
+            known = {name for group, row in rows for name in _names(group, row)}
+            hint = suggest(word, sorted(known), "Name a table, a rule, a tag, or rolls such as 11-16 or TABLE:2-4.")
+            raise PrintError(f"No card matches `{written}`. {hint}")
+        found |= named
+    return found
+
+
+def _names(group: Group, row: Row) -> list[str]:
+    house = ["house-rules"] * bool(row.house_rule or group.house_rule)
+    return [group.name, row.name, row.title, *(badge.name for badge in row.badges), *house]
+
+
+def _meets(row: Row, low: int, high: int) -> bool:
+    return any((start is None or start <= high) and (end is None or low <= end) for start, end in row.spans)
+
+
+def _card(about: Chart, group: Group, row: Row, entry: Entry, picture: int | None) -> Card:
+    blocks = list(_text(group, row, entry))
+    blocks += (Block("key", badge.title, badge=badge) for badge in row.badges)
+    printed = " ".join([row.mark, *row.stats, *(block.lead + block.text for block in blocks)])
+    blocks += (Block("key", mark.text, mark.lead) for mark in about.marks if mark.lead in printed)
+    title = heading = row.title + row.mark
+    nothing_else = picture is None and not row.stats and all(block.kind in ("label", "key") for block in blocks)
+    if nothing_else or len(title) > _LONGEST_HEADING:
+        heading = group.title
+        blocks.insert(0, Block("title", title))
+    return Card(
+        row.anchor,
+        title,
+        heading,
+        row.roll,
+        row.spans,
+        tuple(badge.name for badge in row.badges),
+        tuple(map(Paragraph, group.headings, row.stats)),
+        picture,
+        tuple(blocks),
+    )
+
+
+def _text(group: Group, row: Row, entry: Entry) -> Iterator[Block]:
+    house_rule = row.house_rule or (group.house_rule if group.intro else "")
+    yield from (Block("label", label) for label in (house_rule, row.label) if label)
+    if row.flavour:
+        yield Block("flavour", row.flavour)
+    yield from (Block("rule", each.text, each.lead) for each in (*row.paragraphs, *run_on(group.intro)))
+    for term in entry.terms:
+        yield Block("rule", " ".join(map(str, term.paragraphs)), f"{term.title}{term.mark}:")
+    yield from (Block("note", note) for note in row.notes)
+
+
+def _key(tags: Group, used: set[str], settings: Settings) -> Deck:
+    """One more card, which explains the tags in full. A chosen subset has it only by name."""
+    asked_for = "tags" in (word.strip().casefold() for word in settings.only)
+    blocks = tuple(
+        Block(
+            "rule",
+            " ".join(filter(None, [*map(str, row.paragraphs), *row.notes, row.house_rule])),
+            row.title + "." * row.title[-1:].isalnum(),
+            row.badges[0],
+        )
+        for row in tags.rows
+        if asked_for or (row.name in used and not settings.only)
+    )
+    card = Card(f"{tags.anchor}-key", tags.title, tags.title, "", (), (), (), None, blocks)
+    return Deck(tags.kind, tags.anchor, tags.title, "", tags.colours, (card,) if blocks else ())

@@ -1,0 +1,195 @@
+"""A game's log as an account: one chapter for each mission or the like, in parts for each zone or the like."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from rulecard.engine.state import State
+from rulecard.engine.step import first_state
+from rulecard.game.journal.entries import Played, Told, seen, standing
+from rulecard.game.journal.journal import Journal
+from rulecard.game.journal.places import place_in, place_words
+from rulecard.game.telling import Line, effect_lines, fact_words, request_words, result_lines
+from rulecard.model import types as t
+from rulecard.model.pack import Pack
+from rulecard.model.vocabulary import Field
+from rulecard.wording import english
+from rulecard.wording.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    lines: list[Line]
+    override: str = ""  # that the game master overrode the rules here, and why
+
+
+@dataclass
+class Part:
+    heading: str
+    steps: list[Step] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    heading: str
+    rules: str  # the pack's title and version
+    reached: str
+    changes: list[str]  # to the rules, since the chapter before
+    parts: list[Part]
+    drawn: list[str]
+    standing: list[str]  # how things stand at its end
+    in_play: list[str]
+    overrides: list[Step]
+    undone: int
+    typed_rolls: int
+    seeded_rolls: int
+
+    @property
+    def summary(self) -> list[tuple[str, str]]:
+        rolls = ((self.typed_rolls, "at the table"), (self.seeded_rolls, "by Rulecard"))
+        rows = {
+            "Drawn": "; ".join(self.drawn),
+            "As things stand": " ".join(self.standing),
+            "Still in play": "; ".join(self.in_play),
+            "Rolls": ", ".join(f"{number} {how}" for number, how in rolls if number),
+            "Overrides": str(len(self.overrides) or ""),
+            "Steps taken back": str(self.undone or ""),
+        }
+        return [(heading, text) for heading, text in rows.items() if text]
+
+
+class Account:
+    """For one player, for the game master (""), or for an onlooker (None)."""
+
+    def __init__(self, journal: Journal, viewer: str | None) -> None:
+        self.journal, self.viewer = journal, viewer
+        played, self._undone_last = standing(journal.entries())
+        self._chapters: list[list[Played]] = [[]]
+        for each in played:
+            if each.outcome.get("chapter", 1) > len(self._chapters):
+                self._chapters.append([])
+            self._chapters[-1].append(each)
+
+    def __len__(self) -> int:
+        return len(self._chapters)
+
+    @property
+    def latest(self) -> int:
+        """The last chapter in which something happened."""
+        return len(self) - (len(self) > 1 and len(self._chapters[-1]) < 2)
+
+    def chapter(self, number: int) -> Chapter:
+        played = self._chapters[number - 1]
+        end = self.journal.pages.position(played[-1].last_number if played else 0)
+        pack = end.rules.pack
+        undone = [each for step in played for each in step.undone] + self._undone_last * (number == len(self))
+        effects = [told for each in played for told in self._effects(each)]
+        parts = self._parts(pack, played, self._undone_last * (number == len(self)))
+        entries = [entry for each in played for entry in each.entries]
+        return Chapter(
+            heading=place_words({pack.longest_period: number}) if pack.longest_period else "",
+            rules=", version ".join(filter(None, (pack.title, pack.version))),
+            reached=place_words(place_in(pack, end.counts, end.state)),
+            changes=[change for entry in entries for change in entry.get("rules_changed", ())],
+            parts=parts,
+            drawn=[Lexicon(pack).rule(told["rule"]) for told in effects if told["kind"] == "drawn"],
+            standing=list(_standing(pack, end.state)),
+            in_play=[f"{Lexicon(pack).rule(copy.rule)}, {copy.status}" for copy in end.state.copies],
+            overrides=[step for part in parts for step in part.steps if step.override],
+            undone=len(undone),
+            typed_rolls=sum(len(list(_typed_dice(each))) for each in played),
+            seeded_rolls=sum(("thrown" in entry) + len(entry.get("dice", ())) for entry in entries),
+        )
+
+    def _effects(self, played: Played) -> list[Told]:
+        return seen(played.outcome.get("effects", ()), self.viewer)
+
+    def _parts(self, pack: Pack, played: list[Played], undone_last: list[Played]) -> list[Part]:
+        parts = [Part(_heading(pack, place_in(pack, {}, first_state(pack))))]
+        for each in played:
+            parts[-1].steps += self._taken_back(pack, each.undone)
+            if (place := each.outcome.get("place")) and "chapter" not in each.outcome:
+                parts.append(Part(_heading(pack, place)))
+            parts[-1].steps += self._steps(pack, each)
+        parts[-1].steps += self._taken_back(pack, undone_last)
+        return [part for at, part in enumerate(parts) if part.steps or at]
+
+    def _may_know(self, pack: Pack, played: Played) -> bool:
+        """Whether the viewer may see what a request gave, and how its questions were answered."""
+        secrets = any(thing.secret_to for thing in pack.things.values())
+        return not secrets or self.viewer in ("", played.request.get("player", "").lower())
+
+    def _steps(self, pack: Pack, played: Played) -> Iterator[Step]:
+        request, effects, open_to_view = played.request, self._effects(played), self._may_know(pack, played)
+        lines = [Line("note", text) for text in _asides(played, open_to_view and not pack.players)]
+        lines += effect_lines(effects, dice=True)
+        lines += result_lines(pack, request, effects, played.outcome.get("data")) if open_to_view else []
+        if question := played.outcome.get("question"):
+            lines.append(Line("note", "Not finished." + f" {question['text']}" * (not pack.players)))
+        reasons = [entry["request"]["override"] for entry in played.entries if "override" in entry["request"]]
+        text = request_words(pack, request, open_to_view)
+        if member := pack.members.get(request.get("player", "").lower()):
+            text = f"{english.capitalised(member.title)}: {text}"
+        if request["op"] == "roll" and not reasons and (drawn := next((a for a in lines if a.style == "drawn"), None)):
+            lines.remove(drawn)
+            text = drawn.text
+        bare_start = "began" in played.outcome and not set(request.get("data", ())) - pack.periods.keys()
+        if lines or reasons or (open_to_view and not bare_start):
+            why = "; ".join(dict.fromkeys(filter(None, reasons)))
+            yield Step(text, lines, f"Game master's override{': ' * bool(why)}{why}" if reasons else "")
+
+    def _taken_back(self, pack: Pack, undone: list[Played]) -> Iterator[Step]:
+        """Those that had come to dice. The others are slips of the keyboard, and are only counted."""
+        for each in undone:
+            seeded = [
+                faces for entry in each.entries for faces in (entry.get("thrown"), *entry.get("dice", ())) if faces
+            ]
+            rolls = [
+                " ".join(map(str, roll)) if isinstance(roll, list) else str(roll)
+                for roll in (*_typed_dice(each), *seeded)
+            ]
+            if rolls:
+                rules, open_to_view = self.journal.pages.position(each.number).rules.pack, self._may_know(pack, each)
+                text = request_words(rules, each.request, open_to_view).removesuffix(".")
+                yield Step(f"Taken back: {text}" + f", with dice {', '.join(rolls)}" * open_to_view + ".", [])
+
+
+def _heading(pack: Pack, place: dict[str, int]) -> str:
+    return place_words({name: number for name, number in place.items() if name != pack.longest_period})
+
+
+def _answers(played: Played) -> Iterator[tuple[dict[str, Any], Any]]:
+    for before, entry in pairwise(played.entries):
+        if entry["request"]["op"] == "answer" and "question" in before:
+            yield before["question"], entry["request"]["value"]
+
+
+def _typed_dice(played: Played) -> Iterator[Any]:
+    return (value for question, value in _answers(played) if question["kind"] == "dice")
+
+
+def _asides(played: Played, answers: bool) -> Iterator[str]:
+    for question, value in _answers(played) if answers else ():
+        if question["kind"] == "fact":
+            words = Lexicon(Pack("", "")).value(tuple(value) if isinstance(value, list) else value, t.TEXT)
+            yield f"{question['text']} {english.sentence(english.spaced(words))}"
+    if any(entry.get("reseeded") for entry in played.entries):
+        yield "From here on, the dice come from another seed."
+
+
+def _standing(pack: Pack, state: State) -> Iterator[str]:
+    """The facts, and the fields of listed things, that are not as they start or as they usually are."""
+    start = first_state(pack).values
+    stated = {each.name for moment in pack.moments.values() for each in moment.fields if not each.type}
+    slots: list[tuple[str, Field]] = [(name, fact) for name, fact in pack.facts.items() if name not in stated]
+    for member in pack.members.values():
+        thing = pack.collections[member.collection]
+        slots += [(f"{member.name}.{each.name}", each) for each in thing.fields if not thing.secret_to]
+    for key, each in slots:
+        value = state.values.get(key)
+        usual = start.get(key, getattr(each.usually, "value", getattr(each.usually, "name", None)))
+        nameable = not t.element_of(each.type) and (each.type not in pack.things or value in pack.members)
+        if value is not None and value != usual and nameable:
+            yield english.sentence(fact_words(pack, key, value))

@@ -1,0 +1,117 @@
+"""The static pages."""
+
+import pytest
+from playwright.sync_api import expect
+
+from publish.site.samples import DESKTOP, HOSTILE, PHONE
+from support import bundled, npm_package, rulecard
+
+
+def rule_at(page, anchor):
+    return page.locator(f"[id='{anchor}'] + .rule")
+
+
+def test_a_rule_has_its_sentence_tags_odds_source_and_examples(site, visit):
+    page = visit(f"{site('tft')}/index.html")
+    page.click(".contents a >> nth=0")
+    page.click(".results >> text=Chicken Dance")
+    expect(page.locator("h2:target")).to_have_text("36 Chicken Dance")
+    rule = rule_at(page, "events-36")
+    for text in ("remove 1D6 ÷ 2 (round up) fighters", "1 in 36 (2.8%)", "half of 1d6 fighters", "Remove 2 fighters"):
+        expect(rule).to_contain_text(text)
+    expect(rule.locator("pre .k").first).to_be_attached()
+    rule.locator("text=CAV").first.click()
+    expect(page.locator("h3:target")).to_have_text("CAV: Waits for its trigger")
+    assert page.evaluate("performance.getEntriesByType('resource').filter(each => /\\.js/.test(each.name))") == []
+
+
+@pytest.mark.parametrize("name", ["tft", "troopers"])
+def test_every_rule_that_says_something_has_an_anchor_and_every_link_leads_somewhere(name, site, sites, visit):
+    page, folder = visit(""), sites[0] / site(name).rpartition("/")[2]
+    anchors, links, sources = set(), set(), set()
+    for file in folder.glob("*.html"):
+        if not file.name.startswith("play"):
+            page.goto(f"{site(name)}/{file.name}")
+            anchors |= {f"{file.name}#{id}" for id in page.eval_on_selector_all("[id]", "all => all.map(a => a.id)")}
+            links |= set(page.eval_on_selector_all("a", "all => all.map(a => a.href)"))
+            sources |= set(page.locator(".rule details > .aside").all_text_contents())
+    for link in (each.removeprefix(f"{site(name)}/") for each in links):
+        assert link in anchors if "#" in link else (folder / link).is_file(), link
+    rules = [rule for rule in bundled(name).rules.values() if rule.name != "repeats"]  # empty, under its usual ruling
+    assert [rule.name for rule in rules if f"{rule.at.file}, line {rule.at.line}" not in sources] == []
+
+
+def test_search(site, visit):
+    page = visit(f"{site('tft')}/index.html")
+    page.fill("header input", "chick")
+    page.keyboard.press("Enter")
+    expect(page.locator("#found a").first).to_have_text("36 Chicken Dance")
+    page.fill("#words", "rabbit’s")
+    page.click("#found a >> nth=0")
+    expect(page.locator("h2:target")).to_have_text("22 Rabbit's Foot")
+
+
+def test_an_overlay_says_what_it_changed_and_its_text_stays_text(site, visit):
+    page = visit("", DESKTOP)
+    for name in ("index", "rules-weather", "source", "search.html?q=clear#", "changes"):
+        page.goto(f"{site('house.rules')}/{name}.html")
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+        assert HOSTILE in page.title() and page.locator("img, em").count() == 0
+    expect(page.locator("main")).to_contain_text("(in place of Clear)")
+
+
+def test_a_compiled_pack_has_a_site_too(site, sites, visit):
+    assert rulecard("build", "house.rules", "-o", "compiled", cwd=sites[0]).returncode == 0
+    page = visit(f"{site('compiled')}/changes.html")
+    expect(page.locator("main")).to_contain_text("10+ Clear")
+    page.goto(f"{site('compiled')}/playground.html")
+    expect(page.locator("#verdict")).to_have_text("No errors.")
+
+
+def serious_faults(page):
+    page.evaluate((npm_package("axe-core", "4.14.1") / "axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({iframes: false, resultTypes: ['violations']})")["violations"]
+    return [(each["id"], each["nodes"][0]["html"][:150]) for each in found if each["impact"] in ("serious", "critical")]
+
+
+def faults_in_every_look(page):
+    found = []
+    for viewport, scheme in ((PHONE, "light"), (DESKTOP, "dark")):
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=scheme)
+        found += serious_faults(page)
+        found += ["too wide"] * (page.evaluate("document.documentElement.scrollWidth") > viewport["width"])
+    return found
+
+
+PAGES = ["index", "rules-luck", "rulings", "glossary", "source", "search.html?q=flak#"]
+
+
+@pytest.mark.parametrize(("pack", "name"), [*(("tft", each) for each in PAGES), ("house.rules", "changes")])
+def test_axe_finds_no_serious_fault(pack, name, site, visit):
+    page = visit(f"{site(pack)}/{name}.html")
+    page.wait_for_load_state("networkidle")
+    page.eval_on_selector_all("main details", "all => all.slice(0, 3).forEach(a => a.open = true)")
+    assert faults_in_every_look(page) == []
+
+
+@pytest.mark.parametrize(
+    ("pack", "name", "steps"),
+    [
+        ("tft", "play", ["[data-word=events]", ".faces >> text=2", ".faces >> text=2", "[data-word=luck]"]),
+        ("troopers", "play", ["[data-word=setup]", "#details .main", "[data-word=ready]", "[data-word=enlist]"]),
+        ("tft", "playground", ["[data-view=odds]", "#share"]),
+    ],
+)
+def test_axe_finds_none_in_play_or_the_playground(pack, name, steps, site, visit):
+    page = visit(f"{site(pack)}/{name}.html")
+    for selector in steps:
+        page.click(selector)
+        page.locator("[aria-busy=false]").wait_for()
+    assert faults_in_every_look(page) == []
+
+
+def test_axe_would_find_one(site, visit):
+    page = visit(f"{site('tft')}/index.html")
+    page.eval_on_selector("h1", "node => node.style.color = '#eee'")
+    assert [fault for fault, _ in serious_faults(page)] == ["color-contrast"]
