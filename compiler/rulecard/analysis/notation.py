@@ -2,6 +2,10 @@
 
 import re
 
+from rulecard.engine.run import Inputs
+from rulecard.engine.seeded import DiceSource
+from rulecard.engine.step import Done, first_state, step
+from rulecard.game.actions import Signal
 from rulecard.language.loading import load_text
 from rulecard.model import types as t
 from rulecard.model.expressions import Expression
@@ -10,11 +14,10 @@ from rulecard.model.pack import Pack
 _DICE = re.compile(r"(?<![\w./\\])\d*d(\d+|%)(?![\w.\\])", re.IGNORECASE)
 _SHORT_KEEP = re.compile(r"(?<=\d)k([hl]?)(\d+)", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=[\d)])\s*x\s*(?=[\d(])", re.IGNORECASE)
-THROW, RESULT = "throw", "result"
 
 
 class BadDice(Exception):
-    pass
+    """Dice that can't be read or thrown. The message is for the user."""
 
 
 def _spelled_out(text: str) -> str:
@@ -35,10 +38,16 @@ def read_dice(text: str) -> Expression:
     return dice
 
 
-def throwing(text: str) -> Pack:
-    """A pack whose moment `THROW` rolls these dice into its field `RESULT`. Raises `BadDice`."""
-    moment = f"moment {THROW}\n  {RESULT}: {read_dice(text).type}, starts nothing"
-    return _compiled(text, f"{moment}\nrule typed\n  on {THROW}: set {RESULT} to {_spelled_out(text)}")
+def throw_dice(text: str, dice: DiceSource) -> str:
+    """The result of one throw, and then the faces that made it. Raises `BadDice`."""
+    moment = f"moment throw\n  result: {read_dice(text).type}, starts nothing"
+    pack = _compiled(text, f"{moment}\nrule typed\n  on throw: set result to {_spelled_out(text)}")
+    done = step(pack, first_state(pack), Signal("throw"), Inputs(dice=dice))
+    if not isinstance(done, Done):
+        raise BadDice("This roll divides by zero, or makes a number past the limit of 64 bits.")
+    result = (done.data or {})["result"]
+    faces = "; ".join(f"{roll.dice}: {', '.join(map(str, roll.faces))}" for roll in done.effects[-1].cause.dice)
+    return f"{('yes' if result else 'no') if isinstance(result, bool) else result}  ({faces})"
 
 
 def _compiled(typed: str, rule_text: str) -> Pack:

@@ -13,6 +13,7 @@ from rulecard.engine.scripts import play_script
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.step import Refused
 from rulecard.language.check.compile import check_pack
+from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_from_json, pack_to_json
 from rulecard.version import __version__
@@ -37,6 +38,19 @@ class _Job(NamedTuple):
     packs: tuple[str, ...]
     script: str
     seed: int
+
+
+def script_named(packs: Sequence[Pack], name: str | None) -> str:
+    """The name of a script that all these packs have: with none given, the first. Raises `SimulationError`."""
+    chosen = (name or next(iter(packs[0].scripts), "")).lower()
+    for pack in packs:
+        if chosen not in pack.scripts:
+            table = next(iter(pack.tables), "TABLE")
+            example = f'script trial "Three draws"\n  for each turn in numbers(1, 3): roll {table}'
+            hint = suggest(chosen, pack.scripts) if pack.scripts else f"A script says what one run does:\n\n{example}"
+            wanted = f"script `{chosen}`" if chosen else "script"
+            raise SimulationError(f"{pack.title} has no {wanted}. {hint}")
+    return chosen
 
 
 def dice_for(seed: int, run: int) -> SeededDice:

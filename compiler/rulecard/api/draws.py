@@ -1,4 +1,4 @@
-"""One roll of one table, outside any game."""
+"""A draw outside any game, as the Python API and the server give it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,11 +7,11 @@ from rulecard.api.errors import Refused
 from rulecard.api.results import Draw, Row, question_of
 from rulecard.engine import step
 from rulecard.engine.effects import Drawn
-from rulecard.engine.questions import Question
+from rulecard.engine.questions import Question, Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
-from rulecard.engine.state import State
-from rulecard.game.actions import RollOn, SetFacts
+from rulecard.game.actions import SetFacts
+from rulecard.game.draws import draw, finish, rule_paragraphs
 from rulecard.model.pack import Pack
 from rulecard.wording.book import entry_of
 
@@ -33,28 +33,23 @@ class Drawer:
             return question.default
 
         inputs = Inputs((), dice, ordinary)
-        state = self._step(self._start, SetFacts(facts), inputs).state if facts else self._start
-        effects = self._step(state, RollOn(table), inputs).effects
+        try:
+            state = finish(self._pack, self._start, SetFacts(facts), inputs).state if facts else self._start
+            effects = draw(self._pack, state, table, inputs)
+        except Refusal as refusal:
+            rule = self._pack.rules.get(refusal.rule)
+            raise Refused(refusal.message, refusal.code, refusal.rule, rule.ref if rule else "") from None
         return Draw(
             rows=tuple(self._row(each.cause.rule) for each in effects if isinstance(each, Drawn)),
             effects=tuple(each for each in effects if each.text),
             assumed=tuple(question_of(each.to_json()) for each in asked),
         )
 
-    def _step(self, state: State, action: SetFacts | RollOn, inputs: Inputs) -> step.Done:
-        outcome = step.step(self._pack, state, action, inputs)
-        if isinstance(outcome, step.Refused):
-            rule = self._pack.rules.get(outcome.rule)
-            raise Refused(outcome.message, outcome.code, outcome.rule, rule.ref if rule else "")
-        assert isinstance(outcome, step.Done), "the dice and the policy answer every question"
-        return outcome
-
     def _row(self, name: str) -> Row:
         if name not in self._rows:
             rule = self._pack.rules[name]
             entry = entry_of(self._pack, rule)
-            terms = [f"{term.title}: {paragraph}" for term in entry.terms for paragraph in term.paragraphs]
-            text = " ".join([*map(str, entry.paragraphs), *terms, *entry.notes])
+            text = " ".join(rule_paragraphs(entry))
             self._rows[name] = Row(
                 table=rule.table, name=name, ref=rule.ref, title=rule.title, flavour=entry.flavour, text=text
             )

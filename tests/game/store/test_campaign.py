@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rulecard.analysis.diff import summaries
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import read_log, read_logs, write_log
 from rulecard.game.store import database
@@ -60,7 +61,7 @@ def test_games_are_kept_apart_and_named_loosely(campaign):
 def test_a_new_mission_takes_the_edited_rules_and_says_what_changed(path):
     with Campaign(path) as campaign:
         play(campaign.open("Ship", pack_of(VOYAGE)), roll("omens"), 1)
-    with Campaign(path) as campaign:
+    with Campaign(path, compare=summaries) as campaign:
         game = campaign.open("Ship", pack_of(EDITED))
         assert play(game, signal("sail", knots=1))["data"] == {"knots": 3}
         [change] = play(game, signal("set_out"))["rules_changed"]

@@ -1,25 +1,18 @@
 """The Play page: the companion, and the log that the page keeps for it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rulecard.analysis.diff import summaries
 from rulecard.game.companion.commands import Commands
 from rulecard.game.companion.companion import Companion
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import checked_pack, entry_lines, heading_line, read_log, write_log
 from rulecard.game.telling import Line
 from rulecard.model import types as t
-from rulecard.model.pack import Pack
 from rulecard.wording import english
 
 Shown = dict[str, Any]
-
-
-class _Journal(Journal):
-    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
-        from rulecard.analysis.diff import summaries
-
-        return summaries(old, new)
 
 
 class Table:
@@ -27,12 +20,12 @@ class Table:
         self.pack, self.sources = checked_pack(compiled), sources
 
     def start(self, name: str, seed: str) -> Shown:
-        return self._sit_down(_Journal(self.pack, seed=int(seed)), name, kept=0)
+        return self._sit_down(Journal(self.pack, seed=int(seed), compare=summaries), name, kept=0)
 
     def resume(self, log: str, seed: str, is_kept: bool) -> Shown:
         """Raises `LogError`, and then the game in hand goes on."""
         found = read_log(log, self.pack)
-        journal = _Journal(self.pack, seed=int(seed), pages=found.journal.pages)
+        journal = Journal(self.pack, seed=int(seed), pages=found.journal.pages, compare=summaries)
         notes = []
         if not journal.position.rules.same_as(journal.current):
             period = english.spaced(self.pack.longest_period) or "game"

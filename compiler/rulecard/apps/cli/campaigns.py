@@ -34,6 +34,7 @@ def default_campaign() -> Path:
 @contextmanager
 def opened(path: Path | None, create: bool = False) -> Iterator["Campaign"]:
     """Whatever goes wrong with the file ends the command, with its message."""
+    from rulecard.analysis.diff import summaries
     from rulecard.game.store.campaign import Campaign
     from rulecard.game.store.database import StoreError
 
@@ -46,7 +47,7 @@ def opened(path: Path | None, create: bool = False) -> Iterator["Campaign"]:
                 "No game has been saved yet. Start one with `rulecard play`, or give --campaign."
             )
     try:
-        with Campaign(path, create) as campaign:
+        with Campaign(path, create, summaries) as campaign:
             yield campaign
     except StoreError as error:
         raise click.ClickException(plain(str(error))) from None

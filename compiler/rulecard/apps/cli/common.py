@@ -2,7 +2,7 @@
 
 import importlib.util
 import json
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -25,6 +25,11 @@ def say(text: str = "", err: bool = False) -> None:
 
 def say_json(body: Any) -> None:
     click.echo(json.dumps(body, indent=2))
+
+
+def fail(message: str) -> NoReturn:
+    """End the command with a message that may hold a user's words."""
+    raise click.ClickException(plain(message.strip()))
 
 
 def count(number: int, noun: str) -> str:

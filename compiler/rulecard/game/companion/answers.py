@@ -8,7 +8,8 @@ from rulecard.engine.questions import Option, Question, Refusal, read_roll
 from rulecard.engine.run import Run
 from rulecard.engine.values import plain, words_for
 from rulecard.game.companion.squares import space_of, spaces_meant
-from rulecard.game.companion.typed import Misread, Reader, key_of, named, names_of, number_in
+from rulecard.game.companion.typed import Misread, Reader, key_of, named, names_of
+from rulecard.game.typed_values import parse_number
 from rulecard.model import types as t
 from rulecard.model.dice import possible
 from rulecard.model.expressions import Dice
@@ -78,7 +79,7 @@ def keys_for(pack: Pack, choices: Sequence[Option]) -> list[str]:
     if all(each.ref for each in choices):
         main = f"{next(iter(pack.tables), '')} "
         return [key_of(each.ref.removeprefix(main)) for each in choices]
-    if all(number_in(value := str(each.value)) is not None or (pack.grid and read_space(value)) for each in choices):
+    if all(parse_number(value := str(each.value)) is not None or (pack.grid and read_space(value)) for each in choices):
         return [key_of(str(each.value)) for each in choices]
     return [str(position) for position in range(1, len(choices) + 1)]
 

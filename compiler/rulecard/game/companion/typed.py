@@ -9,6 +9,7 @@ from rulecard.engine.questions import Option
 from rulecard.engine.run import Run
 from rulecard.engine.values import options, words_for
 from rulecard.game.companion.squares import is_own, nearest, space_of, spaces_meant
+from rulecard.game.typed_values import parse_number, parse_truth
 from rulecard.model import types as t
 from rulecard.model.diagnostics import closest, listed
 from rulecard.model.pack import Pack
@@ -19,9 +20,7 @@ from rulecard.wording.lexicon import Lexicon
 T = TypeVar("T")
 
 _WORD = re.compile(r'"[^"]*"?|,|[^\s,="]+')
-_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 _AS_ON_A_KEYBOARD = str.maketrans("“”’−–", '""\'--')
-_TRUTHS = {"y": True, "yes": True, "true": True, "on": True, "n": False, "no": False, "false": False, "off": False}
 _FILLERS = (",", "to", "at", "with")
 _LONGEST_NAME = 6  # words
 
@@ -38,13 +37,9 @@ def key_of(*words: str) -> str:
     return "_".join(" ".join(words).lower().replace('"', "").replace("’", "'").split())
 
 
-def number_in(word: str) -> int | None:
-    return int(word) if _NUMBER.fullmatch(word) else None
-
-
 def named(typed: str, names: Mapping[str, T], whole: bool = False) -> T | None:
     """The one that has this name or else, unless `whole`, whose name or a word of it starts so."""
-    if (key := key_of(typed)) in names or whole or not key or number_in(key) is not None:
+    if (key := key_of(typed)) in names or whole or not key or parse_number(key) is not None:
         return names.get(key)
     for matches in (str.startswith, lambda name, start: f"_{start}" in name):
         found: dict[T, str] = {}
@@ -101,9 +96,9 @@ class Reader:
     def one(self, kind: str, text: str, whole: bool = False) -> Any:
         """None if the text is no value of this type."""
         if t.is_number(kind):
-            return number_in(text)
+            return parse_number(text)
         if kind == t.YES_NO:
-            return _TRUTHS.get(text.lower())
+            return parse_truth(text)
         if kind == t.TEXT:
             return text.strip('"')
         choices = options(self.run, kind)

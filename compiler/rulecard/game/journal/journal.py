@@ -37,11 +37,22 @@ _OVERRIDES: dict[str, Callable[[str], Action]] = {"grant": Grant, "withdraw": Wi
 _OWN_OPS = {"redo": (), "throw": (), "grant": ("rule",), "withdraw": ("rule",)}
 
 Request = dict[str, Any]
+Compare = Callable[[Pack, Pack], Sequence[str]]
+"""What differs between the old rules and the new, a line for each, to tell a game that takes the new."""
+
+
+def tell_nothing(old: Pack, new: Pack) -> Sequence[str]:
+    return ()
 
 
 class Journal:
     def __init__(
-        self, pack: Pack, dice: DiceSource | None = None, seed: int | None = None, pages: Pages | None = None
+        self,
+        pack: Pack,
+        dice: DiceSource | None = None,
+        seed: int | None = None,
+        pages: Pages | None = None,
+        compare: Compare = tell_nothing,
     ) -> None:
         """`dice` rolls every die unasked. `seed` is for `throw`, in a game that has none yet.
 
@@ -49,6 +60,7 @@ class Journal:
         """
         self.current, self.dice, self.spare_seed = rules_of(pack), dice, seed
         self.pages: Pages = pages or PagesInMemory()
+        self.compare = compare
         self._effects: tuple[Effect, ...] = ()
         if pages is None:
             begin(self.pages, pack, dice, seed)
@@ -108,10 +120,6 @@ class Journal:
     def entry(self, number: int) -> Entry:
         return next(self.pages.entries(number, number + 1))
 
-    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
-        """What a game is told when it takes new rules. Comparing packs is the job of a higher layer."""
-        return ()
-
     # ---- Playing
 
     def send_line(self, line: str | bytes) -> Reply:
@@ -155,7 +163,7 @@ class Journal:
         if rolled := list(turn.outcome.answers[answered:]):
             entry |= {"dice": rolled, "seeded": isinstance(self.dice, SeededDice)}
         if rules is not here.rules:
-            entry["rules_changed"] = list(self.differences(here.rules.pack, rules.pack))
+            entry["rules_changed"] = list(self.compare(here.rules.pack, rules.pack))
             reply["rules_changed"] = list(entry["rules_changed"])
         first, before = (
             (here.latest.request, here.latest.before) if answered and here.latest else (request, here.number)

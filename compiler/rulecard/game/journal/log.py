@@ -86,6 +86,14 @@ def read_logs(text: str) -> list[Log]:
     return logs
 
 
+def verified(journal: Journal, name: str) -> Log:
+    """A kept game played again from its log, which must lead to the state that was kept. Raises `LogError`."""
+    log = read_log(write_log(journal, name))
+    if log.journal.state != journal.pages.position(log.journal.revision).state:
+        raise LogError("does-not-hold", 0, "Its saved state is not the one that its log leads to.")
+    return log
+
+
 def same_game(one: Pack, other: Pack) -> bool:
     """Whether one is an edit or an overlay of the other, as far as names can tell."""
     return one.name == other.name or bool({one.title, *one.based_on} & {other.title, *other.based_on})
@@ -130,16 +138,12 @@ _NOT_A_LOG = 'This is not the start of a Rulecard log, which is a line that begi
 
 
 class _Replay(Journal):
-    """Takes its seed, and its account of new rules, from the log."""
+    """A journal that takes its seed from the log."""
 
-    told: Sequence[str] = ()
     logged_seed: int | None = None
 
     def _seed(self, so_far: int | None) -> int | None:
         return self.spare_seed if self.logged_seed is None else self.logged_seed
-
-    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
-        return self.told
 
 
 def _replay(lines: _Lines, heading: dict[str, Any], packs: dict[str, Pack]) -> Log:
@@ -204,7 +208,7 @@ def _play_again(lines: _Lines, journal: _Replay, entry: Entry) -> None:
             raise Refusal("bad-answer", "The rules need more dice than the log has.")
         return list(faces)
 
-    journal.told, journal.logged_seed = told, _seed(lines, entry, journal.seed)
+    journal.compare, journal.logged_seed = lambda old, new: told, _seed(lines, entry, journal.seed)
     seeded = SeededDice(journal.logged_seed) if entry.get("seeded") and journal.logged_seed is not None else None
     journal.dice = (seeded or as_recorded) if rolls else None
     before, reply = journal.revision, journal.send(entry.get("request"))

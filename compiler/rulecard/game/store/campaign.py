@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +12,7 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.seeded import DiceSource
 from rulecard.game import replies
 from rulecard.game.game import Reply
-from rulecard.game.journal.journal import Journal, plain_request
+from rulecard.game.journal.journal import Compare, Journal, plain_request, tell_nothing
 from rulecard.game.journal.log import Log, same_game
 from rulecard.game.journal.pages import begin, rules_of
 from rulecard.game.store.database import Database, StoreError
@@ -44,19 +44,16 @@ class Holder(NamedTuple):
 class SavedGame(Journal):
     """Any number of these, in any number of processes, may stand for the same game."""
 
-    def __init__(self, name: str, pages: PagesOnDisk, pack: Pack, dice: DiceSource | None, seed: int | None) -> None:
-        super().__init__(pack, dice, _some_seed(seed), pages)
+    def __init__(
+        self, name: str, pages: PagesOnDisk, pack: Pack, dice: DiceSource | None, seed: int | None, compare: Compare
+    ) -> None:
+        super().__init__(pack, dice, _some_seed(seed), pages, compare)
         self.name, self._disk = name, pages
 
     @property
     def revision(self) -> int:
         """Without reading the position, which may yet be rolled back and so must not be remembered."""
         return self._disk.last_number()
-
-    def differences(self, old: Pack, new: Pack) -> Sequence[str]:
-        from rulecard.analysis.diff import summaries
-
-        return summaries(old, new)
 
     def send(self, request: Any, revision: int | None = None) -> Reply:
         return self.exchange(request, revision).reply
@@ -92,8 +89,8 @@ class SavedGame(Journal):
 class Campaign:
     """Threads may share one. Every method may raise `StoreError`."""
 
-    def __init__(self, path: str | Path, create: bool = True) -> None:
-        self.database = Database(Path(path), create)
+    def __init__(self, path: str | Path, create: bool = True, compare: Compare = tell_nothing) -> None:
+        self.database, self._compare = Database(Path(path), create), compare
         self.path, self._texts = self.database.path, Texts(self.database)
 
     def __enter__(self) -> Self:
@@ -128,7 +125,7 @@ class Campaign:
         kept = pages.last().rules.pack
         if pack and not same_game(pack, kept):
             raise StoreError("other-pack", f"“{name}” is a game of {kept.title}, not of {pack.title}.")
-        return SavedGame(name, pages, pack or kept, dice, seed)
+        return SavedGame(name, pages, pack or kept, dice, seed, self._compare)
 
     def create(self, name: str, pack: Pack, dice: DiceSource | None = None, seed: int | None = None) -> SavedGame:
         with self.database.transaction(writing=True):

@@ -7,8 +7,6 @@ import click
 from rulecard.apps.cli.common import load_or_exit, say
 from rulecard.language.data import bundled_packs
 from rulecard.language.diagnostics import plain
-from rulecard.language.loading import load
-from rulecard.language.syntax.tokens import quoted
 from rulecard.language.writing import write_atomically
 
 
@@ -46,17 +44,10 @@ def command(path: Path, parent: str | None) -> None:
 
 
 def _overlay(name: str, parent: str, file: Path) -> tuple[str, Path]:
-    from rulecard.publish.starters import first_change, new_overlay
+    from rulecard.publish.starters import overlay_for
 
     pack, loaded = load_or_exit(parent)
     if not loaded.sources:
         raise click.ClickException("A compiled pack can't be extended. Name its rule text: a .rules file or a folder.")
     place = bundled_packs().get(parent) or Path(parent).resolve()
-
-    def extends(path: str) -> str:
-        return parent if parent in bundled_packs() else quoted(path.replace(os.sep, "/"))
-
-    start = first_change(pack, extends(str(place)), lambda text: load(file, {file.resolve(): text}))
-    is_near = place.anchor == file.resolve().anchor  # no relative path leads to another drive
-    path = os.path.relpath(place, file.resolve().parent) if is_near else str(place)
-    return new_overlay(name, pack, extends(f"./{path}" if path in bundled_packs() else path), start), place
+    return overlay_for(name, file, pack, parent, place), place

@@ -133,16 +133,13 @@ def _report(
 
 
 def _verify(campaign: "Campaign", games: "Mapping[str, Journal]") -> None:
-    from rulecard.game.journal.log import LogError, read_log, write_log
+    from rulecard.game.journal.log import LogError, verified
 
     campaign.database.check_whole()
     failed = False
     for name, game in games.items():
         try:
-            log = read_log(write_log(game, name))
-            if log.journal.state != game.pages.position(log.journal.revision).state:
-                raise LogError("does-not-hold", 0, "Its saved state is not the one that its log leads to.")
-            _holds(log)
+            _holds(verified(game, name))
         except LogError as error:
             say(f"{name} does not hold. {error}")
             failed = True

@@ -4,17 +4,14 @@ import textwrap
 import click
 
 from rulecard.analysis.assumptions import Assumptions
-from rulecard.analysis.notation import RESULT, THROW, BadDice, throwing
-from rulecard.apps.cli import situations
-from rulecard.apps.cli.common import load_or_exit, say, table_or_exit
-from rulecard.apps.cli.situations import fail
-from rulecard.engine.effects import Drawn, Effect, StatusChanged
+from rulecard.analysis.notation import BadDice, throw_dice
+from rulecard.analysis.situations import BadQuery, new_game, with_facts
+from rulecard.apps.cli.common import fail, load_or_exit, say, table_or_exit
+from rulecard.apps.cli.typed import is_dice, set_option
+from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import SeededDice
-from rulecard.engine.step import Done, first_state, step
-from rulecard.game.actions import RollOn, Signal
-from rulecard.model.pack import Pack
-from rulecard.wording.book import entry_of
+from rulecard.game.draws import draw, draw_lines
 
 
 @click.command("roll")
@@ -22,9 +19,9 @@ from rulecard.wording.book import entry_of
 @click.argument("table_name", metavar="[TABLE]", required=False)
 @click.option("--seed", type=int, help="Roll from this seed, to get the same draw again.")
 @click.option("--dice", "rolled", type=int, help="The result that you rolled yourself, such as 43.")
-@click.option("--set", "settings", multiple=True, metavar="FACT=VALUE", help="State a fact first.")
+@set_option
 def command(
-    pack_name: str, table_name: str | None, seed: int | None, rolled: int | None, settings: tuple[str, ...]
+    pack_name: str, table_name: str | None, seed: int | None, rolled: int | None, settings: dict[str, str]
 ) -> None:
     """Draw once from a table and show the rule, or just roll some dice.
 
@@ -39,42 +36,20 @@ def command(
       rulecard roll 2d6+1
     """
     dice = SeededDice(secrets.randbits(64) if seed is None else seed)
-    if situations.is_dice(pack_name):
+    if is_dice(pack_name):
         if table_name or settings or rolled is not None:
             raise click.UsageError('Dice alone take only --seed. If they have spaces, quote them: "2d6 + 1".')
-        say(_thrown(pack_name, dice))
+        try:
+            say(throw_dice(pack_name, dice))
+        except BadDice as fault:
+            fail(str(fault))
         return
     pack, _ = load_or_exit(pack_name)
     table, assumptions = table_or_exit(pack, table_name), Assumptions(pack)
-    state = situations.with_facts(situations.new_game(pack), settings, assumptions).state
     inputs = Inputs(() if rolled is None else (rolled,), dice, assumptions.noting)
-    outcome = step(pack, state, RollOn(table.name), inputs)
-    if not isinstance(outcome, Done):
-        fail(getattr(outcome, "message", ""))
-    lines = [line for effect in outcome.effects for line in _told(pack, effect)]
-    for line in [*lines, *(f"Assumed: {each}" for each in assumptions.made)]:
-        say(textwrap.fill(line, 100, subsequent_indent="    "))
-
-
-def _thrown(text: str, dice: SeededDice) -> str:
-    """The result, and then the faces that made it."""
     try:
-        pack = throwing(text)
-    except BadDice as fault:
+        effects = draw(pack, with_facts(new_game(pack), settings, assumptions).state, table.name, inputs)
+    except (BadQuery, Refusal) as fault:
         fail(str(fault))
-    done = step(pack, first_state(pack), Signal(THROW), Inputs(dice=dice))
-    if not isinstance(done, Done):
-        fail("This roll divides by zero, or makes a number past the limit of 64 bits.")
-    result = (done.data or {})[RESULT]
-    faces = "; ".join(f"{roll.dice}: {', '.join(map(str, roll.faces))}" for roll in done.effects[-1].cause.dice)
-    return f"{('yes' if result else 'no') if isinstance(result, bool) else result}  ({faces})"
-
-
-def _told(pack: Pack, effect: Effect) -> list[str]:
-    if not isinstance(effect, Drawn):
-        return [] if isinstance(effect, StatusChanged) else [f"→ {effect.text}"]
-    entry = entry_of(pack, pack.rules[effect.cause.rule])
-    terms = [f"{term.title}: {paragraph}" for term in entry.terms for paragraph in term.paragraphs]
-    tags = [f"{tag}: {pack.tags[tag].title}." for tag in entry.tags]
-    body = [entry.flavour, *map(str, entry.paragraphs), *terms, *entry.notes, " ".join(tags)]
-    return [effect.text, *(f"  {line}" for line in body if line)]
+    for line in [*draw_lines(pack, effects), *(f"Assumed: {each}" for each in assumptions.made)]:
+        say(textwrap.fill(line, 100, subsequent_indent="    "))

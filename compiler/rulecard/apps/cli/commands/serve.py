@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from rulecard.apps.cli.campaigns import opened
 from rulecard.apps.cli.common import load_or_exit, needs_extra, pack_argument, say
 
 SHORTEST_TOKEN = 16
@@ -51,8 +52,6 @@ def command(
     from rulecard.apps.server.access import Access, is_loopback
     from rulecard.apps.server.app import create_app
     from rulecard.apps.server.listening import listen, serve, url_of
-    from rulecard.game.store.campaign import Campaign
-    from rulecard.game.store.database import StoreError
 
     openings = {"--host": not is_loopback(host), "--allow-host": hosts, "--allow-origin": origins}
     _check_token(token, next((option for option, given in openings.items() if given), ""))
@@ -66,13 +65,10 @@ def command(
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else "that is not an address of this machine"
         raise click.ClickException(f"Can't listen on {host}, port {port}: {reason}. See --host and --port.") from None
-    try:
-        with listener, Campaign(path, create=True) as campaign:
-            app = create_app(pack, campaign, access)
-            say(f"Serving {pack.title} at {url_of(listener)}")
-            serve(app, listener)
-    except StoreError as error:
-        raise click.ClickException(str(error)) from None
+    with listener, opened(path, create=True) as campaign:
+        app = create_app(pack, campaign, access)
+        say(f"Serving {pack.title} at {url_of(listener)}")
+        serve(app, listener)
 
 
 def _check_token(token: str | None, opened_by: str) -> None:

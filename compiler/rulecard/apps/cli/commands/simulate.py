@@ -8,8 +8,6 @@ import click
 from rulecard.apps.cli.common import json_option, load_or_exit, needs_extra, pack_argument, say, say_json
 from rulecard.language.diagnostics import plain
 from rulecard.language.writing import write_atomically
-from rulecard.model.diagnostics import suggest
-from rulecard.model.pack import Pack
 
 MOST_RUNS = 10**9
 MOST_WORKERS = 61 if sys.platform == "win32" else 1024
@@ -56,7 +54,7 @@ def command(
     """
     from rulecard.analysis import executors
     from rulecard.analysis.findings import findings
-    from rulecard.analysis.simulation import SimulationError, simulate
+    from rulecard.analysis.simulation import SimulationError, script_named, simulate
     from rulecard.analysis.summary import summary
 
     if scheduler is not None:
@@ -65,9 +63,9 @@ def command(
         needs_extra("dask", "distributed")
     _check_outputs([path for path in (html_path, csv_path) if path])
     packs = [load_or_exit(name)[0] for name in (pack_name, other_name) if name is not None]
-    script = _script_of(packs, script_name)
     workers = workers or max(1, min(executors.cores(), runs // _RUNS_WORTH_A_PROCESS))
     try:
+        script = script_named(packs, script_name)
         with (
             executors.cluster(scheduler) if scheduler else executors.processes(workers) as pool,
             _progress(runs) as tell,
@@ -93,18 +91,6 @@ def _check_outputs(paths: list[Path]) -> None:
             raise click.UsageError(plain(f"{path} is not a name for a report. End it in .html or .csv."))
         if not path.resolve().parent.is_dir():
             raise click.ClickException(plain(f"{path} can't be written: there is no folder {path.parent}."))
-
-
-def _script_of(packs: list[Pack], name: str | None) -> str:
-    chosen = (name or next(iter(packs[0].scripts), "")).lower()
-    for pack in packs:
-        if chosen not in pack.scripts:
-            example = (
-                f'script trial "Three draws"\n  for each turn in numbers(1, 3): roll {next(iter(pack.tables), "TABLE")}'
-            )
-            hint = suggest(chosen, pack.scripts) if pack.scripts else f"A script says what one run does:\n\n{example}"
-            raise click.ClickException(plain(f"{pack.title} has no script{f' `{chosen}`' * bool(chosen)}. {hint}"))
-    return chosen
 
 
 @contextmanager
