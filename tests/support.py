@@ -90,3 +90,8 @@ def roll(table):
 
 def texts(reply):
     return [effect["text"] for effect in reply["effects"]]
+
+
+def undescribed(definitions):
+    """The names of the JSON Schema definitions whose description says no more than the name does."""
+    return [name for name, each in definitions.items() if len(each.get("description", "").split()) < 3]

@@ -79,13 +79,52 @@ def test_that_traffic_has_every_kind_of_message():
 EFFECTS = [each["$ref"].rpartition("/")[2] for each in rulecard.schema("reply")["$defs"]["Effect"]["oneOf"]]
 
 
-def test_the_request_schema_has_every_op_that_a_game_takes():
-    from rulecard.game.game import _ENTRIES
-    from rulecard.game.journal.journal import _OWN_OPS
+def mangled_requests():
+    """A sound request for each op of the schema, and each with one entry added, left out or of another type."""
+    for shape in rulecard.schema("request")["$defs"].values():
+        entries = shape["properties"]
+        own = [name for name in entries if name not in ("op", "player", "override", "id")]
+        for op in entries["op"].get("enum", [entries["op"].get("const")]):
+            sound = {"op": op} | {name: "x" if entries[name].get("type") == "string" else {} for name in own}
+            yield from (sound, sound | {"id": [1]}, sound | {"surprise": 1})
+            for name in own:
+                yield {key: value for key, value in sound.items() if key != name}
+                yield from (sound | {name: value} for value in (None, 1, True, "x", [], {}))
 
-    for op, entries in (_ENTRIES | _OWN_OPS).items():
-        request = {"op": op} | {name: {} if name in ("facts", "data") else "x" for name in entries}
-        validator("request").validate(request)
+
+def test_the_schema_and_the_game_agree_on_every_entry_of_every_op():
+    pack, schema, verdicts = rulecard.load_text(WEATHER), validator("request"), set()
+    for request in mangled_requests():
+        refused = pack.start().send(request).get("error", {}).get("code") == "bad-request"
+        assert refused != schema.is_valid(request), request
+        verdicts.add(refused)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"op": "roll"}, '"roll" needs "table", as text.'),
+        ({"op": "grant", "rule": 3}, '"grant" needs "rule", as text.'),
+        ({"op": "signal", "moment": "x", "data": []}, '"signal" needs "data", as an object.'),
+        ({"op": "answer"}, '"answer" needs "value".'),
+        ({"op": "signal", "moment": "x", "n": 1}, '"signal" takes no "n". A moment\'s fields go inside "data".'),
+        ({"op": "reedo"}, 'There is no op "reedo". Did you mean `redo`?'),
+    ],
+    ids=str,
+)
+def test_a_refused_shape_is_explained(request_, message):
+    assert rulecard.load_text(WEATHER).start().send(request_)["error"] == {"code": "bad-request", "message": message}
+
+
+NO_DOCSTRINGS = pytest.mark.xfail(strict=True, reason="Some classes of the model and the effects have no docstring.")
+
+
+@pytest.mark.parametrize(
+    "name", ["request", pytest.param("reply", marks=NO_DOCSTRINGS), pytest.param("pack", marks=NO_DOCSTRINGS)]
+)
+def test_every_definition_is_described(name):
+    assert support.undescribed(rulecard.schema(name)["$defs"]) == []
 
 
 @pytest.mark.parametrize(

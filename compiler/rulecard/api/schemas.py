@@ -94,7 +94,7 @@ class SchemaWriter:
 
     def _class(self, kind: Any) -> Schema:
         if kind is effects.Effect:
-            return self._one_of(_effect_types())
+            return {"description": "Something that a request did. `kind` says which.", **self._one_of(_effect_types())}
         if issubclass(kind, effects.Effect):
             return self._effect(kind)
         if issubclass(kind, Node):

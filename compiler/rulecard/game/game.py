@@ -1,6 +1,5 @@
 """A game in progress, speaking the protocol: one request in, one reply out."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,25 +8,17 @@ from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, Refused, first_state, step
-from rulecard.engine.values import quote, unknown_name
+from rulecard.engine.values import unknown_name
 from rulecard.game import replies
 from rulecard.game.actions import Action, RollOn, SetFacts, Signal, Use
 from rulecard.game.description import describe
-from rulecard.model import limits
+from rulecard.game.messages import JOURNAL_OPS
+from rulecard.game.requests import LOOKING_OPS, OPS, checked_op, read_request
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 
 Reply = dict[str, Any]
-_ENTRIES: dict[str, dict[str, type]] = {
-    "set": {"facts": Mapping},
-    "roll": {"table": str},
-    "signal": {"moment": str, "data": Mapping},
-    "answer": {"value": object},
-    "use": {"rule": str},
-    "undo": {},
-    "state": {},
-    "describe": {},
-}
+_OPS = tuple(op for op in OPS if op not in JOURNAL_OPS)
 
 
 @record
@@ -41,6 +32,8 @@ class Turn:
 
 
 class Game:
+    """A state, the turns that led to it, and the turn that waits for an answer."""
+
     def __init__(self, pack: Pack, dice: DiceSource | None = None, state: State | None = None) -> None:
         """Without `dice`, every die is asked for."""
         self.pack, self.dice = pack, dice
@@ -57,13 +50,13 @@ class Game:
 
     def send(self, request: Any) -> Reply:
         try:
-            op, player = _read_op(request), self._player(request.get("player"))
+            op, player = checked_op(request, _OPS), self._player(request.get("player"))
             finished = None
             if op == "undo":
                 self.undo(player)
             elif op == "answer":
                 finished = self.answer(request["value"], player)
-            elif op not in ("state", "describe"):
+            elif op not in LOOKING_OPS:
                 finished = self.begin(_action(op, request), player)
         except Refusal as refusal:
             return replies.refusal(self.pack, refusal)
@@ -121,35 +114,6 @@ class Game:
         if not isinstance(name, str) or name.lower() not in players:
             raise unknown_name("player", name, players)
         return name.lower()
-
-
-def read_request(line: str | bytes) -> Any:
-    """Raises `Refusal`."""
-    if len(line) > limits.REQUEST_BYTES:
-        raise Refusal("limit", "This request is past the limit of 1 MB.")
-    try:
-        return json.loads(line if isinstance(line, bytes) else line.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        where = f": {error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Refusal("bad-json", f"This line is not valid JSON{where}.") from None
-
-
-def _read_op(request: Any) -> str:
-    if not isinstance(request, Mapping) or not isinstance(op := request.get("op"), str):
-        raise Refusal("bad-request", 'A request is an object with an "op", such as {"op": "state"}.')
-    if op not in _ENTRIES:
-        raise Refusal("bad-request", unknown_name("op", op, _ENTRIES).message)
-    for name, kind in _ENTRIES[op].items():
-        if name == "data" and request.get(name) is None:
-            continue
-        if name not in request or not isinstance(request[name], kind):
-            what = ", as text" if kind is str else ", as an object" if kind is Mapping else ""
-            raise Refusal("bad-request", f'"{op}" needs "{name}"{what}.')
-    # A misplaced field would otherwise be dropped in silence. `id` is the client's own.
-    if extra := [name for name in request if name not in ("op", "player", "id", *_ENTRIES[op])]:
-        hint = ' A moment\'s fields go inside "data".' if op == "signal" else ""
-        raise Refusal("bad-request", f'"{op}" takes no {quote(extra[0])}.{hint}')
-    return op
 
 
 def _action(op: str, request: Mapping[str, Any]) -> Action:

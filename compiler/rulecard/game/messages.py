@@ -1,6 +1,7 @@
-"""The shapes of the protocol's messages, from which the JSON Schemas are made.
+"""The protocol: every request and reply, declared once. Requests are checked, and the JSON Schemas made, from this.
 
-A string in `Annotated` is the entry's description. Effects are described by their own classes.
+A class's docstring and the string in an `Annotated` are descriptions in the schemas. A second string there is what a
+refusal calls the value. Effects are described by their own classes.
 """
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
@@ -17,69 +18,73 @@ RuleName = Annotated[str, "A rule's name or ref."]
 
 # ---- Requests
 
+LONGEST_REASON = 500
 
-class _Request(TypedDict):
+
+class AnyRequest(TypedDict):
+    """The entries that every request may have."""
+
     player: NotRequired[Annotated[str | None, "Who asks. Without it, the game master does."]]
     override: NotRequired[Annotated[str, "The game master's reason. The request is logged as an override."]]
     id: NotRequired[Annotated[Any, "The client's own. It is ignored."]]
 
 
-class SetRequest(_Request):
+class SetRequest(AnyRequest):
     """State facts. Rules that watch them react at once."""
 
     op: Literal["set"]
     facts: Annotated[dict[str, Any], "By the name of a fact, an option or a thing. Null makes a fact unknown again."]
 
 
-class RollRequest(_Request):
+class RollRequest(AnyRequest):
     """Draw from a table."""
 
     op: Literal["roll"]
-    table: str
+    table: Annotated[str, "The table's name."]
 
 
-class SignalRequest(_Request):
+class SignalRequest(AnyRequest):
     """Something happens in the game."""
 
     op: Literal["signal"]
-    moment: str
+    moment: Annotated[str, "The moment's name."]
     data: NotRequired[Annotated[dict[str, Any] | None, "The moment's fields. Those left out take their defaults."]]
 
 
-class AnswerRequest(_Request):
+class AnswerRequest(AnyRequest):
     """Answer the open question."""
 
     op: Literal["answer"]
-    value: Any
+    value: Annotated[Any, "Each kind of question says what it takes."]
 
 
-class ThrowRequest(_Request):
+class ThrowRequest(AnyRequest):
     """Answer the open dice question from the game's seed."""
 
     op: Literal["throw"]
 
 
-class UseRequest(_Request):
+class UseRequest(AnyRequest):
     """Spend something that the player holds."""
 
     op: Literal["use"]
     rule: RuleName
 
 
-class OverrideRequest(_Request):
+class OverrideRequest(AnyRequest):
     """The game master draws a row without dice, or takes a live rule away."""
 
     op: Literal["grant", "withdraw"]
     rule: RuleName
 
 
-class UndoRequest(_Request):
+class UndoRequest(AnyRequest):
     """Take back the unfinished request, or else the last finished one; or put back what was taken back."""
 
     op: Literal["undo", "redo"]
 
 
-class LookRequest(_Request):
+class LookRequest(AnyRequest):
     """Change nothing. The reply to `state` shows the game, and that to `describe` shows the pack."""
 
     op: Literal["state", "describe"]
@@ -96,6 +101,8 @@ Request = (
     | UndoRequest
     | LookRequest
 )
+JOURNAL_OPS = ("throw", "grant", "withdraw", "redo")
+"""The ops that only a game with a journal takes, since they need its seed or its record."""
 
 
 # ---- A pack's description of itself
@@ -129,12 +136,16 @@ class MomentDescription(TypedDict):
 
 
 class TableDescription(TypedDict):
+    """A table that can be drawn from, and its dice."""
+
     name: str
     title: str
     dice: str
 
 
 class RuleDescription(TypedDict):
+    """A row of a table, a standing rule, an ability or an option."""
+
     name: str
     ref: str
     kind: Literal["row", "rule", "ability", "option"]
@@ -147,11 +158,15 @@ class RuleDescription(TypedDict):
 
 
 class ScaleDescription(TypedDict):
+    """A set of named values, from the lowest to the highest."""
+
     name: str
     values: list[Option]
 
 
 class ThingDescription(TypedDict):
+    """A kind of thing in play, such as a piece, and the fields that each one has."""
+
     name: str
     plural: str
     secret: Annotated[bool, "Whether only its owner sees one."]
@@ -271,6 +286,8 @@ class Accepted(TypedDict):
 
 
 class Reason(TypedDict):
+    """Why a request was refused."""
+
     code: Annotated[str, "For programs, such as bad-answer."]
     message: Annotated[str, "For people."]
     rule: NotRequired[Annotated[str, "The rule that forbids the request, if one does."]]

@@ -10,6 +10,7 @@ import support
 from api import acceptance
 from api.traffic import Wanderer, strict
 from apps.server.running import Server, refusal
+from support import undescribed
 
 ROLL = {"op": "roll", "table": "table_a"}
 SET = {"op": "set", "facts": {"in_formation": True}}
@@ -35,6 +36,12 @@ def test_replies_are_those_of_the_api_with_a_revision(tft, dice):
         changes += reply["ok"] and request["op"] not in ("state", "describe")
         assert reply == twin.send(request) | {"revision": changes}
     assert rulecard.load("tft").restore(tft.http.get(f"{game}/log").text).state() == twin.state()
+
+
+def test_the_servers_own_messages_are_described(tft):
+    definitions = tft.http.get("/openapi.json").json()["components"]["schemas"]
+    own = {name: each for name, each in definitions.items() if name not in rulecard.schema("reply")["$defs"]}
+    assert "GameRequest" in own and undescribed(own) == []
 
 
 def test_every_route_gives_what_the_openapi_document_says(tft):

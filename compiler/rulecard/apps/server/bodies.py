@@ -1,24 +1,15 @@
 """Reads the body of a request."""
 
-import inspect
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
-from rulecard.engine.questions import Refusal, whole
+from rulecard.engine.questions import Refusal
 from rulecard.engine.values import quote
-from rulecard.game.game import read_request
+from rulecard.game.requests import entry_types, read_request
 from rulecard.model import limits
 from rulecard.model.diagnostics import listed
-
-_WANTED: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "dice": (lambda value: value in ("roll", "ask"), '"roll" or "ask"'),
-    "facts": (lambda value: value is None or isinstance(value, dict), "an object"),
-    "player": (lambda value: value is None or isinstance(value, str), "a player's name"),
-    "seed": (lambda value: value is None or whole(value) is not None, "a whole number"),
-}
 
 
 async def _content(request: Request) -> bytes:
@@ -42,14 +33,13 @@ Content = Annotated[bytes, Depends(_content)]
 
 def settings(content: bytes, shape: type) -> dict[str, Any]:
     """A body whose entries are all optional, so that it may also be left out."""
-    body, names = read_request(content) if content.strip() else {}, inspect.get_annotations(shape)
-    takes = listed(map(quote, names))
+    body, entries = read_request(content) if content.strip() else {}, entry_types(shape)
+    takes = listed(map(quote, entries))
     if not isinstance(body, dict):
         raise Refusal("bad-request", f"The body must be an object, which may have {takes}.")
     for name, value in body.items():
-        if name not in names:
+        if name not in entries:
             raise Refusal("bad-request", f"This route takes no {quote(name)}, only {takes}.")
-        fits, wanted = _WANTED[name]
-        if not fits(value):
-            raise Refusal("bad-request", f"{quote(name)} must be {wanted}, not {quote(value)}.")
+        if not entries[name].fits(value):
+            raise Refusal("bad-request", f"{quote(name)} must be {entries[name].words}, not {quote(value)}.")
     return body

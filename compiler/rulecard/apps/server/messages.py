@@ -17,15 +17,21 @@ class GameRequest(TypedDict):
 
 
 class TokenRequest(TypedDict):
-    player: NotRequired[Annotated[str | None, "Without it, the token is the game master's."]]
+    """Whom a new token is for."""
+
+    player: NotRequired[Annotated[str | None, "Without it, the token is the game master's.", "a player's name"]]
 
 
 class DrawRequest(TypedDict):
+    """How a draw outside any game is made."""
+
     seed: NotRequired[Seed]
     facts: NotRequired[Annotated[dict[str, Any] | None, "Set before the roll."]]
 
 
 class Index(TypedDict):
+    """What is served here."""
+
     rulecard: Annotated[str, "The version."]
     title: Annotated[str, "The pack's."]
     openapi: Annotated[str, "The path of this document."]
@@ -46,6 +52,8 @@ class Failure(TypedDict):
 
 
 class GameListing(TypedDict):
+    """One game of the campaign."""
+
     name: str
     title: Annotated[str, "Its pack's."]
     revision: Revision
@@ -53,10 +61,14 @@ class GameListing(TypedDict):
 
 
 class Games(TypedDict):
+    """Every game of the campaign, by name."""
+
     games: list[GameListing]
 
 
 class Token(TypedDict):
+    """A new token, and what it opens."""
+
     token: Annotated[str, "Shown only this once."]
     game: str
     player: str | None
@@ -72,6 +84,8 @@ class Step(TypedDict):
 
 
 class History(TypedDict):
+    """The steps that followed a revision, oldest first."""
+
     revision: Annotated[int, "The last revision given. Send it as `since` next time."]
     more: Annotated[bool, "Whether there are later steps already."]
     steps: list[Step]
@@ -97,6 +111,8 @@ class Assumption(TypedDict):
 
 
 class Draw(TypedDict):
+    """The result of a draw outside any game."""
+
     text: Annotated[str, "The whole result, ready to show."]
     rows: Annotated[list[Row], "Every row that came up, in order. One may send you to another table."]
     effects: list[Effect]

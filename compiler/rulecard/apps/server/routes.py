@@ -18,9 +18,9 @@ from rulecard.engine.questions import Refusal, whole
 from rulecard.engine.values import unknown_name
 from rulecard.game import messages as protocol
 from rulecard.game.description import describe
-from rulecard.game.game import read_request
 from rulecard.game.journal.entries import seen
 from rulecard.game.journal.log import write_log
+from rulecard.game.requests import read_request
 from rulecard.game.store.campaign import Campaign, Receipt, SavedGame, game_name
 from rulecard.game.store.database import StoreError
 from rulecard.model.pack import Pack

@@ -1,7 +1,7 @@
 """A game that writes down each request. To the engine's protocol it adds redo, thrown dice and overrides."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,10 +12,9 @@ from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource, SeededDice
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, step
-from rulecard.engine.values import quote
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
-from rulecard.game.game import Game, Reply, Turn, read_request
+from rulecard.game.game import Game, Reply, Turn
 from rulecard.game.journal.entries import recorded, seen
 from rulecard.game.journal.pages import (
     Entry,
@@ -29,14 +28,12 @@ from rulecard.game.journal.pages import (
     seed_entry,
 )
 from rulecard.game.journal.places import counted, place_in
+from rulecard.game.requests import LOOKING_OPS, Request, logged_request, read_request
 from rulecard.game.saved import carried_over
 from rulecard.model.pack import Pack
 
-LONGEST_REASON = 500
 _OVERRIDES: dict[str, Callable[[str], Action]] = {"grant": Grant, "withdraw": Withdraw}
-_OWN_OPS = {"redo": (), "throw": (), "grant": ("rule",), "withdraw": ("rule",)}
 
-Request = dict[str, Any]
 Compare = Callable[[Pack, Pack], Sequence[str]]
 """What differs between the old rules and the new, a line for each, to tell a game that takes the new."""
 
@@ -46,6 +43,8 @@ def tell_nothing(old: Pack, new: Pack) -> Sequence[str]:
 
 
 class Journal:
+    """A game and its record: one entry for each request that changed it, with the position that this led to."""
+
     def __init__(
         self,
         pack: Pack,
@@ -134,7 +133,7 @@ class Journal:
         try:
             if revision is not None and revision != here.number:
                 raise Refusal("stale", f"The game has moved on: it is at revision {here.number}, not {revision}.")
-            return self._send(here, plain_request(request))
+            return self._send(here, logged_request(request))
         except Refusal as refusal:
             return replies.refusal(here.rules.pack, refusal)
 
@@ -144,8 +143,8 @@ class Journal:
             return self._undo(here, game, request)
         if op == "redo":
             return self._redo(here, game, request)
-        if op in ("state", "describe"):
-            return game.send(_for_engine(request))
+        if op in LOOKING_OPS:
+            return game.send(request)
         seed, rules = self._seed(here.seed), here.rules
         entry: Entry = {"request": request, **seed_entry(seed, here.seed)}
         answered = len(game.open.outcome.answers) + 1 if game.open else 0
@@ -200,7 +199,7 @@ class Journal:
             # The engine decides who may undo, and needs only these two facts of the turn to do so.
             done = Done(here.state, (), None, (), here.latest.saw_secret)
             game.history.append(Turn(here.state, Signal(""), _player(here.latest.request), done))
-        reply = game.send(_for_engine(request))
+        reply = game.send(request)
         if not reply["ok"] or not here.latest:
             return reply
         return self._go_to(replace(self.pages.position(here.latest.before), ahead=here.number), here, request)
@@ -223,50 +222,15 @@ class Journal:
         return replies.reply(game.pack, game.state, game.open, None, _player(request))
 
 
-def plain_request(request: Any) -> Request:
-    """A copy that is sure to be JSON, less the client's own `id`. What the engine checks is left to it."""
-    if not isinstance(request, Mapping) or not isinstance(op := request.get("op"), str):
-        raise Refusal("bad-request", 'A request is an object with an "op", such as {"op": "state"}.')
-    try:
-        kept = {key: value for key, value in request.items() if key != "id" and (value is not None or key == "value")}
-        copy: Request = json.loads(json.dumps(kept, default=_as_dict, allow_nan=False))
-    except (TypeError, ValueError, RecursionError):
-        raise Refusal("bad-request", "This request holds a value that JSON does not have.") from None
-    if op in _OWN_OPS:
-        if missing := [name for name in _OWN_OPS[op] if not isinstance(copy.get(name), str)]:
-            raise Refusal("bad-request", f'"{op}" needs "{missing[0]}", as text.')
-        if extra := [name for name in copy if name not in ("op", "player", "override", *_OWN_OPS[op])]:
-            raise Refusal("bad-request", f'"{op}" takes no {quote(extra[0])}.')
-    if op in _OVERRIDES:
-        copy.setdefault("override", "")
-    if "override" in copy:
-        reason = copy["override"]
-        if "player" in copy:
-            raise Refusal("not-yours", "Only the game master can override. Send the request without `player`.")
-        if not isinstance(reason, str) or not reason.isprintable() or len(reason) > LONGEST_REASON:
-            raise Refusal("bad-request", f'"override" is the reason: one line of at most {LONGEST_REASON} characters.')
-    return copy
-
-
-def _as_dict(value: Any) -> dict[Any, Any]:
-    if not isinstance(value, Mapping):
-        raise TypeError
-    return dict(value)
-
-
 def _player(request: Request) -> str:
     return str(request.get("player", "")).lower()
-
-
-def _for_engine(request: Request) -> Request:
-    return {key: value for key, value in request.items() if key != "override"}
 
 
 def _play(game: Game, request: Request) -> Reply:
     if override := _OVERRIDES.get(request["op"]):
         finished = game.begin(override(request["rule"]))
         return replies.reply(game.pack, game.state, game.open, finished, "")
-    return game.send(_for_engine(request))
+    return game.send(request)
 
 
 def _resumed(position: Position, dice: DiceSource | None) -> Game:

@@ -12,9 +12,10 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.seeded import DiceSource
 from rulecard.game import replies
 from rulecard.game.game import Reply
-from rulecard.game.journal.journal import Compare, Journal, plain_request, tell_nothing
+from rulecard.game.journal.journal import Compare, Journal, tell_nothing
 from rulecard.game.journal.log import Log, same_game
 from rulecard.game.journal.pages import begin, rules_of
+from rulecard.game.requests import LOOKING_OPS, logged_request
 from rulecard.game.store.database import Database, StoreError
 from rulecard.game.store.pages import PagesOnDisk, Texts, packed, unpacked
 from rulecard.model.diagnostics import suggest
@@ -61,12 +62,12 @@ class SavedGame(Journal):
     def exchange(self, request: Any, revision: int | None = None, key: str | None = None) -> Receipt:
         """A request that is sent again with the same `key` acts once. Raises `StoreError`, with nothing changed."""
         database = self._disk.database
-        looking = isinstance(request, dict) and request.get("op") in ("state", "describe")
+        looking = isinstance(request, dict) and request.get("op") in LOOKING_OPS
         try:
             with database.transaction(writing=not looking):
                 if key is None or looking:
                     return Receipt(super().send(request, revision), self.revision)
-                return self._once(plain_request(request), revision, key)
+                return self._once(logged_request(request), revision, key)
         except Refusal as refusal:
             return Receipt(replies.refusal(self.pack, refusal), self.revision)
 
