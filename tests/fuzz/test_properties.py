@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from rulecard.language.data import bundled_packs
 from rulecard.language.formatter.layout import format_text
-from rulecard.language.loading import line_parser, load, rule_files
+from rulecard.language.grammar import line_parser
+from rulecard.language.loading import load
+from rulecard.language.sources import rule_files
 from rulecard.language.syntax.tokens import quoted, scan
 from rulecard.model.stored import pack_to_json
 from support import bundled, pack_of

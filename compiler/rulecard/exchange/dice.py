@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulecard.exchange.drafts import Draft, Rolls
 from rulecard.exchange.rolls import first_of, in_one_run, last_of, overlap
-from rulecard.language.loading import line_parser
+from rulecard.language.grammar import line_parser
 from rulecard.language.syntax.document import parse
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place, listed

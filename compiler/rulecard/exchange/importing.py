@@ -12,7 +12,8 @@ from rulecard.exchange.readers.documents import read_document
 from rulecard.exchange.readers.structured import is_structured, read_structured
 from rulecard.exchange.rolls import is_date, is_day_number, settle_rolls
 from rulecard.exchange.rule_text import rule_text
-from rulecard.language.loading import Source, load_text
+from rulecard.language.loading import load_text
+from rulecard.language.sources import Source
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 
 

@@ -7,28 +7,18 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.state import State
-from rulecard.engine.step import Asked, Done, Refused, first_state, step
+from rulecard.engine.step import Asked, Refused, first_state, step
 from rulecard.engine.values import unknown_name
 from rulecard.game import replies
 from rulecard.game.actions import Action, RollOn, SetFacts, Signal, Use
 from rulecard.game.description import describe
 from rulecard.game.messages import JOURNAL_OPS
 from rulecard.game.requests import LOOKING_OPS, OPS, checked_op, read_request
+from rulecard.game.turns import Turn
 from rulecard.model.pack import Pack
-from rulecard.model.records import record
 
 Reply = dict[str, Any]
 _OPS = tuple(op for op in OPS if op not in JOURNAL_OPS)
-
-
-@record
-class Turn:
-    """One request, with its answers so far, and the state that it started from."""
-
-    before: State
-    action: Action
-    player: str
-    outcome: Done | Asked
 
 
 class Game:

@@ -1,7 +1,7 @@
 """Replies of the protocol. Each shows only what its player may see."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulecard.engine.effects import Effect, seen_by
 from rulecard.engine.program import program_of
@@ -11,12 +11,10 @@ from rulecard.engine.state import ANONYMOUS, State
 from rulecard.engine.step import Asked, Done
 from rulecard.engine.values import collection, described, plain
 from rulecard.game.actions import Signal
+from rulecard.game.turns import Turn
 from rulecard.model import types as t
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Moment
-
-if TYPE_CHECKING:
-    from rulecard.game.game import Turn
 
 
 def refusal(pack: Pack, error: Refusal) -> dict[str, Any]:
@@ -25,7 +23,7 @@ def refusal(pack: Pack, error: Refusal) -> dict[str, Any]:
     return {"ok": False, "error": {"code": error.code, "message": error.message, **named}}
 
 
-def reply(pack: Pack, state: State, unfinished: "Turn | None", finished: "Turn | None", player: str) -> dict[str, Any]:
+def reply(pack: Pack, state: State, unfinished: Turn | None, finished: Turn | None, player: str) -> dict[str, Any]:
     body: dict[str, Any] = {"ok": True, "question": None, "effects": [], "data": None, "rules": rules(pack, state)}
     if unfinished and isinstance(asked := unfinished.outcome, Asked):
         question = asked.question

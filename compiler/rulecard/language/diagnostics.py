@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rulecard.language.loading import Source
+from rulecard.language.sources import Source
 from rulecard.language.syntax.tokens import split_lines
 from rulecard.model.diagnostics import Diagnostic, Place
 

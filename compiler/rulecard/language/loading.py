@@ -3,27 +3,17 @@
 import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rulecard.language.cache import cached
-from rulecard.language.data import bundled_packs, data_folder
+from rulecard.language.data import bundled_packs
+from rulecard.language.sources import Source, rule_files
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 
-if TYPE_CHECKING:
-    from rulecard.language.syntax.parser import LineParser
-
 _RARELY = 200_000  # new objects between collections
-
-
-@record
-class Source:
-    path: Path
-    text: str
 
 
 @record
@@ -33,16 +23,6 @@ class Loaded:
     pack: Pack | None
     diagnostics: tuple[Diagnostic, ...]
     sources: Mapping[str, Source]
-
-
-@cache
-def line_parser() -> "LineParser":
-    import lark
-
-    from rulecard.language.syntax.parser import LineParser
-
-    grammar = (data_folder("grammar") / "rulecard.lark").read_text(encoding="utf-8")
-    return LineParser.from_tables(cached("parser", lark.__version__, lambda: LineParser.from_grammar(grammar).tables()))
 
 
 def load(pack: str | Path, unsaved: Mapping[Path, str] | None = None) -> Loaded:
@@ -89,11 +69,3 @@ def _without_collections() -> Iterator[None]:
     finally:
         if young < _RARELY:
             gc.set_threshold(*thresholds)
-
-
-def rule_files(folder: Path) -> list[Path]:
-    """The files of a folder's pack. Hidden ones are editors' and macOS's leftovers."""
-    files = [
-        each for each in folder.iterdir() if each.suffix.lower() == ".rules" and not each.name.startswith((".", "~"))
-    ]
-    return sorted(files, key=lambda each: (each.stem != "pack", each.name))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rulecard.language.loading import line_parser
+from rulecard.language.grammar import line_parser
 from rulecard.language.syntax.document import parse
 from rulecard.language.syntax.outline import Line, outline, tab_widths
 from rulecard.language.syntax.parsed import Parsed

@@ -9,7 +9,8 @@ from rulecard.language.check.compile import Checked, check_pack, compile_unit
 from rulecard.language.check.overlays import Unit
 from rulecard.language.data import bundled_packs
 from rulecard.language.decoding import read_text
-from rulecard.language.loading import Source, line_parser, rule_files
+from rulecard.language.grammar import line_parser
+from rulecard.language.sources import Source, rule_files
 from rulecard.language.syntax.document import parse
 from rulecard.language.syntax.tree import Document, Parent
 from rulecard.model import limits

@@ -8,8 +8,10 @@ from typing import TypedDict
 from rulecard.language.check.compile import compile_unit
 from rulecard.language.check.overlays import Unit
 from rulecard.language.data import bundled_packs
-from rulecard.language.loading import Loaded, Source, line_parser
+from rulecard.language.grammar import line_parser
+from rulecard.language.loading import Loaded
 from rulecard.language.reader import Reader
+from rulecard.language.sources import Source
 from rulecard.language.syntax.document import parse
 from rulecard.language.syntax.tokens import quoted
 from rulecard.language.syntax.tree import Parent

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from rulecard.language.loading import line_parser
+from rulecard.language.grammar import line_parser
 from support import ROOT, npm_package, program
 
 EXTENSION = ROOT / "grammar/vscode"

@@ -10,7 +10,8 @@ import pytest
 from rulecard.exchange.importing import import_text
 from rulecard.language.diagnostics import Reporter
 from rulecard.language.explanations import explanations
-from rulecard.language.loading import line_parser, load, load_text
+from rulecard.language.grammar import line_parser
+from rulecard.language.loading import load, load_text
 from support import ROOT
 
 HERE = Path(__file__).parent

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rulecard.apps.lsp.project import OpenFile
 from rulecard.apps.lsp.symbols import fitting
 from rulecard.language.data import bundled_packs
-from rulecard.language.loading import line_parser
+from rulecard.language.grammar import line_parser
 from rulecard.language.parsed_lines import read
 from rulecard.language.syntax.tokens import Token, split_lines
 from rulecard.model.rules import LIFECYCLE

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from rulecard.apps.lsp.symbols import Symbol, symbols_of
 from rulecard.language.decoding import read_text
-from rulecard.language.loading import Loaded, Source, load, load_text, rule_files
+from rulecard.language.loading import Loaded, load, load_text
 from rulecard.language.parsed_lines import ReadText, read
+from rulecard.language.sources import Source, rule_files
 from rulecard.language.syntax.outline import Line
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake

@@ -14,7 +14,7 @@ from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, step
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
-from rulecard.game.game import Game, Reply, Turn
+from rulecard.game.game import Game, Reply
 from rulecard.game.journal.entries import recorded, seen
 from rulecard.game.journal.pages import (
     Entry,
@@ -30,6 +30,7 @@ from rulecard.game.journal.pages import (
 from rulecard.game.journal.places import counted, place_in
 from rulecard.game.requests import LOOKING_OPS, Request, logged_request, read_request
 from rulecard.game.saved import carried_over
+from rulecard.game.turns import Turn
 from rulecard.model.pack import Pack
 
 _OVERRIDES: dict[str, Callable[[str], Action]] = {"grant": Grant, "withdraw": Withdraw}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rulecard.language.loading import Source
+from rulecard.language.sources import Source
 from rulecard.language.writing import write_atomically
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_to_json

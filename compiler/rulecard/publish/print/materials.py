@@ -6,7 +6,7 @@ from pathlib import Path
 from rulecard.language.data import data_folder
 from rulecard.language.decoding import read_text
 from rulecard.language.diagnostics import shown_path
-from rulecard.language.loading import Source
+from rulecard.language.sources import Source
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.publish.print.limits import PICTURE_BYTES
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings

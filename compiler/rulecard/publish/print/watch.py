@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from rulecard.language.loading import Loaded, rule_files
+from rulecard.language.loading import Loaded
+from rulecard.language.sources import rule_files
 from rulecard.publish.print.materials import pack_templates, picture_path
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import book_of

@@ -12,8 +12,8 @@ from mkdocs.commands.build import build as run_mkdocs
 from mkdocs.config import load_config
 
 from rulecard.language.data import data_folder
-from rulecard.language.loading import Source
 from rulecard.language.shelf import Shelf
+from rulecard.language.sources import Source
 from rulecard.model.pack import Pack
 from rulecard.publish.print.build import build as build_printouts
 from rulecard.publish.print.html import page_script

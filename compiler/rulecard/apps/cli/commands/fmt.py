@@ -8,7 +8,8 @@ import click
 from rulecard.apps.cli.common import count, say, show_diagnostics
 from rulecard.language.decoding import decode, read_text
 from rulecard.language.formatter.layout import Unformattable, format_text
-from rulecard.language.loading import Loaded, Source, rule_files
+from rulecard.language.loading import Loaded
+from rulecard.language.sources import Source, rule_files
 from rulecard.language.writing import write_atomically
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
