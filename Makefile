@@ -4,10 +4,18 @@ BIN := .venv/bin
 # Without bytecode, every process that a test or a benchmark starts would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench docs pictures
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+# The tests that print, or start a browser, a server or pip, or play many games.
+SLOW := tests/publish tests/apps/server tests/apps/cli/test_installed.py tests/apps/lsp/test_textmate.py \
+  tests/docs/test_manual.py tests/api/test_schemas.py tests/analysis/test_simulation.py tests/fuzz
+
+.PHONY: demo quick test lint bench docs pictures venv
 
 demo: .venv/.installed
 	$(BIN)/rulecard build tft -o out
+
+quick: .venv/.dev-installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q -n auto $(addprefix --ignore=,$(SLOW))
 
 test: .venv/.dev-installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest -q -n auto
@@ -27,13 +35,19 @@ docs: .venv/.dev-installed
 pictures: .venv/.dev-installed
 	$(BIN)/python site/docs/pictures/remake.py
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Keeps a .venv that works. Otherwise makes a whole one, or none.
+venv:
+	@$(BIN)/python $(NEW_ENOUGH) && exit; \
+	$(PYTHON) $(NEW_ENOUGH) || { \
+	  echo "Rulecard needs Python 3.11 or newer, and $(PYTHON) is $$($(PYTHON) -V 2>&1 | grep ^Python || echo missing)." >&2; \
+	  echo "Install a newer one, and name it if need be: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; \
+	  exit 1; }; \
+	$(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }
 
-.venv/.installed: pyproject.toml | $(BIN)/python
+.venv/.installed: pyproject.toml | venv
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.dev-installed: pyproject.toml | $(BIN)/python
+.venv/.dev-installed: pyproject.toml | venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
