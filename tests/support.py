@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from rulecard.game.game import Game
-from rulecard.language.diagnostics import Reporter
+from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load, load_text
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -52,8 +52,8 @@ def rulecard(*arguments, **options):
 
 
 def checked(loaded):
-    reporter = Reporter(loaded.sources)
-    assert loaded.pack, "\n\n".join(map(reporter.text, loaded.diagnostics))
+    writer = DiagnosticWriter(loaded.sources)
+    assert loaded.pack, "\n\n".join(map(writer.text, loaded.diagnostics))
     return loaded.pack
 
 

@@ -238,7 +238,7 @@ def test_a_dask_cluster_gives_the_output_of_one_worker():
 
 
 def test_a_cluster_with_no_workers_is_not_waited_for(monkeypatch):
-    monkeypatch.setattr(executors, "PATIENCE", 1)
+    monkeypatch.setattr(executors, "CONNECT_TIMEOUT", 1)
     with (
         local_cluster(0) as cluster,
         pytest.raises(SimulationError, match="has no workers"),

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from rulecard.game.examples import run_examples
-from rulecard.language.diagnostics import Reporter
+from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load
 from support import ROOT
 
@@ -41,7 +41,7 @@ def test_snippet(files, name, is_mistaken, tmp_path):
     if is_mistaken:
         assert loaded.diagnostics
         return
-    assert loaded.pack, "\n\n".join(map(Reporter(loaded.sources).text, loaded.diagnostics))
+    assert loaded.pack, "\n\n".join(map(DiagnosticWriter(loaded.sources).text, loaded.diagnostics))
     if any(not example.inherited for example in loaded.pack.examples):
         failed = [each for each in run_examples(loaded.pack) if each.outcome == "failed"]
         assert [(each.example.title, each.expected, each.found) for each in failed] == []

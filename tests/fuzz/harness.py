@@ -12,7 +12,7 @@ from rulecard.engine.seeded import SeededDice
 from rulecard.game.examples import run_examples
 from rulecard.game.game import Game
 from rulecard.language.check.compile import check_pack
-from rulecard.language.diagnostics import Reporter
+from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.loading import load
 from rulecard.model import types as t
@@ -89,7 +89,7 @@ def try_text(text):
     loaded = load_beside_seeds(text)
     assert loaded.pack or loaded.diagnostics
     for diagnostic in loaded.diagnostics:
-        assert Reporter(loaded.sources).text(diagnostic) and diagnostic.hint, diagnostic
+        assert DiagnosticWriter(loaded.sources).text(diagnostic) and diagnostic.hint, diagnostic
     return loaded.pack
 
 

@@ -45,12 +45,14 @@ _HEADINGS = {
 
 
 class Answer(NamedTuple):
+    """The answer to a query about odds, as JSON and as lines of text."""
+
     data: dict[str, Any]
     lines: list[str]
 
 
 def _charted(rows: Sequence[tuple[str, Fraction, str]], exact: bool = True, full: Fraction | None = None) -> list[str]:
-    """Each row is a short key, a chance and a label."""
+    """The lines of a bar chart. Each row is a short key, a chance and a label."""
     full = full or max((chance for _, chance, _ in rows), default=Fraction(1))
     cells = [
         (key, fraction(chance) if exact else "", percent(chance), bar(chance, full, 12), label)
@@ -60,7 +62,7 @@ def _charted(rows: Sequence[tuple[str, Fraction, str]], exact: bool = True, full
 
 
 def for_dice(name: str, ways: Ways, as_json: bool) -> Answer:
-    """There may be millions of results, so only the form that is wanted is made."""
+    """The odds of dice. There may be millions of results, so only the form that is wanted is made."""
     results, total = sorted(ways), sum(ways.values())
     if isinstance(results[0], bool):
         chance = Fraction(ways.get(True, 0), total)
@@ -109,7 +111,8 @@ def for_table(table: Table, rows: Sequence[tuple[Rule, Fraction]], modifier: int
     if modifier:
         uncovered = 1 - sum(chance for _, chance in rows)
         data |= {"modifier": modifier, "uncovered": str(uncovered)}
-        shown += [("", Fraction(uncovered), "(a roll between two rows)")] * bool(uncovered)
+        if uncovered:
+            shown.append(("", Fraction(uncovered), "(a roll between two rows)"))
         dice += f", {modifier:+} on the roll; past either end, it reads as that end"
     return Answer(data, [f"{table.title} ({dice})", *_charted(shown)])
 
@@ -183,7 +186,7 @@ class Words:
         )
 
     def for_forecast(self, heading: str, forecast: Forecast) -> Answer:
-        """What is sure to change is only in the data: it is mostly the game's book-keeping."""
+        """A forecast as an answer. What is sure to change is only in the data: it is mostly the game's book-keeping."""
         chances, exact = forecast.chances, not forecast.unexplored
         order = {name: position for position, name in enumerate([*self.pack.rules, *self._labels])}
 
@@ -207,7 +210,7 @@ class Words:
                 self.outcome(each) for each in settled if each.value is not None and each.value is not False
             )
             lines += ["", *textwrap.wrap(f"In every case: {sure}.", 100)] if sure else []
-            lines += ["", "Nothing is left to chance."] * (not shown)
+            lines += [] if shown else ["", "Nothing is left to chance."]
         else:
             lines += _charted([("", chances[each], self.outcome(each)) for each in shown], exact)
         listed = [

@@ -11,7 +11,10 @@ from rulecard.wording.lexicon import Lexicon, Subject
 
 @dataclass
 class Assumptions:
-    """A fact takes its usual value. A choice takes the first of `preferred` that is on offer, or else its default."""
+    """The answers that are given in a player's stead, and a list of them.
+
+    A fact takes its usual value. A choice takes the first of `preferred` that is on offer, or else its default.
+    """
 
     pack: Pack
     holds: bool = True

@@ -13,6 +13,8 @@ _SHORT = 32  # a value up to this long is compared on one line
 
 
 class _Markup(NamedTuple):
+    """How one style escapes text, and marks up each kind of line."""
+
     escape: Callable[[str], str]
     heading: str
     section: str
@@ -31,10 +33,10 @@ _MARKUP = {
 def changelog(old: Pack, new: Pack, style: Style = "text") -> str:
     markup = _MARKUP[style]
     was, now = (f"{pack.title} {pack.version}".strip() for pack in (old, new))
-    found = differences(old, new)
+    found, since = differences(old, new), "" if was == now else f" from {was}"
     if not found:
-        return markup.escape(f"{now}: no rule differs" + f" from {was}" * (was != now) + ".") + "\n"
-    lines = [markup.heading.format(markup.escape(f"{now}: what has changed" + f" from {was}" * (was != now)))]
+        return markup.escape(f"{now}: no rule differs{since}.") + "\n"
+    lines = [markup.heading.format(markup.escape(f"{now}: what has changed{since}"))]
     for section, inside in groupby(found, key=lambda each: each.section):
         lines.append(markup.section.format(markup.escape(section)))
         for difference in inside:

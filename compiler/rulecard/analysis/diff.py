@@ -24,7 +24,10 @@ _UNPRINTED = ("fact", "value", "action", "slots", "scale", "period", "moment", "
 
 @dataclass(frozen=True)
 class Detail:
-    """`before` is "" for what is new, and `after` for what is gone. Both are "" for a change that no text shows."""
+    """One aspect of a difference.
+
+    `before` is "" for what is new, and `after` for what is gone. Both are "" for a change that no text shows.
+    """
 
     aspect: str
     before: str
@@ -33,6 +36,8 @@ class Detail:
 
 @dataclass(frozen=True)
 class Difference:
+    """A rule, a table or a declaration that was added, changed or removed."""
+
     how: Literal["added", "changed", "removed"]
     section: str
     title: str
@@ -56,13 +61,18 @@ class _Item:
 
 @dataclass(frozen=True)
 class _Group:
+    """The items of one section of a chart."""
+
     title: str
     items: list[_Item] = field(default_factory=list)
     whole: _Item | None = None  # a table, apart from its rows
 
 
 def differences(old: Pack, new: Pack) -> tuple[Difference, ...]:
-    """In the order of the new pack's chart. Examples, scripts and the layout of printouts are not compared."""
+    """What differs between two packs.
+
+    In the order of the new pack's chart. Examples, scripts and the layout of printouts are not compared.
+    """
     before, after = _groups(old), _groups(new)
     found: list[Difference] = []
     for key in after | before:
@@ -82,7 +92,10 @@ def summaries(old: Pack, new: Pack) -> list[str]:
 
 
 def _paired(old: list[_Item], new: list[_Item]) -> list[tuple[_Item | None, _Item | None]]:
-    """Players know a row by its title, and failing that by its roll. Its name may be only its lowest roll."""
+    """Each old item with the new one that it became.
+
+    Players know a row by its title, and failing that by its roll. Its name may be only its lowest roll.
+    """
     keys: list[Callable[[_Item], object]] = [
         lambda item: (item.name, item.title),
         lambda item: item.title,

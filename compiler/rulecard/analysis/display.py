@@ -10,7 +10,7 @@ _LONGEST_FRACTION = 10**11
 
 
 def percent(chance: Fraction | float, places: int = 1) -> str:
-    """Never rounded to impossible, or to certain."""
+    """A chance as a percentage, never rounded to impossible or to certain."""
     step = 10**-places
     if 0 < chance * 100 < step / 2:
         return f"<{step:.{places}f}%"
@@ -20,7 +20,7 @@ def percent(chance: Fraction | float, places: int = 1) -> str:
 
 
 def fraction(chance: Fraction) -> str:
-    """Blank if it is too long to mean anything to a reader."""
+    """A chance as a fraction, or blank if that is too long to mean anything to a reader."""
     return str(chance) if chance.denominator < _LONGEST_FRACTION else ""
 
 

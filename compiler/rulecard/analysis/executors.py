@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from rulecard.analysis.simulation import SimulationError, Workers
 
-PATIENCE = 10
+CONNECT_TIMEOUT = 10
 """Seconds to wait for a scheduler, and then for its first worker."""
 
 
@@ -21,7 +21,7 @@ def cores() -> int:
 
 @contextmanager
 def processes(count: int) -> Iterator[Workers | None]:
-    """None for one, which is this process."""
+    """A pool of worker processes. None if one is enough, which is then this process."""
     if count == 1:
         yield None
         return
@@ -50,12 +50,12 @@ def cluster(address: str) -> Iterator[Workers]:
     from distributed import Client
 
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise SimulationError(f"There is no Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=PATIENCE)
+            client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
         except TimeoutError:
             raise SimulationError(f"The Dask scheduler at {address} has no workers.") from None
         try:

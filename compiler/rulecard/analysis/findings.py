@@ -32,6 +32,8 @@ class Figures:
 
 @dataclass(frozen=True)
 class Finding:
+    """The figures for one measure: for the pack, and for the one that it is compared with."""
+
     measure: Measure
     label: str
     by: str  # the label of the rule that made a change
@@ -43,6 +45,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Side:
+    """One of the packs in a simulation, and its script."""
+
     pack: Pack
     script: Script
 
@@ -61,8 +65,8 @@ class Side:
             when = phrases.binding({"this": "it"}).condition(script.hold_if) if script.hold_if else "always"
             holds = {"always": "Whatever can be held is held.", "never": "Nothing is held."}
             lines.append(holds.get(when, f"A rule is held if {when}."))
-        liked = ", else ".join(map(phrases.noun, script.prefers))
-        return [*lines, f"A choice takes {liked}{', else ' * bool(liked)}its first option."]
+        liked = ", else ".join([*map(phrases.noun, script.prefers), "its first option"])
+        return [*lines, f"A choice takes {liked}."]
 
     def to_json(self) -> dict[str, Any]:
         pack = self.pack
@@ -71,6 +75,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Findings:
+    """All that a simulation found."""
+
     sides: tuple[Side, ...]
     runs: int
     seed: int
@@ -123,17 +129,19 @@ class Findings:
         for each in self.found.values():
             sides = filter(None, (each.ours, each.theirs, each.difference))
             numbers = [number for side in sides for number in (*_rounded(side.share), *_rounded(side.mean))]
-            writer.writerow([*each.measure, _inert(each.label), *numbers, *[int(each.is_clear)] * len(self.sides[1:])])
+            writer.writerow(
+                [*each.measure, _not_a_formula(each.label), *numbers, *[int(each.is_clear)] * len(self.sides[1:])]
+            )
         return text.getvalue()
 
 
 def _rounded(estimate: Estimate) -> list[float]:
-    """To a few figures, which also hides how one machine's square roots differ from another's."""
+    """An estimate to a few figures, which also hides how one machine's square roots differ from another's."""
     return [float(f"{number:.7g}") for number in estimate]
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet must not take a title for a formula."""
+def _not_a_formula(text: str) -> str:
+    """The text in a form that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

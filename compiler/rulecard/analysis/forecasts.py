@@ -43,7 +43,10 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
-    """Each chance may be too low by as much as `unexplored`, which is 0 unless a loop had to be left off."""
+    """The chance of each outcome.
+
+    Each chance may be too low by as much as `unexplored`, which is 0 unless a loop had to be left off.
+    """
 
     chances: dict[Outcome, Fraction]
     unexplored: Fraction
@@ -68,6 +71,8 @@ class Goal:
 
 
 class Reached(NamedTuple):
+    """The chance of coming to a goal within a number of tries."""
+
     within: int
     chance: Fraction
     unexplored: Fraction
@@ -114,7 +119,7 @@ def after_signal(pack: Pack, state: State, signal: Signal, assumptions: Assumpti
 
 
 def rows_in_a_game(pack: Pack, state: State, table: Table, modifier: int, assumptions: Assumptions) -> Forecast:
-    """For a table whose roll depends on the game. It has a row for every number, so any modifier fits."""
+    """The chances of a table whose roll depends on the game. Every number has a row, so any modifier fits."""
 
     def bare(node: Any) -> Any:
         if isinstance(node, Table) and node.name == table.name:
@@ -145,7 +150,7 @@ class Reaching:
         between: Sequence[Signal],
         assumptions: Assumptions,
     ) -> None:
-        self.walk = Walk(pack, assumptions, [goal.name] * (goal.kind == "fact"))
+        self.walk = Walk(pack, assumptions, [goal.name] if goal.kind == "fact" else [])
         self.refusals: dict[str, None] = {}  # a refused request changes nothing, and uses up its try
         self._goal, self._actions = goal, (*between, attempt)
         self._key = Sameness(

@@ -8,6 +8,8 @@ CONFIDENCE = 0.95
 
 
 class Estimate(NamedTuple):
+    """A figure, and the ends of its confidence interval."""
+
     value: float
     low: float
     high: float

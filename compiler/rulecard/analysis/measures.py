@@ -50,6 +50,8 @@ def field_of(pack: Pack, name: str) -> Field | None:
 
 
 class Measurer:
+    """Counts each measure in the effects of one run."""
+
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._lasting: dict[str, bool] = {}

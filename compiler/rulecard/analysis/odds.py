@@ -27,7 +27,7 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 class NoOdds(Exception):
-    """The message says why the odds can't be given."""
+    """Odds that can't be given. The message says why."""
 
 
 class NeedsAGame(NoOdds):
@@ -35,7 +35,10 @@ class NeedsAGame(NoOdds):
 
 
 def row_chances(table: Table, modifier: int = 0) -> list[tuple[Rule, Fraction]]:
-    """A modified roll past either end of the table reads as that end. One between two rows counts for neither."""
+    """The chance of each row.
+
+    A modified roll past either end of the table reads as that end. One between two rows counts for neither.
+    """
     ways = ways_of(table.dice)
     results = sorted(ways)
     running = [0, *accumulate(ways[result] for result in results)]
@@ -53,7 +56,7 @@ def row_chances(table: Table, modifier: int = 0) -> list[tuple[Rule, Fraction]]:
 
 
 def chances_by_name(table: Table) -> dict[str, Fraction]:
-    """Empty if the table has no odds of its own."""
+    """The chance of each row, by its name. Empty if the table has no odds of its own."""
     try:
         return {row.name: chance for row, chance in row_chances(table)}
     except NoOdds:
@@ -61,7 +64,7 @@ def chances_by_name(table: Table) -> dict[str, Fraction]:
 
 
 def ways_of(expression: Expression) -> Ways:
-    """The results of a comparison are True and False."""
+    """The number of ways to get each result. The results of a comparison are True and False."""
     match expression:
         case Number(value):
             return {value: 1}

@@ -23,10 +23,12 @@ _BATCHES_AHEAD = 3  # for each worker
 
 
 class SimulationError(Exception):
-    """The message is for the user."""
+    """A simulation that can't be started or finished. The message is for the user."""
 
 
 class Workers(NamedTuple):
+    """An executor, and how many batches it plays at once."""
+
     executor: Executor
     size: int
 
@@ -54,7 +56,7 @@ def script_named(packs: Sequence[Pack], name: str | None) -> str:
 
 
 def dice_for(seed: int, run: int) -> SeededDice:
-    """Hashed, so that neighbouring seeds share no runs."""
+    """The dice of one run. Their seed is hashed, so that neighbouring seeds share no runs."""
     return SeededDice(int.from_bytes(hashlib.blake2b(f"{seed} {run}".encode(), digest_size=8).digest()))
 
 
@@ -66,7 +68,10 @@ def simulate(
     workers: Workers | None = None,
     progress: Callable[[int], object] = lambda _: None,
 ) -> Tally:
-    """One pack, or two on the same dice. With no `workers`, in this process. `progress` gets the runs done so far."""
+    """The tally of many runs of a script.
+
+    One pack, or two on the same dice. With no `workers`, in this process. `progress` gets the runs done so far.
+    """
     if workers:
         parts = _shared_out(_Job(__version__, tuple(map(pack_to_json, packs)), script, seed), runs, workers)
     else:
@@ -79,7 +84,10 @@ def simulate(
 
 
 def _batches(runs: int, workers: int) -> Iterator[range]:
-    """Small at first, so that progress shows at once, and at the end, so that the workers finish together."""
+    """The runs in batches.
+
+    Small at first, so that progress shows at once, and at the end, so that the workers finish together.
+    """
     first = 0
     while first < runs:
         size = max(_FIRST_BATCH, min(_LARGEST_BATCH, first // workers, (runs - first) // (2 * workers)))
@@ -88,7 +96,10 @@ def _batches(runs: int, workers: int) -> Iterator[range]:
 
 
 def _shared_out(job: _Job, runs: int, workers: Workers) -> Iterator[Tally]:
-    """In order, so the first run to fail is the one reported. Only a few batches exist at any time."""
+    """The tally of each batch, from the workers.
+
+    In order, so the first run to fail is the one reported. Only a few batches exist at any time.
+    """
     waiting: deque[Future[Tally]] = deque()
     try:
         for batch in _batches(runs, workers.size):

@@ -17,13 +17,13 @@ def as_share(estimate: Estimate, signed: bool = False) -> str:
 
 
 def as_mean(estimate: Estimate, signed: bool = False, places: int | None = None) -> str:
-    """Unless told otherwise, to about two figures of its margin."""
+    """A mean with its margin. Unless told otherwise, to about two figures of its margin."""
     places = min(max(1 - floor(log10(estimate.margin)), 0), 6) if places is None else places
-    return f"{estimate.value:{'+' * signed}.{places}f} ±{max(estimate.margin, 10**-places):.{places}f}"
+    return f"{estimate.value:{'+' if signed else ''}.{places}f} ±{max(estimate.margin, 10**-places):.{places}f}"
 
 
 def places_for(runs: int) -> int:
-    """Enough for a column of rare things."""
+    """The number of decimal places that a column of rare things needs."""
     return max(2, len(str(runs - 1)) // 2 + 1)
 
 
@@ -39,7 +39,7 @@ def described(finding: Finding) -> str:
 
 
 def differences(findings: Findings) -> list[Finding]:
-    """The clear ones, less the breakdowns of others."""
+    """The clear differences between two packs, less those that break down another."""
     found = (each for key, each in findings.found.items() if key.kind != "draws" and not key.by)
     return [each for each in found if each.is_clear]
 
@@ -47,7 +47,7 @@ def differences(findings: Findings) -> list[Finding]:
 def assumed_values(findings: Findings) -> list[tuple[str, str]]:
     ours, theirs = findings.sides[0].values, findings.sides[-1].values
     return [
-        (name, value + f" (against {theirs[name]})" * (theirs.get(name, value) != value) if name in theirs else value)
+        (name, value if theirs.get(name, value) == value else f"{value} (against {theirs[name]})")
         for name, value in ours.items()
     ]
 
@@ -61,7 +61,7 @@ def summary(findings: Findings) -> str:
     side, other = findings.sides[0], findings.sides[1:]
     lines = [
         side.pack.title + "".join(f", against {each.pack.title}" for each in other),
-        f"{side.script.title}: {findings.runs:,} run{'s' * (findings.runs != 1)} from seed {findings.seed}."
+        f"{side.script.title}: {findings.runs:,} {'run' if findings.runs == 1 else 'runs'} from seed {findings.seed}."
         f" ± marks {CONFIDENCE:.0%} confidence.",
         *(_compared(findings) if other else _rules(findings) + _changes(findings)),
         "",

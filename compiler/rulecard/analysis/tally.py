@@ -11,6 +11,8 @@ Counts = Mapping[Measure, int]
 
 @dataclass
 class Sums:
+    """For each measure, the sums over runs from which its share, mean and variance are worked out."""
+
     runs: Counter[Measure] = field(default_factory=Counter)  # in which the measure was not 0
     total: Counter[Measure] = field(default_factory=Counter)
     squares: Counter[Measure] = field(default_factory=Counter)
@@ -30,7 +32,10 @@ class Sums:
 
 @dataclass
 class Tally:
-    """`ours` is the pack's. With another pack, the rest hold its sums, and those of the differences run by run."""
+    """The sums of some runs.
+
+    `ours` is the pack's. With another pack, the rest hold its sums, and those of the differences run by run.
+    """
 
     runs: int = 0
     ours: Sums = field(default_factory=Sums)

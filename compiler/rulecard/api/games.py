@@ -11,7 +11,9 @@ from rulecard.game.journal.log import write_log
 
 
 class Game:
-    """Made by `Pack.start` or `Pack.restore`. Use one from one thread at a time.
+    """A game in progress.
+
+    Made by `Pack.start` or `Pack.restore`. Use one from one thread at a time.
 
     A request that is refused raises `Refused`, and changes nothing. With `player`, a request is that player's, and its
     reply holds only what they may see; without, it is the game master's.

@@ -17,7 +17,7 @@ from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import LogError, read_log
 from rulecard.language import loading as packs
 from rulecard.language.decoding import decode
-from rulecard.language.diagnostics import Reporter, diagnostic_json
+from rulecard.language.diagnostics import DiagnosticWriter, diagnostic_json
 from rulecard.model import pack as model
 from rulecard.model.diagnostics import Mistake
 
@@ -107,6 +107,7 @@ def _checked(loaded: packs.Loaded) -> Pack:
     if loaded.pack:
         return Pack(loaded.pack, diagnostics)
     errors = [each for each in loaded.diagnostics if each.severity == "error"]
-    shown = list(map(Reporter(loaded.sources).text, errors[:_MOST_SHOWN]))
-    shown += [f"… and {len(errors) - len(shown):,} more."] * (len(errors) > len(shown))
+    shown = list(map(DiagnosticWriter(loaded.sources).text, errors[:_MOST_SHOWN]))
+    if more := len(errors) - len(shown):
+        shown.append(f"… and {more:,} more.")
     raise PackError("\n\n".join(shown), diagnostics)

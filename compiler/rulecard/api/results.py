@@ -39,7 +39,7 @@ class GainedRule:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reply:
-    """While `question` is open, `effects` is empty and `data` is None."""
+    """What a request did. While `question` is open, `effects` is empty and `data` is None."""
 
     question: Question | None
     effects: tuple[Effect, ...]

@@ -32,13 +32,14 @@ class Game:
         self.open: Turn | None = None
 
     def send_line(self, line: str | bytes) -> Reply:
-        """A request as JSON text."""
+        """The reply to a request that is JSON text."""
         try:
             return self.send(read_request(line))
         except Refusal as refusal:
             return replies.refusal(self.pack, refusal)
 
     def send(self, request: Any) -> Reply:
+        """The reply to a request. A refusal is returned, not raised."""
         try:
             op, player = checked_op(request, _OPS), self._player(request.get("player"))
             finished = None

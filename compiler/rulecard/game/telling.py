@@ -17,12 +17,17 @@ _STYLES: dict[str, Style] = {"drawn": "drawn", "flavour": "flavour", "rolled": "
 
 
 class Line(NamedTuple):
+    """A line to show a player, and its style."""
+
     style: Style
     text: str
 
 
 def effect_lines(effects: Iterable[Told], dice: bool = False, after: str = "") -> list[Line]:
-    """In order, but with what lapsed at the end. `after` is the rule that the line before these was about."""
+    """Effects as lines to show.
+
+    In order, but with what lapsed at the end. `after` is the rule that the line before these was about.
+    """
     lines: list[Line] = []
     shown: list[Any] = []
     for told in (each for each in effects if not _is_quiet(each)):
@@ -95,7 +100,7 @@ def fact_words(pack: Pack, name: str, value: Any) -> str:
 
 
 def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) -> str:
-    """Without `details`, nothing that the request gave, which may be a secret."""
+    """A request as a sentence. Without `details`, nothing that the request gave, which may be a secret."""
     op = request["op"]
     if op == "set":
         facts = [fact_words(pack, name, value) for name, value in request["facts"].items()] if details else []
@@ -112,7 +117,8 @@ def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) 
         field = pack.facts[field.name] if field and not field.type else field
         if field and value is not None and field.name not in pack.periods and (words := _given(pack, field, value)):
             given.append(words)
-    return english.sentence(happening(Phrases(pack), moment) + f": {'; '.join(given)}" * bool(given))
+    event = happening(Phrases(pack), moment)
+    return english.sentence(f"{event}: {'; '.join(given)}" if given else event)
 
 
 def _given(pack: Pack, field: Field, value: Any) -> str:

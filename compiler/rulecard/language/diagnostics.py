@@ -41,7 +41,7 @@ def diagnostic_json(diagnostic: Diagnostic, sources: Mapping[str, Source]) -> di
     }
 
 
-class Reporter:
+class DiagnosticWriter:
     """Writes diagnostics with the source line and a pointer."""
 
     def __init__(self, sources: Mapping[str, Source]) -> None:

@@ -209,7 +209,7 @@ class TestAFileThatCannotBeUsed:
 
     @pytest.mark.parametrize("lock", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE"])
     def test_locked(self, path, whole, monkeypatch, lock):
-        monkeypatch.setattr(database, "PATIENCE", 0.05)
+        monkeypatch.setattr(database, "LOCK_TIMEOUT", 0.05)
         with closing(sqlite3.connect(path)) as other:
             other.execute(lock)
             assert self.outcome(path) == "locked"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rulecard.exchange.importing import import_text
-from rulecard.language.diagnostics import Reporter
+from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.explanations import explanations
 from rulecard.language.grammar import line_parser
 from rulecard.language.loading import load, load_text
@@ -45,7 +45,7 @@ def test_message(name, snapshot):
     assert found.diagnostics
     files = sorted(path.iterdir()) if path.is_dir() else [path]
     source = "\n".join(f"# {file.name}\n" * path.is_dir() + file.read_text(encoding="utf-8") for file in files)
-    messages = "\n\n".join(map(Reporter(found.sources).text, found.diagnostics))
+    messages = "\n\n".join(map(DiagnosticWriter(found.sources).text, found.diagnostics))
     assert snapshot == f"{source}\n" + re.sub(r"--> .*[/\\](?=[\w.]+)", "--> ", messages)
 
 
@@ -59,7 +59,7 @@ def test_every_code_has_a_mistaken_file():
 def test_message_of_importing(code, snapshot):
     sample = explanations()[code].wrong
     found = import_text(sample.text, sample.file)
-    assert snapshot == f"{sample.text}\n" + "\n\n".join(map(Reporter(found.sources).text, found.notes))
+    assert snapshot == f"{sample.text}\n" + "\n\n".join(map(DiagnosticWriter(found.sources).text, found.notes))
 
 
 def test_every_code_in_the_compiler_is_explained():

@@ -30,7 +30,7 @@ class Table:
         if not journal.position.rules.same_as(journal.current):
             period = english.spaced(self.pack.longest_period) or "game"
             notes = [Line("note", f"The site's rules have changed. This {period} keeps its own; the next takes them.")]
-        return self._sit_down(journal, found.name, (journal.revision + 1) * is_kept, notes)
+        return self._sit_down(journal, found.name, journal.revision + 1 if is_kept else 0, notes)
 
     def enter(self, text: str) -> Shown:
         shown, journal = self._shown(self.companion.enter(text)), self.companion.journal

@@ -33,7 +33,7 @@ def default_campaign() -> Path:
 
 @contextmanager
 def opened(path: Path | None, create: bool = False) -> Iterator["Campaign"]:
-    """Whatever goes wrong with the file ends the command, with its message."""
+    """The open campaign. Whatever goes wrong with the file ends the command, with its message."""
     from rulecard.analysis.diff import summaries
     from rulecard.game.store.campaign import Campaign
     from rulecard.game.store.database import StoreError

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from rulecard.language.diagnostics import Reporter, plain
+from rulecard.language.diagnostics import DiagnosticWriter, plain
 from rulecard.language.loading import Loaded, load
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
@@ -47,10 +47,10 @@ def needs_extra(extra: str, *modules: str) -> None:
 
 
 def show_diagnostics(loaded: Loaded, warnings: bool = True) -> None:
-    reporter = Reporter(loaded.sources)
+    writer = DiagnosticWriter(loaded.sources)
     shown = [each for each in loaded.diagnostics if warnings or each.severity == "error"]
     for diagnostic in shown[:MOST_SHOWN]:
-        heading, _, rest = reporter.text(diagnostic).partition(": ")
+        heading, _, rest = writer.text(diagnostic).partition(": ")
         click.echo(
             f"{click.style(heading, fg='red' if diagnostic.severity == 'error' else 'yellow', bold=True)}: {rest}\n",
             err=True,
@@ -68,7 +68,7 @@ def load_or_exit(name: str, warnings: bool = False) -> tuple[Pack, Loaded]:
 
 
 def table_or_exit(pack: Pack, name: str | None) -> Table:
-    """With no name, the pack's first table."""
+    """The table of this name or, with no name, the pack's first."""
     if not pack.tables:
         raise click.ClickException(plain(f"{pack.title} has no tables."))
     if name and name.lower() not in pack.tables:

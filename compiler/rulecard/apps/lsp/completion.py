@@ -16,6 +16,8 @@ _AMENDED = ("table", "rule", "tag", "ability", "option", "list")
 
 
 class Offer(NamedTuple):
+    """A word that may complete what is being typed."""
+
     text: str
     kind: str  # "keyword", or a symbol's kind
     detail: str = ""

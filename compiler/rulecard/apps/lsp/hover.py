@@ -15,13 +15,13 @@ _MOST_ROWS = 40
 
 
 def hover_text(file: OpenFile, line: int, column: int) -> str:
-    """A name is explained; anywhere else in a rule, the rule is."""
+    """What to show on hover, in Markdown. A name is explained; anywhere else in a rule, the rule is."""
     symbol, pack = symbol_at(file, line, column) or _enclosing(file, line), file.loaded.pack
     if symbol is None:
         return ""
     if symbol.kind not in (*RULES, "tag", "table"):
         kind = f"{symbol.kind} of {symbol.owner}" if symbol.owner else symbol.kind
-        heading = f"**{md(symbol.name)}**: {md(kind + f', {symbol.type}' * bool(symbol.type))}"
+        heading = f"**{md(symbol.name)}**: {md(f'{kind}, {symbol.type}' if symbol.type else kind)}"
         return "\n\n".join(filter(None, [heading, md(symbol.title)]))
     if pack is None:
         return f"**{md(symbol.title)}**\n\nIts printed text and odds show once the pack has no errors."
@@ -63,5 +63,6 @@ def _table(table: Table) -> str:
     for row in table.rows[:_MOST_ROWS]:
         chance = chance_text(chances[row.name]) if chances else ""
         lines.append(f"| {rolls_text(row.rolls)} | {md(row.title)} | {chance} |")
-    more = len(table.rows) - _MOST_ROWS
-    return "\n".join(lines) + f"\n\n… and {more:,} more." * (more > 0)
+    if len(table.rows) > _MOST_ROWS:
+        lines += ["", f"… and {len(table.rows) - _MOST_ROWS:,} more."]
+    return "\n".join(lines)

@@ -13,6 +13,8 @@ _LISTED = ("row", "member", "field")  # the forms of indented lines that an outl
 
 
 class Heading(NamedTuple):
+    """An entry in a file's outline."""
+
     name: str
     detail: str
     form: str

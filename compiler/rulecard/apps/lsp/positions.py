@@ -16,6 +16,8 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 class Positions:
+    """Turns one text's lines and columns into the editor's positions, which count code units, and back."""
+
     def __init__(self, text: str, encoding: str) -> None:
         self.lines = re.split(r"\r\n|\r|\n", text)
         self.codec, self.unit = _UNITS[encoding]

@@ -20,7 +20,10 @@ _read = lru_cache(maxsize=64)(read)
 
 @dataclass(frozen=True)
 class OpenFile:
-    """`name` is the file's key in `loaded.sources`, which is what places carry."""
+    """A file that is open in the editor, and the pack that it is part of.
+
+    `name` is the file's key in `loaded.sources`, which is what places carry.
+    """
 
     name: str
     loaded: Loaded
@@ -35,7 +38,10 @@ class OpenFile:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        """An overlay's come before those of the pack that it extends. They are there even if the pack has errors."""
+        """The names that the pack declares.
+
+        An overlay's come before those of the pack that it extends. They are there even if the pack has errors.
+        """
         sources = self.loaded.sources.items()
         return [symbol for name, source in sources for symbol in symbols_of(_read(source.text, name).document)]
 

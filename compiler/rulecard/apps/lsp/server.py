@@ -38,6 +38,8 @@ _HEADING_KINDS = {
 
 
 class Server(LanguageServer):
+    """The language server, and what it knows of the editor's open files."""
+
     def __init__(self) -> None:
         # Whole texts, because pygls and the protocol disagree on which characters end a line.
         super().__init__("rulecard", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
@@ -79,7 +81,10 @@ class Server(LanguageServer):
         return types.Location(own, self.positions(source.text).range(at))
 
     def publish(self) -> None:
-        """A mistake may lie in a file that isn't open, and an edit in one file may mend another."""
+        """Send the diagnostics of every file.
+
+        A mistake may lie in a file that isn't open, and an edit in one file may mend another.
+        """
         opened = [each.uri for each in self.workspace.text_documents.values()]
         found: dict[str, list[types.Diagnostic]] = {uri: [] for uri in (*self.published, *opened)}
         for uri in opened:
@@ -92,11 +97,11 @@ class Server(LanguageServer):
         self.published = {uri for uri, diagnostics in found.items() if diagnostics}
 
     def _converted(self, uri: str, diagnostic: Diagnostic) -> types.Diagnostic:
-        is_elsewhere = diagnostic.at.file not in self.file(uri).loaded.sources
+        where = "" if diagnostic.at.file in self.file(uri).loaded.sources else f"{diagnostic.at.file}: "
         related = [types.DiagnosticRelatedInformation(self.location(uri, at), label) for at, label in diagnostic.also]
         return types.Diagnostic(
             self.location(uri, diagnostic.at).range,
-            f"{diagnostic.at.file}: " * is_elsewhere + f"{diagnostic.message}\n{diagnostic.hint}".strip(),
+            where + f"{diagnostic.message}\n{diagnostic.hint}".strip(),
             types.DiagnosticSeverity.Error if diagnostic.severity == "error" else types.DiagnosticSeverity.Warning,
             code=diagnostic.code,
             source="rulecard",

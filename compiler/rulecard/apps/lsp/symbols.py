@@ -41,6 +41,8 @@ _VALUES = ("field", "thing's field", "fact", "value", "action", "term", "thing",
 
 
 class Symbol(NamedTuple):
+    """A declared name, and where it is declared."""
+
     name: str  # in lower case, as tokens are
     kind: str
     at: Place

@@ -15,7 +15,10 @@ _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 def is_loopback(host: str) -> bool:
-    """Judged by its spelling alone: whoever controls another name can point it anywhere."""
+    """Whether a host is this machine.
+
+    Judged by its spelling alone: whoever controls another name can point it anywhere.
+    """
     try:
         return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -24,7 +27,7 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Caller:
-    """With no `game`, the server's owner; with no `player`, a game master."""
+    """Who sent a request. With no `game`, the server's owner; with no `player`, a game master."""
 
     game: str = ""
     player: str = ""
@@ -49,7 +52,10 @@ class Caller:
 
 @dataclass(frozen=True)
 class Access:
-    """Without a `token`, a request that bears none is the owner's, so only this machine's programs may get through."""
+    """Who may use the server.
+
+    Without a `token`, a request that bears none is the owner's, so only this machine's programs may get through.
+    """
 
     token: str = ""
     any_host: bool = False

@@ -41,7 +41,7 @@ def create_app(pack: Pack, campaign: Campaign, access: Access) -> FastAPI:
             allow_headers=("Authorization", "Idempotency-Key", "If-Match"),
             expose_headers=("ETag", "Idempotent-Replayed"),
         )
-    app.add_middleware(_Gate, access=access)
+    app.add_middleware(_SenderCheck, access=access)
 
     @app.exception_handler(Refusal)
     async def refusal(_: Request, error: Refusal) -> Response:
@@ -77,12 +77,14 @@ def create_app(pack: Pack, campaign: Campaign, access: Access) -> FastAPI:
 
 
 def _methods(app: FastAPI, path: str) -> list[str]:
-    """Starlette would name only those of the first route with this path."""
+    """The methods that a path takes. Starlette would name only those of the first route with this path."""
     paths = app.openapi()["paths"].items()
     return [method.upper() for form, methods in paths if compile_path(form)[0].match(path) for method in methods]
 
 
-class _Gate:
+class _SenderCheck:
+    """Middleware that refuses a foreign Host or Origin before any route sees the request."""
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
 

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Raises `OSError`."""
+    """A socket that listens at this address. Raises `OSError`."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server(("127.0.0.1" if host.lower() == "localhost" else host, port), family=family)
     # Connections inherit this. Without it, each reply's body waits 40 ms behind its headers.

@@ -28,12 +28,12 @@ STATUS = {
     "storage": 500,
     "busy": 503,
 }
-BY_THE_RULES = 422
+REFUSED_BY_THE_RULES = 422
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
 def respond(body: Mapping[str, Any], headers: Mapping[str, str] | None = None) -> Response:
-    status = STATUS.get(body["error"]["code"], BY_THE_RULES) if "error" in body else 200
+    status = STATUS.get(body["error"]["code"], REFUSED_BY_THE_RULES) if "error" in body else 200
     tag = {"ETag": f'"{body["revision"]}"'} if "revision" in body else {}
     # ASCII, because a refusal may quote a lone surrogate that was sent, and UTF-8 has no form for one.
     return send_text(

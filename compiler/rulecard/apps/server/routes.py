@@ -33,6 +33,8 @@ _LOG = "application/x-ndjson"
 
 @dataclass(frozen=True)
 class Served:
+    """What the routes work on."""
+
     pack: Pack
     campaign: Campaign
     access: Access

@@ -118,11 +118,11 @@ def panel_shown(screen: Screen, width: int, height: int) -> Fragments:
 def _live_rows(live: list[dict[str, Any]], width: int, room: int) -> Iterator[Fragments]:
     """A line each. While the panel is small, what a rule waits for may take a second and a third."""
     shown = live if len(live) <= room else live[: room - 1]
-    titles = [each["title"] + f" ×{each['count']}" * (each["count"] > 1) for each in shown]
+    titles = [f"{each['title']} ×{each['count']}" if each["count"] > 1 else each["title"] for each in shown]
     widest = min(max(map(len, titles), default=0), width // 3 + 2)
     left, spare = 9 + widest, room * 3 // 4 - len(shown)
     for each, title in zip(shown, titles, strict=True):
-        cues = f"[{', '.join(each['cues'])}] " * bool(each["cues"])
+        cues = f"[{', '.join(each['cues'])}] " if each["cues"] else ""
         # That a rule is about to lapse must not be what is cut off.
         parts = (each["limit"], each["waits"]) if each["limit"].startswith("this ") else (each["waits"], each["limit"])
         about = plain(cues + "; ".join(filter(None, parts)))

@@ -20,13 +20,15 @@ from rulecard.game.store.database import StoreError
 from rulecard.game.telling import Line
 from rulecard.language.diagnostics import plain
 
-WIDEST = 110
+MOST_COLUMNS = 110
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 
 
 class Console(Protocol):
+    """Where a player types and reads: a terminal, or a pipe."""
+
     def ask(self, screen: look.Screen) -> str:
-        """Raises `EOFError` or `KeyboardInterrupt` when the player leaves."""
+        """The next line that the player types. Raises `EOFError` or `KeyboardInterrupt` when the player leaves."""
 
     def show(self, lines: Iterable[Line]) -> None: ...
 
@@ -34,7 +36,7 @@ class Console(Protocol):
 
 
 def play(companion: Companion, opening: Iterable[Line]) -> None:
-    """Until the player leaves. Every step is saved as it is taken, so there is nothing to do then."""
+    """Play until the player leaves. Every step is saved as it is taken, so there is nothing to do then."""
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     console: Console = Terminal(companion) if at_terminal else Piped()
     console.show([*opening, *companion.begin()])
@@ -85,6 +87,8 @@ class Piped:
 
 
 class Terminal:
+    """The console of a real terminal, with a panel, history and completion."""
+
     def __init__(self, companion: Companion) -> None:
         self.companion, self.output, self.style = companion, create_output(), Style.from_dict(look.STYLES)
         # Each player has a history of his own: it holds where he put his secrets.
@@ -102,7 +106,7 @@ class Terminal:
 
         return PromptSession(
             history=InMemoryHistory(),
-            completer=_Words(self.companion),
+            completer=_Completer(self.companion),
             complete_while_typing=False,
             reserve_space_for_menu=6,
             enable_history_search=True,
@@ -114,7 +118,7 @@ class Terminal:
 
     @property
     def width(self) -> int:
-        return max(min((self.output.get_size().columns or 80) - 1, WIDEST), 30)
+        return max(min((self.output.get_size().columns or 80) - 1, MOST_COLUMNS), 30)
 
     def ask(self, screen: look.Screen) -> str:
         """The panel is part of the prompt, and is erased with it; only the question and the answer scroll up."""
@@ -141,7 +145,9 @@ class Terminal:
         print_formatted_text(FormattedText(fragments), end="", style=self.style, output=self.output)
 
 
-class _Words(Completer):
+class _Completer(Completer):
+    """The companion's completions, for prompt-toolkit."""
+
     def __init__(self, companion: Companion) -> None:
         self.companion = companion
 

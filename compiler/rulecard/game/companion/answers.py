@@ -50,7 +50,7 @@ def _dice_wanted(dice: Dice) -> str:
 
 
 def read_answer(run: Run, question: Question, text: str) -> Any:
-    """For any question but dice. No text is the ordinary case."""
+    """A typed answer to any question but one about dice. No text gives the ordinary case."""
     if not text:
         return plain(question.default)
     if option := dict(zip(keys_for(run.pack, question.options), question.options, strict=True)).get(key_of(text)):
@@ -85,7 +85,10 @@ def keys_for(pack: Pack, choices: Sequence[Option]) -> list[str]:
 
 
 def shown(run: Run, question: Question) -> dict[str, Any]:
-    """`answers` are for buttons or a menu: each one's `enter` is what to type for it."""
+    """A question as a front end shows it.
+
+    `answers` are for buttons or a menu: each one's `enter` is what to type for it.
+    """
     body = {"kind": question.kind, "text": question.text, "type": question.type, "menu": bool(question.options)}
     if question.dice:
         dice = {"count": question.dice.count, "sides": question.dice.sides}

@@ -24,7 +24,10 @@ _CELL = 4
 
 
 def board_for(run: Run) -> Board | None:
-    """`spaces` lists only those that have something on them. Another player's secrets are left out altogether."""
+    """The board as JSON, as one player sees it.
+
+    `spaces` lists only those that have something on them. Another player's secrets are left out altogether.
+    """
     pack = run.pack
     try:
         boards = run.program.boards(run) if pack.grid else None
@@ -49,7 +52,10 @@ def board_for(run: Run) -> Board | None:
 
 
 def _things(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Pieces first, with two letters for their kind; then markers, with a sign for each type or fact."""
+    """What is on the board.
+
+    Pieces first, with two letters for their kind; then markers, with a sign for each type or fact.
+    """
     pack = run.pack
     placed = [thing for thing in pack.things.values() if thing.field_of_type(t.SPACE) or thing.field_of_type(SPACES)]
     placed = [thing for thing in placed if not thing.players]
@@ -193,5 +199,7 @@ def board_lines(board: Board) -> Iterator[Line]:
         here = board["spaces"][space]
         if any(each["player"] or each["layer"] == "piece" for each in here):
             crowded = sum(each["layer"] == "piece" for each in here) > 1
-            labels = [each["label"].removesuffix(f" at {space}") + f" ({each['id']})" * crowded for each in here]
+            labels = [each["label"].removesuffix(f" at {space}") for each in here]
+            if crowded:
+                labels = [f"{label} ({each['id']})" for label, each in zip(labels, here, strict=True)]
             yield Line("plain", f"{space}: {english.series(labels)}")

@@ -23,6 +23,8 @@ Request = dict[str, Any]
 
 
 class Command(NamedTuple):
+    """What the first words of a typed line name: a moment, a table, a fact or one of the companion's own commands."""
+
     kind: Literal["moment", "table", "fact", "own"]
     name: str
 
@@ -32,7 +34,7 @@ def word_for(moment: Moment) -> str:
 
 
 def rule_named(pack: Pack, text: str, rules: Iterable[Rule]) -> Rule | None:
-    """By name, title or ref; a row of the main table also by any of its rolls."""
+    """The rule that the text names: by name, title or ref, or a row of the main table by any of its rolls."""
     rules, main = list(rules), next(iter(pack.tables), "")
     table, _, roll = key_of(text).rpartition("_")
     if roll.isascii() and roll.isdigit() and len(roll) < 19:
@@ -49,6 +51,8 @@ def rule_named(pack: Pack, text: str, rules: Iterable[Rule]) -> Rule | None:
 
 @dataclass(frozen=True)
 class Commands:
+    """The commands that a pack gives one player, and the requests that they stand for."""
+
     run: Run
 
     @cached_property
@@ -79,7 +83,7 @@ class Commands:
         raise Misread(f"There is no command `{words[0]}`. " + (f"Did you mean `{match}`?" if match else "Try `help`."))
 
     def fields(self, moment: Moment) -> list[Field]:
-        """A player need not name himself."""
+        """The fields of a moment that this player is to type. He need not name himself."""
         actor = moment.actor.name if isinstance(moment.actor, Name) and self.run.player else ""
         return [each for each in askable(self.run.pack, moment) if each.name != actor]
 
@@ -91,7 +95,10 @@ class Commands:
         return {"op": "signal", "moment": moment.name, "data": data}
 
     def set(self, words: Sequence[str]) -> Request:
-        """`in_formation no`, `not in_formation`, `engine_2 running no`, or `in_formation ?` to be asked again."""
+        """The request that states a fact, typed in one of these ways:
+
+        `in_formation no`, `not in_formation`, `engine_2 running no`, or `in_formation ?` to be asked again.
+        """
         reader = Reader(self.run)
         words = [part for at, word in enumerate(words) for part in (word.split(".", 1) if at == 0 else (word,))]
         owner, fields = "", list(self.facts.values())
@@ -107,7 +114,7 @@ class Commands:
         return {"op": "set", "facts": {owner + name: value for name, value in facts.items()}}
 
     def usage(self, moment: Moment) -> str:
-        """Its needed fields, and then those of the others that are most often given."""
+        """How a moment is typed: its needed fields, and then those of the others that are most often given."""
         fields = self.fields(moment)
         needed = [self._placeholder(each) for each in fields if each.must_be_given]
         stated = {each.name for each in moment.fields if not each.type}
@@ -124,7 +131,9 @@ class Commands:
         scale = self.run.pack.scales.get(field.type)
         if scale and len(scale.values) <= 4:
             return "|".join(each.name for each in scale.values)
-        return field.name if field.type == t.YES_NO else field.name.upper() + "…" * bool(t.element_of(field.type))
+        if field.type == t.YES_NO:
+            return field.name
+        return f"{field.name.upper()}…" if t.element_of(field.type) else field.name.upper()
 
     def says(self, moment: Moment) -> str:
         return happening(Phrases(self.run.pack), moment)
@@ -145,7 +154,10 @@ class Commands:
         }
 
     def shown(self) -> list[dict[str, Any]]:
-        """For buttons and forms. To send one, type its `word`, and then each field's name and value."""
+        """The commands as JSON, for buttons and forms.
+
+        For buttons and forms. To send one, type its `word`, and then each field's name and value.
+        """
         pack = self.run.pack
         found: list[tuple[str, str, str, list[Field]]] = [
             *(("moment", word_for(each), self.says(each), self.fields(each)) for each in self.moments),

@@ -30,6 +30,8 @@ def _first_word(text: str) -> str:
 
 
 class Companion:
+    """Play at one keyboard: takes a typed line, sends its requests to the journal, and gives the lines to show."""
+
     def __init__(self, journal: Journal, sources: Mapping[str, str] | None = None) -> None:
         """`sources` holds the text of the journal's current rules by file, for `why` to quote."""
         self.journal, self.sources = journal, sources or {}
@@ -50,7 +52,7 @@ class Companion:
 
     @property
     def commands(self) -> Commands:
-        """Those of the player at the keyboard."""
+        """The commands of the player at the keyboard."""
         return Commands(self._run(self.player))
 
     def begin(self) -> list[Line]:
@@ -64,7 +66,7 @@ class Companion:
         return [] if self.handover else self._told()
 
     def enter(self, text: str) -> list[Line]:
-        """Anything that a player types; "" is Enter. If the journal can't be written, its error is passed on."""
+        """The lines that answer whatever a player types; "" is Enter. An error in writing the journal is passed on."""
         self._lines, self._override = [], None
         if self.handover and not text.strip():
             self.handover, self._revision = False, self.journal.revision
@@ -231,7 +233,7 @@ class Companion:
 
     def _nothing_acts(self, request: Request) -> list[Line]:
         quiet = request["op"] != "set" and not self.journal.question
-        return [Line("note", "Nothing to do.")] * quiet
+        return [Line("note", "Nothing to do.")] if quiet else []
 
     def _table(self, name: str, words: Sequence[str], throw: bool) -> None:
         text = " ".join(words)

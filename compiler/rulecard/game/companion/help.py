@@ -12,7 +12,7 @@ from rulecard.model.vocabulary import Field
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 
-OWN = {
+OWN_COMMANDS = {
     "roll": ("roll [TABLE]", "roll for me; at a question, `roll all` rolls until no more dice are asked for"),
     "use": ("use [RULE]", "spend a token"),
     "set": ("set FACT VALUE", "say what has changed; `set THING FIELD VALUE` for a thing, and `?` for not known"),
@@ -33,7 +33,7 @@ _USAGE_WIDTH = 30
 def own_commands(commands: Commands) -> list[str]:
     pack = commands.run.pack
     needs = {"as": pack.player_names, "board": pack.grid, "use": pack.tables, "live": pack.tables}
-    return [name for name in OWN if needs.get(name, True)]
+    return [name for name in OWN_COMMANDS if needs.get(name, True)]
 
 
 def _row(usage: str, text: str) -> Line:
@@ -50,7 +50,7 @@ def overview(commands: Commands) -> Iterator[Line]:
         yield _row("DICE", f"the dice that you rolled on {next(iter(pack.tables.values())).title}")
         yield from (_row(f"{name} [DICE]", table.title) for name, table in pack.tables.items())
     yield Line("heading", "And")
-    yield from (_row(*OWN[name]) for name in own_commands(commands))
+    yield from (_row(*OWN_COMMANDS[name]) for name in own_commands(commands))
     yield Line(
         "note", "The start of a word is enough, and Tab completes it. At a question, Enter takes the usual case."
     )
@@ -59,7 +59,7 @@ def overview(commands: Commands) -> Iterator[Line]:
 def about(commands: Commands, command: Command) -> Iterator[Line]:
     run = commands.run
     if command.kind == "own":
-        yield _row(*OWN[command.name])
+        yield _row(*OWN_COMMANDS[command.name])
     elif command.kind == "table":
         table = run.pack.tables[command.name]
         yield Line("heading", f"{table.name} [DICE]: roll on {table.title}")
@@ -116,8 +116,10 @@ def _brief(commands: Commands, field: Field, value: object) -> str:
     name = english.spaced(field.name)
     if value is None or value == [] or (value == 0 and getattr(field.starts, "value", None) == 0):
         return ""
-    if isinstance(value, bool):
-        return name if value else f"not {name}" * bool(getattr(field.starts, "value", False))
+    if value is True:
+        return name
+    if value is False:
+        return f"not {name}" if getattr(field.starts, "value", False) else ""
     return f"{name} {commands.words_for(value, field.type)}"
 
 
@@ -127,7 +129,11 @@ def completions(commands: Commands, words: Sequence[str]) -> dict[str, str]:
     if not words:
         found = {word_for(each): commands.says(each) for each in commands.moments}
         found |= {name: table.title for name, table in pack.tables.items()}
-        return found | {name: OWN[name][1] for name in own_commands(commands)} | dict.fromkeys(commands.facts, "a fact")
+        return (
+            found
+            | {name: OWN_COMMANDS[name][1] for name in own_commands(commands)}
+            | dict.fromkeys(commands.facts, "a fact")
+        )
     with suppress(Misread):
         (kind, name), rest = commands.find(words, own_commands(commands))
         if kind == "moment":

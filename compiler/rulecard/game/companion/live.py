@@ -20,7 +20,10 @@ _ORDER = ("pending", "waiting", "active", "token")
 
 
 def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
-    """`cues` are the commands that a rule needs to hear, and `enter` spends a token. Like copies are counted."""
+    """The rules in play as JSON, with what each waits for.
+
+    `cues` are the commands that a rule needs to hear, and `enter` spends a token. Like copies are counted.
+    """
     found: dict[tuple[str, str, str], dict[str, Any]] = {}
     for copy in state.copies:
         shown = _shown(pack, state, copy)
@@ -37,7 +40,7 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
     if listens:
         clauses = [each for each in behaviour.clauses if each.moment not in LIFECYCLE]
         triggers = dict.fromkeys(_trigger(phrases, each) for each in clauses)
-        spending = [_spending(ready.text)] * token
+        spending = [_spending(ready.text)] if token else []
         waits = "; ".join([*spending, *triggers]) or "in force"
         cues = [cue for each in clauses for cue in _cues(pack, each)]
     elif starts.condition:
@@ -48,6 +51,8 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
         cues = [word_for(pack.moments[period.moment])] if period else []
     if copy.status == "active" and behaviour.lasts and behaviour.lasts.condition:
         cues += _facts(pack, behaviour.lasts.condition)
+    if token:
+        cues.insert(0, f"use {ready.rule.ref.removeprefix(f'{next(iter(pack.tables))} ')}")
     return {
         "name": copy.rule,
         "ref": ready.rule.ref,
@@ -56,8 +61,7 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
         "count": 0,
         "waits": waits,
         "limit": _limit(phrases, behaviour, copy, state),
-        "cues": [f"use {ready.rule.ref.removeprefix(f'{next(iter(pack.tables))} ')}"] * token
-        + list(dict.fromkeys(cues)),
+        "cues": list(dict.fromkeys(cues)),
         "text": ready.text,
         "enter": f"use {ready.rule.name}" if token else "",
     }
@@ -76,7 +80,7 @@ def _trigger(phrases: Phrases, clause: Clause) -> str:
         event = f"you would roll on {phrases.pack.tables[clause.table].title}"
     else:
         event = happening(phrases, phrases.pack.moments[clause.moment])
-    return f"when {event}" + f", if {condition}" * bool(condition)
+    return f"when {event}, if {condition}" if condition else f"when {event}"
 
 
 def _cues(pack: Pack, clause: Clause) -> list[str]:

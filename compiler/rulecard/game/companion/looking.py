@@ -19,12 +19,14 @@ _LOOK_BACK = 2_000  # steps, for the draw that brought a rule
 
 @dataclass(frozen=True)
 class Looking:
+    """The commands that show something and change nothing."""
+
     journal: Journal
     commands: Commands
     sources: Mapping[str, str]
 
     def at(self, name: str, words: Sequence[str], refused_by: str) -> Iterator[Line]:
-        """`refused_by` names the rule that forbade the last thing tried, if one did."""
+        """The lines that a command shows. `refused_by` names the rule that forbade the last thing tried, if one did."""
         commands = self.commands
         if name == "help" and words:
             yield from help.about(commands, commands.find(words, help.own_commands(commands))[0])
@@ -43,7 +45,7 @@ class Looking:
     def _live(self) -> Iterator[Line]:
         rules = live_rules(self.journal.pack, self.journal.state)
         for each in rules:
-            copies = f" ×{each['count']}" * (each["count"] > 1)
+            copies = f" ×{each['count']}" if each["count"] > 1 else ""
             yield Line(
                 "heading", f"{each['title']}{copies}: {', '.join(filter(None, (each['status'], each['limit'])))}"
             )

@@ -13,7 +13,10 @@ from rulecard.game.telling import Line, effect_lines, request_words, result_line
 
 @dataclass
 class News:
-    """One player's. A request's effects are told as they come, so that each question has its reason above it."""
+    """What one player has not yet been told.
+
+    A request's effects are told as they come, so that each question has its reason above it.
+    """
 
     journal: Journal
     player: str
@@ -34,7 +37,8 @@ class News:
             elif op == "undo":
                 lines.append(Line("news", f"Undone: {self._request_at(self.revision - 1)}"))
             else:
-                starts += [len(lines)] * (op not in ("answer", "throw"))
+                if op not in ("answer", "throw"):
+                    starts.append(len(lines))
                 lines += [Line("news", f"Redone: {self._request_at(self.revision)}")] if op == "redo" else []
                 lines += self._outcome(self.revision)
         if question := journal.question:

@@ -7,7 +7,7 @@ from rulecard.engine.run import Run
 from rulecard.model import types as t
 from rulecard.model.library import read_space
 
-_BARE = re.compile("[A-Za-z][0-9]{1,2}")
+_WITHOUT_BOARD = re.compile("[A-Za-z][0-9]{1,2}")
 
 
 def spaces_meant(run: Run, text: str) -> list[str]:
@@ -18,7 +18,7 @@ def spaces_meant(run: Run, text: str) -> list[str]:
         return []
     if not boards or not (parts := read_space(text)):
         return []
-    numbers = range(1, boards.across * boards.down + 1) if _BARE.fullmatch(text) else parts[:1]
+    numbers = range(1, boards.across * boards.down + 1) if _WITHOUT_BOARD.fullmatch(text) else parts[:1]
     return [space for number in numbers if (space := boards.space(number, *parts[1:]))]
 
 

@@ -48,14 +48,15 @@ def named(typed: str, names: Mapping[str, T], whole: bool = False) -> T | None:
                 found.setdefault(value, name)
         if len(found) > 1:
             shown = [f"`{name}`" for name in found.values()]
-            raise Misread(f"`{typed}` could be {listed(shown[:8] + ['others'] * (len(shown) > 8), 'or')}.")
+            shown = [*shown[:8], "others"] if len(shown) > 8 else shown
+            raise Misread(f"`{typed}` could be {listed(shown, 'or')}.")
         if found:
             return next(iter(found))
     return None
 
 
 def names_of(choices: Iterable[Option]) -> dict[str, Option]:
-    """A label that several choices share names none of them."""
+    """The choices by each name that can be typed for them. A label that several choices share names none of them."""
     by_label: dict[str, list[Option]] = {}
     names: dict[str, Option] = {}
     for each in choices:
@@ -88,13 +89,13 @@ def wanted(run: Run, kind: str) -> str:
 
 @dataclass
 class Reader:
-    """Reads for one player, and so can't name what is hidden from him."""
+    """A reader of typed values for one player, who can't name what is hidden from him."""
 
     run: Run
     last_space: str = ""  # a square typed without its board is the one nearest to this
 
     def one(self, kind: str, text: str, whole: bool = False) -> Any:
-        """None if the text is no value of this type."""
+        """The text as one value of this type, or None if it is none."""
         if t.is_number(kind):
             return parse_number(text)
         if kind == t.YES_NO:
@@ -148,7 +149,10 @@ class Reader:
         return found[0]
 
     def fields(self, fields: Sequence[Field], words: Sequence[str], what: str, unnamed: bool = True) -> dict[str, Any]:
-        """Each value goes to the field that is named before it, or else to the first open one that it fits."""
+        """Typed words as the values of these fields.
+
+        Each value goes to the field that is named before it, or else to the first open one that it fits.
+        """
         data: dict[str, Any] = {}
         while words:
             if self._is_filler(fields, words):

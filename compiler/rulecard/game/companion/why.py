@@ -20,6 +20,8 @@ from rulecard.wording.rules import rule_paragraphs
 
 @dataclass(frozen=True)
 class Why:
+    """The answers to `why`: the rule, clause, dice and rulings behind an effect."""
+
     pack: Pack
     sources: Mapping[str, str]
 
@@ -71,7 +73,7 @@ class Why:
     def _source(self, file: str, line: int) -> Iterator[Line]:
         text = "".join(split_lines(self.sources.get(file, ""))[line - 1 : line]).strip()
         if line:
-            yield Line("note", f"{file}:{line}" + f": {text}" * bool(text))
+            yield Line("note", f"{file}:{line}: {text}" if text else f"{file}:{line}")
 
     def _rulings(self, rule: Rule) -> Iterator[Line]:
         shared = self.pack.tables[rule.table].lines if rule.table else ()

@@ -12,7 +12,7 @@ Told = dict[str, Any]
 
 
 def recorded(effects: Iterable[Effect]) -> list[Told]:
-    """As in a reply, and with `only_for` on each effect that is a secret."""
+    """Effects as a log keeps them: as in a reply, and with `only_for` on each that is a secret."""
     found = []
     for effect in effects:
         told = effect.to_json()
@@ -42,12 +42,12 @@ def _visible(effects: Iterable[Told], player: str | None) -> list[Told]:
 
 
 def dice_words(rolls: Iterable[dict[str, Any]]) -> str:
-    """Such as "2D6 = 7 (4, 3)". Faces are left out where they say no more than the result does."""
+    """Rolls in words, such as "2D6 = 7 (4, 3)". Faces are left out where they say no more than the result does."""
     words = []
     for roll in rolls:
         faces = [str(face) for face in roll["faces"]]
-        telling = "".join(faces) not in ("", str(roll["result"]))
-        words.append(f"{roll['dice'].replace('d', 'D', 1)} = {roll['result']}" + f" ({', '.join(faces)})" * telling)
+        aside = "" if "".join(faces) in ("", str(roll["result"])) else f" ({', '.join(faces)})"
+        words.append(f"{roll['dice'].replace('d', 'D', 1)} = {roll['result']}{aside}")
     return "; ".join(words)
 
 

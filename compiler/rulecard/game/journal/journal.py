@@ -114,7 +114,7 @@ class Journal:
         return seen_by(self._effects, player)
 
     def entries(self, after: int = 0) -> Iterator[Entry]:
-        """Those since this revision, with every secret in them. `entries.seen` gives one player's share."""
+        """The entries since this revision, with every secret in them. `entries.seen` gives one player's share."""
         return self.pages.entries(after + 1, self.revision + 1)
 
     def entry(self, number: int) -> Entry:
@@ -129,7 +129,7 @@ class Journal:
             return replies.refusal(self.current.pack, refusal)
 
     def send(self, request: Any, revision: int | None = None) -> Reply:
-        """With `revision`, the request is refused if the game has moved on since then."""
+        """The reply to a request. With `revision`, the request is refused if the game has moved on since then."""
         here, self._effects = self.position, ()
         try:
             if revision is not None and revision != here.number:

@@ -25,7 +25,7 @@ _PARTS = {"thrown": "the dice", "dice": "the dice", "question": "the question", 
 
 
 class LogError(Exception):
-    """`code` is "bad-log", "newer-format" or "does-not-hold"."""
+    """A log that can't be read or played again. `code` is "bad-log", "newer-format" or "does-not-hold"."""
 
     def __init__(self, code: str, line: int, message: str) -> None:
         super().__init__(f"Line {line:,}: {message}" if line else message)
@@ -34,6 +34,8 @@ class LogError(Exception):
 
 @dataclass(frozen=True)
 class Log:
+    """One game of a log file, played again to its end."""
+
     name: str
     journal: Journal
     reworded: tuple[int, ...] = ()  # lines that hold, but whose words are not those that the rules give now
@@ -76,7 +78,7 @@ def read_log(text: str, pack: Pack | None = None, dice: DiceSource | None = None
 
 
 def read_logs(text: str) -> list[Log]:
-    """At least one. Raises `LogError`."""
+    """The games of a log file: at least one. Raises `LogError`."""
     if len(text) > LOG_BYTES:
         raise LogError("bad-log", 0, f"This log is past the limit of {LOG_BYTES // 1_000_000} MB.")
     lines, packs = _Lines(text), dict[str, Pack]()
@@ -109,6 +111,8 @@ def checked_pack(text: str) -> Pack:
 
 
 class _Lines:
+    """The JSON objects of a log, one for each line, and the number of the line last read."""
+
     def __init__(self, text: str) -> None:
         self._lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
         self.number = 0
@@ -222,11 +226,14 @@ def _compare(lines: _Lines, entry: Entry, again: Entry) -> None:
         if not _agrees(entry.get(part), again.get(part), wording=part in ("question", "effects")):
             given = " ".join(told["text"] for told in again.get("effects", ()))[:300] if part == "effects" else ""
             message = f"Played again, this request does not give {_PARTS.get(part, 'the result')} that the log has."
-            raise lines.error(message + f" The rules give: {given}" * bool(given), "does-not-hold")
+            raise lines.error(f"{message} The rules give: {given}" if given else message, "does-not-hold")
 
 
 def _agrees(logged: Any, again: Any, wording: bool) -> bool:
-    """With `wording`, words may differ and a later version may say more, so that old logs still hold."""
+    """Whether a part of an entry is the same when played again.
+
+    With `wording`, words may differ and a later version may say more, so that old logs still hold.
+    """
     if wording and isinstance(logged, dict) and isinstance(again, dict):
         shared = all(key in again and _agrees(logged[key], again[key], True) for key in logged if key not in _WORDING)
         return shared and "kind" in logged if "kind" in again else shared

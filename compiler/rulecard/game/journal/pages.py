@@ -39,7 +39,7 @@ class Rules:
 
 
 def rules_of(pack: Pack) -> Rules:
-    """Kept with the pack, in the way that its cached look-ups are."""
+    """A pack's `Rules`, made once and then kept with the pack, as its cached look-ups are."""
     rules: Rules = vars(pack).setdefault("_kept_rules", Rules(pack))
     return rules
 
@@ -56,6 +56,8 @@ class Latest(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Position:
+    """Where a game stands after an entry: its rules and state, and where undo and redo lead."""
+
     number: int
     rules: Rules
     state: State
@@ -66,6 +68,8 @@ class Position:
 
 
 class Pages(Protocol):
+    """A store of one game's entries and positions, numbered from 0."""
+
     def last(self) -> Position: ...
 
     def position(self, number: int) -> Position: ...
@@ -76,6 +80,8 @@ class Pages(Protocol):
 
 
 class PagesInMemory:
+    """The pages of a game that is not saved."""
+
     def __init__(self) -> None:
         self._entries: list[Entry] = []
         self._positions: list[Position] = []
@@ -100,5 +106,5 @@ def begin(pages: Pages, pack: Pack, dice: DiceSource | None, seed: int | None) -
 
 
 def seed_entry(seed: int | None, before: int | None) -> Entry:
-    """A seed is written as text, because JavaScript rounds long numbers."""
+    """The part of an entry that gives a new seed: as text, because JavaScript rounds long numbers."""
     return {} if seed == before else {"seed": str(seed)}

@@ -28,7 +28,10 @@ def _first(pack: Pack, period: str) -> int:
 
 
 def place_in(pack: Pack, counts: Counts, state: State) -> dict[str, int]:
-    """A period that shares its name with a fact goes by that fact, which may count down as well as up."""
+    """The number of each period.
+
+    A period that shares its name with a fact goes by that fact, which may count down as well as up.
+    """
     stated = {name: value for name in pack.periods if type(value := state.values.get(name)) is int}
     begun = {name: number for name in pack.periods if (number := counts.get(name, _first(pack, name)))}
     return begun | stated

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
-APPLICATION = int.from_bytes(b"RULE")
-PATIENCE = 5.0
+APPLICATION_ID = int.from_bytes(b"RULE")
+LOCK_TIMEOUT = 5.0
 """Seconds to wait for a file that is locked and not being written to."""
-CHECKED_WHOLE = 2_000_000
+FULL_CHECK_BYTES = 2_000_000
 """A file of up to this many bytes is checked through when it is opened. A larger one is checked as it is read."""
 
 _TABLES = (
@@ -45,13 +45,18 @@ _FAILURES = {
 
 
 class StoreError(Exception):
+    """A campaign file that can't be used as was asked. `code` is for programs, and the message for people."""
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
 
 
 class Database:
-    """It keeps a rollback journal, not a write-ahead log, so that the one file is all there is to copy."""
+    """The connection to a campaign file.
+
+    It keeps a rollback journal, not a write-ahead log, so that the one file is all there is to copy.
+    """
 
     def __init__(self, path: Path, create: bool) -> None:
         self.path, self._lock, self._depth = path, threading.RLock(), 0
@@ -61,7 +66,7 @@ class Database:
             raise StoreError("unusable", f"There is no {f'folder {path.parent}' if create else f'file {path}'}.")
         if path.exists() and not path.is_file():
             raise StoreError("unusable", f"{path} is not an ordinary file.")
-        with self._explained():
+        with self._errors_in_words():
             self._connection = sqlite3.connect(path.resolve(), 0, isolation_level=None, check_same_thread=False)
         try:
             with self.transaction():
@@ -70,7 +75,7 @@ class Database:
                 raise StoreError("no-game", f"{path} has no games.")
             self._connection.execute("PRAGMA fullfsync = ON")
             if empty:
-                self._lay_out()
+                self._create_tables()
         except BaseException:
             self.close()
             raise
@@ -95,8 +100,11 @@ class Database:
 
     @contextmanager
     def transaction(self, writing: bool = False) -> Iterator[None]:
-        """One inside another is part of it. What was written is on the disk by the time that the outer one ends."""
-        with self._lock, self._explained():
+        """A transaction.
+
+        One inside another is part of it. What was written is on the disk by the time that the outer one ends.
+        """
+        with self._lock, self._errors_in_words():
             self._depth += 1
             try:
                 if self._depth == 1:
@@ -125,13 +133,13 @@ class Database:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                     raise
                 if (now := self.path.stat().st_mtime_ns) != changed:
-                    changed, deadline = now, time.monotonic() + PATIENCE
+                    changed, deadline = now, time.monotonic() + LOCK_TIMEOUT
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(random.uniform(0.001, 0.01))
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _errors_in_words(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.ProgrammingError:
@@ -146,21 +154,21 @@ class Database:
         size = self.path.stat().st_size
         if not size:
             return True
-        if application != APPLICATION:
+        if application != APPLICATION_ID:
             raise StoreError("damaged", f"{self.path} is not a Rulecard campaign. It has been left as it was.")
         if found > FORMAT:
             message = f"{self.path} is in format {found}, and this version of Rulecard reads format {FORMAT}."
             raise StoreError("newer", f"{message} It has been left as it was. Upgrade Rulecard.")
-        if size <= CHECKED_WHOLE:
+        if size <= FULL_CHECK_BYTES:
             self.check_whole()
         return False
 
-    def _lay_out(self) -> None:
+    def _create_tables(self) -> None:
         with self.transaction(writing=True):
             if not self.value("PRAGMA application_id"):  # another process may have got here first
                 for statement in (
                     *_TABLES,
-                    f"PRAGMA application_id = {APPLICATION}",
+                    f"PRAGMA application_id = {APPLICATION_ID}",
                     f"PRAGMA user_version = {FORMAT}",
                 ):
                     self._connection.execute(statement)

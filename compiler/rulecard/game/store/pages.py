@@ -13,14 +13,14 @@ from rulecard.game.saved import state_from_json, state_to_json
 from rulecard.game.store.database import Database, StoreError
 from rulecard.model.diagnostics import Mistake
 
-_AT_A_TIME = 500  # a long read goes in parts, so that it keeps no writer waiting
+_ENTRIES_PER_READ = 500  # a long read goes in parts, so that it keeps no writer waiting
 
 
-def packed(body: Any) -> bytes:
+def compress_json(body: Any) -> bytes:
     return zlib.compress(json.dumps(body, separators=(",", ":")).encode())
 
 
-def unpacked(database: Database, body: Any) -> Any:
+def decompress_json(database: Database, body: Any) -> Any:
     try:
         return json.loads(zlib.decompress(body))
     except (zlib.error, TypeError, ValueError):
@@ -45,7 +45,7 @@ class Texts:
         return int(self.database.value("SELECT id FROM texts WHERE digest = ?", rules.digest) or self.keep(rules.text))
 
     def read(self, number: int) -> Any:
-        return unpacked(self.database, self.database.value("SELECT body FROM texts WHERE id = ?", number))
+        return decompress_json(self.database, self.database.value("SELECT body FROM texts WHERE id = ?", number))
 
     def rules(self, number: int) -> Rules:
         digest = self.database.value("SELECT digest FROM texts WHERE id = ?", number)
@@ -59,6 +59,8 @@ class Texts:
 
 
 class PagesOnDisk:
+    """The pages of one game in a campaign file."""
+
     def __init__(self, texts: Texts, game: int) -> None:
         self.database, self.texts, self.game = texts.database, texts, game
         self._read: Position | None = None  # entries never change, so the last one read need not be read again
@@ -78,7 +80,7 @@ class PagesOnDisk:
         query = "SELECT rules, state, body FROM entries WHERE game = ? AND number = ?"
         try:
             [(rules_id, state_id, body)] = self.database.rows(query, self.game, number)
-            rules, page = self.texts.rules(rules_id), unpacked(self.database, body)
+            rules, page = self.texts.rules(rules_id), decompress_json(self.database, body)
             state = state_from_json(rules.pack, self.texts.read(state_id))
             latest = Latest(**page["latest"]) if page["latest"] else None
             self._read = position = Position(number, rules, state, page["seed"], latest, page["counts"], page["ahead"])
@@ -88,11 +90,11 @@ class PagesOnDisk:
 
     def entries(self, start: int, stop: int) -> Iterator[Entry]:
         query = "SELECT body FROM entries WHERE game = ? AND number >= ? AND number < ? ORDER BY number"
-        for low in range(start, stop, _AT_A_TIME):
-            high = min(low + _AT_A_TIME, stop)
+        for low in range(start, stop, _ENTRIES_PER_READ):
+            high = min(low + _ENTRIES_PER_READ, stop)
             if len(rows := self.database.rows(query, self.game, low, high)) != high - low:
                 raise self.database.damaged()
-            yield from (unpacked(self.database, body)["entry"] for (body,) in rows)
+            yield from (decompress_json(self.database, body)["entry"] for (body,) in rows)
 
     def add(self, entry: Entry, position: Position) -> None:
         latest = position.latest._asdict() if position.latest else None
@@ -110,5 +112,5 @@ class PagesOnDisk:
             datetime.now(UTC).isoformat(timespec="milliseconds"),
             self.texts.keep_rules(position.rules),
             self.texts.keep(json.dumps(state_to_json(position.state), separators=(",", ":"))),
-            packed(page),
+            compress_json(page),
         )

@@ -20,6 +20,8 @@ from rulecard.wording.lexicon import Lexicon
 
 @dataclass(frozen=True)
 class Step:
+    """One request in an account, and what came of it."""
+
     text: str
     lines: list[Line]
     override: str = ""  # that the game master overrode the rules here, and why
@@ -27,12 +29,16 @@ class Step:
 
 @dataclass
 class Part:
+    """The steps of one zone, or the like."""
+
     heading: str
     steps: list[Step] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """The account of one mission, or the like, with its totals."""
+
     heading: str
     rules: str  # the pack's title and version
     reached: str
@@ -61,7 +67,7 @@ class Chapter:
 
 
 class Account:
-    """For one player, for the game master (""), or for an onlooker (None)."""
+    """A game's chapters as one player, the game master ("") or an onlooker (None) may see them."""
 
     def __init__(self, journal: Journal, viewer: str | None) -> None:
         self.journal, self.viewer = journal, viewer
@@ -84,9 +90,10 @@ class Account:
         played = self._chapters[number - 1]
         end = self.journal.pages.position(played[-1].last_number if played else 0)
         pack = end.rules.pack
-        undone = [each for step in played for each in step.undone] + self._undone_last * (number == len(self))
+        undone_last = self._undone_last if number == len(self) else []
+        undone = [each for step in played for each in step.undone] + undone_last
         effects = [told for each in played for told in self._effects(each)]
-        parts = self._parts(pack, played, self._undone_last * (number == len(self)))
+        parts = self._parts(pack, played, undone_last)
         entries = [entry for each in played for entry in each.entries]
         return Chapter(
             heading=place_words({pack.longest_period: number}) if pack.longest_period else "",
@@ -127,7 +134,7 @@ class Account:
         lines += effect_lines(effects, dice=True)
         lines += result_lines(pack, request, effects, played.outcome.get("data")) if open_to_view else []
         if question := played.outcome.get("question"):
-            lines.append(Line("note", "Not finished." + f" {question['text']}" * (not pack.players)))
+            lines.append(Line("note", "Not finished." if pack.players else f"Not finished. {question['text']}"))
         reasons = [entry["request"]["override"] for entry in played.entries if "override" in entry["request"]]
         text = request_words(pack, request, open_to_view)
         if member := pack.members.get(request.get("player", "").lower()):
@@ -138,10 +145,11 @@ class Account:
         bare_start = "began" in played.outcome and not set(request.get("data", ())) - pack.periods.keys()
         if lines or reasons or (open_to_view and not bare_start):
             why = "; ".join(dict.fromkeys(filter(None, reasons)))
-            yield Step(text, lines, f"Game master's override{': ' * bool(why)}{why}" if reasons else "")
+            override = f"Game master's override: {why}" if why else "Game master's override"
+            yield Step(text, lines, override if reasons else "")
 
     def _taken_back(self, pack: Pack, undone: list[Played]) -> Iterator[Step]:
-        """Those that had come to dice. The others are slips of the keyboard, and are only counted."""
+        """The undone requests that had come to dice. The others are slips of the keyboard, and are only counted."""
         for each in undone:
             seeded = [
                 faces for entry in each.entries for faces in (entry.get("thrown"), *entry.get("dice", ())) if faces
@@ -153,7 +161,8 @@ class Account:
             if rolls:
                 rules, open_to_view = self.journal.pages.position(each.number).rules.pack, self._may_know(pack, each)
                 text = request_words(rules, each.request, open_to_view).removesuffix(".")
-                yield Step(f"Taken back: {text}" + f", with dice {', '.join(rolls)}" * open_to_view + ".", [])
+                dice = f", with dice {', '.join(rolls)}" if open_to_view else ""
+                yield Step(f"Taken back: {text}{dice}.", [])
 
 
 def _heading(pack: Pack, place: dict[str, int]) -> str:

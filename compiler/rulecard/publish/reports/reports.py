@@ -16,11 +16,14 @@ Which = int | Literal["all"] | None
 
 
 class NoSuchMission(Exception):
-    pass
+    """A report was asked for on a mission that the game has not reached."""
 
 
 def mission_report(journal: Journal, name: str, form: str, mission: Which = None, player: str | None = None) -> str:
-    """`player` may see his own secrets, and the game master ("") all of them. None shows none."""
+    """The report of one game.
+
+    `player` may see his own secrets, and the game master ("") all of them. None shows none.
+    """
     account = Account(journal, player)
     if not (numbers := _numbers(account, mission)):
         period = english.spaced(journal.pack.longest_period) or "part"
@@ -29,12 +32,14 @@ def mission_report(journal: Journal, name: str, form: str, mission: Which = None
 
 
 def group_report(games: Mapping[str, Journal], title: str, form: str, mission: Which = None) -> str:
-    """It holds no secrets, so it can be posted."""
+    """The summary of several games. It holds no secrets, so it can be posted."""
     rows, absent = [], []
     for name, journal in games.items():
         account = Account(journal, None)
-        rows += [(name, account.chapter(number)) for number in _numbers(account, mission)]
-        absent += [name] * (not _numbers(account, mission))
+        if numbers := _numbers(account, mission):
+            rows += [(name, account.chapter(number)) for number in numbers]
+        else:
+            absent.append(name)
     return _render("group", form, next(iter(games.values())), name=title, rows=rows, absent=absent)
 
 

@@ -192,7 +192,7 @@ def _build(loaded: Loaded, folder: Path, settings: Settings) -> bool:
         say(f"Error: {error}", err=True)
         return False
     except OSError as error:
-        advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
+        advice = " If it is open in another program, close it." if isinstance(error, PermissionError) else ""
         say(f"Error: {error.filename or folder}: {error.strerror}.{advice}", err=True)
         return False
     for warning in built.warnings[:_MOST_WARNINGS]:

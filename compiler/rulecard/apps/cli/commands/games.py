@@ -59,7 +59,7 @@ def list_games(outer_path: Path | None, campaign_path: Path | None, as_json: boo
     rows = [
         (
             each["name"],
-            each["at"] + ", in mid-question" * each["asking"],
+            f"{each['at']}, in mid-question" if each["asking"] else each["at"],
             f"{datetime.fromisoformat(each['played']).astimezone():%Y-%m-%d %H:%M}",
             each["title"],
         )

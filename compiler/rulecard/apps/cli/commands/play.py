@@ -53,7 +53,7 @@ def _opening(campaign: "Campaign", game: "SavedGame", is_new: bool, named: bool)
     if is_new and named and (near := closest(game.name, others)):
         yield f"There is also a game “{near}”. If you meant that one, quit and start again."
     elif others and not named:
-        yield f"Other games, for --game: {listed(others[:5] + ['more'] * (len(others) > 5))}."
+        yield f"Other games, for --game: {listed([*others[:5], 'more'] if len(others) > 5 else others)}."
     kept, current = game.pack, game.current.pack
     if not game.position.rules.same_as(game.current):
         if current.longest_period:

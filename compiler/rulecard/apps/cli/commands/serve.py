@@ -90,7 +90,7 @@ def _host(text: str) -> str:
 
 
 def _origin(text: str) -> str:
-    """As a browser writes it: in lower case, with no path and no default port."""
+    """An origin as a browser writes it: in lower case, with no path and no default port."""
     if not (found := re.fullmatch(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d+)?/?", text.lower())):
         raise click.BadParameter("Give a site with no path, such as https://example.org.", param_hint="--allow-origin")
     scheme, name, port = found.groups("")

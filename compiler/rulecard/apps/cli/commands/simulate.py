@@ -83,7 +83,7 @@ def command(
 
 
 def _check_outputs(paths: list[Path]) -> None:
-    """Before the runs, which may take hours."""
+    """Refuse files that can't be written, before the runs, which may take hours."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise click.UsageError("--html and --csv name the same file.")
     for path in paths:

@@ -36,10 +36,8 @@ def command(pack_name: str, as_json: bool) -> None:
                 say(failure_text(result, loaded) + "\n")
             elif result.outcome == "set aside":
                 say(f"Set aside: {result.example.title}. {result.found}")
-        say(
-            f"{tally['passed']} passed, {tally['failed']} failed"
-            + f", {tally['set aside']} set aside" * bool(tally["set aside"])
-        )
+        set_aside = f", {tally['set aside']} set aside" if tally["set aside"] else ""
+        say(f"{tally['passed']} passed, {tally['failed']} failed{set_aside}")
     raise SystemExit(bool(tally["failed"]))
 
 
@@ -53,8 +51,9 @@ def failure_text(result: Result, loaded: Loaded) -> str:
         f"  --> {shown_path(result.at.file, loaded.sources)}:{result.at.line}: {source(result.at)}",
         f"  expected: {result.expected}",
         f"  found:    {result.found}",
-        *["  steps:"] * bool(result.steps),
     ]
+    if result.steps:
+        lines.append("  steps:")
     for at, happened in result.steps:
         lines += [f"    {source(at)}", *(f"      {line}" for line in happened)]
     return "\n".join(lines)
