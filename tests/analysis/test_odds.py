@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulecard.analysis.display import percent
-from rulecard.analysis.notation import BadDice, looks_like_dice, read_dice
+from rulecard.analysis.notation import BadDice, read_dice
 from rulecard.analysis.odds import NeedsAGame, NoOdds, row_chances, ways_of
+from rulecard.language.dice import has_dice
 from support import bundled, pack_of
 
 
@@ -86,13 +87,13 @@ def test_comparisons_have_icepools_odds(left, right):
     ],
 )
 def test_dice_as_people_type_them(text, die):
-    assert looks_like_dice(text)
+    assert has_dice(text)
     assert chances(text) == by_icepool(die())
 
 
 @pytest.mark.parametrize("name", ["tft", "d20.rules", "packs/d6", "3d6_tables", "mod66"])
 def test_a_packs_name_is_not_dice(name):
-    assert not looks_like_dice(name)
+    assert not has_dice(name)
 
 
 @pytest.mark.parametrize("text", ["2d0", "2d6 +", "2d6 + luck", '"2d6"', "1001d6", "1d6\ntable more on 1d6"])

@@ -43,7 +43,7 @@ def said(done, code):
         CSV.encode("utf-8-sig"),
         CSV.encode("cp1252"),
         CSV.encode("utf-16"),
-        CSV.replace(",", "\t").encode("utf-16-be"),
+        ("\ufeff" + CSV.replace(",", "\t")).encode("utf-16-be"),
         CSV.replace("\n", "\r\n").encode(),
         CSV.replace("\n", "\r").encode(),
         CSV.replace(" ", "\xa0").encode(),
@@ -271,10 +271,10 @@ def test_any_text_gives_tidy_rule_text_or_an_error(text):
     assert not done.ok or pack_of(done.rules).tables
 
 
-def test_pasted_text_needs_only_the_standard_library_and_lark():
+def test_pasted_text_needs_only_the_libraries_that_the_browser_has():
     script = (
         "import sys;"
-        "sys.modules.update(dict.fromkeys(['yaml', 'openpyxl', 'markdown_it', 'charset_normalizer', 'click']));"
+        "sys.modules.update(dict.fromkeys(['yaml', 'openpyxl', 'click']));"
         "from rulecard.exchange.importing import import_text as read;"
         "print([read(text).ok for text in ('|1|Rain|\\n|2|Sun|', '1,Rain\\n2,Sun', '1 Rain\\n2 Sun',"
         " 'oracles:\\n')])"

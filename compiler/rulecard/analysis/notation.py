@@ -1,38 +1,23 @@
 """Dice typed on their own, outside any pack."""
 
-import re
-
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.step import Done, first_state, step
 from rulecard.game.actions import Signal
+from rulecard.language.dice import as_rule_text
 from rulecard.language.loading import load_text
 from rulecard.model import types as t
 from rulecard.model.expressions import Expression
 from rulecard.model.pack import Pack
-
-_DICE = re.compile(r"(?<![\w./\\])\d*d(\d+|%)(?![\w.\\])", re.IGNORECASE)
-_SHORT_KEEP = re.compile(r"(?<=\d)k([hl]?)(\d+)", re.IGNORECASE)
-_TIMES = re.compile(r"(?<=[\d)])\s*x\s*(?=[\d(])", re.IGNORECASE)
 
 
 class BadDice(Exception):
     """Dice that can't be read or thrown. The message is for the user."""
 
 
-def _spelled_out(text: str) -> str:
-    """Takes `4d6kh3` and `2d6x10`, as dice rollers write them."""
-    text = _SHORT_KEEP.sub(lambda found: f" keep {'lowest' if found[1].lower() == 'l' else 'highest'} {found[2]}", text)
-    return " ".join(_TIMES.sub(" * ", text).split())
-
-
-def looks_like_dice(text: str) -> bool:
-    return bool(_DICE.search(_spelled_out(text)))
-
-
 def read_dice(text: str) -> Expression:
     """A number, or a comparison. Raises `BadDice`."""
-    dice = _compiled(text, f"value typed: {_spelled_out(text)}").definitions["typed"].cases[0].value
+    dice = _compiled(text, f"value typed: {as_rule_text(text)}").definitions["typed"].cases[0].value
     if not t.is_number(dice.type) and dice.type != t.YES_NO:
         raise BadDice(f"`{text[:80]}` is neither a number nor a comparison.")
     return dice
@@ -41,7 +26,7 @@ def read_dice(text: str) -> Expression:
 def throw_dice(text: str, dice: DiceSource) -> str:
     """The result of one throw, and then the faces that made it. Raises `BadDice`."""
     moment = f"moment throw\n  result: {read_dice(text).type}, starts nothing"
-    pack = _compiled(text, f"{moment}\nrule typed\n  on throw: set result to {_spelled_out(text)}")
+    pack = _compiled(text, f"{moment}\nrule typed\n  on throw: set result to {as_rule_text(text)}")
     done = step(pack, first_state(pack), Signal("throw"), Inputs(dice=dice))
     if not isinstance(done, Done):
         raise BadDice("This roll divides by zero, or makes a number past the limit of 64 bits.")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulecard.exchange.drafts import Draft, Rolls
 from rulecard.exchange.rolls import first_of, in_one_run, last_of, overlap
+from rulecard.language.dice import as_rule_text
 from rulecard.language.grammar import line_parser
 from rulecard.language.syntax.document import parse
 from rulecard.model import limits
@@ -59,7 +60,7 @@ def read_dice(text: str) -> tuple[str, Runs] | None:
     """Dice in rule text's notation, tidied, with the results that they can give."""
     if len(text) > 200 or not text.isprintable() or "#" in text:
         return None
-    document = parse(line_parser(), f"table t on {text}", "")
+    document = parse(line_parser(), f"table t on {as_rule_text(text)}", "")
     table = document.items[0] if document.items and not document.diagnostics else None
     if not isinstance(table, Table):
         return None

@@ -20,7 +20,7 @@ class Line(NamedTuple):
     number: int
     text: str
     heading: bool = False
-    bullet: bool = False
+    bullet: str = ""
 
 
 class Record(NamedTuple):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rulecard.exchange.drafts import note, refuse_too_large
 from rulecard.exchange.importing import Importer
-from rulecard.language.decoding import decode
+from rulecard.language.decoding import Decoded, decoded
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 
@@ -50,11 +50,11 @@ def add_bytes(importer: Importer, data: bytes, name: str, encoding: str = "") ->
         if data.startswith(b"PK\x03\x04"):
             importer.add_workbook(data, name)
             return
-        text = _decoded(data, name, encoding) if encoding else decode(data, name)
+        text, found = Decoded(_decoded(data, name, encoding), "") if encoding else decoded(data, name)
     except Mistake as mistake:
         importer.notes.append(mistake.diagnostic)
         return
-    if not encoding and not text.isascii() and text == data.decode("cp1252", "replace"):
+    if found == "cp1252":
         hint = "If its letters look wrong, give `--encoding`, such as `mac-roman` or `cp1251`."
         importer.notes.append(note("read-as", "This is not UTF-8, so it was read as Windows-1252.", Place(name), hint))
     importer.add_text(text, name)

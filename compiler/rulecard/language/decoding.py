@@ -1,22 +1,19 @@
 """Bytes to text, however an editor saved them."""
 
-import codecs
-import re
 from pathlib import Path
+from typing import NamedTuple
 
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_PLAIN_TEXT = {b"PK\x03\x04": "a Word, spreadsheet or zip file", b"{\\rtf": "rich text (RTF)", b"%PDF": "a PDF"}
 _SAVE_AGAIN = "Save it again as plain text, in UTF-8."
-_UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
 
 
 def read_text(path: Path, name: str, most: int = limits.SOURCE_BYTES) -> str:
@@ -38,33 +35,21 @@ def read_text(path: Path, name: str, most: int = limits.SOURCE_BYTES) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
+    return decoded(data, name).text
+
+
+def decoded(data: bytes, name: str) -> Decoded:
+    """Raises `Mistake`, with `name` as its file."""
+    from charset_normalizer import from_bytes  # slow to import, and a cached pack does without
+
     for start, kind in _NOT_PLAIN_TEXT.items():
         if data.startswith(start):
             raise Mistake("unreadable-file", f"This is {kind}, not plain text.", Place(name), _SAVE_AGAIN)
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Mistake(
-            "unreadable-file",
-            f"Line {line} is not valid {encoding.removesuffix('-sig').upper()} text.",
-            Place(name),
-            _SAVE_AGAIN,
-        ) from None
-    if "\0" in text.rstrip("\0"):
-        raise Mistake("unreadable-file", "This is not a text file.", Place(name), _SAVE_AGAIN)
-    return text.rstrip("\0")
-
-
-def _unmarked(data: bytes) -> str:
-    start = data[:400]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) * 2 > len(high_bytes):
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # A file that is partly UTF-8 is damaged: reading it as Windows-1252 would garble it in silence.
-        return "utf-8" if _UTF8_LETTER.search(data) else "cp1252"
-    return "utf-8"
+    # With no sample to judge by its looks, valid UTF-8 is always UTF-8. Judged, `"−1"` comes out as Windows-1252.
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match).rstrip("\0")):
+        message = "This is not a text file in UTF-8, Windows-1252, or UTF-16 with its byte-order mark."
+        raise Mistake("unreadable-file", message, Place(name), _SAVE_AGAIN)
+    return Decoded(text, match.encoding)

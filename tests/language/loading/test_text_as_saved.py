@@ -67,7 +67,6 @@ SAVED = {
     "UTF-8 with BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16 from Notepad": codecs.BOM_UTF16_LE + TYPED["CRLF"].encode("utf-16-le"),
     "UTF-16 big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
-    "UTF-16 without BOM": CLEAN.encode("utf-16-le"),
     "UTF-32": CLEAN.encode("utf-32"),
     "Windows-1252 from Word": curled().replace("-", "–").replace("\n", "\r\n").encode("cp1252"),
 } | {name: text.encode() for name, text in TYPED.items()}
@@ -96,14 +95,20 @@ def test_a_mistake_is_found_at_the_same_place(way, tmp_path):
         (b"{\\rtf1 table}", "rich text"),
         (b"%PDF-1.7", "PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
-        (CLEAN.encode() + "# é".encode("cp1252"), "Line 14 is not valid UTF-8"),
-        (CLEAN.encode("utf-16")[:-1], "not valid UTF-16"),
+        (CLEAN.encode("utf-16-le"), "byte-order mark"),
+        (CLEAN.encode("utf-16")[:-1], "not a text file"),
     ],
 )
 def test_what_is_not_plain_text_is_named(data, cause, tmp_path):
     (file := tmp_path / "a.rules").write_bytes(data)
     [found] = load(file).diagnostics
     assert found.code == "unreadable-file" and cause in found.message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "1,½\n2,Rain", "1;a\r\n2;€5\r\n", "£ §", '<meta charset="latin-1">Ü ×'])
+def test_short_text_full_of_signs_is_not_garbled(text, encoding):
+    assert decode(text.encode(encoding), "") == text
 
 
 def test_tabs_among_spaces_are_refused_where_their_width_matters(tmp_path):

@@ -1,5 +1,6 @@
 """The Play page: the companion, and the log that the page keeps for it."""
 
+from base64 import b64decode
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -7,9 +8,11 @@ from rulecard.analysis.diff import summaries
 from rulecard.game.companion.commands import Commands
 from rulecard.game.companion.companion import Companion
 from rulecard.game.journal.journal import Journal
-from rulecard.game.journal.log import checked_pack, entry_lines, heading_line, read_log, write_log
+from rulecard.game.journal.log import LogError, checked_pack, entry_lines, heading_line, read_log, write_log
 from rulecard.game.telling import Line
+from rulecard.language.decoding import decode
 from rulecard.model import types as t
+from rulecard.model.diagnostics import Mistake
 from rulecard.wording import english
 
 Shown = dict[str, Any]
@@ -31,6 +34,13 @@ class Table:
             period = english.spaced(self.pack.longest_period) or "game"
             notes = [Line("note", f"The site's rules have changed. This {period} keeps its own; the next takes them.")]
         return self._sit_down(journal, found.name, journal.revision + 1 if is_kept else 0, notes)
+
+    def open_file(self, content: str, seed: str) -> Shown:
+        """`content` is the bytes of a log, in base 64. Raises `LogError`."""
+        try:
+            return self.resume(decode(b64decode(content), "log"), seed, is_kept=False)
+        except Mistake as mistake:
+            raise LogError("bad-log", 0, mistake.diagnostic.message) from None
 
     def enter(self, text: str) -> Shown:
         shown, journal = self._shown(self.companion.enter(text)), self.companion.journal

@@ -4,13 +4,13 @@ import os
 
 import click
 
-from rulecard.analysis.notation import looks_like_dice
 from rulecard.language.diagnostics import plain
+from rulecard.language.dice import has_dice
 
 
 def is_dice(argument: str) -> bool:
     """Whether PACK|DICE is dice. A file or folder of that name comes first."""
-    return looks_like_dice(argument) and not os.path.lexists(argument)
+    return has_dice(argument) and not os.path.lexists(argument)
 
 
 def read_pairs(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:

@@ -18,7 +18,9 @@ from rulecard.apps.terminal import look
 from rulecard.game.companion.companion import Companion
 from rulecard.game.store.database import StoreError
 from rulecard.game.telling import Line
+from rulecard.language.decoding import decode
 from rulecard.language.diagnostics import plain
+from rulecard.model.diagnostics import Mistake
 
 MOST_COLUMNS = 110
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
@@ -70,7 +72,10 @@ class Piped:
             return ""
         if not (line := sys.stdin.buffer.readline()):
             raise EOFError
-        text = line.decode(errors="replace").lstrip("\ufeff").strip()
+        try:
+            text = decode(line, "input").strip()
+        except Mistake:
+            text = "\ufffd"  # which the companion refuses, as it does any unknown word
         self._write(
             [*look.question_shown(screen, self.width), ("", plain(look.prompt_shown(screen) + text).rstrip() + "\n")]
         )

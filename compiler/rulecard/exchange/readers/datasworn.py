@@ -6,7 +6,8 @@ from typing import Any
 
 from rulecard.exchange.dice import read_dice
 from rulecard.exchange.drafts import Draft, Row, note, refuse_too_many, shortened
-from rulecard.exchange.markup import from_markdown, one_line, paragraphs, titled
+from rulecard.exchange.markup import one_line, paragraphs, titled
+from rulecard.exchange.readers.markdown import markdown_text
 from rulecard.exchange.readers.values import is_true, list_of, mapping_of, number_of, range_of, text_of
 from rulecard.model.diagnostics import Diagnostic, Place, listed
 
@@ -44,7 +45,7 @@ def _key(identifier: str) -> str:
 
 
 def _plain(markdown: Any) -> str:
-    return "\n".join(map(from_markdown, re.sub(r"\{\{[^{}]*\}\}", "", text_of(markdown)).split("\n")))
+    return "\n".join(map(markdown_text, re.sub(r"\{\{[^{}]*\}\}", "", text_of(markdown)).split("\n")))
 
 
 def _draft(path: tuple[str, ...], table: Node, parent: Node, file: str) -> Draft:

@@ -5,7 +5,8 @@ from typing import Any
 
 from rulecard.exchange.dice import plain_die, read_dice
 from rulecard.exchange.drafts import Draft, Rolls, Row, refuse_too_many, shortened
-from rulecard.exchange.markup import from_html, one_line, paragraphs, titled
+from rulecard.exchange.markup import one_line, paragraphs, titled
+from rulecard.exchange.readers.html import html_text
 from rulecard.exchange.readers.values import list_of, mapping_of, number_of, range_of, text_of
 from rulecard.exchange.rolls import in_one_run
 from rulecard.model.diagnostics import Place
@@ -58,7 +59,7 @@ def _plain(html: Any) -> str:
             return f"DC {test[2]} {test[1].capitalize()}"
         return words
 
-    return _ENRICHED.sub(label, from_html(text_of(html)))
+    return _ENRICHED.sub(label, html_text(text_of(html)))
 
 
 def _row(result: dict[Any, Any]) -> Row:
@@ -83,9 +84,7 @@ def _row(result: dict[Any, Any]) -> Row:
 
 
 def _read_formula(formula: str, draft: Draft) -> None:
-    text = re.sub(
-        r"k([hl]?)(\d*)", lambda m: f" keep {'lowest' if m[1] == 'l' else 'highest'} {m[2] or 1}", formula[:200].lower()
-    )
+    text = formula[:200].lower()
     if modifier := re.search(r"\s*\+\s*@(?:\w+\.)*(\w+)$", text):
         text, draft.modifier = text[: modifier.start()], modifier[1]
     inner = r"((?:[^()]|\([^()]*\))*)"

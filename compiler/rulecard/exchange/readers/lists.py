@@ -78,7 +78,7 @@ def _items(lines: list[Line]) -> list[Line]:
     items: list[list[Line]] = []
     for line in (line for line in lines if line.text or line.bullet):
         items.append([line]) if line.bullet else items[-1].append(line)
-    return [Line(each[0].number, " ".join(line.text for line in each), bullet=True) for each in items]
+    return [Line(each[0].number, " ".join(line.text for line in each), bullet="•") for each in items]
 
 
 def _is_prose(items: list[Line]) -> bool:

@@ -250,7 +250,7 @@ def _wrapped_texts(lines: list[Line], marks: list[_Mark], end: int, draft: Draft
                 _append(
                     parts,
                     line.text,
-                    new_paragraph=(apart or line.bullet or is_title_line) and not line.text[0].islower(),
+                    new_paragraph=(apart or bool(line.bullet) or is_title_line) and not line.text[0].islower(),
                 )
             apart = not line.text
         texts.append("".join(parts))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from rulecard.language.dice import dice_of
 from rulecard.language.syntax.parsed import Parsed, new_name, signed, whole_number, word, words
 from rulecard.language.syntax.tokens import Token
 from rulecard.model import expressions as e
@@ -31,6 +32,8 @@ def expression(parsed: Parsed) -> e.Expression:
             return e.Nothing(at=at)
         case "dice", [token, extreme, kept]:
             plain = dice(token)
+            if kept and plain.keep:
+                raise Mistake("unexpected-word", "These dice say twice which to keep.", at, "Take one of the two out.")
             return (
                 replace(plain, keep=extreme.parts[0].value, kept=whole_number(kept.value, at), at=at) if kept else plain
             )
@@ -69,10 +72,7 @@ def expression(parsed: Parsed) -> e.Expression:
 
 
 def dice(token: Token) -> e.Dice:
-    count, sides = token.value.replace("%", "100").split("d")
-    if count in ("", "1") and sides in ("66", "666"):
-        return e.Dice(len(sides), 6, digits=True, at=token.at)
-    return e.Dice(whole_number(count or "1", token.at), whole_number(sides, token.at), at=token.at)
+    return dice_of(token.value, token.at)
 
 
 def group(name: Token, source: Parsed | None, where: Parsed | None, at: Place) -> e.Group:

@@ -111,6 +111,8 @@ def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None
 def _literal(parsed: Parsed) -> Number | Dice:
     last = parsed.parts[-1]
     sign = -1 if word(parsed.parts[0]) == "-" else 1
+    if last.kind == "dice" and dice(last).keep:
+        raise Mistake("unexpected-word", "`change` can't alter which dice are kept.", last.at, "Write out the clause.")
     return dice(last) if last.kind == "dice" else Number(sign * whole_number(last.value, last.at), at=parsed.at)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
+from rulecard.language.dice import TERM
 from rulecard.model.diagnostics import Mistake, Place
 
 
@@ -25,10 +26,10 @@ _PLAIN_SPACES = dict.fromkeys([0xA0, 0x202F, 0x205F, 0x3000, 0x2028, 0x2029, 0x0
 _INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x2060, 0xAD, 0x1A], None)
 _SIGNS = dict.fromkeys("‐‑‒–—−", "-") | {"×": "*", "÷": "/", "≤": "<=", "≥": ">="}
 _TOKEN = re.compile(
-    r"""[ \t]*(?:
+    rf"""[ \t]*(?:
       (?P<comment>\#.*)
     | (?P<string>"(?:[^"\\]|\\.)*+" | [“„](?:[^"“”\\]|\\.|“[^"“”\\]*”)*+” | ["“”„](?:[^"“”\\]|\\.)*+["“”])
-    | (?P<dice>[0-9]*[dD](?:[0-9]+(?!\w)|%))
+    | (?P<dice>{TERM})
     | (?P<number>[0-9]+(?!\w))
     | (?P<word>[^\W\d]\w*)
     | (?P<sign><=|>=|[-+*/<>,:()\[\]‐‑‒–—−×÷≤≥])

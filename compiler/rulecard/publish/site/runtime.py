@@ -13,7 +13,7 @@ from rulecard.publish.site.errors import SiteError
 
 CDN = "https://cdn.jsdelivr.net"
 ADDRESSES = "runtime/addresses.json"
-_LIBRARIES = ("lark", "jinja2", "markupsafe")
+_LIBRARIES = ("lark", "jinja2", "markupsafe", "charset-normalizer", "markdown-it-py", "mdurl")
 _NOT_FOR_BROWSERS = (
     "_data/",
     "api/",

@@ -90,10 +90,15 @@ async function replaceGame(step) {
   });
 }
 
-async function textOf(file) {
+async function base64Of(file) {
   if (file.size > LOG_BYTES) throw new Error("This log is past the limit of 200 MB.");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8").decode(bytes);
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => {
+    reader.onload = resolve;
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+  return reader.result.split(",")[1] ?? "";
 }
 
 function listen() {
@@ -115,7 +120,7 @@ function listen() {
   $("#export").onclick = async () => download(`${screen.shown.name}.jsonl`, unreadable?.log ?? (await call("log")));
   $("#import").onchange = async ({ target }) => {
     const [file] = target.files;
-    if (file) await replaceGame(async () => call("resume", await textOf(file), seed(), false));
+    if (file) await replaceGame(async () => call("open_file", await base64Of(file), seed()));
     target.value = "";
   };
 }

@@ -1,0 +1,108 @@
+"""Markdown as plain text, or as lines and tables. Forum posts and plain text are read the same way."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_inline import StateInline
+
+from rulecard.exchange.grids import Grid, Line, Piece, Record
+from rulecard.exchange.readers.html import html_tables, html_text
+from rulecard.exchange.rolls import leading_roll
+
+_BULLETS = ("- ", "* ", "+ ", "– ", "— ", "[*]", *"•◦▪●·‣\uf0b7")
+_RULE_SIGNS = "-=+|: _*" + "".join(map(chr, range(0x2500, 0x2580)))
+_BBCODE = re.compile(r"\[(/?(?:table|t[rdh]|[biu]))\](?![(\[][^\]\[/]*\))", re.IGNORECASE)
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    """`[[Note|label]]`, as Obsidian and wikis write a link."""
+    end = state.src.find("]]", state.pos, state.pos + 200) if state.src.startswith("[[", state.pos) else -1
+    if end < 0:
+        return False
+    if not silent:
+        state.pending += state.src[state.pos + 2 : end].rpartition("|")[2]
+    state.pos = end + 2
+    return True
+
+
+_INLINE = MarkdownIt()
+_INLINE.inline.ruler.before("link", "wiki_link", _wiki_link)
+# A list's numbers are rolls, an indent is no code, and `[1]: text` is no link to drop: all stay as lines.
+_BLOCKS = MarkdownIt().enable("table").disable(["inline", "list", "code", "reference", "html_block"])
+
+
+def markdown_text(text: str) -> str:
+    if not re.search(r"[*_`\[<&\\]", text):
+        return text.strip()
+    # Whoever types `2d6*10 or 1d6*10` means times, not italics.
+    return html_text(_INLINE.renderInline(text if "`" in text else re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text)))
+
+
+def bbcode_as_html(text: str) -> str:
+    return _BBCODE.sub(r"<\1>", text)
+
+
+def markdown_line(number: int, typed: str) -> Line:
+    typed = typed.strip()
+    if _is_ruled(typed) and len(typed) > 2:
+        return Line(number, "")
+    bullet = next((each for each in _BULLETS if typed.startswith(each)), "")
+    text = markdown_text(typed[len(bullet) :].lstrip())
+    is_bold = typed.startswith("**") and typed.rstrip(":").endswith("**") and typed.count("**") == 2
+    return Line(number, text, is_bold and not leading_roll(text) and not text.endswith("."), bullet.strip())
+
+
+def markdown_pieces(text: str, file: str) -> list[Piece]:
+    tables, text = html_tables(text, file) if re.search(r"(?i)<t(?:able|r)\b", text) else ([], text)
+    text = re.sub(r"(?m)^ *>(?=[=0-9])", "&gt;", text)  # `>4` is a roll, not a quotation
+    source = text.split("\n")
+    found: list[Piece] = []
+    tokens = _BLOCKS.parse(text)
+    end = 0
+    for index, token in enumerate(tokens):
+        if not token.map or token.type not in ("table_open", "heading_open", "paragraph_open", "fence"):
+            continue
+        found += [Line(number + 1, "") for number in range(end, token.map[0])]
+        start, end = token.map
+        content = token.content if token.type == "fence" else tokens[index + 1].content
+        if token.type == "table_open":
+            # Its cells are cut from the source, since the parser drops those that the header has no place for.
+            found += _lines_and_tables([line.lstrip("> ") for line in source[start:end]], start + 1, file)
+        elif token.type == "heading_open" and ("#" in token.markup or not ("\n" in content or leading_roll(content))):
+            found.append(Line(start + 1, markdown_text(content), heading=True))
+        else:
+            found += _lines_and_tables(content.split("\n"), start + 1 + (token.type == "fence"), file)
+    return sorted([*tables, *found], key=lambda each: each.number) if tables else found
+
+
+def _is_ruled(line: str) -> bool:
+    return not line.strip(_RULE_SIGNS + "\t")
+
+
+def has_marked_tables(text: str) -> bool:
+    barred = [line.strip("> \t") for line in text.split("\n") if "|" in line]
+    framed = sum(line[0] == line[-1] == "|" for line in barred)
+    return framed > 1 or any(_is_ruled(line) and "-" in line for line in barred) or bool(re.search(r"(?i)<tr\b", text))
+
+
+def _lines_and_tables(lines: list[str], first: int, file: str) -> Iterator[Piece]:
+    """People leave out the rule under the header, or draw a frame: any run of lines with bars is a table."""
+
+    def in_table(numbered: tuple[int, str]) -> bool:
+        return "|" in numbered[1] or (_is_ruled(numbered[1]) and any(sign in numbered[1] for sign in "+┼╬"))
+
+    for is_table, group in groupby(enumerate(lines, first), key=in_table):
+        run = list(group)
+        if is_table and len(run) > 1 and any(_is_ruled(line) or line.lstrip()[0] == "|" for _, line in run):
+            records = [Record(number, _cells(line)) for number, line in run if not _is_ruled(line)]
+            yield from [Grid(file, None, records)] if records else []
+        else:
+            yield from (markdown_line(number, line) for number, line in run)
+
+
+def _cells(line: str) -> list[str]:
+    line = re.sub(r"(\[\[[^\[\]|\\]{1,200})\|", r"\1\\|", line.strip())  # the bar of a wiki link divides no cells
+    return [markdown_text(cell.strip()) for cell in escapedSplit(line.removeprefix("|"))]
