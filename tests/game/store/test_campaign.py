@@ -146,6 +146,21 @@ def test_a_step_reads_no_more_late_in_a_game_than_early(campaign):
     assert work() <= early
 
 
+def test_a_new_campaign_on_a_drive_where_sqlite_writes_a_byte_into_an_empty_file(path, monkeypatch):
+    connect = sqlite3.connect
+
+    def as_on_fat_under_macos(file, *arguments, **options):
+        if not file.exists():
+            file.write_bytes(b"S")
+        return connect(file, *arguments, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", as_on_fat_under_macos)
+    with Campaign(path) as campaign:
+        play(campaign.open("Ship", pack_of(VOYAGE)), roll("omens"), 1)
+    with Campaign(path, create=False) as campaign:
+        assert campaign.open("Ship").revision == 2
+
+
 class TestAFileThatCannotBeUsed:
     @pytest.fixture
     def whole(self, path):

@@ -50,7 +50,8 @@ def opened(path: Path | None, create: bool = False) -> Iterator["Campaign"]:
         with Campaign(path, create, summaries) as campaign:
             yield campaign
     except StoreError as error:
-        raise click.ClickException(plain(str(error))) from None
+        hint = " Name another game with --game." if error.code == "other-pack" else ""
+        raise click.ClickException(plain(f"{error}{hint}")) from None
 
 
 def logs_or_exit(path: Path) -> "list[Log]":

@@ -10,6 +10,7 @@ from typing import Any
 
 from rulecard.engine.questions import Refusal
 from rulecard.engine.seeded import DiceSource, SeededDice
+from rulecard.game.identity import other_game_words, same_game
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.pages import Entry, rules_of
 from rulecard.language.check.compile import check_pack
@@ -73,7 +74,7 @@ def read_log(text: str, pack: Pack | None = None, dice: DiceSource | None = None
     if others:
         raise LogError("bad-log", 0, f"This file holds {len(others) + 1} games, and one is wanted.")
     if pack and not same_game(pack, log.journal.pack):
-        raise LogError("bad-log", 0, f"This is a game of {log.journal.pack.title}, not of {pack.title}.")
+        raise LogError("bad-log", 0, f"This is {other_game_words(log.journal.pack, pack)}.")
     return Log(log.name, Journal(pack or log.journal.pack, dice, seed, log.journal.pages), log.reworded)
 
 
@@ -94,11 +95,6 @@ def verified(journal: Journal, name: str) -> Log:
     if log.journal.state != journal.pages.position(log.journal.revision).state:
         raise LogError("does-not-hold", 0, "Its saved state is not the one that its log leads to.")
     return log
-
-
-def same_game(one: Pack, other: Pack) -> bool:
-    """Whether one is an edit or an overlay of the other, as far as names can tell."""
-    return one.name == other.name or bool({one.title, *one.based_on} & {other.title, *other.based_on})
 
 
 def checked_pack(text: str) -> Pack:

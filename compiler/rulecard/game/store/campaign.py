@@ -12,8 +12,9 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.seeded import DiceSource
 from rulecard.game import replies
 from rulecard.game.game import Reply
+from rulecard.game.identity import other_game_words, same_game
 from rulecard.game.journal.journal import Compare, Journal, tell_nothing
-from rulecard.game.journal.log import Log, same_game
+from rulecard.game.journal.log import Log
 from rulecard.game.journal.pages import begin, rules_of
 from rulecard.game.requests import LOOKING_OPS, logged_request
 from rulecard.game.store.database import Database, StoreError
@@ -140,7 +141,7 @@ class Campaign:
         pages = PagesOnDisk(self._texts, number)
         kept = pages.last().rules.pack
         if pack and not same_game(pack, kept):
-            raise StoreError("other-pack", f"“{name}” is a game of {kept.title}, not of {pack.title}.")
+            raise StoreError("other-pack", f"“{name}” is {other_game_words(kept, pack)}.")
         return SavedGame(name, pages, pack or kept, dice, seed, self._compare)
 
     def create(self, name: str, pack: Pack, dice: DiceSource | None = None, seed: int | None = None) -> SavedGame:

@@ -33,6 +33,8 @@ _TABLES = (
         game INTEGER NOT NULL REFERENCES games, player TEXT NOT NULL, digest TEXT NOT NULL UNIQUE,
         PRIMARY KEY (game, player))""",
 )
+_FIRST_BYTE = b"S"
+"""What SQLite writes into an empty file as it opens it, on a FAT or exFAT drive under macOS."""
 _RESTORE = "It has been left as it was. Use a backup, or an exported log."
 _FAILURES = {
     sqlite3.SQLITE_BUSY: ("locked", "is locked by another program. Nothing was changed. Close that, and try again."),
@@ -152,7 +154,7 @@ class Database:
         """Whether the file is empty. Refuses anything else but a campaign that this version can read."""
         application, found = self.value("PRAGMA application_id"), self.value("PRAGMA user_version")
         size = self.path.stat().st_size
-        if not size:
+        if not size or (size == 1 and self.path.read_bytes() == _FIRST_BYTE):
             return True
         if application != APPLICATION_ID:
             raise StoreError("damaged", f"{self.path} is not a Rulecard campaign. It has been left as it was.")

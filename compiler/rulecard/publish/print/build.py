@@ -40,12 +40,17 @@ def build(
     settings: Settings | None = None,
     sources: Mapping[str, Source] | None = None,
     progress: Progress | None = None,
+    check: Callable[[list[Path]], None] = lambda paths: None,
 ) -> Built:
-    """Writes the chart, the cards and pack.json. `sources` tells where the pack's pictures and templates are."""
+    """Writes the chart, the cards and pack.json. `sources` tells where the pack's pictures and templates are.
+
+    `check` is given every path before any is written, and may raise.
+    """
     settings, sources = settings or Settings(), sources or {}
     if folder.resolve() in (each.resolve() for each in (settings.templates, pack_templates(sources)) if each):
         raise PrintError(f"{folder} holds the templates, which the output would replace. Choose another folder.")
     files, warnings, cards = _made(pack, settings, sources, progress or (lambda doing, share: None))
+    check([folder / name for name in files])
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / name, content)

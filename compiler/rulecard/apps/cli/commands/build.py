@@ -3,12 +3,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from rulecard.apps.cli.common import count, pack_argument, say, show_diagnostics
+from rulecard.apps.cli.outputs import check_outputs, force_option
 from rulecard.language.loading import Loaded, load
 from rulecard.language.writing import write_atomically
 from rulecard.model.stock import STOCKS, card_size
@@ -151,7 +153,8 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     callback=_copy_templates,
     help="Write the original templates there, to change, and stop.",
 )
-def command(pack_name: str, folder: Path, watch: bool, **choices: Any) -> None:
+@force_option
+def command(pack_name: str, folder: Path, watch: bool, force: bool, **choices: Any) -> None:
     """Write a pack's chart and cards as PDF and HTML, and pack.json.
 
     \b
@@ -166,7 +169,7 @@ def command(pack_name: str, folder: Path, watch: bool, **choices: Any) -> None:
     if any(settings.back_offset) and not settings.backs.endswith("edge") and "calibration" not in settings.also:
         raise click.UsageError("--back-offset needs --backs long-edge or --backs short-edge.")
     if not watch:
-        raise SystemExit(not _build(load(pack_name), folder, settings))
+        raise SystemExit(not _build(load(pack_name), folder, settings, force))
     from rulecard.publish.print.watch import Watcher
 
     watcher = Watcher(pack_name, settings)
@@ -174,12 +177,12 @@ def command(pack_name: str, folder: Path, watch: bool, **choices: Any) -> None:
         while True:
             loaded = load(pack_name)
             watcher.follow(loaded)
-            outcome = "Built" if _build(loaded, folder, settings) else f"Not built; what was in {folder} is kept"
+            outcome = "Built" if _build(loaded, folder, settings, force) else f"Not built; what was in {folder} is kept"
             say(f"{time.strftime('%H:%M:%S')} {outcome}. Watching for changes; Ctrl-C stops.", err=True)
             watcher.wait()
 
 
-def _build(loaded: Loaded, folder: Path, settings: Settings) -> bool:
+def _build(loaded: Loaded, folder: Path, settings: Settings, force: bool) -> bool:
     show_diagnostics(loaded)
     if loaded.pack is None:
         return False
@@ -187,7 +190,8 @@ def _build(loaded: Loaded, folder: Path, settings: Settings) -> bool:
 
     try:
         with _progress_bar() as progress:
-            built = build(loaded.pack, folder, settings, loaded.sources, progress)
+            check = partial(check_outputs, force=force, loaded=[loaded])
+            built = build(loaded.pack, folder, settings, loaded.sources, progress, check)
     except PrintError as error:
         say(f"Error: {error}", err=True)
         return False

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rulecard.apps.cli.common import count, load_or_exit, pack_argument, say, table_or_exit
-from rulecard.language.diagnostics import plain
+from rulecard.apps.cli.outputs import check_outputs
 from rulecard.language.writing import write_atomically
 
 _TARGETS = ("foundry-v12", "foundry-v13", "datasworn", "csv", "xlsx")
@@ -64,11 +64,7 @@ def command(pack_name: str, table_names: tuple[str, ...], target: str | None, ou
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:
-    for path in files:
-        if path.is_dir():
-            raise click.ClickException(plain(f"{path} is a folder. Name a file."))
-        if path.exists() and not force:
-            raise click.ClickException(plain(f"{path} exists already. To replace it, add --force."))
+    check_outputs(files, force, keep_all=True)
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from rulecard.apps.cli.campaigns import campaign_option, is_campaign, logs_or_exit, opened
+from rulecard.apps.cli.campaigns import campaign_option, default_campaign, logs_or_exit, opened
 from rulecard.apps.cli.common import count, json_option, say
-from rulecard.language.diagnostics import plain
+from rulecard.apps.cli.outputs import check_not_games_in_use, check_outputs, force_option
 from rulecard.language.writing import write_atomically
 
 
@@ -74,9 +74,10 @@ def list_games(outer_path: Path | None, campaign_path: Path | None, as_json: boo
 @campaign_option()
 @click.option("--game", "names", metavar="NAME", multiple=True, help="A game to export. Without it, all are.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@force_option
 @click.pass_obj
 def export_games(
-    outer_path: Path | None, campaign_path: Path | None, names: tuple[str, ...], output: Path | None
+    outer_path: Path | None, campaign_path: Path | None, names: tuple[str, ...], output: Path | None, force: bool
 ) -> None:
     """Write games as JSON lines, with their rules, dice and secrets.
 
@@ -86,8 +87,8 @@ def export_games(
     """
     from rulecard.game.journal.log import log_lines
 
-    if output and is_campaign(output):
-        raise click.ClickException(plain(f"{output} is a campaign. Write the log to another file."))
+    check_not_games_in_use(output, campaign_path or outer_path or default_campaign())
+    check_outputs([output], force)
     with opened(campaign_path or outer_path) as campaign:
         games = {(game := campaign.open(name)).name: game for name in names or (each.name for each in campaign.games())}
         text = "".join(line for name, game in games.items() for line in log_lines(game, name))

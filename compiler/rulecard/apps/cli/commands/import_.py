@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulecard.apps.cli.common import count, say, show_diagnostics
+from rulecard.apps.cli.outputs import check_outputs, is_among
 from rulecard.language.diagnostics import plain
 from rulecard.language.loading import Loaded
 from rulecard.language.writing import write_atomically
@@ -51,11 +52,9 @@ def command(
         codecs.lookup(encoding or "utf-8")
     except LookupError:
         raise click.BadParameter(plain(f"There is no encoding `{encoding}`."), param_hint="--encoding") from None
-    if output and output.exists():
-        if any(each.exists() and each.samefile(output) for each in files):
-            raise click.ClickException(plain(f"{output} is the file being imported. Write to another."))
-        if not force:
-            raise click.ClickException(plain(f"{output} exists already. To replace it, add --force."))
+    if output and is_among(output, files):
+        raise click.ClickException(plain(f"{output} is the file being imported. Write to another."))
+    check_outputs([output], force, keep_all=True)
     importer = Importer(dice, columns or "")
     for path in files:
         if str(path) == "-":

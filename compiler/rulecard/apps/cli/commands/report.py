@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from rulecard.apps.cli.campaigns import campaign_option, game_option, is_campaign, logs_or_exit, opened
+from rulecard.apps.cli.campaigns import (
+    campaign_option,
+    default_campaign,
+    game_option,
+    is_campaign,
+    logs_or_exit,
+    opened,
+)
 from rulecard.apps.cli.common import count, say
+from rulecard.apps.cli.outputs import check_not_games_in_use, check_outputs, force_option
 from rulecard.language.diagnostics import plain
 from rulecard.language.writing import write_atomically
 from rulecard.model.diagnostics import suggest
@@ -39,6 +47,7 @@ def _mission(context: click.Context, parameter: click.Parameter, text: str | Non
 @click.option("--as", "viewer", metavar="PLAYER|gm", help="Show this player's secrets, or all. Without it, none.")
 @click.option("--verify", is_flag=True, help="Play the games again from their logs, and say whether they hold.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@force_option
 def command(
     file: Path | None,
     campaign_path: Path | None,
@@ -49,6 +58,7 @@ def command(
     viewer: str | None,
     verify: bool,
     output: Path | None,
+    force: bool,
 ) -> None:
     """Write an account of a game, fit to post, or a summary of a group's games.
 
@@ -68,8 +78,8 @@ def command(
         raise click.UsageError("--group sums up every game, and shows no secrets. Leave out --game and --as.")
     if verify and output:
         raise click.UsageError("--verify writes no report. Leave out -o.")
-    if output and (is_campaign(output) or (file and output.resolve() == file.resolve())):
-        raise click.ClickException(plain(f"{output} holds games. Write the report to another file."))
+    check_not_games_in_use(output, file or campaign_path or default_campaign())
+    check_outputs([output], force)
     form = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
     if file and not is_campaign(file):
         logs = _chosen(logs_or_exit(file), game_name, file)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from rulecard.apps.cli.common import json_option, load_or_exit, needs_extra, pack_argument, say, say_json
+from rulecard.apps.cli.outputs import check_outputs, force_option
 from rulecard.language.diagnostics import plain
 from rulecard.language.writing import write_atomically
 
@@ -29,6 +30,7 @@ _file = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead.")
 @click.option("--html", "html_path", type=_file, metavar="FILE", help="Also write a report with plots.")
 @click.option("--csv", "csv_path", type=_file, metavar="FILE", help="Also write every figure for a spreadsheet.")
+@force_option
 @json_option
 def command(
     pack_name: str,
@@ -40,6 +42,7 @@ def command(
     scheduler: str | None,
     html_path: Path | None,
     csv_path: Path | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Play a pack's script many times, and count what its rules do.
@@ -61,8 +64,9 @@ def command(
         if workers or not scheduler.strip():
             raise click.UsageError("--scheduler takes an address, and goes without --workers.")
         needs_extra("dask", "distributed")
-    _check_outputs([path for path in (html_path, csv_path) if path])
-    packs = [load_or_exit(name)[0] for name in (pack_name, other_name) if name is not None]
+    _check_names([path for path in (html_path, csv_path) if path])
+    packs, loaded = zip(*(load_or_exit(name) for name in (pack_name, other_name) if name is not None), strict=True)
+    check_outputs([html_path, csv_path], force, loaded)
     workers = workers or max(1, min(executors.cores(), runs // _RUNS_WORTH_A_PROCESS))
     try:
         script = script_named(packs, script_name)
@@ -82,7 +86,7 @@ def command(
         write_atomically(csv_path, found.to_csv().encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
 
 
-def _check_outputs(paths: list[Path]) -> None:
+def _check_names(paths: list[Path]) -> None:
     """Refuse files that can't be written, before the runs, which may take hours."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise click.UsageError("--html and --csv name the same file.")
