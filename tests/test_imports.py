@@ -4,13 +4,10 @@ from graphlib import CycleError, TopologicalSorter
 
 import grimp
 
-EXEMPT = ("rulecard.engine.",)
-
 
 def circle_in(graph):
     """The modules of one circle, each importing the next, or None."""
-    modules = {each for each in graph.modules if not each.startswith(EXEMPT)}
-    imports = {each: graph.find_modules_directly_imported_by(each) & modules for each in sorted(modules)}
+    imports = {each: graph.find_modules_directly_imported_by(each) for each in sorted(graph.modules)}
     try:
         TopologicalSorter(imports).prepare()
     except CycleError as error:

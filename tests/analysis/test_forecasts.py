@@ -11,10 +11,11 @@ from rulecard.analysis.forecasts import Goal, Outcome, Reaching, after_signal, n
 from rulecard.analysis.walking import TooManyStates
 from rulecard.engine.effects import Drawn
 from rulecard.engine.run import Inputs
-from rulecard.engine.step import Asked, Done, first_state, step
+from rulecard.engine.step import Asked, Done, first_state
 from rulecard.game.actions import RollOn, Signal
 from rulecard.game.examples import game_after
 from rulecard.game.game import Game
+from rulecard.game.stepping import step
 from support import bundled, pack_of, play, roll
 
 
@@ -143,7 +144,7 @@ def test_the_chance_that_a_grenade_eliminates_each_piece():
     attack = Signal("attack", {"piece": "1-F5", "aim": "1-F7"})
     forecast = after_signal(game.pack, game.state, attack, Assumptions(game.pack))
     removed = {
-        game.state.values[f"{each.name}.place"]: chance
+        game.state.things[each.name].fields["place"]: chance
         for each, chance in forecast.chances.items()
         if each.kind == "removed"
     }
@@ -223,7 +224,7 @@ def plainly_reached(pack, state, goal, actions):
         rows = [each.cause.rule for each in ending.effects if isinstance(each, Drawn)] if is_done else []
         if ending is None:
             found["unknown"] += chance
-        elif goal.name in rows or (is_done and ending.state.values.get(goal.name)):
+        elif goal.name in rows or (is_done and ending.state.facts.get(goal.name)):
             found["reached"] += chance
         elif actions[1:]:
             for key, share in plainly_reached(pack, ending.state if is_done else state, goal, actions[1:]).items():

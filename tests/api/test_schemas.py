@@ -117,12 +117,7 @@ def test_a_refused_shape_is_explained(request_, message):
     assert rulecard.load_text(WEATHER).start().send(request_)["error"] == {"code": "bad-request", "message": message}
 
 
-NO_DOCSTRINGS = pytest.mark.xfail(strict=True, reason="Some classes of the model and the effects have no docstring.")
-
-
-@pytest.mark.parametrize(
-    "name", ["request", pytest.param("reply", marks=NO_DOCSTRINGS), pytest.param("pack", marks=NO_DOCSTRINGS)]
-)
+@pytest.mark.parametrize("name", ["request", "reply", "pack"])
 def test_every_definition_is_described(name):
     assert support.undescribed(rulecard.schema(name)["$defs"]) == []
 
@@ -175,7 +170,7 @@ def test_an_overlay_fits():
 
 
 def test_the_pack_schema_has_every_kind_of_node():
-    assert set(node_types()) - {"Pack"} <= set(rulecard.schema("pack")["$defs"])
+    assert set(node_types()) - {"WrittenPack"} <= set(rulecard.schema("pack")["$defs"])
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def fit_the_odds(counts, dice, whose):
 def engine_rolls(pack, rolls):
     """A table's dice as the engine compiled them, with the dice of a seeded game."""
     program, state, results = program_of(pack), first_state(pack), []
-    roll = program.expression(pack.tables["rolled"].dice)
+    roll = program.table_dice("rolled")
     for seed in range(rolls // 1000):  # a step has a limit on its operations
         frame = Frame(Run(program, state, Inputs(dice=SeededDice(seed)), narrate=False))
         results += [roll(frame) for _ in range(1000)]
@@ -164,14 +164,14 @@ def lookup():
         """The row of this roll, if its conditions hold of these facts. Nothing is kept between look-ups."""
         name = program.row("events", case["roll"]).name
         frame = Frame(Run(program, State(case), no_inputs, narrate=False))
-        return name if program.ready(name).starts_when(frame) else None
+        return name if program.rule(name).starts_when(frame) else None
 
     scratch = Frame(Run(program, State({}), no_inputs, narrate=False))
 
     def look_up_again(case):
         """The same, but only the facts are new."""
-        name, scratch.run.values = program.row("events", case["roll"]).name, case
-        return name if program.ready(name).starts_when(scratch) else None
+        name, scratch.run.facts = program.row("events", case["roll"]).name, case
+        return name if program.rule(name).starts_when(scratch) else None
 
     def draw(case):
         done = step(pack, State(case), RollOn("events"), Inputs((case["roll"],)), narrate=False)

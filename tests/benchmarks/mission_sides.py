@@ -9,7 +9,7 @@ from rulecard.engine.scripts import play_script
 
 def by_the_engine(pack, dice):
     done = play_script(pack, "mission", dice)
-    values, measures = done.state.values, Measurer(pack).measure(done)
+    state, measures = done.state, Measurer(pack).measure(done)
     return {
         "dice": done.state.dice_rolled,
         "drawn": [each.cause.rule for each in done.effects if isinstance(each, Drawn)],
@@ -19,10 +19,12 @@ def by_the_engine(pack, dice):
         "live": [(copy.rule, copy.status) for copy in done.state.copies],
         "spent": set(done.state.spent),
         "totals": {key.name: total for key, total in measures.items() if key.what == NET and not key.by and total},
-        "stopped": {number for number in range(1, 5) if not values[f"engine_{number}.running"]},
-        "jammed": {number for number, gun in enumerate(values["guns"]) if values[f"{gun}.jammed"]},
-        "destroyed": values["destroyed"],
-        "in formation": values.get("in_formation", True),
+        "stopped": {number for number in range(1, 5) if not state.things[f"engine_{number}"].fields["running"]},
+        "jammed": {
+            number for number, gun in enumerate(state.collections["guns"]) if state.things[gun].fields["jammed"]
+        },
+        "destroyed": state.facts["destroyed"],
+        "in formation": state.facts.get("in_formation", True),
     }
 
 

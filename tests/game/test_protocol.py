@@ -5,10 +5,11 @@ import copy
 import pytest
 
 from rulecard.engine.run import Inputs
-from rulecard.engine.step import Asked, first_state, step
+from rulecard.engine.step import Asked, first_state
 from rulecard.game.actions import RollOn
 from rulecard.game.examples import run_examples
 from rulecard.game.game import Game
+from rulecard.game.stepping import step
 from support import bundled, game_of, pack_of, play, roll, signal, texts
 
 CAMP = """\
@@ -56,8 +57,8 @@ def test_a_step_leaves_its_state_alone_and_its_effects_rebuild_the_next():
     for effect in done.effects:
         rebuilt = effect.apply(rebuilt)
     assert before == kept
-    assert (rebuilt.values, rebuilt.copies) == (done.state.values, done.state.copies)
-    assert rebuilt.values["engine_3.running"] is False
+    assert parts(rebuilt) == parts(done.state)
+    assert rebuilt.things["engine_3"].fields["running"] is False
 
 
 @pytest.mark.parametrize(
@@ -124,3 +125,7 @@ def test_stages_settle_the_order_and_file_order_does_not():
 def test_an_example_can_fail(steps, outcome):
     [result] = run_examples(pack_of(f'{CAMP}example "It"\n  roll night answering 1\n  {steps}\n'))
     assert result.outcome == outcome
+
+
+def parts(state):
+    return state.facts, state.things, state.collections, state.memory, state.made, state.copies

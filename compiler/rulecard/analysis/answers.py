@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from rulecard.analysis.display import bar, columns, fraction, percent
 from rulecard.analysis.forecasts import Forecast, Outcome, Reached
 from rulecard.analysis.odds import Ways
+from rulecard.engine.program import program_of
+from rulecard.engine.run import Inputs, Run
 from rulecard.engine.state import State
-from rulecard.engine.values import plain
+from rulecard.game.labels import words_for
 from rulecard.game.replies import view
+from rulecard.game.values import plain
 from rulecard.model import types as t
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.pack import Pack
@@ -162,13 +165,13 @@ class Words:
 
     def known(self, names: Iterable[str]) -> list[str]:
         """What is known of these facts, and which options are on."""
-        names, values = set(names), self.state.values
+        names, values = set(names), self.state.facts
         facts = [
             self._is(fact, values[name])
             for name, fact in self.pack.facts.items()
             if name in names and values.get(name) is not None
         ]
-        options = (rule for rule in self.pack.rules.values() if rule.kind == "option" and values.get(rule.name))
+        options = (rule for rule in self.pack.rules.values() if self.state.options.get(rule.name))
         return [english.sentence(each) for each in (*facts, *(f"the option {rule.title} is on" for rule in options))]
 
     def occasion(self, forecast: Forecast) -> str:
@@ -233,12 +236,12 @@ class Words:
             return self._is(field or Field(name, ""), value)
         if kind == "changed":
             owner, _, part = name.rpartition(".")
-            field = self.pack.things[str(self.state.values[owner])].field(part) if owner else self.pack.facts[name]
+            field = self.pack.things[self.state.things[owner].kind].field(part) if owner else self.pack.facts[name]
             return self._is(field or Field(part, ""), value, self._labels.get(owner, ""))
         return str(value) if kind == "refused" else "No row comes up"
 
     def _value(self, value: t.Value, kind: str) -> str:
-        return Lexicon(self.pack).value(value, kind, lambda name: self._labels.get(name, english.spaced(name)))
+        return words_for(Run(program_of(self.pack), self.state, Inputs()), value, kind)
 
     def _is(self, field: Field, value: t.Value, owner: str = "") -> str:
         subject = Subject(field, owner)

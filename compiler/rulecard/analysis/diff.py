@@ -7,12 +7,11 @@ from fractions import Fraction
 from typing import Literal
 
 from rulecard.analysis.odds import chances_by_name
-from rulecard.model.behaviour import behaviour_of
-from rulecard.model.expressions import Name
-from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
+from rulecard.model.pack import Pack
 from rulecard.model.rules import Clause, Prose, Rule, Table
 from rulecard.model.statements import RollTable
 from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots
+from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.book import Entry, Section, book_of
 from rulecard.wording.phrases import Phrases
@@ -187,7 +186,7 @@ def chance_text(chance: Fraction) -> str:
 
 
 def _workings(pack: Pack, rule: Rule | None) -> object:
-    lines = behaviour_of(pack, rule).own_lines if rule and rule.lines else ()
+    lines = pack.meaning.behaviour(rule.name).own_lines if rule and rule.lines else ()
     return frozenset(line for line in lines if not isinstance(line, Prose))
 
 
@@ -221,12 +220,11 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
         case Slots(count=count):
             return {"Number": str(count)}
         case Scale(values=values):
-            return {
-                "Values": ", ".join(phrases.noun(Name(v.name, kind="constant", type=declaration.name)) for v in values)
-            }
+            return {"Values": ", ".join(phrases.lexicon.value(v.name, declaration.name) for v in values)}
         case Period(moment=moment):
             return {"Start": english.spaced(moment)}
-        case Field(usually=usually, starts=starts):
+        case Field(name):
+            usually, starts = pack.meaning.facts[name].usually, pack.meaning.facts[name].starts
             return {
                 "Usual value": phrases.noun(usually) if usually else "",
                 "First value": phrases.noun(starts) if starts else "",

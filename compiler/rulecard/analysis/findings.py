@@ -59,7 +59,7 @@ class Side:
 
     @property
     def policy(self) -> list[str]:
-        phrases, script = Phrases(self.pack), self.script
+        phrases, script = Phrases(self.pack), self.pack.meaning.scripts[self.script.name]
         lines = ["A fact that the script does not give takes its usual value."]
         if self.pack.slots:
             when = phrases.binding({"this": "it"}).condition(script.hold_if) if script.hold_if else "always"

@@ -10,16 +10,18 @@ from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.chains import Chances, add
 from rulecard.analysis.odds import NoOdds
 from rulecard.analysis.redirects import Redirects
-from rulecard.analysis.sameness import Sameness
+from rulecard.analysis.state_keys import StateKeys
 from rulecard.analysis.walking import MOST_PATHS, MOST_STATES, UNEXPLORED, Ending, TooManyStates, Walk
 from rulecard.engine.effects import Drawn, Effect, Ignored, Rolled, StatusChanged
 from rulecard.engine.state import State
 from rulecard.engine.step import Done, Refused
 from rulecard.game.actions import RollOn, Signal
-from rulecard.model.expressions import Binary, Number
-from rulecard.model.nodes import rewrite
+from rulecard.model.checked.declarations import Table as CheckedTable
+from rulecard.model.checked.expressions import Arithmetic, Constant
+from rulecard.model.checked.rules import Line
+from rulecard.model.nodes import rewrite_all
 from rulecard.model.pack import Pack
-from rulecard.model.rules import RuleLine, Table
+from rulecard.model.rules import Table
 from rulecard.model.types import NUMBER, Value
 
 _REACHED = "reached"
@@ -67,7 +69,7 @@ class Goal:
         )
 
     def holds_in(self, state: State) -> bool:
-        return self.kind == "fact" and state.values.get(self.name) is True
+        return self.kind == "fact" and state.facts.get(self.name) is True
 
 
 class Reached(NamedTuple):
@@ -102,10 +104,12 @@ def after_signal(pack: Pack, state: State, signal: Signal, assumptions: Assumpti
         for name, value in (done.data or {}).items():
             if (field := moment.field(name)) and not field.counted_by:
                 yield Outcome("field", name, value)
-        for key, value in done.state.values.items():
-            owner, dot, name = key.partition(".")
-            is_ours = (owner in left and owner in in_play and name in stored) if dot else key in pack.facts
-            if is_ours and state.values.get(key) != value and not assumptions.took(key, value):
+        known = [(name, state.facts.get(name), value) for name, value in done.state.facts.items()]
+        for name in (name for name in in_play if name in left):
+            before, after = state.things[name].fields, done.state.things[name].fields
+            known += [(f"{name}.{field}", before.get(field), value) for field, value in after.items()]
+        for key, was, value in known:
+            if was != value and not assumptions.took(key, value):
                 yield Outcome("changed", key, value)
 
     def sort(ending: Ending) -> Hashable:
@@ -122,16 +126,16 @@ def rows_in_a_game(pack: Pack, state: State, table: Table, modifier: int, assump
     """The chances of a table whose roll depends on the game. Every number has a row, so any modifier fits."""
 
     def bare(node: Any) -> Any:
-        if isinstance(node, Table) and node.name == table.name:
-            return replace(node, dice=Binary("+", node.dice, Number(modifier, type=NUMBER), type=NUMBER))
-        return () if isinstance(node, RuleLine) else node
+        if isinstance(node, CheckedTable) and node.name == table.name:
+            return replace(node, dice=Arithmetic("+", node.dice, Constant(modifier, type=NUMBER), type=NUMBER))
+        return () if isinstance(node, Line) else node
 
     def sort(ending: Ending) -> Hashable:
         if isinstance(ending, Refused):
             raise NoOdds(ending.message[0].lower() + ending.message[1:].rstrip("."))
         return frozenset(Outcome("drawn", each.cause.rule) for each in ending.effects if isinstance(each, Drawn))
 
-    walk = Walk(rewrite(pack, bare), assumptions)
+    walk = Walk(replace(pack, checked=rewrite_all(pack.checked, bare)), assumptions)
     forecast = _forecast(walk, walk.endings(state, RollOn(table.name), sort))
     if forecast.unexplored:
         raise NoOdds("its roll has too many dice to follow")
@@ -153,7 +157,7 @@ class Reaching:
         self.walk = Walk(pack, assumptions, [goal.name] if goal.kind == "fact" else [])
         self.refusals: dict[str, None] = {}  # a refused request changes nothing, and uses up its try
         self._goal, self._actions = goal, (*between, attempt)
-        self._key = Sameness(
+        self._key = StateKeys(
             self.walk.pack, state, [each.moment for each in self._actions if isinstance(each, Signal)]
         ).key
         self._states = {self._key(state): state}
@@ -213,8 +217,7 @@ def _forecast(walk: Walk, endings: Chances) -> Forecast:
 
 
 def _members(state: State, plural: str) -> Iterable[str]:
-    members = state.values.get(plural)
-    return map(str, members) if isinstance(members, tuple) else ()
+    return map(str, state.collections[plural])
 
 
 def _draws(before: State, effects: Sequence[Effect]) -> Iterator[Outcome]:

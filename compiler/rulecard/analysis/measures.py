@@ -18,7 +18,6 @@ from rulecard.engine.effects import (
 )
 from rulecard.engine.step import Done
 from rulecard.model import types as t
-from rulecard.model.behaviour import behaviour_of
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Field
 
@@ -94,7 +93,7 @@ class Measurer:
     def _lasts(self, rule: str) -> bool:
         """A rule with no time limit is spent only by being used. Others may run out having done nothing."""
         if rule not in self._lasting:
-            self._lasting[rule] = behaviour_of(self._pack, self._pack.rules[rule]).lasts is not None
+            self._lasting[rule] = self._pack.meaning.behaviour(rule).lasts is not None
         return self._lasting[rule]
 
     def _changes(self, effect: Effect, done: Done) -> Iterator[tuple[str, str, int]]:
@@ -131,4 +130,4 @@ class Measurer:
         if not effect.thing:
             return ""
         having = (name for name, thing in self._pack.things.items() if thing.field(effect.name))
-        return str(done.state.values.get(effect.thing) or next(having))
+        return done.state.things[effect.thing].kind if effect.thing in done.state.things else next(having)

@@ -2,8 +2,9 @@
 
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
-from rulecard.engine.step import Done, first_state, step
+from rulecard.engine.step import Done, first_state
 from rulecard.game.actions import Signal
+from rulecard.game.stepping import step
 from rulecard.language.dice import as_rule_text
 from rulecard.language.loading import load_text
 from rulecard.model import types as t
@@ -17,15 +18,24 @@ class BadDice(Exception):
 
 def read_dice(text: str) -> Expression:
     """A number, or a comparison. Raises `BadDice`."""
-    dice = _compiled(text, f"value typed: {as_rule_text(text)}").definitions["typed"].cases[0].value
-    if not t.is_number(dice.type) and dice.type != t.YES_NO:
+    return _typed_value(text).definitions["typed"].cases[0].value
+
+
+def type_of_dice(text: str) -> str:
+    """`number` or `yes/no`. Raises `BadDice`."""
+    return _typed_value(text).meaning.definitions["typed"].type
+
+
+def _typed_value(text: str) -> Pack:
+    pack = _compiled(text, f"value typed: {as_rule_text(text)}")
+    if not t.is_number(kind := pack.meaning.definitions["typed"].type) and kind != t.YES_NO:
         raise BadDice(f"`{text[:80]}` is neither a number nor a comparison.")
-    return dice
+    return pack
 
 
 def throw_dice(text: str, dice: DiceSource) -> str:
     """The result of one throw, and then the faces that made it. Raises `BadDice`."""
-    moment = f"moment throw\n  result: {read_dice(text).type}, starts nothing"
+    moment = f"moment throw\n  result: {type_of_dice(text)}, starts nothing"
     pack = _compiled(text, f"{moment}\nrule typed\n  on throw: set result to {as_rule_text(text)}")
     done = step(pack, first_state(pack), Signal("throw"), Inputs(dice=dice))
     if not isinstance(done, Done):

@@ -18,7 +18,7 @@ from rulecard.analysis.forecasts import (
     next_draw,
     rows_in_a_game,
 )
-from rulecard.analysis.notation import read_dice
+from rulecard.analysis.notation import read_dice, type_of_dice
 from rulecard.analysis.odds import NeedsAGame, NoOdds, row_chances, ways_of
 from rulecard.analysis.situations import BadQuery, Situation, known_name
 from rulecard.analysis.walking import TooManyStates
@@ -49,7 +49,7 @@ def dice_odds(text: str, modifier: int, as_json: bool) -> Answer:
     dice = read_dice(text)
     name, ways = " ".join(text.split()), ways_of(dice)
     if modifier:
-        if dice.type == t.YES_NO:
+        if type_of_dice(text) == t.YES_NO:
             raise ModifiedComparison('Write the modifier into the comparison, as in "2d6+1 >= 8".')
         name = f"({name}){modifier:+}"
         ways = {result + modifier: number for result, number in ways.items()}

@@ -9,16 +9,16 @@ from dataclasses import replace
 from typing import Any
 
 from rulecard.engine.effects import Drawn, Effect, Rolled
-from rulecard.model import statements as s
-from rulecard.model.behaviour import behaviour_of
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause
 from rulecard.model.diagnostics import Place
-from rulecard.model.nodes import rewrite
+from rulecard.model.nodes import rewrite, rewrite_all
 from rulecard.model.pack import Pack
-from rulecard.model.rules import ARRIVAL, BEFORE_ROLL, Clause
+from rulecard.model.rules import ARRIVAL, BEFORE_ROLL
 
 _MARK = "\0redirect"  # no file has this name
 # Stands before what can change the game, or leave work to do, without an effect to show for it.
-_BARRIER = s.Say("flavour", "")
+_BARRIER = s.Say("flavour", "", ())
 Bringing = s.RollTable | s.Draw
 
 
@@ -26,7 +26,7 @@ class Redirects:
     def __init__(self, pack: Pack) -> None:
         self._marked: list[Bringing] = []
         self._ends_its_arrival: dict[str, bool] = {}
-        self.pack = rewrite(pack, self._with_marks)
+        self.pack = replace(pack, checked=rewrite_all(pack.checked, self._with_marks))
 
     def _with_marks(self, node: Any) -> Any:
         if isinstance(node, s.Signal):
@@ -41,7 +41,7 @@ class Redirects:
 
     def _mark(self, node: Bringing) -> tuple[s.Statement, ...]:
         self._marked.append(node)
-        return s.Say("flavour", "", at=Place(_MARK, len(self._marked))), node
+        return s.Say("flavour", "", (), at=Place(_MARK, len(self._marked))), node
 
     @staticmethod
     def is_mark(effect: Effect) -> bool:
@@ -69,6 +69,6 @@ class Redirects:
 
     def _has_one_repeat(self, row: str) -> bool:
         if row not in self._ends_its_arrival:
-            clauses = behaviour_of(self.pack, self.pack.rules[row]).clauses
+            clauses = self.pack.meaning.behaviour(row).clauses
             self._ends_its_arrival[row] = sum(clause.moment == "repeat" for clause in clauses) == 1
         return self._ends_its_arrival[row]

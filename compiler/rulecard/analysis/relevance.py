@@ -8,15 +8,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rulecard.model import expressions as e
-from rulecard.model import statements as s
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
 from rulecard.model.diagnostics import Place
-from rulecard.model.examples import Example, Script
-from rulecard.model.nodes import rewrite, walk
-from rulecard.model.pack import Pack, kind_of
+from rulecard.model.nodes import rewrite_all, walk
+from rulecard.model.pack import Pack
 from rulecard.model.uses import used_declarations
-from rulecard.model.vocabulary import Action, Definition
+
+_KEPT = e.Fact | e.Memory | e.FieldOf
 
 
 def without_the_irrelevant(pack: Pack, observed: Iterable[str] = ()) -> tuple[Pack, set[str]]:
@@ -25,23 +26,22 @@ def without_the_irrelevant(pack: Pack, observed: Iterable[str] = ()) -> tuple[Pa
     `observed` names the facts and fields that the caller will read. Names are compared without their owners,
     which can only keep too much.
     """
-    pack = _only_for_play(pack)
+    played = _only_for_play(pack)
     read = {*observed, *_read_by_the_engine(pack)}
-    offers = {node.at: node for node in walk(pack) if isinstance(node, s.Offer)}
+    offers = {node.at: node for node in walk(*played) if isinstance(node, s.Offer)}
     while True:
-        lean = rewrite(pack, partial(_without_unread, read, offers))
-        mentioned = set(map(_name_in, walk(lean)))
+        lean = rewrite_all(played, partial(_without_unread, read, offers))
+        mentioned = set(map(_name_in, walk(*lean)))
         if mentioned <= read:
-            return lean, read
+            return replace(pack, checked=lean), read
         read |= mentioned
 
 
-def _only_for_play(pack: Pack) -> Pack:
+def _only_for_play(pack: Pack) -> tuple[d.Declaration, ...]:
     """Without its examples and scripts, or the values and actions that only they use."""
-    others = tuple(each for each in pack.declarations if not isinstance(each, Example | Script | Action | Definition))
-    used = set(used_declarations(pack, replace(pack, declarations=others)))
-    parts = (each for each in pack.declarations if isinstance(each, Action | Definition))
-    return replace(pack, declarations=(*others, *(each for each in parts if (kind_of(each), each.name) in used)))
+    others = [each for each in pack.checked if not isinstance(each, d.Example | d.Script | d.Action | d.Definition)]
+    used = dict.fromkeys(key for each in others for key in used_declarations(pack, each))
+    return (*others, *(pack.checked_by_name[key] for key in used if key[0] in ("value", "action")))
 
 
 def _read_by_the_engine(pack: Pack) -> Iterable[str]:
@@ -51,20 +51,18 @@ def _read_by_the_engine(pack: Pack) -> Iterable[str]:
 
 
 def _name_in(node: object) -> str:
-    return node.name if isinstance(node, e.Name) else node.field if isinstance(node, e.FieldOf | s.Selection) else ""
-
-
-def _is_stored(target: e.Expression) -> bool:
-    return isinstance(target, e.FieldOf) or (
-        isinstance(target, e.Name) and target.kind in ("fact", "memory", "item_field")
-    )
+    if isinstance(node, s.Selection):
+        return node.field
+    return node.name if isinstance(node, e.Stored) else ""
 
 
 def _without_unread(read: set[str], offers: Mapping[Place, s.Offer], node: Any) -> Any:
     match node:
-        case s.Set(target=target) | s.Adjust(target=target) if _is_stored(target) and _name_in(target) not in read:
+        case s.Set(target) | s.Adjust(target) | s.Append(target) if (
+            isinstance(target, _KEPT) and target.name not in read
+        ):
             return ()
-        case s.Say() | s.Control("nothing") | s.Branch(then=(), otherwise=()) | s.Loop(body=()) | s.Offer(body=()):
+        case s.Say() | s.NothingHappens() | s.Branch(then=(), otherwise=()) | s.Loop(body=()) | s.Offer(body=()):
             return ()
         case s.Offer():
             return offers[node.at]  # whole, because its question is worded from its body

@@ -12,6 +12,7 @@ from rulecard.analysis.tally import Tally
 from rulecard.engine.scripts import play_script
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.step import Refused
+from rulecard.game.narration import Narrator
 from rulecard.language.check.compile import check_pack
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
@@ -133,7 +134,7 @@ def _play(packs: Sequence[Pack], script: str, seed: int, batch: range) -> Tally:
         for pack, measurer in zip(packs, measurers, strict=True):
             if isinstance(outcome := play_script(pack, script, dice), Refused):
                 # Again with words, which the reason for a refusal may need.
-                reason = getattr(play_script(pack, script, dice, narrate=True), "message", outcome.message)
+                reason = getattr(Narrator(pack).outcome(play_script(pack, script, dice, narrate=True)), "message", "")
                 raise SimulationError(f"In run {run + 1:,} of seed {seed}, {pack.title} refused the script. {reason}")
             sides.append(measurer.measure(outcome))
         tally.add(sides)

@@ -7,8 +7,9 @@ from rulecard.analysis.assumptions import Assumptions
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.state import State
-from rulecard.engine.step import Done, Refused, first_state, step
+from rulecard.engine.step import Done, Refused, first_state
 from rulecard.game.actions import SetFacts
+from rulecard.game.stepping import step
 from rulecard.game.typed_values import parse_values
 from rulecard.model.diagnostics import listed, suggest
 from rulecard.model.pack import Pack
@@ -69,9 +70,7 @@ def with_facts(situation: Situation, typed: Mapping[str, str], assumptions: Assu
     pack, state, _ = situation
     if not typed:
         return situation
-    things = {
-        key: pack.things[str(kind)] for key, kind in state.values.items() if "." not in key and kind in pack.things
-    }
+    things = {name: pack.things[thing.kind] for name, thing in state.things.items()}
     fields = {f"{name}.{field.name}": field for name, thing in things.items() for field in thing.fields}
     outcome = step(pack, state, SetFacts(parse_values(typed, pack.facts | fields)), Inputs(policy=assumptions.noting))
     if isinstance(outcome, Refused):

@@ -15,15 +15,18 @@ from rulecard.analysis.odds import NoOdds, ways_of
 from rulecard.analysis.redirects import Redirects
 from rulecard.analysis.relevance import without_the_irrelevant
 from rulecard.engine.effects import Drawn, Effect
-from rulecard.engine.questions import Question
+from rulecard.engine.notes import Offered
+from rulecard.engine.questions import Open, Question
 from rulecard.engine.run import Inputs
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, Performs, Refused, step
+from rulecard.game import stepping
 from rulecard.game.actions import RollOn
+from rulecard.game.narration import Narrator
+from rulecard.model.checked.statements import Refuse
 from rulecard.model.expressions import Dice
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.statements import Refuse
 
 MOST_STATES = 20_000
 MOST_PATHS = 400_000
@@ -70,8 +73,10 @@ class Walk:
         self.redirects = Redirects(lean)
         self.pack, self.assumptions = self.redirects.pack, assumptions
         self.paths = 0
-        self._can_refuse = any(isinstance(node, Refuse) for node in walk(lean))  # and so take back what was drawn
-        self._met: set[Question] = set()
+        self._can_refuse = any(
+            isinstance(node, Refuse) for node in walk(*lean.checked)
+        )  # and so take back what was drawn
+        self._met: dict[Question, Any] = {}  # with their answers
         self._unworded = False
 
     def spend(self, paths: int) -> None:
@@ -150,15 +155,17 @@ class Walk:
         self._unworded = False
         ending = step(self.pack, state, action, Inputs(answers, policy=self._assume), narrate=False)
         if self._unworded or isinstance(ending, Refused):  # again in full words, which are too slow to make always
-            return step(self.pack, state, action, Inputs(answers, policy=self.assumptions.noting))
+            return stepping.step(self.pack, state, action, Inputs(answers, policy=self.assumptions.noting))
         return ending
 
     def _assume(self, question: Question) -> Any:
-        answer = self.assumptions.answer(question)
-        # Unless a step narrates, all of a rule's yes/no offers look alike.
-        self._unworded |= question not in self._met or (question.kind == "choice" and len(question.options) == 2)
-        self._met.add(question)
-        return answer
+        if question.kind == "dice":
+            raise Open(question)
+        if question not in self._met:
+            self._met[question], self._unworded = self.assumptions.answer(Narrator(self.pack).question(question)), True
+        # What an offer says depends on the game, which its note shows only when a step narrates.
+        self._unworded |= isinstance(question.note, Offered)
+        return self._met[question]
 
 
 def _answers_to(question: Question) -> list[tuple[int, Fraction]]:

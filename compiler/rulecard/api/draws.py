@@ -12,6 +12,7 @@ from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.game.actions import SetFacts
 from rulecard.game.draws import draw, finish, rule_paragraphs
+from rulecard.game.replies import question_json
 from rulecard.model.pack import Pack
 from rulecard.wording.book import entry_of
 
@@ -42,7 +43,7 @@ class Drawer:
         return Draw(
             rows=tuple(self._row(each.cause.rule) for each in effects if isinstance(each, Drawn)),
             effects=tuple(each for each in effects if each.text),
-            assumed=tuple(question_of(each.to_json()) for each in asked),
+            assumed=tuple(question_of(question_json(each)) for each in asked),
         )
 
     def _row(self, name: str) -> Row:

@@ -4,6 +4,7 @@ import inspect
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, fields
+from functools import partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired
 
@@ -11,8 +12,8 @@ from rulecard.engine import effects
 from rulecard.game import messages
 from rulecard.model import stored
 from rulecard.model.nodes import Node
-from rulecard.model.pack import Pack
 from rulecard.model.types import Value
+from rulecard.model.written_pack import WrittenPack
 
 Schema = dict[str, Any]
 SchemaName = Literal["pack", "request", "reply"]
@@ -61,7 +62,7 @@ class SchemaWriter:
             listed = {"const": parts[0]} if len(parts) == 1 else {"enum": list(parts)}
             return {"type": _SIMPLE[type(parts[0])], **listed}
         if origin in (UnionType, typing.Union):
-            return self._one_of(parts)
+            return self._union(parts)
         if origin in (list, tuple):
             return {"type": "array", "items": self.of(parts[0])}
         if origin is dict:
@@ -71,7 +72,7 @@ class SchemaWriter:
         return self._named(kind.__name__, lambda: self._class(kind))
 
     def compiled_pack(self) -> Schema:
-        body = self._node(Pack)
+        body = self._node(WrittenPack)
         del body["properties"]["is"]
         body["properties"] = {"format": self.of(Literal[stored.FORMAT]), **body["properties"]}
         body["required"][0] = "format"
@@ -82,6 +83,19 @@ class SchemaWriter:
             self.definitions[name] = {}  # so that a type can refer to itself
             self.definitions[name] = make()
         return {"$ref": self.prefix + name}
+
+    def _union(self, kinds: tuple[Any, ...]) -> Schema:
+        """A closed set of nodes, such as the statements, is one definition."""
+        for name, (union, meaning) in stored.UNIONS.items():
+            if (members := typing.get_args(union)) and set(members) <= set(kinds):
+                ordered = sorted(members, key=lambda each: each.__name__)
+                named = self._named(name, partial(self._described, meaning, ordered))
+                others = [self.of(each) for each in kinds if each not in members]
+                return {"oneOf": [named, *others]} if others else named
+        return self._one_of(kinds)
+
+    def _described(self, meaning: str, kinds: Iterable[Any]) -> Schema:
+        return {"description": meaning, **self._one_of(kinds)}
 
     def _one_of(self, kinds: Iterable[Any]) -> Schema:
         return {"oneOf": [self.of(each) for each in kinds]}
@@ -99,7 +113,7 @@ class SchemaWriter:
             return self._effect(kind)
         if issubclass(kind, Node):
             below = [each for _, each in sorted(stored.node_types().items()) if issubclass(each, kind)]
-            return self._node(kind) if below == [kind] else self._one_of(below)
+            return self._node(kind) if below == [kind] else self._described(kind.__doc__ or "", below)
         entries = inspect.get_annotations(kind)
         optional = getattr(kind, "__optional_keys__", ())
         # An unknown entry in a request is refused. A reply may gain entries in a later version.

@@ -1,1 +1,1 @@
-"""Runs a pack: one pure step function that asks for what it needs, and a game that speaks the protocol."""
+"""Runs a pack: one pure step function that asks for what it needs. It makes no sentences, and reads no requests."""

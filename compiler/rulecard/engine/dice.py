@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from rulecard.engine.effects import Roll
+from rulecard.engine.notes import PickByRoll, RollWanted
+from rulecard.engine.noting import loop_item
 from rulecard.engine.questions import Question, read_roll
 from rulecard.engine.run import Frame
 from rulecard.engine.seeded import BATCH, mixed
 from rulecard.model.dice import notation, possible
 from rulecard.model.expressions import Dice
-from rulecard.wording import english
 
 _new_roll: Callable[[type[Roll], tuple[str, tuple[int, ...], int]], Roll] = tuple.__new__  # Roll(…), at half the cost
 
@@ -45,14 +46,15 @@ def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int
     return roll
 
 
-def roll_slowly(frame: Frame, dice: Dice, purpose: Callable[[], str] = str, alike: tuple[int, ...] = ()) -> int:
+def roll_slowly(
+    frame: Frame, dice: Dice, pick: Callable[[], PickByRoll] | None = None, alike: tuple[int, ...] = ()
+) -> int:
     """For any dice, and any source: faces that come from outside must be checked."""
     run = frame.run
 
     def question() -> Question:
-        about = purpose() or frame.purpose or (f" for {frame.item()}" if frame.item else "")
-        text = f"{frame.rule.title}: roll " if frame.rule else "Roll "
-        return Question("dice", f"{text}{english.dice(dice)}{about}.", frame.actor, dice, alike=alike)
+        note = pick() if pick else RollWanted(frame.table, loop_item(frame))
+        return Question("dice", note, frame.actor, frame.rule_name, dice, alike=alike)
 
     run.count(dice.count)
     if run.inputs.dice and len(run.answers) >= len(run.inputs.answers):

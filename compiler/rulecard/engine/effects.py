@@ -1,20 +1,34 @@
 """What a step did, as small frozen values. Each knows its rule, its source line and its dice."""
 
 from dataclasses import field, fields, replace
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from rulecard.engine.state import REVEALED, Copy, State
+from rulecard.engine.notes import EffectNote
+from rulecard.engine.state import Copy, Slot, State, ThingState
+from rulecard.engine.workspace import Workspace
 from rulecard.model.records import record
 from rulecard.model.types import Value
 
 
 class Roll(NamedTuple):
+    """Dice that were rolled, with their faces and their result."""
+
     dice: str
     faces: tuple[int, ...]  # empty if the player gave only the result
     result: int
 
 
+class Made(NamedTuple):
+    """A thing that play has made, and the last number that one of its kind has had."""
+
+    name: str
+    thing: ThingState
+    number: int
+
+
 class Cause(NamedTuple):
+    """The rule, source line and dice behind an effect."""
+
     rule: str = ""
     ref: str = ""
     title: str = ""
@@ -26,12 +40,21 @@ class Cause(NamedTuple):
 
 @record
 class Effect:
+    """Something that a step did. The engine gives it a `note`, from which its `text` is made afterwards."""
+
     kind: ClassVar[str]
     cause: Cause
     text: str
+    note: EffectNote | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.text
+
+    def worded(self, text: str) -> Self:
+        """The same effect, with words in place of its note."""
+        twin = object.__new__(type(self))  # several times quicker than `replace`
+        vars(twin).update(vars(self), text=text, note=None)
+        return twin
 
     def apply(self, state: State) -> State:
         """The state with this effect's change made. Changes to a moment's fields are in the reply's data instead."""
@@ -76,6 +99,8 @@ class Ignored(Effect):
 
 @record
 class StatusChanged(Effect):
+    """A gained rule is now held, waiting or in force, or is spent, or has lapsed."""
+
     kind = "status"
     status: Literal["pending", "waiting", "active", "spent", "lapsed"]
     copy: Copy = field(repr=False)
@@ -102,32 +127,45 @@ class Changed(Effect):
     before: Value
     after: Value
     moment: str = ""
-    writes: tuple[tuple[str, Value], ...] = field(default=(), repr=False)
+    writes: tuple[Made | Slot, ...] = field(default=(), repr=False)
     quiet: bool = False
 
     def apply(self, state: State) -> State:
-        return replace(state, values={**state.values, **dict(self.writes)})
+        changed = Workspace(state, frozenset(name for _, name in state.changed))
+        for each in self.writes:
+            if isinstance(each, Made):
+                changed.put_thing(each.name, each.thing)
+                changed.made = {**changed.made, each.thing.kind: each.number} if each.number else changed.made
+            else:
+                changed.store(each, self.after)
+        return changed.state()
 
 
 @record
 class Added(Changed):
+    """Items were added to a list, or things were put into play."""
+
     kind = "added"
     items: tuple[Value, ...] = ()
 
 
 @record
 class Removed(Changed):
+    """Items were taken from a list, or things out of play."""
+
     kind = "removed"
     items: tuple[Value, ...] = ()
 
 
 @record
 class Revealed(Effect):
+    """A secret thing was shown to every player."""
+
     kind = "revealed"
     thing: str
 
     def apply(self, state: State) -> State:
-        return replace(state, values={**state.values, f"{self.thing}.{REVEALED}": True})
+        return replace(state, things={**state.things, self.thing: state.things[self.thing]._replace(revealed=True)})
 
 
 @record
@@ -139,6 +177,8 @@ class Instruction(Effect):
 
 @record
 class Flavour(Effect):
+    """Colour, which changes nothing."""
+
     kind = "flavour"
 
 

@@ -1,183 +1,217 @@
-"""Compiles expressions into closures, once for each pack.
-
-Every operation is total: `nothing` counts as 0, as no, or as an empty list, and its fields are nothing.
-"""
+"""Compiles expressions into closures, once for each pack. The fields of `nothing` are nothing."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any, assert_never
 
-from rulecard.engine import groups, slots
+from rulecard.engine import groups, operators, slots
 from rulecard.engine.dice import roller
-from rulecard.engine.grid import parts_of
-from rulecard.engine.questions import Refusal
-from rulecard.engine.run import Frame
-from rulecard.engine.slots import Slot
-from rulecard.model import expressions as e
+from rulecard.engine.grid import boards_of, parts_of
+from rulecard.engine.run import Code, Frame
+from rulecard.engine.state import Slot
 from rulecard.model import limits
 from rulecard.model import types as t
-from rulecard.model.behaviour import settled
-from rulecard.model.dice import ARITHMETIC, ORDER, half
-from rulecard.model.library import FUNCTIONS, read_space, space_name
+from rulecard.model.checked import expressions as e
+from rulecard.model.dice import ARITHMETIC, half
+from rulecard.model.library import FUNCTIONS
 from rulecard.model.nodes import walk
-from rulecard.model.pack import DRAW
-from rulecard.model.records import record
-from rulecard.model.vocabulary import Field
-from rulecard.wording.lexicon import field_named
+from rulecard.model.pack import Pack
 
-if TYPE_CHECKING:
-    from rulecard.engine.program import Program
-
-Code = Callable[[Frame], Any]
 # Where a comparison's answer can change, counted from the number that is compared with.
 _CUTS = {"is": (0, 1), "is not": (0, 1), "<": (0,), ">=": (0,), "<=": (1,), ">": (1,)}
 
 
-def within_limit(number: int) -> int:
-    if limits.SMALLEST <= number <= limits.LARGEST:
-        return number
-    raise Refusal("limit", "A number went past the limit of 64 bits.")
+def _always(value: t.Value) -> Code:
+    return lambda _: value
 
 
-@record
 class Expressions:
-    program: "Program"
+    def __init__(self, pack: Pack) -> None:
+        self.pack, self.meaning = pack, pack.meaning
+        self._definitions: dict[str, Code] = {}
 
     def compile(self, node: e.Expression) -> Code:
-        value: t.Value = None
+        if fixed := self.fixed(node):
+            return _always(fixed[0])
         match node:
-            case e.Name(kind="definition") | e.Binary() if fixed := self.fixed(node):
-                value = fixed[0]
-            case e.Text(text) if node.type == t.SPACE and (place := read_space(text)):
-                value = space_name(*place)
-            case e.Number() | e.Truth() | e.Text():
-                value = node.value
-            case e.Dice():
-                return roller(node)
+            case e.Constant():
+                return _always(node.value)
+            case e.Throw():
+                return roller(node.dice)
             case e.ListOf():
                 items = [self.compile(item) for item in node.items]
                 return lambda frame: tuple([item(frame) for item in items])
-            case e.Name():
+            case e.SpaceOf():
+                return self.compile(node.field)
+            case e.SpacePart():
+                return self._space_part(node)
+            case e.NamedValue():
+                return self._named_value(node)
+            case e.Function():
+                return self._numbers(node) if node.name == "numbers" else self._function(node)
+            case e.NewThing():
+                thing, given = self.meaning.things[node.type], self.arguments(node.arguments)
+                return lambda frame: slots.make_thing(frame.run, thing, given(frame))
+            case _ if isinstance(node, e.Named):
                 return self._name(node)
-            case e.FieldOf():
-                return self._field_of(self.compile(node.owner), node.owner.type, node.field)
-            case e.Call():
-                return self._call(node)
-            case e.Unary():
-                return self._unary(node)
-            case e.Binary():
-                return self._binary(node)
-            case e.Group():
-                return groups.Items(self, node).exactly
-            case e.Search():
-                return groups.search(self, node)
-            case e.Among():
-                return groups.among(self, node)
-        return lambda _: value
+            case _ if isinstance(node, e.Test):
+                return self._test(node)
+            case _ if isinstance(node, e.Calculation):
+                return self._calculation(node)
+            case _:
+                assert_never(node)
 
     def fixed(self, node: e.Expression) -> tuple[t.Value] | None:
         """The value of a constant, of a name for one, or of a sum of them."""
-        match node:
-            case e.Name(name, kind="definition"):
-                first, *others = self.program.pack.definitions[name].cases
-                return None if others or first.value.type == t.SPACE else e.constant(first.value)
-            case e.Binary("+" | "-" as sign, left, right) if (b := self.fixed(right)) and (a := self.fixed(left)):
-                total = ARITHMETIC[sign](a[0], b[0]) if isinstance(a[0], int) and isinstance(b[0], int) else None
-                return (total,) if total is not None and limits.SMALLEST <= total <= limits.LARGEST else None
+        if isinstance(node, e.NamedValue) and not node.arguments:
+            definition = self.meaning.definitions[node.name]
+            return None if definition.cases else e.constant(definition.otherwise)
+        if isinstance(node, e.Arithmetic) and node.operator in "+-":
+            (b,) = self.fixed(node.right) or (None,)
+            (a,) = (self.fixed(node.left) if isinstance(b, int) else None) or (None,)
+            total = ARITHMETIC[node.operator](a, b) if isinstance(a, int) and isinstance(b, int) else None
+            return (total,) if total is not None and limits.SMALLEST <= total <= limits.LARGEST else None
         return e.constant(node)
 
-    def told_apart(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
+    def in_ranges(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
         """For a value of which only the range matters, the ranges beginning at `lows`."""
-        return roller(node, lows) if isinstance(node, e.Dice) else self.compile(node)
+        return roller(node.dice, lows) if isinstance(node, e.Throw) else self.compile(node)
 
-    def slot(self, node: e.Expression) -> Callable[[Frame], Slot | None]:
-        """Where a name or an `of` keeps its value; None for a field of nothing."""
-        if isinstance(node, e.FieldOf):
-            return self._thing_slot(self.compile(node.owner), node.owner.type, node.field)
-        assert isinstance(node, e.Name)
-        pack = self.program.pack
-        if node.kind == "item_field":
-            return self._thing_slot(lambda frame: frame.locals[node.owner], node.owner_type, node.name)
-        field = field_named(pack, node)
-        if node.kind == "memory":
-            return lambda frame: Slot(field, f"{frame.copy}.{node.name}")
-        fixed = (
-            Slot(field, moment=pack.moments.get(node.owner, DRAW))
-            if node.kind == "moment_field"
-            else Slot(field, node.name)
-        )
+    def slot(self, node: e.Stored) -> Callable[[Frame], Slot | None]:
+        """Where a value is kept; None for a field of nothing."""
+        variable = self.meaning.variable(node)
+        match node:
+            case e.FieldOf():
+                owner, kind = self.compile(node.owner), node.owner.type
+                return lambda frame: None if (it := owner(frame)) is None else Slot("field", variable, it, kind)
+            case e.Memory():
+                return lambda frame: Slot("memory", variable, copy=frame.copy)
+            case e.MomentField():
+                fixed = Slot("moment", variable, node.moment)
+            case e.Fact():
+                fixed = Slot("fact", variable)
+            case e.Collection():
+                fixed = Slot("collection", variable)
+            case _:
+                assert_never(node)
         return lambda _: fixed
 
-    def _thing_slot(self, owner: Code, kind: str, name: str) -> Callable[[Frame], Slot | None]:
-        thing = self.program.pack.things[kind]
-        field = thing.field(name) or Field(name, "")
-        return lambda frame: None if (it := owner(frame)) is None else Slot(field, f"{it}.{name}", it, thing)
+    def _name(self, node: e.Named) -> Code:
+        match node:
+            case e.Local(_, variable):
+                return lambda frame: frame.locals[variable]
+            case e.Fact(name):
+                fact = Slot("fact", self.meaning.variable(node))
+                return lambda frame: known[name] if name in (known := frame.run.facts) else slots.read(frame, fact)
+            case e.MomentField(name, moment):
+                field = Slot("moment", self.meaning.variable(node), moment)
+                return lambda frame: frame.data[name] if name in frame.data else slots.read(frame, field)
+            case e.Memory():
+                kept = self.meaning.variable(node)
+                return lambda frame: slots.read(frame, Slot("memory", kept, copy=frame.copy))
+            case e.FieldOf():
+                return self._field_of(node)
+            case e.Collection(name):
+                return lambda frame: frame.run.collections[name]
+            case e.SwitchedOn(option):
+                return lambda frame: frame.run.options[option]
+            case e.Spaces():
+                return lambda frame: boards_of(frame.run).spaces
+            case e.Reading(ruling):
+                return _always(self.pack.rulings[ruling].reading)
+            case e.Rows(table):
+                return _always(tuple(row.name for row in self.pack.tables[table].rows))
+            case e.ScaleValues(scale):
+                return _always(tuple(each.name for each in self.pack.scales[scale].values))
+            case _:
+                assert_never(node)
 
-    def _field_of(self, owner: Code, kind: str, name: str) -> Code:
-        thing = self.program.pack.things.get(kind)
-        if not thing or not (field := thing.field(name)):
-            space = self._space(owner, kind)
-            if name == "square":
-                return lambda frame: (where := space(frame)) and where.partition("-")[2]
-            index = ("board", "column", "row").index(name)
-            return lambda frame: (where := space(frame)) and parts_of(where)[index]
-        suffix = f".{name}"
+    def _field_of(self, node: e.FieldOf) -> Code:
+        owner, variable, name, kind = self.compile(node.owner), self.meaning.variable(node), node.name, node.owner.type
+        is_public = not self.pack.things[kind].secret_to
 
         def read(frame: Frame) -> t.Value:
             if (it := owner(frame)) is None:
                 return None
-            if not thing.secret_to and (key := it + suffix) in frame.run.values:
-                return frame.run.values[key]
-            return slots.read(frame, Slot(field, it + suffix, it, thing))
+            if is_public and (thing := frame.run.things.get(it)) and name in (known := thing.fields):
+                return known[name]
+            return slots.read(frame, Slot("field", variable, it, kind))
 
         return read
 
-    def _space(self, code: Code, kind: str) -> Code:
-        thing = self.program.pack.things.get(kind)
-        field = thing.field_of_type(t.SPACE) if thing else None
-        return self._field_of(code, kind, field.name) if field else code
+    def _space_part(self, node: e.SpacePart) -> Code:
+        space = self.compile(node.space)
+        if node.part == "square":
+            return lambda frame: (where := space(frame)) and where.partition("-")[2]
+        index = ("board", "column", "row").index(node.part)
+        return lambda frame: (where := space(frame)) and parts_of(where)[index]
 
-    def _name(self, node: e.Name) -> Code:
-        pack, name, owner = self.program.pack, node.name, node.owner
-        value: t.Value = name
-        match node.kind:
-            case "local":
-                return lambda frame: frame.locals[owner]
-            case "item_field":
-                return self._field_of(lambda frame: frame.locals[owner], node.owner_type, name)
-            case "fact" | "option" | "collection":
-                fact = Slot(field_named(pack, node), name)
-                return lambda frame: known[name] if name in (known := frame.run.values) else slots.read(frame, fact)
-            case "moment_field":
-                field = Slot(field_named(pack, node), moment=pack.moments.get(owner, DRAW))
-                return lambda frame: frame.data[name] if name in frame.data else slots.read(frame, field)
-            case "memory":
-                starts = field_named(pack, node).starts
-                first = self.compile(starts or e.Nothing())
-                return lambda frame: (
-                    frame.run.values[key] if (key := f"{frame.copy}.{name}") in frame.run.values else first(frame)
-                )
-            case "definition":
-                return self._call(e.Call(name, kind="definition"))
-            case "spaces":
-                return lambda frame: self.program.boards(frame.run).spaces
-            case "ruling":
-                value = pack.rulings[name].reading
-            case "table":
-                value = tuple(row.name for row in pack.tables[name].rows)
-            case "scale":
-                value = tuple(each.name for each in pack.scales[name].values)
-        return lambda _: value
+    def _test(self, node: e.Test) -> Code:
+        match node:
+            case e.Not():
+                operand = self.compile(node.operand)
+                return lambda frame: not operand(frame)
+            case e.Logic():
+                left, right = self.compile(node.left), self.compile(node.right)
+                if node.operator == "and":
+                    return lambda frame: bool(left(frame) and right(frame))
+                return lambda frame: bool(left(frame) or right(frame))
+            case e.Comparison():
+                return self._comparison(node)
+            case e.IsIn():
+                item, items = self.compile(node.item), self.compile(node.items)
+                return lambda frame: item(frame) in (items(frame) or ())
+            case e.Has():
+                ability, abilities = self.compile(node.ability), self.compile(node.abilities)
+                return lambda frame: ability(frame) in self.meaning.with_included(abilities(frame) or ())
+            case e.Parity():
+                number, remainder = self.compile(node.number), int(node.test == "odd")
+                return lambda frame: (number(frame) or 0) % 2 == remainder
+            case e.Status():
+                return operators.status(self.compile(node.rule), node.test)
+            case e.Exists():
+                return groups.exists(self.compile, node)
+            case _:
+                assert_never(node)
 
-    def arguments(self, arguments: tuple[e.Argument, ...]) -> Callable[[Frame], dict[str, t.Value]]:
-        codes = [
-            (
-                each.parameter,
-                self._space(self.compile(each.value), each.value.type)
-                if each.wants_space
-                else self.compile(each.value),
-            )
-            for each in arguments
-        ]
+    def _comparison(self, node: e.Comparison) -> Code:
+        if counted := groups.compared_count(self.compile, node):
+            return counted
+        sign, fixed = node.operator, self.fixed(node.right)
+        if isinstance(node.right, e.Constant) and isinstance(node.right.value, int):
+            left = self.in_ranges(node.left, [node.right.value + offset for offset in _CUTS[sign]])
+        else:
+            left = self.compile(node.left)
+        if fixed and (quick := operators.against_constant(sign, left, fixed[0])):
+            return quick
+        return operators.comparison(sign, left, self.compile(node.right), self.pack.scales.get(node.left.type))
+
+    def _calculation(self, node: e.Calculation) -> Code:
+        match node:
+            case e.Arithmetic():
+                return operators.arithmetic(node, self.compile(node.left), self.compile(node.right))
+            case e.Negative():
+                operand = self.compile(node.operand)
+                return lambda frame: operators.within_limit(-(operand(frame) or 0))
+            case e.Half():
+                whole = self.compile(node.operand)
+                return lambda frame: half(whole(frame) or 0)
+            case e.Joined():
+                return operators.joined(self.compile(node.left), self.compile(node.right))
+            case e.Count():
+                counted = self.compile(node.items)
+                return lambda frame: len(counted(frame) or ())
+            case e.First():
+                items = self.compile(node.items)
+                return lambda frame: next(iter(items(frame) or ()), None)
+            case e.Group():
+                return groups.Items(self.compile, node).exactly
+            case e.Among():
+                return groups.among(self.compile, node)
+            case _:
+                assert_never(node)
+
+    def arguments(self, arguments: tuple[e.Binding, ...]) -> Callable[[Frame], dict[str, t.Value]]:
+        codes = [(each.name, self.compile(each.value)) for each in arguments]
         match codes:  # the common cases, spelt out for speed
             case []:
                 return lambda _: {}
@@ -191,14 +225,11 @@ class Expressions:
                 return lambda frame: {one: first(frame), two: second(frame), three: third(frame), four: fourth(frame)}
         return lambda frame: {name: code(frame) for name, code in codes}
 
-    def _call(self, node: e.Call) -> Code:
-        pack, given = self.program.pack, self.arguments(node.arguments)
-        if node.kind == "new_thing":
-            return lambda frame: slots.make_thing(frame.run, pack.things[node.name], given(frame))
-        if node.kind == "library":
-            return self._numbers(node.arguments) if node.name == "numbers" else self._library(node.name, given)
-        body, definition = self.program.definition(node.name), pack.definitions[node.name]
-        calls_others = any(getattr(each, "kind", "") == "definition" for each in walk(*definition.cases))
+    def _named_value(self, node: e.NamedValue) -> Code:
+        if node.name not in self._definitions:
+            self._definitions[node.name] = self._definition(node.name)
+        body, given = self._definitions[node.name], self.arguments(node.arguments)
+        calls_others = any(isinstance(each, e.NamedValue) for each in walk(self.meaning.definitions[node.name]))
         if not node.arguments and not calls_others:
             return body  # it needs no names of its own, and its cost is bounded by its size
 
@@ -208,8 +239,8 @@ class Expressions:
             if run.operations > limits.OPERATIONS:
                 run.count(0)
             inner, outer = given(frame), frame.locals
-            if "this" in outer:
-                inner["this"] = outer["this"]
+            if e.THIS in outer:
+                inner[e.THIS] = outer[e.THIS]
             frame.locals = inner
             try:
                 return body(frame)
@@ -218,11 +249,10 @@ class Expressions:
 
         return call
 
-    def definition(self, name: str) -> Code:
-        pack = self.program.pack
-        *special, usual = settled(pack, pack.definitions[name]).cases
-        cases = [(self.compile(case.condition), self.compile(case.value)) for case in special if case.condition]
-        otherwise = self.compile(usual.value)
+    def _definition(self, name: str) -> Code:
+        definition = self.meaning.definitions[name]
+        cases = [(self.compile(case.condition), self.compile(case.value)) for case in definition.cases]
+        otherwise = self.compile(definition.otherwise)
 
         def choose(frame: Frame) -> Any:
             for condition, value in cases:
@@ -232,8 +262,8 @@ class Expressions:
 
         return choose if cases else otherwise
 
-    def _numbers(self, arguments: tuple[e.Argument, ...]) -> Code:
-        ends = {each.parameter: self.compile(each.value) for each in arguments}
+    def _numbers(self, node: e.Function) -> Code:
+        ends = {each.name: self.compile(each.value) for each in node.arguments}
         lowest, highest = ends["low"], ends["high"]
 
         def numbers(frame: Frame) -> tuple[int, ...]:
@@ -244,109 +274,18 @@ class Expressions:
 
         return numbers
 
-    def _library(self, name: str, given: Callable[[Frame], dict[str, Any]]) -> Code:
-        function = FUNCTIONS[name]
-        spaces = [parameter for parameter, kind in function.parameters.items() if kind == t.SPACE]
-        empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in function.parameters.items()}
+    def _function(self, node: e.Function) -> Code:
+        name, given, parameters = node.name, self.arguments(node.arguments), FUNCTIONS[node.name].parameters
+        spaces = [parameter for parameter, kind in parameters.items() if kind == t.SPACE]
+        empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in parameters.items()}
 
         def call(frame: Frame) -> Any:
             values = given(frame)
             if not all(values[parameter] for parameter in spaces):
                 return None
             values = {parameter: value or empty[parameter] for parameter, value in values.items()}
-            result = getattr(self.program.boards(frame.run), name)(**values)
+            result = getattr(boards_of(frame.run), name)(**values)
             frame.run.count(len(result) if isinstance(result, tuple) else 1)
             return result
 
         return call
-
-    def _unary(self, node: e.Unary) -> Code:
-        operand = self.compile(node.operand)
-        match node.operator:
-            case "not":
-                return lambda frame: not operand(frame)
-            case "-":
-                return lambda frame: within_limit(-(operand(frame) or 0))
-            case "half of":
-                return lambda frame: half(operand(frame) or 0)
-            case "number of":
-                return lambda frame: len(operand(frame) or ())
-        return lambda frame: next(iter(operand(frame) or ()), None)
-
-    def _binary(self, node: e.Binary) -> Code:
-        if counted := groups.compared_count(self, node):
-            return counted
-        sign, left = node.operator, self.compile(node.left)
-        if isinstance(node.left, e.Dice) and isinstance(node.right, e.Number) and sign in _CUTS:
-            left = self.told_apart(node.left, [node.right.value + offset for offset in _CUTS[sign]])
-        if isinstance(node.right, e.Name) and node.right.kind == "test":
-            return self._test(left, node.right.name, sign == "is")
-        right = self.compile(node.right)
-        if (fixed := self.fixed(node.right)) and (quick := _against(sign, left, fixed[0])):
-            return quick
-        match sign:
-            case "and":
-                return lambda frame: bool(left(frame) and right(frame))
-            case "or":
-                return lambda frame: bool(left(frame) or right(frame))
-            case "is":
-                return lambda frame: left(frame) == right(frame)
-            case "is not":
-                return lambda frame: left(frame) != right(frame)
-            case "is in" | "is not in":
-                return lambda frame: (left(frame) in (right(frame) or ())) == (sign == "is in")
-            case "has":
-                field = self.program.pack.things[node.left.type].field_of_type(t.list_of(t.ABILITY))
-                abilities = self._field_of(left, node.left.type, field.name if field else "")
-                return lambda frame: right(frame) in self.program.with_included(abilities(frame) or ())
-            case "+" if t.element_of(node.type):
-                return lambda frame: _joined(frame, left(frame) or (), right(frame) or ())
-        if compare := ORDER.get(sign):
-            if scale := self.program.pack.scales.get(node.left.type):
-                rank = {each.name: index for index, each in enumerate(scale.values)}
-                return lambda frame: compare(rank.get(left(frame), -1), rank.get(right(frame), -1))
-            return lambda frame: compare(left(frame) or 0, right(frame) or 0)
-        work = ARITHMETIC[sign]
-
-        def calculate(frame: Frame) -> int:
-            try:
-                return within_limit(work(left(frame) or 0, right(frame) or 0))
-            except ZeroDivisionError:
-                raise Refusal(
-                    "rule-error", f"The rule at {node.at.file}, line {node.at.line}, divides by zero."
-                ) from None
-
-        return calculate
-
-    def _test(self, subject: Code, test: str, wanted: bool) -> Code:
-        if test in e.PARITY_TESTS:
-            return lambda frame: (((subject(frame) or 0) % 2 == 1) == (test == "odd")) == wanted
-
-        def holds(frame: Frame) -> bool:
-            found = self.program.statuses(frame.run, subject(frame))
-            return (
-                not found if test == "new" else bool(found - {"spent"}) if test == "live" else test in found
-            ) == wanted
-
-        return holds
-
-
-def _against(sign: str, left: Code, fixed: Any) -> Code | None:
-    """A comparison with a constant, which is most of them, without the calls that the general case makes."""
-    match sign, isinstance(fixed, int):
-        case "is", _:
-            return lambda frame: left(frame) == fixed
-        case "is not", _:
-            return lambda frame: left(frame) != fixed
-        case "<" | "<=", True:
-            bound = fixed + (sign == "<=")
-            return lambda frame: (left(frame) or 0) < bound
-        case ">" | ">=", True:
-            bound = fixed + (sign == ">")
-            return lambda frame: (left(frame) or 0) >= bound
-    return None
-
-
-def _joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]) -> tuple[t.Value, ...]:
-    frame.run.count(len(first) + len(second))
-    return first + second

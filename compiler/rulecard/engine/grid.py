@@ -3,6 +3,9 @@
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from rulecard.engine.questions import Refusal
+from rulecard.engine.run import Frame, Run
+from rulecard.model import limits
 from rulecard.model.library import read_space, space_name
 from rulecard.model.records import record
 
@@ -108,4 +111,15 @@ class Boards:
         return tuple(filter(None, moved))
 
 
-boards = lru_cache(maxsize=64)(Boards)
+_boards = lru_cache(maxsize=64)(Boards)
+
+
+def boards_of(run: Run) -> Boards:
+    """As they lie now. Only for a pack that has a grid."""
+    assert run.pack.grid
+    frame = Frame(run)
+    settings = {each.name: run.program.expression(each.value)(frame) for each in run.pack.meaning.grid}
+    across, down = (max(settings.get(name) or 1, 1) for name in ("across", "down"))
+    if across * down > limits.BOARDS:
+        raise Refusal("limit", f"{across} by {down} boards is past the limit of {limits.BOARDS}.")
+    return _boards(run.pack.grid.columns, run.pack.grid.rows, across, down, bool(settings.get("diagonals", True)))

@@ -1,19 +1,17 @@
 """Conditions over lists, whose items may be only partly known."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from rulecard.engine.narration import phrases_in
+from rulecard.engine.notes import TruthWanted
+from rulecard.engine.noting import glance
 from rulecard.engine.questions import Question
-from rulecard.engine.run import Frame, Unknown
-from rulecard.engine.values import accept
-from rulecard.model import expressions as e
+from rulecard.engine.run import Code, Frame, Unknown
 from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
 from rulecard.model.dice import ORDER
-from rulecard.wording import english
 
-if TYPE_CHECKING:
-    from rulecard.engine.expressions import Code, Expressions
+Compile = Callable[[e.Expression], Code]
 
 
 class Sorted(NamedTuple):
@@ -25,9 +23,9 @@ class Sorted(NamedTuple):
 
 
 class Items:
-    def __init__(self, compiler: "Expressions", group: e.Group) -> None:
-        self.source, self.variable = compiler.compile(group.source), group.variable
-        self.where = compiler.compile(group.where) if group.where else None
+    def __init__(self, compile_expression: Compile, group: e.Group) -> None:
+        self.source, self.variable = compile_expression(group.source), group.variable
+        self.where = compile_expression(group.where) if group.where else None
 
     def sort(self, frame: Frame, probe: bool = True, enough: int = -1) -> Sorted:
         """Unless it is to `probe`, an unknown field is asked for item by item. Stops at `enough` matches."""
@@ -67,36 +65,34 @@ def _ask(frame: Frame, condition: e.Expression, kind: str) -> bool:
         raise Unknown
 
     def question() -> Question:
-        text = english.question(phrases_in(frame).condition(condition))
+        note = TruthWanted(condition, glance(frame, [condition]))
         return Question(
             "fact",
-            text,
+            note,
             frame.actor,
             name=f"any_{t.element_of(kind)}",
             type=t.YES_NO,
             default=False,
-            about_members=True,
         )
 
-    return bool(accept(run, t.YES_NO, run.answer(question), "The answer", "bad-answer"))
+    return bool(run.reader.value(run, t.YES_NO, run.answer(question)))
 
 
-def search(compiler: "Expressions", node: e.Search) -> "Code":
-    items, wanted = Items(compiler, node.group), node.quantifier == "any"
-    positive = e.Search("any", node.group, type=t.YES_NO)
+def exists(compile_expression: Compile, node: e.Exists) -> Code:
+    items = Items(compile_expression, node.group)
 
     def holds(frame: Frame) -> bool:
         found = items.sort(frame, enough=1)
-        return bool(found.matches or (found.maybes and _ask(frame, positive, node.group.type))) == wanted
+        return bool(found.matches or (found.maybes and _ask(frame, node, node.group.type)))
 
     return holds
 
 
-def compared_count(compiler: "Expressions", node: e.Binary) -> "Code | None":
+def compared_count(compile_expression: Compile, node: e.Comparison) -> Code | None:
     """`number of (…) >= n` can often be told even though some items are unknown."""
     match node:
-        case e.Binary(sign, e.Unary("number of", e.Group() as group), limit) if sign in ORDER:
-            items, compare, bound = Items(compiler, group), ORDER[sign], compiler.compile(limit)
+        case e.Comparison(sign, e.Count(e.Group() as group), limit) if sign in ORDER:
+            items, compare, bound = Items(compile_expression, group), ORDER[sign], compile_expression(limit)
         case _:
             return None
 
@@ -108,8 +104,8 @@ def compared_count(compiler: "Expressions", node: e.Binary) -> "Code | None":
     return holds
 
 
-def among(compiler: "Expressions", node: e.Among) -> "Code":
-    source, value = compiler.compile(node.source), compiler.compile(node.value)
+def among(compile_expression: Compile, node: e.Among) -> Code:
+    source, value = compile_expression(node.source), compile_expression(node.value)
     best: Callable[..., Any] = max if node.extreme == "highest" else min
 
     def extreme(frame: Frame) -> Any:

@@ -1,9 +1,9 @@
 """What a step can ask, and how it says no."""
 
 from collections.abc import Sequence
-from dataclasses import field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from rulecard.engine.notes import QuestionNote, RefusalNote
 from rulecard.model.dice import possible, result_of
 from rulecard.model.expressions import Dice
 from rulecard.model.records import record
@@ -11,14 +11,19 @@ from rulecard.model.types import Value
 
 
 class Refusal(Exception):
-    """The request changes nothing. `rule` names the rule that forbids it, if one does."""
+    """The request changes nothing. `rule` names the rule that forbids it, if one does.
 
-    def __init__(self, code: str, message: str, rule: str = "") -> None:
+    A refusal that speaks of the game has a `note` in place of a message, to be worded afterwards.
+    """
+
+    def __init__(self, code: str, message: str, rule: str = "", note: RefusalNote | None = None) -> None:
         super().__init__(message)
-        self.code, self.message, self.rule = code, message, rule
+        self.code, self.message, self.rule, self.note = code, message, rule, note
 
 
 class Option(NamedTuple):
+    """One answer that a question offers. `ref` is set for a rule."""
+
     value: Value
     label: str
     ref: str = ""
@@ -26,9 +31,12 @@ class Option(NamedTuple):
 
 @record
 class Question:
+    """What a step needs to know. Its `text`, and its options' labels, are made from its `note` afterwards."""
+
     kind: Literal["dice", "fact", "hold", "choice"]
-    text: str
+    note: QuestionNote
     player: str = ""  # whom it is for
+    rule: str = ""  # that asks
     dice: Dice | None = None
     name: str = ""  # of a fact, or of a rule to hold; "any_…" for a yes/no question about things that were only counted
     type: str = ""
@@ -36,28 +44,14 @@ class Question:
     ref: str = ""
     options: tuple[Option, ...] = ()
     alike: tuple[int, ...] = ()  # for dice: the lowest result of each range that the rule tells apart, if it is known
-    about_members: bool = field(default=False, repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        body: dict[str, Any] = {"kind": self.kind, "text": self.text}
-        if self.player:
-            body["for"] = self.player
-        if self.dice:
-            return body | {"sides": [self.dice.sides] * self.dice.count}
-        body["default"] = list(self.default) if isinstance(self.default, tuple) else self.default
-        body |= {key: value for key, value in (("name", self.name), ("type", self.type), ("ref", self.ref)) if value}
-        if self.options:
-            body["options"] = [
-                {"value": value, "label": label} | ({"ref": ref} if ref else {}) for value, label, ref in self.options
-            ]
-        return body
+    text: str = ""
 
 
 class Open(Exception):
     """Unwinds a step that has come to a question with no answer yet."""
 
     def __init__(self, question: Question) -> None:
-        super().__init__(question.text)
+        super().__init__(question.kind)
         self.question = question
 
 

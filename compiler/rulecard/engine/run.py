@@ -1,23 +1,79 @@
-"""The working copy of the state during one step, with the answers that feed it and the effects that it makes."""
+"""One step under way: its state, the answers that feed it, the effects that it makes, and the code that it runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
-from rulecard.engine.effects import Cause, Effect, Roll, Rolled
-from rulecard.engine.questions import Open, Question, Refusal
+from rulecard.engine.effects import Cause, Effect, Made, Roll
+from rulecard.engine.notes import Choice, PassedOver
+from rulecard.engine.questions import Open, Option, Question, Refusal
 from rulecard.engine.seeded import BATCH, DiceSource, SeededDice
-from rulecard.engine.state import REVEALED, Copy, State
+from rulecard.engine.state import Copy, State
+from rulecard.engine.workspace import Workspace
 from rulecard.model import limits
+from rulecard.model.checked.expressions import Expression
+from rulecard.model.checked.rules import Clause
 from rulecard.model.diagnostics import Place
+from rulecard.model.meaning.behaviour import Behaviour
+from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
 from rulecard.model.statements import Terms
 from rulecard.model.types import Value
-from rulecard.wording import english
 
-if TYPE_CHECKING:
-    from rulecard.engine.program import Program
+Code = Callable[["Frame"], Any]
+"""A compiled expression gives its value. A compiled statement gives None to go on, or the extent that it leaves."""
+
+
+class Handler(NamedTuple):
+    """A clause, compiled."""
+
+    rule: Rule
+    clause: Clause
+    number: int  # among the rule's clauses
+    stage: int
+    size: int  # in operations
+    applies: Code | None  # the rule's own condition
+    condition: Code | None
+    body: Code
+
+
+class CompiledRule(NamedTuple):
+    behaviour: Behaviour
+    starts_when: Code | None
+    lasts_until: Code | None
+    handlers: Mapping[str, Sequence[Handler]]  # by trigger
+
+
+class Program(Protocol):
+    """A pack's code, which `program.py` compiles as it is asked for."""
+
+    pack: Pack
+    has_secrets: bool
+    ordered_fields: frozenset[str]
+    always_awaited: frozenset[str]
+
+    def expression(self, node: Expression) -> Code: ...
+
+    def rule(self, name: str) -> CompiledRule: ...
+
+    def standing(self, trigger: str) -> Sequence[Handler]: ...
+
+    def table_dice(self, name: str) -> Code: ...
+
+    def row(self, table: str, roll: int) -> Rule: ...
+
+
+class Reader:
+    """Makes values of answers. This one takes them as they are; one for answers from outside checks them."""
+
+    def value(self, run: "Run", kind: str, answer: Any) -> Value:
+        value: Value = answer
+        return value
+
+    def choice(self, run: "Run", options: Sequence[Option], about: Callable[[], Choice], answer: Any) -> int:
+        """The position of the option that is taken."""
+        return [each.value for each in options].index(answer)
 
 
 @record
@@ -27,6 +83,10 @@ class Inputs:
     answers: Sequence[Any] = ()
     dice: DiceSource | None = None
     policy: Callable[[Question], Any] | None = None
+    reader: Reader | None = None
+
+
+_TRUSTING = Reader()
 
 
 @dataclass(slots=True)
@@ -34,7 +94,7 @@ class Arrival:
     """A row on its way from the dice to being gained."""
 
     terms: Terms | None
-    name: str  # for "ignore …"
+    subject: PassedOver  # what `ignore this` would ignore
     diverted: bool = False
 
 
@@ -42,77 +102,49 @@ class Unknown(Exception):
     """A list's item lacks a field that a condition needs. The list decides what to ask."""
 
 
-class Run:
-    """It shares what it starts with, and copies each part on the first change, so that starting costs little."""
-
-    wrote = saw_secret = False
+class Run(Workspace):
+    saw_secret = False
     requested = False  # the outermost moment is the very one that the request signals
-    stirred = True  # something has changed since the watching rules last looked
     operations = chained = nested = probing = asking = 0
     seed: int | None = None  # if the dice are seeded, and no answers come before them
     batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`
     batch_from = -BATCH
-    folded: list[Effect] | None = None  # the changes of the worded action under way
-    new_values: tuple[tuple[str, Value], ...] = ()  # written since the last change was told
+    details: list[Effect] | None = None  # the changes of the worded action under way
+    new_things: tuple[Made, ...] = ()  # made since the last change was told
     acting: frozenset[int] = frozenset()  # copies whose `once` clause has begun
     ending: frozenset[int] = frozenset()
 
-    def __init__(
-        self, program: "Program", state: State, inputs: Inputs, player: str = "", narrate: bool = True
-    ) -> None:
+    def __init__(self, program: Program, state: State, inputs: Inputs, player: str = "", narrate: bool = True) -> None:
+        """Without `narrate`, effects carry no notes, which is faster."""
+        Workspace.__init__(self, state, program.ordered_fields)
         self.program = program
         self.pack = program.pack
         self.inputs = inputs
         self.player = player
         self.narrate = narrate
-        self.values = state.values
-        self.awaited = program.always_awaited  # the moments that some rule may answer
-        self.copies: dict[int, Copy] = {}
+        self.awaited = program.always_awaited  # the triggers that some rule may answer
         for copy in state.copies:
             self.keep(copy)
-        self.spent = state.spent
-        self.periods = state.periods
-        self.raised = state.raised
-        self.passing = state.passing
-        self.gained = state.gained
-        self.dice_rolled = state.dice_rolled
         self.answers: list[Any] = []
         self.effects: list[Effect] = []
         self.unclaimed: list[Roll] = []  # rolled, and not yet the cause of any effect
         if isinstance(inputs.dice, SeededDice) and not inputs.answers:
             self.seed = inputs.dice.seed
 
-    def state(self) -> State:
-        copies = tuple(self.copies.values())
-        self.wrote = False
-        return State(
-            self.values, copies, self.spent, self.periods, self.raised, self.passing, self.gained, self.dice_rolled
-        )
-
-    def _own_values(self) -> dict[str, Value]:
-        if not self.wrote:
-            self.values, self.wrote = dict(self.values), True
-        self.stirred = True
-        return self.values  # type: ignore[return-value]
-
-    def write(self, key: str, value: Value) -> None:
-        values = self._own_values()
-        values.pop(key, None)  # keeps the keys in order of change, for `latest … first`
-        values[key] = value
-
-    def forget(self, *keys: str) -> None:
-        values = self._own_values()
-        for key in keys:
-            values.pop(key, None)
+    @property
+    def reader(self) -> Reader:
+        return self.inputs.reader or _TRUSTING
 
     def keep(self, copy: Copy) -> None:
         self.copies[copy.serial] = copy
-        self.awaited |= self.program.ready(copy.rule).awaits
-        self.stirred = True
+        self.awaited |= self.pack.meaning.behaviour(copy.rule).triggers
+        self.dirty = True
 
-    def forget_under(self, owners: set[str]) -> None:
-        """Forget these things or copies, and every field of theirs."""
-        self.forget(*[key for key in self.values if key.partition(".")[0] in owners])
+    def statuses(self, rule: Value) -> set[str]:
+        """Those of every copy that shares this rule's history."""
+        names = self.pack.meaning.sharing_history(rule)
+        found: set[str] = {copy.status for copy in self.copies.values() if copy.rule in names}
+        return found | {"spent"} if any(each in self.spent for each in names) else found
 
     def count(self, operations: int = 1) -> None:
         self.operations += operations
@@ -120,7 +152,7 @@ class Run:
             raise Refusal("limit", f"The rules went past the limit of {limits.OPERATIONS:,} operations in one step.")
 
     def answer(self, question: Callable[[], Question]) -> Any:
-        """The next answer, unchecked. The question is put into words only if someone must be asked."""
+        """The next answer, unchecked. The question is made only if someone must be asked."""
         if len(self.answers) < len(self.inputs.answers):
             answer = self.inputs.answers[len(self.answers)]
         elif self.inputs.policy:
@@ -132,10 +164,10 @@ class Run:
 
     def keeper(self, thing: Value) -> str | None:
         """The one player who may see this thing, or None if anyone may."""
-        kind = self.pack.things.get(str(self.values.get(thing))) if isinstance(thing, str) else None
-        if not kind or not kind.secret_to or self.values.get(f"{thing}.{REVEALED}"):
+        found = self.things.get(thing) if isinstance(thing, str) else None
+        if not found or found.revealed or not (field := self.pack.things[found.kind].secret_to):
             return None
-        return str(self.values.get(f"{thing}.{kind.secret_to}"))
+        return str(found.fields.get(field))
 
     def hidden(self, thing: Value, player: str) -> bool:
         return bool(player) and self.keeper(thing) not in (None, player)
@@ -147,8 +179,8 @@ class Frame:
     arrival: Arrival | None = None
     at = Place()
     dice: tuple[Roll, ...] = ()
-    item: Callable[[], str] | None = None  # names the item of the innermost loop
-    purpose = ""  # what its dice are for, as in " on Weather"
+    item: tuple[Value, str] | None = None  # that of the innermost loop, with its type
+    table = ""  # that its dice are rolled on
     silent = False  # it stands for the player, whose own rolls are no effects
 
     def __init__(
@@ -160,6 +192,10 @@ class Frame:
         self.data: dict[str, Value] = {} if data is None else data
         self.actor = actor or run.player
         self.locals: dict[str, Value] = {}
+
+    @property
+    def rule_name(self) -> str:
+        return self.rule.name if self.rule else ""
 
     def cause(self, *about: Value) -> Cause:
         """The cause of the next effect, which takes up the dice rolled since the last.
@@ -184,19 +220,7 @@ class Frame:
         at = self.at if self.at.line else rule.at
         return Cause(rule.name, rule.ref, rule.title, at.file, at.line, self.dice, only_for)
 
-    def words(self, make: Callable[[], str]) -> str:
-        return english.sentence(make()) if self.run.narrate else ""
-
     def emit(self, effect: Effect, detail: bool = False) -> None:
         """A `detail` is left to the wording of the action under way, if there is one."""
         run = self.run
-        (run.folded if detail and run.folded is not None else run.effects).append(effect)
-
-    def tell_of_dice(self, outcome: str = "") -> None:
-        """Dice that changed nothing are shown all the same."""
-        if self.run.unclaimed:
-            rolls = tuple(self.run.unclaimed)
-            about = f" for {self.item()}" if self.item and self.run.narrate else ""
-            results = (f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in rolls)
-            text = self.words(lambda: f"rolled {english.series(list(results))}{about}{outcome}")
-            self.run.effects.append(Rolled(self.cause()._replace(dice=rolls), text))
+        (run.details if detail and run.details is not None else run.effects).append(effect)

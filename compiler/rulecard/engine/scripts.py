@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from rulecard.engine.program import program_of
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.step import Done, Refused, first_state, step
-from rulecard.model.examples import Script
+from rulecard.model.checked.declarations import Script
+from rulecard.model.checked.expressions import THIS
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 
@@ -19,12 +21,12 @@ class _Play:
         run.inputs = Inputs(dice=run.inputs.dice, policy=lambda question: self._answer(run, question))
         frame = Frame(run)
         frame.silent = True
-        run.program.script(self.script.name)(frame)
+        program_of(run.pack).script(self.script.name)(frame)
 
     def _answer(self, run: Run, question: Question) -> Any:
         script, frame = self.script, Frame(run)
         if question.kind == "hold" and script.hold_if:
-            frame.locals["this"] = question.name
+            frame.locals[THIS] = question.name
             return bool(run.program.expression(script.hold_if)(frame))
         if question.kind == "choice":
             offered = [option.value for option in question.options]
@@ -35,6 +37,6 @@ class _Play:
 
 def play_script(pack: Pack, name: str, dice: DiceSource, narrate: bool = False) -> Done | Refused:
     """One run from a new game. The effects are those of the rules, not the script's own."""
-    outcome = step(pack, first_state(pack), _Play(pack.scripts[name]), Inputs(dice=dice), narrate=narrate)
+    outcome = step(pack, first_state(pack), _Play(pack.meaning.scripts[name]), Inputs(dice=dice), narrate=narrate)
     assert isinstance(outcome, Done | Refused)
     return outcome

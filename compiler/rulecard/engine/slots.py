@@ -1,51 +1,54 @@
 """Reading and writing facts and fields. What is unknown is asked for, never taken as false."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import assert_never
 
-from rulecard.engine.questions import Question, Refusal
+from rulecard.engine.effects import Made
+from rulecard.engine.notes import ValueWanted
+from rulecard.engine.noting import shown, where
+from rulecard.engine.questions import Option, Question, Refusal
 from rulecard.engine.run import Frame, Run, Unknown
-from rulecard.engine.state import ANONYMOUS
-from rulecard.engine.values import accept, natural_default, options, words_for
+from rulecard.engine.state import Slot, ThingState
 from rulecard.model import limits
 from rulecard.model import types as t
-from rulecard.model.vocabulary import Field, Moment, Thing
-from rulecard.wording.lexicon import Subject
+from rulecard.model.checked.declarations import Thing
+from rulecard.model.checked.expressions import OWN_THING, Constant
+from rulecard.model.pack import Pack
+
+_DEEPEST_USUAL_VALUE = 8
+_NOTHING_KNOWN: Mapping[str, t.Value] = {}
 
 
-class Slot(NamedTuple):
-    """One place that holds a value. `key` is its key in the state, or "" for a moment's field."""
-
-    field: Field
-    key: str = ""
-    thing: str = ""
-    kind: Thing | None = None
-    moment: Moment | None = None
-
-
-def subject(frame: Frame, slot: Slot) -> Subject:
+def _known(frame: Frame, slot: Slot) -> Mapping[str, t.Value]:
+    """The known values among which the slot's would be."""
     run = frame.run
-
-    def other_field(name: str) -> str:
-        field = slot.moment.field(name) if slot.moment else None
-        if field and not field.type:
-            return words_for(run, run.values.get(name), run.pack.facts[name].type)
-        return words_for(run, frame.data.get(name), field.type) if field else name
-
-    return Subject(slot.field, words_for(run, slot.thing, slot.kind.name) if slot.kind else "", other_field)
+    match slot.part:
+        case "moment":
+            return frame.data
+        case "fact":
+            return run.facts
+        case "field":
+            return thing.fields if (thing := run.things.get(slot.owner)) else _NOTHING_KNOWN
+        case "collection":
+            return run.collections
+        case "memory":
+            return run.memory.get(slot.copy, _NOTHING_KNOWN)
+        case _:
+            assert_never(slot.part)
 
 
 def read(frame: Frame, slot: Slot) -> t.Value:
-    run = frame.run
-    if slot.kind and slot.kind.secret_to not in ("", slot.field.name) and run.hidden(slot.thing, run.player):
-        run.saw_secret = True
-    try:
-        return run.values[slot.key] if slot.key else frame.data[slot.field.name]
-    except KeyError:
-        if slot.kind and run.probing:
-            raise Unknown from None
-    if slot.moment and slot.field.counted_by:
-        return _counted(frame, slot.moment, slot.field, ())
+    run, variable = frame.run, slot.variable
+    if slot.kind and run.pack.things[slot.kind].secret_to not in ("", variable.name):
+        run.saw_secret |= run.hidden(slot.owner, run.player)
+    if variable.name in (known := _known(frame, slot)):
+        return known[variable.name]
+    if slot.part == "memory":  # it has its starting value until it is first written
+        return run.program.expression(variable.starts)(frame) if variable.starts else None
+    if slot.kind and run.probing:
+        raise Unknown
+    if variable.field.counted_by:
+        return _counted(frame, slot, ())
     value = _ask(frame, slot)
     write(frame, slot, value)
     return value
@@ -53,110 +56,140 @@ def read(frame: Frame, slot: Slot) -> t.Value:
 
 def peek(frame: Frame, slot: Slot) -> t.Value:
     """The value if it is known, without asking."""
-    return frame.run.values.get(slot.key) if slot.key else frame.data.get(slot.field.name)
+    return _known(frame, slot).get(slot.variable.name)
 
 
 def write(frame: Frame, slot: Slot, value: t.Value) -> None:
-    if slot.key:
-        frame.run.write(slot.key, value)
+    if slot.part != "moment":
+        frame.run.store(slot, value)
         return
-    field, moment = slot.field, slot.moment
+    field = slot.variable.field
     frame.data[field.name] = value
     if field.counted_by:
         frame.data[field.counted_by] = len(value) if isinstance(value, tuple) else 0
-    for other in moment.fields if moment else ():
-        if moment and other.counted_by == field.name:
+    for other in frame.run.pack.meaning.moments[slot.owner].variables:
+        if other.field.counted_by == field.name:
             frame.data[field.name] = max(value, 0) if isinstance(value, int) else 0
             if isinstance(members := frame.data.get(other.name), tuple):
-                _counted(frame, moment, other, members)
+                _counted(frame, slot._replace(variable=other), members)
 
 
 def _ask(frame: Frame, slot: Slot) -> t.Value:
-    run, field = frame.run, slot.field
+    run, variable = frame.run, slot.variable
 
     def question() -> Question:
         inside = Frame(run, data=frame.data)
-        inside.locals["it 0"] = slot.thing
-        usual = (
-            run.program.expression(field.usually)(inside) if field.usually else natural_default(run.pack, field.type)
-        )
-        secret = run.hidden(slot.thing, frame.actor)
-        text = (Subject(field, f"a hidden {slot.kind.name}") if secret and slot.kind else subject(frame, slot)).question
+        inside.locals[OWN_THING] = slot.owner
+        usual = natural_default(run.pack, variable.type)
+        if variable.usually:
+            usual = run.program.expression(variable.usually)(inside)
+        values = values_of(run, variable.type)
+        hidden = bool(slot.kind) and run.hidden(slot.owner, frame.actor)
         return Question(
             "fact",
-            text,
+            ValueWanted(where(frame, slot), hidden, tuple(shown(run, each) for each in values)),
             frame.actor,
-            name=slot.key or field.name,
-            type=field.type,
+            name=f"{slot.owner}.{variable.name}" if slot.kind else variable.name,
+            type=variable.type,
             default=None if run.hidden(usual, frame.actor) else usual,
-            options=options(run, field.type),
+            options=tuple(option(run.pack, each, variable.type) for each in values),
         )
 
-    if run.asking > 8:
-        raise Refusal("limit", f"The usual value of `{field.name}` depends on itself.")
+    if run.asking > _DEEPEST_USUAL_VALUE:
+        raise Refusal("limit", f"The usual value of `{variable.name}` depends on itself.")
     run.asking += 1
     sender, run.player = run.player, frame.actor  # what is on offer is what the one who answers may see
     try:
         answer = run.answer(question)
-        if answer is None and natural_default(run.pack, field.type) is None:
+        if answer is None and natural_default(run.pack, variable.type) is None:
             return None
-        return accept(run, field.type, answer, "The answer", "bad-answer")
+        return run.reader.value(run, variable.type, answer)
     finally:
         run.asking -= 1
         run.player = sender
 
 
-def _counted(frame: Frame, moment: Moment, field: Field, members: tuple[t.Value, ...]) -> tuple[t.Value, ...]:
+def values_of(run: Run, kind: str) -> list[t.Value]:
+    """The values that a player may name, for the types that have a list of them."""
+    pack = run.pack
+    if scale := pack.scales.get(kind):
+        return [each.name for each in scale.values]
+    if thing := pack.things.get(kind):
+        return [each for each in run.collections.get(thing.plural, ()) if not run.hidden(each, run.player)]
+    if kind in (t.RULE, t.ABILITY):
+        return [rule.name for rule in pack.rules.values() if kind == t.RULE or rule.kind == "ability"]
+    return []
+
+
+def option(pack: Pack, value: t.Value, kind: str) -> Option:
+    rule = pack.rules.get(str(value)) if kind in (t.RULE, t.ABILITY) else None
+    return Option(value, "", rule.ref if rule else "")
+
+
+def natural_default(pack: Pack, kind: str) -> t.Value:
+    """The ordinary answer for a field that declares none."""
+    if scale := pack.scales.get(kind):
+        return scale.values[0].name
+    if thing := pack.things.get(kind):
+        return next(iter(pack.listed[thing.plural]), None)
+    empty: dict[str, t.Value] = {t.NUMBER: 0, t.MODIFIER: 0, t.YES_NO: False, t.TEXT: ""}
+    return () if t.element_of(kind) else empty.get(kind)
+
+
+def _counted(frame: Frame, slot: Slot, members: tuple[t.Value, ...]) -> tuple[t.Value, ...]:
     """Make a list as long as its count, with things whose fields are unknown."""
-    run = frame.run
-    counter = moment.field(field.counted_by)
-    assert counter
-    count = read(frame, Slot(counter, moment=moment))
+    run, meaning, variable = frame.run, frame.run.pack.meaning, slot.variable
+    counter = meaning.moments[slot.owner].fields[variable.field.counted_by]
+    count = read(frame, slot._replace(variable=counter))
     wanted = max(count, 0) if isinstance(count, int) else 0
     if wanted > limits.THINGS:
         raise Refusal("limit", f"`{counter.name}` is past the limit of {limits.THINGS:,} things.")
-    thing = run.pack.things[t.element_of(field.type)]
-    more = [make_thing(run, thing, {ANONYMOUS: True}, passing=True) for _ in range(wanted - len(members))]
-    frame.data[field.name] = result = (*members, *more)[:wanted]
+    thing = meaning.things[t.element_of(variable.type)]
+    more = [make_thing(run, thing, {}, passing=True, counted=True) for _ in range(wanted - len(members))]
+    frame.data[variable.name] = result = (*members, *more)[:wanted]
     return result
 
 
-def make_thing(run: Run, thing: Thing, given: Mapping[str, t.Value], passing: bool = False) -> str:
+def make_thing(
+    run: Run, thing: Thing, given: Mapping[str, t.Value], passing: bool = False, counted: bool = False
+) -> str:
     """A `passing` thing belongs to a moment, and is gone by the next step."""
-    run.count(len(thing.fields) + 1)
+    run.count(len(thing.variables) + 1)
     if passing:
         name = f"{thing.name} {len(run.passing) + 1}"
         run.passing += (name,)
     else:
-        name = _unused_name(run, thing)
+        name = _unused_name(run, thing.name)
+    run.put_thing(name, ThingState(thing.name, _NOTHING_KNOWN, counted))
     fill_in(run, thing, name, given, thing.fields)
+    run.new_things += (Made(name, run.things[name], run.made.get(thing.name, 0)),)
     return name
 
 
-def _unused_name(run: Run, thing: Thing) -> str:
-    counter = f"{thing.name} made"
-    number = run.values.get(counter)
-    number = number + 1 if isinstance(number, int) else 1
-    while (name := f"{thing.name}_{number}") in run.values or name in run.pack.facts:
+def _unused_name(run: Run, kind: str) -> str:
+    number, pack = run.made.get(kind, 0) + 1, run.pack
+    taken = (run.things, pack.facts, run.options, run.collections)
+    while any(f"{kind}_{number}" in names for names in taken):
         number += 1
-    run.write(counter, number)
-    run.new_values += ((counter, number),)
-    return name
+    run.made = {**run.made, kind: number}
+    return f"{kind}_{number}"
 
 
-def fill_in(run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], fields: tuple[Field, ...]) -> None:
+def fill_in(run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], fields: Collection[str]) -> None:
     """Give a thing the values given, and else those that these fields start with. The rest of them are unknown."""
-    frame = Frame(run)
-    frame.locals["it 0"] = name
-    if name in run.values:
-        run.forget(*(f"{name}.{each.name}" for each in fields))
-    values = {name: thing.name} | {
-        f"{name}.{field}": value for field, value in given.items() if f"{name}.{field}" not in run.values
-    }
-    for key, value in values.items():
-        run.write(key, value)
+    known = run.things[name].fields if name in run.things else _NOTHING_KNOWN
+    values = {field: value for field, value in given.items() if field in fields or field not in known}
+    if known:
+        run.forget_fields(name, fields)
     for field in fields:
-        if field.starts and field.name not in given:
-            values[key := f"{name}.{field.name}"] = value = run.program.expression(field.starts)(frame)
-            run.write(key, value)
-    run.new_values += tuple(values.items())
+        starts = thing.fields[field].starts
+        if starts is None or field in given:
+            continue
+        if isinstance(starts, Constant):
+            values[field] = starts.value
+            continue
+        run.set_fields(name, thing.name, values)  # it may go by the fields before it
+        frame = Frame(run)
+        frame.locals[OWN_THING] = name
+        values = {field: run.program.expression(starts)(frame)}
+    run.set_fields(name, thing.name, values)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from rulecard.model.checked.rules import Variable
 from rulecard.model.types import Value
 
 Status = Literal["pending", "waiting", "active"]
@@ -19,24 +20,47 @@ class Copy(NamedTuple):
     until: int = 0
 
 
+class ThingState(NamedTuple):
+    """One thing. A field that is absent is not known."""
+
+    kind: str
+    fields: Mapping[str, Value]
+    counted: bool = False  # the player has only counted it, not described it
+    revealed: bool = False  # it was a secret, and everyone has been shown it
+
+
+class Watch(NamedTuple):
+    """A `when` clause of one copy, or of a standing rule for one bearer."""
+
+    owner: int | str  # the copy's serial, or the standing rule's name
+    bearer: str
+    clause: int
+
+
+class Slot(NamedTuple):
+    """One place that holds a value. A moment's fields are not part of the state."""
+
+    part: Literal["fact", "collection", "field", "memory", "moment"]
+    variable: Variable
+    owner: str = ""  # the thing or the moment that has the field
+    kind: str = ""  # of the thing
+    copy: int = 0  # whose memory it is
+
+
 @dataclass(slots=True)  # not frozen, which would make each step several times dearer to start
 class State:
-    values: Mapping[str, Value]
-    """What is known; a key that is absent is unknown.
-
-    `fact`, `option` and `plural` (a collection) hold their values; `thing` holds its type and `thing.field` a
-    field, latest change last; `3.name` is what copy 3 remembers.
-    """
-    copies: tuple[Copy, ...] = ()
-    spent: Mapping[str, int] = field(default_factory=dict)  # how many copies of each rule
-    periods: Mapping[str, int] = field(default_factory=dict)  # how often each has begun
-    raised: frozenset[str] = frozenset()  # the `when` clauses whose condition held when last looked at
+    facts: Mapping[str, Value] = field(default_factory=dict)  # one that is absent is not known
+    options: Mapping[str, bool] = field(default_factory=dict)
+    collections: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)  # the things in play, by plural
+    things: Mapping[str, ThingState] = field(default_factory=dict)  # in play or not
+    changed: Mapping[tuple[str, str], None] = field(default_factory=dict)
+    """Thing and field, the latest change last, for the fields that a pick goes by with `latest … first`."""
+    made: Mapping[str, int] = field(default_factory=dict)  # the number in the name of the last of each kind
     passing: tuple[str, ...] = ()  # things made for a moment; the next step drops them
+    copies: tuple[Copy, ...] = ()
+    memory: Mapping[int, Mapping[str, Value]] = field(default_factory=dict)  # by the copy's serial
+    spent: Mapping[str, int] = field(default_factory=dict)  # how many copies of each rule
+    raised: frozenset[Watch] = frozenset()  # those whose condition held when last looked at
+    periods: Mapping[str, int] = field(default_factory=dict)  # how often each has begun
     gained: int = 0
     dice_rolled: int = 0
-
-
-ANONYMOUS = "?"
-"""The field of a thing that the player has only counted, not described."""
-REVEALED = "!"
-"""The field of a secret thing that everyone has been shown."""

@@ -12,7 +12,7 @@ from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.syntax.parsed import RESERVED
 from rulecard.language.syntax.tokens import quoted
 from rulecard.model.dice import rolls_text
-from rulecard.model.pack import SECTIONS
+from rulecard.model.written_pack import SECTIONS
 
 WIDTH = 120
 _LONGEST_NAME = 40

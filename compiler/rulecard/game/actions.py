@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any
 
+from rulecard.engine import drawing, lifecycle
+from rulecard.engine.program import program_of
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Frame, Run
-from rulecard.engine.slots import Slot, make_thing, write
-from rulecard.engine.values import accept, unknown_name
+from rulecard.engine.slots import make_thing, write
+from rulecard.engine.state import Slot
+from rulecard.game.values import accept, unknown_name
 from rulecard.model import limits
 from rulecard.model import types as t
-from rulecard.model.expressions import Name, Nothing
+from rulecard.model.checked.expressions import MomentField
+from rulecard.model.checked.rules import Variable
+from rulecard.model.checked.statements import Statement
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
-from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Field, Moment, Thing
 
 Data = dict[str, t.Value]
@@ -28,22 +32,17 @@ class SetFacts:
             raise Refusal("not-yours", "Only the game master can set facts. Send the request without `player`.")
         for name, raw in self.facts.items():
             owner, _, part = str(name).lower().partition(".")
-            thing = None if owner in run.pack.facts else run.pack.things.get(str(run.values.get(owner)))
-            if thing and not part and not isinstance(raw, Mapping):
-                raise Refusal("bad-value", f'`{owner}` has fields. Give them as an object, or set "{owner}.FIELD".')
-            if thing:
-                for key, value in ({part: raw} if part else raw).items():
-                    found = _field(thing, key)
-                    _state(run, found, f"{owner}.{found.name}", value)
+            if owner in run.things and owner not in run.pack.facts:
+                _state_fields(run, owner, {part: raw} if part else raw)
+            elif fact := run.pack.meaning.facts.get(str(name).lower()):
+                if raw is None and not fact.starts:
+                    run.forget_facts([fact.name])
+                else:
+                    run.set_fact(fact.name, _stated(run, fact, fact.name, raw))
+            elif (option := str(name).lower()) in run.options:
+                run.set_option(option, bool(accept(run, t.YES_NO, raw, f"`{option}`")))
             else:
-                options = {
-                    rule.name: Field(rule.name, t.YES_NO, starts=Nothing())
-                    for rule in run.pack.rules.values()
-                    if rule.kind == "option"
-                }
-                if not (fact := (run.pack.facts | options).get(str(name).lower())):
-                    raise unknown_name("fact", name, [*run.pack.facts, *options, *run.pack.members])
-                _state(run, fact, fact.name, raw)
+                raise unknown_name("fact", name, [*run.pack.facts, *run.options, *run.pack.members])
 
 
 @record
@@ -53,7 +52,7 @@ class RollOn:
     def perform(self, run: Run) -> None:
         if self.table.lower() not in run.pack.tables:
             raise unknown_name("table", self.table, run.pack.tables)
-        run.program.lifecycle.roll_table(run, self.table.lower(), None, run.player)
+        drawing.roll_table(run, self.table.lower(), None, run.player)
 
 
 @record
@@ -61,7 +60,13 @@ class Use:
     rule: str
 
     def perform(self, run: Run) -> None:
-        run.program.lifecycle.use(run, " ".join(self.rule.lower().split()))
+        name, rules = " ".join(self.rule.lower().split()), run.pack.rules
+        if not (rule := rules.get(name) or next((each for each in rules.values() if each.ref == name), None)):
+            raise unknown_name("rule", name, [rules[each.rule].ref for each in run.copies.values()])
+        if "use" not in run.pack.meaning.behaviour(rule.name).triggers:
+            raise Refusal("cannot-use", f"{rule.title} is not something to use.", rule.name)
+        if not lifecycle.use(run, rule.name):
+            raise Refusal("cannot-use", f"You have no {rule.title} that is ready to use.", rule.name)
 
 
 @record
@@ -71,7 +76,7 @@ class Grant:
     rule: str
 
     def perform(self, run: Run) -> None:
-        run.program.lifecycle.draw(run, _row(run, self.rule).name, None, run.player)
+        drawing.draw(run, _row(run, self.rule).name, None, run.player)
 
 
 @record
@@ -84,7 +89,7 @@ class Withdraw:
         row = _row(run, self.rule)
         if not (copy := next((each for each in run.copies.values() if each.rule == row.name), None)):
             raise Refusal("cannot-use", f"{row.title} is not in play.", row.name)
-        run.program.lifecycle.drop(run, copy, "lapsed")
+        lifecycle.drop(run, copy, "lapsed")
 
 
 @record
@@ -99,7 +104,7 @@ class Signal:
         if moment.only_by_rule:
             raise Refusal("not-yours", f"`{moment.name}` happens only by rule.")
         run.requested = True
-        data = run.program.moment(moment.name)(run, _given(run, moment, self.data), run.player)
+        data = program_of(run.pack).statements.moment(moment.name)(run, _given(run, moment, self.data), run.player)
         run.requested = False
         return data
 
@@ -111,7 +116,7 @@ class Arrange:
     statement: Statement
 
     def perform(self, run: Run) -> None:
-        run.program.statements.block((self.statement,))(Frame(run))
+        program_of(run.pack).statements.block((self.statement,))(Frame(run))
 
 
 Action = SetFacts | RollOn | Use | Grant | Withdraw | Signal | Arrange
@@ -132,17 +137,23 @@ def _field(owner: Thing | Moment, name: Any) -> Field:
     return found
 
 
-def _state(run: Run, fact: Field, key: str, raw: Any) -> None:
-    """Null makes a fact unknown again or, if it always has a value, nothing."""
-    if raw is None and not fact.starts:
-        run.forget(key)
-    else:
-        run.write(
-            key,
-            None
-            if raw is None and fact.type != t.YES_NO and isinstance(fact.starts, Nothing)
-            else accept(run, fact.type, raw, f"`{key}`"),
-        )
+def _state_fields(run: Run, owner: str, given: Any) -> None:
+    if not isinstance(given, Mapping):
+        raise Refusal("bad-value", f'`{owner}` has fields. Give them as an object, or set "{owner}.FIELD".')
+    kind = run.things[owner].kind
+    for key, raw in given.items():
+        variable = run.pack.meaning.things[kind].fields[_field(run.pack.things[kind], key).name]
+        if raw is None and not variable.starts:
+            run.forget_fields(owner, [variable.name])
+        else:
+            run.set_fields(owner, kind, {variable.name: _stated(run, variable, f"{owner}.{variable.name}", raw)})
+
+
+def _stated(run: Run, variable: Variable, name: str, raw: Any) -> t.Value:
+    """Null is nothing for a value that starts so. One that has no starting value it makes unknown again instead."""
+    if raw is None and variable.type != t.YES_NO and variable.starts and variable.starts.type == t.NOTHING:
+        return None
+    return accept(run, variable.type, raw, f"`{name}`")
 
 
 def _given(run: Run, moment: Moment, sent: Mapping[str, Any]) -> Data:
@@ -154,8 +165,9 @@ def _given(run: Run, moment: Moment, sent: Mapping[str, Any]) -> Data:
             data[each.name] = (
                 _described(run, each, raw) if each.counted_by else accept(run, kind, raw, f"`{each.name}`")
             )
-    if isinstance(moment.actor, Name) and moment.actor.kind == "moment_field" and run.player:
-        data.setdefault(moment.actor.name, run.player)
+    checked = run.pack.meaning.moments[moment.name]
+    if isinstance(checked.actor, MomentField) and run.player:
+        data.setdefault(checked.actor.name, run.player)
     frame = Frame(run, data=data)
     for each in moment.fields:
         count = data.get(each.counted_by)
@@ -163,7 +175,11 @@ def _given(run: Run, moment: Moment, sent: Mapping[str, Any]) -> Data:
         if each.counted_by and isinstance(count, int) and count < (len(members) if isinstance(members, tuple) else 0):
             raise Refusal("bad-value", f"`{each.counted_by}` can't be less than the number of `{each.name}`.")
         if each.counted_by and isinstance(members, tuple):
-            write(frame, Slot(_field(moment, each.counted_by), moment=moment), len(members) if count is None else count)
+            write(
+                frame,
+                Slot("moment", checked.fields[each.counted_by], moment.name),
+                len(members) if count is None else count,
+            )
     if missing := [each.name for each in moment.fields if each.must_be_given and each.name not in data]:
         raise Refusal("bad-request", f"`{moment.name}` needs `{missing[0]}` in its data.")
     return data
@@ -186,5 +202,5 @@ def _described(run: Run, members: Field, raw: Any) -> t.Value:
         values = {
             part.name: accept(run, part.type, value, f"A {thing.name}'s `{part.name}`") for part, value in given.items()
         }
-        made.append(make_thing(run, thing, values, passing=True))
+        made.append(make_thing(run, run.pack.meaning.things[thing.name], values, passing=True))
     return tuple(made)

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from rulecard.engine.program import program_of
-from rulecard.engine.values import plain
-from rulecard.model import expressions as e
+from rulecard.game.values import plain
 from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked.rules import Variable
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
-from rulecard.model.vocabulary import Field, Moment
+from rulecard.model.vocabulary import Moment
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon, Subject
 from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening
+from rulecard.wording.rules import happening, rule_text
 
 Json = dict[str, Any]
 
@@ -24,7 +24,7 @@ def describe(pack: Pack) -> Json:
         "name": pack.name,
         "title": pack.title,
         "version": pack.version,
-        "facts": [_field(fact, "") for fact in pack.facts.values()],
+        "facts": [_field(fact, "") for fact in pack.meaning.facts.values()],
         "moments": [_moment(pack, each) for each in pack.moments.values() if not each.only_by_rule],
         "tables": [
             {"name": name, "title": table.title, "dice": dice_text(table.dice)} for name, table in pack.tables.items()
@@ -42,7 +42,9 @@ def describe(pack: Pack) -> Json:
                 "name": name,
                 "plural": thing.plural,
                 "secret": bool(thing.secret_to),
-                "fields": [_field(each, f"the {lexicon.nouns(name)[0]}") for each in thing.fields],
+                "fields": [
+                    _field(each, f"the {lexicon.nouns(name)[0]}") for each in pack.meaning.things[name].variables
+                ],
                 "members": [
                     {"value": each.name, "label": each.title}
                     for each in pack.members.values()
@@ -57,7 +59,6 @@ def describe(pack: Pack) -> Json:
 
 
 def _rule(pack: Pack, rule: Rule) -> Json:
-    ready = program_of(pack).ready(rule.name)
     return {
         "name": rule.name,
         "ref": rule.ref,
@@ -66,19 +67,19 @@ def _rule(pack: Pack, rule: Rule) -> Json:
         "table": rule.table,
         "roll": rolls_text(rule.rolls),
         "tags": list(rule.tags),
-        "text": ready.text,
-        "usable": any(each.moment == "use" for each in ready.behaviour.clauses),
+        "text": rule_text(pack, rule.name),
+        "usable": "use" in pack.meaning.behaviour(rule.name).triggers,
     }
 
 
 def _moment(pack: Pack, moment: Moment) -> Json:
-    fields = []
-    for field in moment.fields:
-        typed = field if field.type else pack.facts[field.name]
-        names_actor = isinstance(moment.actor, e.Name) and moment.actor.name == field.name
-        if not field.starts:
-            required = field.must_be_given and not names_actor
-            fields.append(_field(typed, "") | {"default": _constant(field.usually), "required": required})
+    fields, checked = [], pack.meaning.moments[moment.name]
+    for each in checked.variables:
+        typed = each if each.field.type else pack.meaning.facts[each.name]
+        names_actor = isinstance(checked.actor, e.MomentField) and checked.actor.name == each.name
+        if not each.starts:
+            required = each.field.must_be_given and not names_actor
+            fields.append(_field(typed, "") | {"default": _constant(each.usually), "required": required})
     return {
         "name": moment.name,
         "shortcut": moment.shortcut or moment.name,
@@ -87,13 +88,14 @@ def _moment(pack: Pack, moment: Moment) -> Json:
     }
 
 
-def _field(field: Field, owner: str) -> Json:
+def _field(variable: Variable, owner: str) -> Json:
+    field = variable.field
     subject = Subject(field, owner)
     return {
         "name": field.name,
         "type": field.type,
         "label": english.capitalised(subject.statement(True) if field.type == t.YES_NO else subject.noun),
-        "default": _constant(field.usually or field.starts),
+        "default": _constant(variable.usually or variable.starts),
         "required": False,
     }
 

@@ -4,8 +4,9 @@ from rulecard.engine.effects import Drawn, Effect, StatusChanged
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.state import State
-from rulecard.engine.step import Done, Refused, step
+from rulecard.engine.step import Done, Refused
 from rulecard.game.actions import Action, RollOn
+from rulecard.game.stepping import step
 from rulecard.model.pack import Pack
 from rulecard.wording.book import Entry, entry_of
 

@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, assert_never
 
 from rulecard.engine.effects import Effect, Performed
-from rulecard.engine.program import program_of
+from rulecard.engine.notes import TruthWanted
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.step import Asked, Done, evaluate
-from rulecard.engine.values import described, plain, unknown_name, words_for
 from rulecard.game.actions import Action, Arrange, RollOn, Signal, Use
 from rulecard.game.game import Game
+from rulecard.game.labels import words_for
+from rulecard.game.narration import Narrator
+from rulecard.game.values import described, plain, unknown_name
 from rulecard.model import examples as x
-from rulecard.model import expressions as e
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
 from rulecard.model.diagnostics import Place
-from rulecard.model.nodes import walk
+from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.uses import used_declarations
 from rulecard.wording import english
-from rulecard.wording.phrases import Phrases, operands
+from rulecard.wording.phrases import Phrases
 
 
 @record
@@ -41,8 +44,8 @@ class _Failure(Exception):
 
 def run_examples(pack: Pack) -> Iterator[Result]:
     variants: dict[object, Pack] = {}
-    for example in pack.examples:
-        chain = _chain(pack, example)
+    for example, checked in zip(pack.examples, _checked(pack), strict=True):
+        chain = _chain(pack, example, checked)
         if chain[0].unfit:
             yield Result(
                 example,
@@ -69,39 +72,56 @@ def game_after(pack: Pack, name: str) -> Game:
     """The game as a named example leaves it. Raises `Refusal` if the example fails."""
     if name not in pack.named_examples:
         raise unknown_name("named example", name, pack.named_examples)
-    chain = _chain(pack, pack.named_examples[name])
+    chain = _chain(pack, pack.named_examples[name], _named(pack, name))
     if chain[0].unfit:
         raise Refusal("bad-request", f"The example `{name}` does not fit this pack. {chain[0].unfit}")
     steps = [step for each in chain for step in each.steps]
     player = _Player(Game(pack.choosing(*_choices(steps))))
-    if (result := player.play(chain[-1], steps)).outcome != "passed":
+    if (result := player.play(pack.named_examples[name], steps)).outcome != "passed":
         raise Refusal("bad-request", f"The example `{name}` fails. Expected: {result.expected}. Found: {result.found}")
     return player.game
 
 
-def _chain(pack: Pack, example: x.Example) -> list[x.Example]:
+def _checked(pack: Pack) -> list[d.Example]:
+    return [each for each in pack.checked if isinstance(each, d.Example)]
+
+
+def _named(pack: Pack, name: str) -> d.Example:
+    found = pack.checked_by_name["example", name]
+    assert isinstance(found, d.Example)
+    return found
+
+
+def _chain(pack: Pack, example: x.Example, checked: d.Example) -> list[d.Example]:
     """The example and those that it comes after, back to the first or to one that is unfit."""
-    chain = [example]
-    while not chain[0].unfit and chain[0].after:
-        chain.insert(0, pack.named_examples[chain[0].after])
+    chain = [checked]
+    while not chain[0].unfit and example.after:
+        example = pack.named_examples[example.after]
+        chain.insert(0, _named(pack, example.name))
     return chain
 
 
-def _choices(steps: list[x.Step]) -> tuple[dict[str, str], dict[str, bool]]:
+def _choices(steps: list[d.Step]) -> tuple[dict[str, str], dict[str, bool]]:
     readings = {step.ruling: step.reading for step in steps if isinstance(step, x.Choose)}
     return readings, {step.option: step.on for step in steps if isinstance(step, x.Switch)}
 
 
-def _house_ruled(pack: Pack, steps: list[x.Step], touched: set[str], result: Result, chosen: set[str]) -> str:
+def _name_in(node: Node) -> str:
+    """The rule that a part of an example may name."""
+    match node:
+        case d.Request(name=name) | e.SwitchedOn(name) | e.Constant(str(name)):
+            return name
+    return ""
+
+
+def _house_ruled(pack: Pack, steps: list[d.Step], touched: set[str], result: Result, chosen: set[str]) -> str:
     """Why an inherited example no longer speaks for the pack; "" if it still does."""
-    named = {node.name for node in walk(*steps) if isinstance(node, e.Name | x.Request)}
+    named = {name for node in walk(*steps) if (name := _name_in(node))}
     keys = [("rule", name) for name in sorted(touched | named)] + [
         key for step in steps for key in used_declarations(pack, step)
     ]
     for rule in filter(None, map(pack.rules.get, sorted(touched | named))):
-        shared = [pack.tags[tag] for tag in rule.tags] + [
-            line for table in pack.tables.values() if table.name == rule.table for line in table.lines
-        ]
+        shared = [*(pack.tags[tag] for tag in rule.tags), *([pack.tables[rule.table]] if rule.table else [])]
         keys += [("switch", rule.name), ("table", rule.table), *(("tag", tag) for tag in rule.tags)]
         keys += [key for each in (rule, *shared) for key in used_declarations(pack, each)]
     if result.outcome == "failed":
@@ -122,7 +142,7 @@ class _Player:
     data: dict[str, t.Value] | None = None
     refusal: Refusal | None = None
 
-    def play(self, example: x.Example, steps: list[x.Step]) -> Result:
+    def play(self, example: x.Example, steps: list[d.Step]) -> Result:
         at = example.at
         try:
             for step in steps:
@@ -139,21 +159,21 @@ class _Player:
         if self.refusal:
             raise _Failure("the request is accepted", f"it is refused. {self.refusal.message}")
 
-    def _take(self, step: x.Step) -> None:
+    def _take(self, step: d.Step) -> None:
         match step:
-            case x.Given():
+            case d.Given():
                 self._request(Arrange(step.statement), "", step.answers, step.at)
-            case x.Request("signal"):
+            case d.Request("signal"):
                 self._request(
-                    Signal(step.name, {each.parameter: self._sent(each.value) for each in step.arguments}),
+                    Signal(step.name, {each.name: self._sent(each.value) for each in step.arguments}),
                     step.player,
                     step.answers,
                     step.at,
                 )
-            case x.Request():
+            case d.Request():
                 self._request((RollOn if step.verb == "roll" else Use)(step.name), step.player, step.answers, step.at)
-            case x.Expect():
-                for condition in operands(step.condition, "and"):
+            case d.Expect():
+                for condition in e.operands(step.condition, "and"):
                     if not self._value(condition)[0]:
                         raise _Failure(Phrases(self.game.pack).condition(condition), self._found(condition))
             case x.ExpectTold(text, told):
@@ -165,9 +185,13 @@ class _Player:
                 refusal, self.refusal = self.refusal, None
                 if not refusal or (rule and refusal.rule != rule):
                     raise _Failure(
-                        "a refusal" + f" by `{rule}`" * bool(rule),
+                        f"a refusal by `{rule}`" if rule else "a refusal",
                         refusal.message if refusal else "the request is accepted",
                     )
+            case x.Choose() | x.Switch():
+                pass  # they hold from the example's start
+            case _:
+                assert_never(step)
 
     def _request(self, action: Action, player: str, given: tuple[e.Expression, ...], at: Place) -> None:
         """A declared fact takes its usual value. Every other question takes the next answer."""
@@ -178,7 +202,7 @@ class _Player:
             while game.open and isinstance(asked := game.open.outcome, Asked):
                 self._note(asked.effects)
                 question = asked.question
-                usual = question.kind == "fact" and not question.about_members
+                usual = question.kind == "fact" and not isinstance(question.note, TruthWanted)
                 if not usual and not answers:
                     raise _Failure("no more questions", f"“{question.text}” Add its answer after `answering`.")
                 answer = question.default if usual else answers.pop(0)
@@ -208,7 +232,7 @@ class _Player:
         except Open as unknown:
             raise _Failure(
                 f"to know {Phrases(self.game.pack).noun(node)}",
-                f"the game would have to ask: “{unknown.question.text}”",
+                f"the game would have to ask: “{Narrator(self.game.pack).question(unknown.question).text}”",
             ) from None
         except Refusal as refusal:
             raise _Failure("a value", refusal.message) from None
@@ -218,24 +242,18 @@ class _Player:
         if isinstance(node, e.ListOf):
             return [self._sent(item) for item in node.items]
         value, run = self._value(node)
-        return (
-            described(run, run.pack.things[node.name], value, "")
-            if isinstance(node, e.Call) and node.kind == "new_thing"
-            else plain(value)
-        )
+        return described(run, run.pack.things[node.type], value, "") if isinstance(node, e.NewThing) else plain(value)
 
     def _found(self, condition: e.Expression) -> str:
         phrases = Phrases(self.game.pack)
-        if not isinstance(condition, e.Binary) or condition.operator in ("or", "has"):
-            return phrases.condition(condition, False)
-        value, run = self._value(condition.left)
-        if (
-            isinstance(condition.right, e.Name)
-            and condition.right.name in e.STATUS_TESTS
-            and condition.right.kind == "test"
-        ):
-            return f"it is {english.series(sorted(program_of(run.pack).statuses(run, value))) or 'new'}"
-        return f"{phrases.noun(condition.left)} is {words_for(run, value, condition.left.type)}"
+        match condition.operand if isinstance(condition, e.Not) else condition:
+            case e.Status(rule):
+                value, run = self._value(rule)
+                return f"it is {english.series(sorted(run.statuses(value))) or 'new'}"
+            case e.Comparison(_, subject) | e.IsIn(subject) | e.Parity(subject):
+                value, run = self._value(subject)
+                return f"{phrases.noun(subject)} is {words_for(run, value, subject.type)}"
+        return phrases.condition(condition, False)
 
 
 def _squeezed(text: str) -> str:

@@ -7,14 +7,15 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.engine.state import State
-from rulecard.engine.step import Asked, Refused, first_state, step
-from rulecard.engine.values import unknown_name
+from rulecard.engine.step import Asked, Refused, first_state
 from rulecard.game import replies
 from rulecard.game.actions import Action, RollOn, SetFacts, Signal, Use
 from rulecard.game.description import describe
 from rulecard.game.messages import JOURNAL_OPS
 from rulecard.game.requests import LOOKING_OPS, OPS, checked_op, read_request
+from rulecard.game.stepping import step
 from rulecard.game.turns import Turn
+from rulecard.game.values import unknown_name
 from rulecard.model.pack import Pack
 
 Reply = dict[str, Any]

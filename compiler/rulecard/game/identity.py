@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from rulecard.model.diagnostics import listed
-from rulecard.model.pack import Pack, kind_of
+from rulecard.model.pack import Pack
+from rulecard.model.written_pack import kind_of
 
 
 def same_game(one: Pack, other: Pack) -> bool:

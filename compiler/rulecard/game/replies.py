@@ -4,14 +4,15 @@ from contextlib import suppress
 from typing import Any
 
 from rulecard.engine.effects import Effect, seen_by
+from rulecard.engine.grid import boards_of
 from rulecard.engine.program import program_of
-from rulecard.engine.questions import Open, Refusal
+from rulecard.engine.questions import Open, Question, Refusal
 from rulecard.engine.run import Frame, Inputs, Run
-from rulecard.engine.state import ANONYMOUS, State
+from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done
-from rulecard.engine.values import collection, described, plain
 from rulecard.game.actions import Signal
 from rulecard.game.turns import Turn
+from rulecard.game.values import collection, described, plain
 from rulecard.model import types as t
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Moment
@@ -28,12 +29,28 @@ def reply(pack: Pack, state: State, unfinished: Turn | None, finished: Turn | No
     if unfinished and isinstance(asked := unfinished.outcome, Asked):
         question = asked.question
         waiting = {"kind": "wait", "text": "Waiting for another player's answer.", "for": question.player}
-        shown = question.to_json() if player in ("", question.player) else waiting
+        shown = question_json(question) if player in ("", question.player) else waiting
         body["question"] = shown | {"so_far": _effects(asked.effects, player)}
     if finished and isinstance(done := finished.outcome, Done):
         body["effects"] = _effects(done.effects, player)
         if isinstance(finished.action, Signal) and done.data is not None and player in ("", finished.player):
             body["data"] = _data(_reader(pack, state), pack.moments[finished.action.moment.lower()], done.data, player)
+    return body
+
+
+def question_json(question: Question) -> dict[str, Any]:
+    body: dict[str, Any] = {"kind": question.kind, "text": question.text}
+    if question.player:
+        body["for"] = question.player
+    if question.dice:
+        return body | {"sides": [question.dice.sides] * question.dice.count}
+    body["default"] = plain(question.default)
+    named = {"name": question.name, "type": question.type, "ref": question.ref}
+    body |= {key: value for key, value in named.items() if value}
+    if question.options:
+        body["options"] = [
+            {"value": value, "label": label} | ({"ref": ref} if ref else {}) for value, label, ref in question.options
+        ]
     return body
 
 
@@ -51,11 +68,11 @@ def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
     run = _reader(pack, state)
     boards = turn = None
     with suppress(Open, Refusal):  # either may wait on a fact that is not yet known
-        boards = run.program.boards(run) if pack.grid else None
-        turn = run.program.expression(pack.players.turn)(Frame(run)) if pack.players and pack.players.turn else None
-    names = [*pack.facts, *(rule.name for rule in pack.rules.values() if rule.kind == "option")]
+        boards = boards_of(run) if pack.grid else None
+        if pack.players and (whose := pack.meaning.things[pack.players.name].turn):
+            turn = run.program.expression(whose)(Frame(run))
     return {
-        "facts": {name: plain(state.values[name]) for name in names if name in state.values},
+        "facts": {**{name: plain(state.facts[name]) for name in pack.facts if name in state.facts}, **state.options},
         "things": {
             thing.plural: [described(run, thing, each, player) for each in collection(run, thing)]
             for thing in pack.things.values()
@@ -77,10 +94,10 @@ def _data(run: Run, moment: Moment, known: dict[str, t.Value], player: str) -> d
     """Every field; null for one that was never needed, and for a list of things that were only counted."""
     data = {}
     for field in moment.fields:
-        value = known.get(field.name) if field.type else run.values.get(field.name)
+        value = known.get(field.name) if field.type else run.facts.get(field.name)
         data[field.name] = plain(value)
         if field.counted_by and isinstance(value, tuple):
-            counted = all(run.values.get(f"{each}.{ANONYMOUS}") for each in run.passing)
+            counted = all(run.things[each].counted for each in run.passing)
             thing = run.pack.things[t.element_of(field.type)]
             data[field.name] = None if counted else [described(run, thing, each, player) for each in value]
     return data

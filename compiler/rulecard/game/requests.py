@@ -10,8 +10,8 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args, get_origin
 
 from rulecard.engine.questions import Refusal, whole
-from rulecard.engine.values import quote, unknown_name
 from rulecard.game import messages
+from rulecard.game.values import quote, unknown_name
 from rulecard.model import limits
 from rulecard.model.diagnostics import listed
 

@@ -1,34 +1,92 @@
 """A state as JSON, and what of it goes on into a game with other rules."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs, Run
-from rulecard.engine.state import Copy, State
+from rulecard.engine.state import Copy, Slot, State, Watch
 from rulecard.engine.step import first_state
-from rulecard.engine.values import accept, plain
+from rulecard.engine.workspace import Workspace
+from rulecard.game.values import accept, plain
 from rulecard.model.pack import Pack
 from rulecard.model.types import Value
-from rulecard.model.vocabulary import FOREVER, Field
+from rulecard.model.vocabulary import FOREVER
 
 FORMAT = 1
 
 
+_COUNTED, _REVEALED, _MADE = "?", "!", " made"
+
+
 def state_to_json(state: State) -> dict[str, Any]:
-    """`values` is a list of pairs, because its order is part of the state."""
+    """`values` is a list of pairs, because its order tells which of two fields changed last."""
     return {
         "format": FORMAT,
-        "values": [[key, plain(value)] for key, value in state.values.items()],
+        "values": [[key, plain(value)] for key, value in _keyed(state)],
         "copies": [list(copy) for copy in state.copies],
         "spent": [list(pair) for pair in state.spent.items()],
         "periods": dict(state.periods),
-        "raised": sorted(state.raised),
+        "raised": sorted(" ".join(map(str, watch)) for watch in state.raised),
         "passing": list(state.passing),
         "gained": state.gained,
         "dice_rolled": state.dice_rolled,
     }
+
+
+def _keyed(state: State) -> Iterator[tuple[str, Value]]:
+    """A thing's name holds its kind, `thing.field` a field, and `3.name` what copy 3 remembers."""
+    for part in (state.facts, state.options, state.collections):
+        yield from part.items()
+    yield from ((kind + _MADE, number) for kind, number in state.made.items())
+    for name, thing in state.things.items():
+        yield name, thing.kind
+        marks = {_COUNTED: thing.counted, _REVEALED: thing.revealed}
+        yield from ((f"{name}.{mark}", True) for mark, is_set in marks.items() if is_set)
+        yield from ((f"{name}.{key}", each) for key, each in thing.fields.items() if (name, key) not in state.changed)
+    yield from ((f"{name}.{field}", state.things[name].fields[field]) for name, field in state.changed)
+    yield from ((f"{serial}.{key}", each) for serial, kept in state.memory.items() for key, each in kept.items())
+
+
+def _unkeyed(pack: Pack, values: dict[str, Value]) -> State:
+    state = Workspace(State(), pack.meaning.ordered_fields)
+    for key, value in values.items():
+        owner, _, field = key.partition(".")
+        if owner.isdecimal():
+            state.memory = {**state.memory, int(owner): {**state.memory.get(int(owner), {}), field: value}}
+        elif field:
+            # A fact may still point at a thing that is gone, whose fields were then asked for again.
+            kinds = (name for name, thing in pack.things.items() if thing.field(field))
+            kind = _a(str, values[owner]) if owner in values else next(kinds)
+            marked = field in (_COUNTED, _REVEALED)
+            state.set_fields(owner, pack.things[kind].name, {} if marked else {field: value})
+            if marked:
+                thing = state.things[owner]
+                state.put_thing(
+                    owner, thing._replace(counted=True) if field == _COUNTED else thing._replace(revealed=True)
+                )
+        elif key in pack.facts:
+            state.set_fact(key, value)
+        elif key in pack.collections:
+            state.collections = {**state.collections, key: _a(tuple, value)}
+        elif key in pack.rules:
+            state.set_option(key, bool(value))
+        elif key.endswith(_MADE):
+            state.made = {**state.made, key.removesuffix(_MADE): _a(int, value)}
+        else:
+            state.set_fields(key, pack.things[_a(str, value)].name, {})
+    return state.state()
+
+
+def _watch(text: str) -> Watch:
+    owner, _, rest = text.partition(" ")
+    bearer, _, clause = rest.rpartition(" ")
+    if not clause.isdecimal():
+        raise TypeError
+    return Watch(int(owner) if owner.isdecimal() else owner, bearer, int(clause))
 
 
 def state_from_json(pack: Pack, data: Any) -> State:
@@ -36,20 +94,20 @@ def state_from_json(pack: Pack, data: Any) -> State:
     try:
         if data["format"] != FORMAT:
             raise ValueError(f"This game's state is not in format {FORMAT}. Upgrade Rulecard.")
-        state = State(
-            {_a(str, key): _value(value) for key, value in data["values"]},
-            tuple(
+        state = replace(
+            _unkeyed(pack, {_a(str, key): _value(value) for key, value in data["values"]}),
+            copies=tuple(
                 Copy(*(_a(kind, each) for kind, each in zip((int, str, str, str, int), copy, strict=True)))
                 for copy in data["copies"]
             ),
-            {_a(str, name): _a(int, count) for name, count in data["spent"]},
-            {name: _a(int, count) for name, count in data["periods"].items()},
-            frozenset(_a(str, each) for each in data["raised"]),
-            tuple(_a(str, each) for each in data["passing"]),
-            _a(int, data["gained"]),
-            _a(int, data["dice_rolled"]),
+            spent={_a(str, name): _a(int, count) for name, count in data["spent"]},
+            periods={name: _a(int, count) for name, count in data["periods"].items()},
+            raised=frozenset(_watch(_a(str, each)) for each in data["raised"]),
+            passing=tuple(_a(str, each) for each in data["passing"]),
+            gained=_a(int, data["gained"]),
+            dice_rolled=_a(int, data["dice_rolled"]),
         )
-    except (AttributeError, KeyError, TypeError, RecursionError):
+    except (AttributeError, KeyError, TypeError, RecursionError, StopIteration):
         raise ValueError("This game's state is damaged.") from None
     names = [*state.spent, *(copy.rule for copy in state.copies)]
     if any(name not in pack.rules for name in names):
@@ -73,31 +131,28 @@ def _value(value: Any) -> Value:
 
 def carried_over(state: State, old: Pack, new: Pack) -> State:
     """A new game of `new` with whatever lasts forever and still fits. Signal the longest period's start next."""
-    program = program_of(new)
-    run = Run(program, first_state(new), Inputs())
+    run, meaning = Run(program_of(new), first_state(new), Inputs()), new.meaning
 
-    def carry(field: Field, key: str) -> None:
-        try:
-            if (value := state.values[key]) is not None:
-                run.write(key, accept(run, field.type, plain(value), key))
-        except (KeyError, Refusal):
-            pass
+    def carry(slot: Slot, known: Mapping[str, Value]) -> None:
+        with suppress(Refusal):
+            if (value := known.get(slot.variable.name)) is not None:
+                run.store(slot, accept(run, slot.variable.type, plain(value), slot.variable.name))
 
-    for fact in new.facts.values():
-        if fact.lasts == FOREVER:
-            carry(fact, fact.name)
+    for fact in meaning.facts.values():
+        if fact.field.lasts == FOREVER:
+            carry(Slot("fact", fact), state.facts)
     for member in new.members.values():
-        for field in new.collections[member.collection].fields:
-            if field.lasts == FOREVER:
-                carry(field, f"{member.name}.{field.name}")
-    for name, rule in old.rules.items():
-        switched_in_play = rule.kind == "option" and state.values.get(name) != rule.switched_on
-        if switched_in_play and name in new.rules and new.rules[name].kind == "option":
-            run.write(name, state.values.get(name))
+        kind = new.collections[member.collection].name
+        for field in meaning.things[kind].variables:
+            if field.field.lasts == FOREVER and member.name in state.things:
+                carry(Slot("field", field, member.name, kind), state.things[member.name].fields)
+    for name, on in state.options.items():
+        if on != old.rules[name].switched_on and name in run.options:
+            run.set_option(name, on)
     for copy in state.copies:
-        behaviour = program.ready(copy.rule).behaviour if copy.rule in new.rules else None
+        behaviour = meaning.behaviour(copy.rule) if copy.rule in new.rules else None
         if behaviour and behaviour.rule.table and behaviour.lasts and behaviour.lasts.how == FOREVER:
             run.copies[copy.serial] = copy
             for field in behaviour.memory:
-                carry(field, f"{copy.serial}.{field.name}")
+                carry(Slot("memory", field, copy=copy.serial), state.memory.get(copy.serial, {}))
     return replace(run.state(), periods=state.periods, gained=state.gained, dice_rolled=state.dice_rolled)

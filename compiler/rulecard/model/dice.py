@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 
-from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
+from rulecard.model.expressions import Binary, Call, Dice, Expression, Name, Number, Unary
 from rulecard.model.statements import Span
 
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -67,8 +67,9 @@ def dice_text(node: Expression) -> str:
         case Binary("+" | "-" as sign, left, right):
             return f"{dice_text(left)}{sign}{operand(right, '+-')}"
         case Binary(sign, left, right):
-            return f"{operand(left, '+-')}{sign[0]}{operand(right, '+-*/')}" + " rounded up" * (sign == "/ up")
-    return str(getattr(node, "name", "…"))
+            rounding = " rounded up" if sign == "/ up" else ""
+            return f"{operand(left, '+-')}{sign[0]}{operand(right, '+-*/')}{rounding}"
+    return node.name if isinstance(node, Name | Call) else "…"
 
 
 def rolls_text(spans: Sequence[Span]) -> str:

@@ -3,31 +3,30 @@
 from typing import Literal
 
 from rulecard.model.expressions import Argument, Expression
-from rulecard.model.nodes import Node, derived
+from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Declaration
 
 
 @record
-class Step(Node):
-    pass
+class Choose(Node):
+    """Take one reading of a ruling."""
 
-
-@record
-class Choose(Step):
     ruling: str
     reading: str
 
 
 @record
-class Switch(Step):
+class Switch(Node):
+    """Switch an option on or off."""
+
     option: str
     on: bool
 
 
 @record
-class Given(Step):
+class Given(Node):
     """Set a fact or perform an action, to arrange the game."""
 
     statement: Statement
@@ -35,7 +34,9 @@ class Given(Step):
 
 
 @record
-class Request(Step):
+class Request(Node):
+    """A request of a player's, with the answers to its questions."""
+
     verb: Literal["roll", "signal", "use"]
     name: str
     arguments: tuple[Argument, ...] = ()
@@ -44,30 +45,38 @@ class Request(Step):
 
 
 @record
-class Expect(Step):
+class Expect(Node):
+    """A condition that must hold."""
+
     condition: Expression
 
 
 @record
-class ExpectTold(Step):
+class ExpectTold(Node):
+    """Words that the last reply must have, or must not."""
+
     text: str
     told: bool = True
 
 
 @record
-class ExpectRefused(Step):
+class ExpectRefused(Node):
+    """The last request must have been refused, by `rule` if one is named."""
+
     rule: str = ""
+
+
+Step = Choose | Switch | Given | Request | Expect | ExpectTold | ExpectRefused
 
 
 @record
 class Example(Declaration):
-    """`name` may be empty. `after` names an example whose steps come first."""
+    """A test of the rules. `name` may be empty. `after` names an example whose steps come first."""
 
     title: str
     steps: tuple[Step, ...]
     after: str = ""
     inherited: bool = False
-    unfit: str = derived("")  # why an inherited example no longer checks
 
 
 @record

@@ -1,65 +1,44 @@
-"""Expressions: the parts of a clause that have a value."""
+"""Expressions as they are written. The checker turns them into those of `checked.expressions`."""
 
-from dataclasses import KW_ONLY
 from typing import Literal
 
-from rulecard.model.nodes import Node, derived
+from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.types import TEXT, Value
 
-NameKind = Literal[
-    "",
-    "local",  # a parameter, a `let`, a loop's item, `this` or `bearer`, kept under the name in `owner`
-    "item_field",  # a field of the loop's item, which `owner` names
-    "moment_field",  # of the moment that `owner` names
-    "memory",  # of the rule that `owner` names
-    "fact",
-    "option",
-    "ruling",
-    "constant",  # a scale's value, a ruling's reading, a listed thing or a rule
-    "test",  # odd, even, or a rule's status
-    "collection",  # all things of a type
-    "table",  # its rows
-    "scale",  # its values
-    "spaces",
-    "definition",
-]
-STATUS_TESTS = ("new", "live", "pending", "waiting", "active", "spent")
-PARITY_TESTS = ("odd", "even")
 Operator = Literal[
     "and", "or", "is", "is not", "is in", "is not in", "has", "<", "<=", ">", ">=", "+", "-", "*", "/", "/ up"
 ]
 
 
 @record
-class Expression(Node):
-    _: KW_ONLY
-    type: str = derived("")
+class Number(Node):
+    """A whole number."""
 
-
-@record
-class Number(Expression):
     value: int
 
 
 @record
-class Text(Expression):
+class Text(Node):
+    """Quoted text, or the name of a space."""
+
     value: str
 
 
 @record
-class Truth(Expression):
+class Truth(Node):
+    """`yes` or `no`."""
+
     value: bool
 
 
 @record
-class Nothing(Expression):
-    pass
+class Nothing(Node):
+    """The absence of a value."""
 
 
 @record
-class Dice(Expression):
-    """`digits` dice are read side by side, as in d66; others are added up."""
+class Dice(Node):
+    """A roll. `digits` dice are read side by side, as in d66; others are added up."""
 
     count: int
     sides: int
@@ -69,85 +48,86 @@ class Dice(Expression):
 
 
 @record
-class ListOf(Expression):
-    items: tuple[Expression, ...] = ()
+class ListOf(Node):
+    """A list that is written out."""
+
+    items: tuple["Expression", ...] = ()
 
 
 @record
-class Name(Expression):
+class Name(Node):
+    """A word that stands for a value: a fact, a field, a named value, a thing or a rule."""
+
     name: str
-    kind: NameKind = derived("")
-    owner: str = derived("")
-    owner_type: str = derived("")
 
 
 @record
-class FieldOf(Expression):
+class FieldOf(Node):
+    """A field of a thing, or a part of a space."""
+
     field: str
-    owner: Expression
+    owner: "Expression"
 
 
 @record
 class Argument(Node):
-    value: Expression
+    """A value given for the parameter or field called `label`, or else for the next one."""
+
+    value: "Expression"
     label: str = ""
-    parameter: str = derived("")
-    wants_space: bool = derived(False)  # so a thing on the grid stands for its space
 
 
 @record
-class Call(Expression):
+class Call(Node):
+    """A named value, a built-in function or a new thing, with its arguments."""
+
     name: str
     arguments: tuple[Argument, ...] = ()
-    kind: Literal["", "library", "definition", "new_thing"] = derived("")
 
 
 @record
-class Unary(Expression):
+class Unary(Node):
+    """An operator with one operand."""
+
     operator: Literal["not", "-", "half of", "number of", "first of"]
-    operand: Expression
+    operand: "Expression"
 
 
 @record
-class Binary(Expression):
+class Binary(Node):
+    """An operator between two operands. "/" rounds down, and "/ up" rounds up."""
+
     operator: Operator
-    left: Expression
-    right: Expression
+    left: "Expression"
+    right: "Expression"
 
 
 @record
-class Group(Expression):
+class Group(Node):
     """The items of `source` that meet `where`. Each is called `name`, or else `it`."""
 
-    source: Expression
+    source: "Expression"
     name: str = ""
-    where: Expression | None = None
-    variable: str = derived("")
+    where: "Expression | None" = None
 
 
 @record
-class Search(Expression):
+class Search(Node):
+    """Whether a group has any item, or none."""
+
     quantifier: Literal["any", "no"]
     group: Group
 
 
 @record
-class Among(Expression):
+class Among(Node):
     """The highest or lowest `value` over the items of `source`."""
 
     extreme: Literal["highest", "lowest"]
-    value: Expression
-    source: Expression
-    variable: str = derived("")
+    value: "Expression"
+    source: "Expression"
 
 
-def constant(node: Expression) -> tuple[Value] | None:
-    """The value of a checked literal or named constant, in a tuple because it may be None."""
-    match node:
-        case Number(value) | Truth(value) | Name(value, kind="constant"):
-            return (value,)
-        case Text(text) if node.type == TEXT:
-            return (text,)
-        case ListOf(items) if all(found := [constant(item) for item in items]):
-            return (tuple(each[0] for each in found if each),)
-    return (None,) if isinstance(node, Nothing) else None
+Expression = (
+    Number | Text | Truth | Nothing | Dice | ListOf | Name | FieldOf | Call | Unary | Binary | Group | Search | Among
+)

@@ -11,23 +11,25 @@ T = TypeVar("T")
 N = TypeVar("N", bound="Node")
 
 
-def derived(default: T) -> T:
-    """A field that the checker works out. It is not stored in pack.json, so it can't be forged there."""
+def placement(default: T) -> T:
+    """A field that says where a row stands in its table. pack.json does not hold it, so it can't be forged there."""
     return field(default=default, compare=False, repr=False, kw_only=True)
 
 
 @record
 class Node:
+    """A part of a pack, with the place in rule text that it came from."""
+
     at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
 
 
-def written_fields(kind: type[Node]) -> tuple[str, ...]:
-    """The fields that hold what the author wrote: all but the place and what is derived, which are keyword-only."""
+def own_fields(kind: type[Node]) -> tuple[str, ...]:
+    """The fields that make a node what it is, and hold its children. Those about it, such as `at`, are keyword-only."""
     return kind.__match_args__
 
 
 def children(node: Node) -> Iterator[Node]:
-    for name in written_fields(type(node)):
+    for name in own_fields(type(node)):
         value = getattr(node, name)
         if isinstance(value, Node):
             yield value
@@ -47,7 +49,7 @@ def walk(*nodes: Node) -> Iterator[Node]:
 def rewrite(node: N, change: Callable[[Any], Any]) -> N:
     """Apply `change` from the leaves up. Within a tuple, it may return a tuple to splice in."""
     changed: dict[str, Any] = {}
-    for name in written_fields(type(node)):
+    for name in own_fields(type(node)):
         value = getattr(node, name)
         if isinstance(value, Node):
             if (new := rewrite(value, change)) is not value:

@@ -1,206 +1,40 @@
-"""A pack: every declaration of a game, overlays applied, with look-ups by name."""
+"""A checked pack, which is what everything after the checker works on."""
 
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import field, replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Any
 
-from rulecard.model.examples import Example, Script
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.resolve import Meaning
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.rules import Rule, Table
-from rulecard.model.types import YES_NO
-from rulecard.model.vocabulary import (
-    Action,
-    Declaration,
-    Definition,
-    Field,
-    Grid,
-    Member,
-    Moment,
-    Period,
-    Ruling,
-    Says,
-    Scale,
-    Slots,
-    Thing,
-)
+from rulecard.model.rules import Rule
+from rulecard.model.vocabulary import Declaration, Ruling
+from rulecard.model.written_pack import WrittenPack, kind_of
 
-D = TypeVar("D", bound=Declaration)
-
-DRAW = Moment("draw", (Field("repeated", YES_NO, says=Says("it counts as a repeat", "it does not count as a repeat")),))
-"""The one built-in moment that has a field."""
-
-SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid")
-"""What `show` can name besides tables, lists and single rules."""
+_KINDS: dict[type[Any], str] = {Variable: "fact", d.Definition: "value"}
 
 
 @record
-class Part(Declaration):
-    """Everything declared in one file, printed with a `mark` that `meaning` explains."""
+class Pack(WrittenPack):
+    """The written declarations, which have the names and the words, and what the checker made of them."""
 
-    title: str
-    mark: str = ""
-    meaning: str = ""
-    notes: tuple[str, ...] = ()
-
-
-@record
-class Show(Node):
-    names: tuple[str, ...]
-    fields: tuple[str, ...] = ()
-    heading: str = ""
-
-
-@record
-class Printout(Declaration):
-    """What goes on the `chart` or the `cards`, and on what stock."""
-
-    sections: tuple[Show, ...] = ()
-    stock: str = ""
-    colour: str = ""
-
-
-@record
-class Change(Node):
-    """What an overlay, whose title is `by`, did to one declaration of the pack that it extends."""
-
-    how: Literal["added", "changed", "removed"]
-    kind: str
-    name: str
-    by: str
-
-
-@record
-class Pack(Node):
-    name: str
-    title: str
-    declarations: tuple[Declaration, ...] = ()
-    version: str = ""
-    credits: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    based_on: tuple[str, ...] = ()
-    changes: tuple[Change, ...] = ()
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy or a pickle leaves out the cached look-ups, and the compiled program that is kept with them."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
-
-    def all(self, kind: type[D]) -> dict[str, D]:
-        return {each.name: each for each in self.declarations if isinstance(each, kind)}
+    checked: tuple[d.Declaration, ...] = field(kw_only=True, compare=False, repr=False)
 
     @cached_property
-    def tables(self) -> dict[str, Table]:
-        """In the order that the chart shows them, so the first is the main one."""
-        chart = self.all(Printout).get("chart")
-        shown = [name for show in (chart.sections if chart else ()) for name in show.names]
-        tables = self.all(Table)
-        return {name: tables[name] for name in shown if name in tables} | tables
+    def meaning(self) -> Meaning:
+        return Meaning(self, self.checked)
 
     @cached_property
-    def rules(self) -> dict[str, Rule]:
-        """Rows, standing rules, abilities and options. Tags have names of their own."""
-        rules = {name: rule for name, rule in self.all(Rule).items() if rule.kind != "tag"}
-        return rules | {row.name: row for table in self.tables.values() for row in table.rows}
+    def checked_by_name(self) -> dict[tuple[str, str], d.Declaration]:
+        """By kind and name, as `changed` is. They still hold every reading of each ruling."""
+        return {(_KINDS.get(type(each), type(each).__name__.lower()), each.name): each for each in self.checked}
 
-    @cached_property
-    def tags(self) -> dict[str, Rule]:
-        return {name: rule for name, rule in self.all(Rule).items() if rule.kind == "tag"}
-
-    @cached_property
-    def facts(self) -> dict[str, Field]:
-        return self.all(Field)
-
-    @cached_property
-    def moments(self) -> dict[str, Moment]:
-        return self.all(Moment)
-
-    @cached_property
-    def periods(self) -> dict[str, Period]:
-        return self.all(Period)
-
-    @cached_property
-    def scales(self) -> dict[str, Scale]:
-        return self.all(Scale)
-
-    @cached_property
-    def scales_of_value(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for scale in self.scales.values():
-            for name in dict.fromkeys(value.name for value in scale.values):
-                found.setdefault(name, []).append(scale.name)
-        return found
-
-    @cached_property
-    def slots(self) -> dict[str, Slots]:
-        return self.all(Slots)
-
-    @cached_property
-    def things(self) -> dict[str, Thing]:
-        return self.all(Thing)
-
-    @cached_property
-    def collections(self) -> dict[str, Thing]:
-        return {thing.plural: thing for thing in self.things.values()}
-
-    @cached_property
-    def members(self) -> dict[str, Member]:
-        return self.all(Member)
-
-    @cached_property
-    def definitions(self) -> dict[str, Definition]:
-        return self.all(Definition)
-
-    @cached_property
-    def actions(self) -> dict[str, Action]:
-        return self.all(Action)
-
-    @cached_property
-    def rulings(self) -> dict[str, Ruling]:
-        return self.all(Ruling)
-
-    @cached_property
-    def scripts(self) -> dict[str, Script]:
-        return self.all(Script)
-
-    @cached_property
-    def parts(self) -> dict[str, Part]:
-        """By the file that each one marks."""
-        return {part.at.file: part for part in self.all(Part).values()}
-
-    @cached_property
-    def grid(self) -> Grid | None:
-        return self.all(Grid).get("grid")
-
-    @cached_property
-    def players(self) -> Thing | None:
-        return next((thing for thing in self.things.values() if thing.players), None)
-
-    @property
-    def player_names(self) -> list[str]:
-        return [name for name, each in self.members.items() if self.players and each.collection == self.players.plural]
-
-    @cached_property
-    def bearers(self) -> Thing | None:
-        return next((thing for thing in self.things.values() if thing.bears_abilities), None)
-
-    @cached_property
-    def named_examples(self) -> dict[str, Example]:
-        return {example.name: example for example in self.examples if example.name}
-
-    @cached_property
-    def longest_period(self) -> str:
-        """The period that clears the game when it starts again; "" if the pack has no periods."""
-        return next((period.name for period in self.periods.values() if not period.within), "")
-
-    @cached_property
-    def changed(self) -> dict[tuple[str, str], Change]:
-        """The latest change to each declaration, by its kind and name."""
-        return {(change.kind, change.name): change for change in self.changes}
-
-    @property
-    def examples(self) -> list[Example]:
-        return [each for each in self.declarations if isinstance(each, Example)]
+    def checked_form(self, declaration: Declaration) -> Node | None:
+        """None for a declaration that holds no expression."""
+        return self.checked_by_name.get((kind_of(declaration), declaration.name))
 
     def choosing(self, readings: Mapping[str, str], options: Mapping[str, bool]) -> "Pack":
         """The same pack under other rulings, or with other options switched on."""
@@ -213,17 +47,3 @@ class Pack(Node):
             return each
 
         return replace(self, declarations=tuple(map(chosen, self.declarations)))
-
-
-def kind_of(declaration: Declaration) -> str:
-    """The word that rule text and `Change` use for this kind of declaration."""
-    match declaration:
-        case Rule(kind="tag"):
-            return "tag"
-        case Field():
-            return "fact"
-        case Definition():
-            return "value"
-        case Printout():
-            return "print"
-    return type(declaration).__name__.lower()

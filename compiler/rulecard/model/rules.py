@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rulecard.model.expressions import Expression
-from rulecard.model.nodes import Node, derived
+from rulecard.model.nodes import Node, placement
 from rulecard.model.records import record
 from rulecard.model.statements import Span, Statement
 from rulecard.model.vocabulary import Declaration, Field
@@ -16,13 +16,8 @@ WATCH = ""
 
 
 @record
-class RuleLine(Node):
-    pass
-
-
-@record
-class Clause(RuleLine):
-    """With no `moment`, the clause watches: it acts whenever its condition becomes true."""
+class Clause(Node):
+    """What a rule does at a moment. With no `moment`, it acts whenever its condition becomes true."""
 
     moment: str
     body: tuple[Statement, ...]
@@ -34,14 +29,18 @@ class Clause(RuleLine):
 
 
 @record
-class Starts(RuleLine):
+class Starts(Node):
+    """When a drawn rule comes into force."""
+
     how: Literal["at once", "when", "when needed", "next"]
     condition: Expression | None = None
     period: str = ""
 
 
 @record
-class Lasts(RuleLine):
+class Lasts(Node):
+    """When a drawn rule ends."""
+
     how: Literal["until", "period", "forever"]
     condition: Expression | None = None
     period: str = ""
@@ -49,54 +48,71 @@ class Lasts(RuleLine):
 
 
 @record
-class Waits(RuleLine):
+class Waits(Node):
+    """The period within which a drawn rule must start, or lapse."""
+
     period: str
 
 
 @record
-class Hold(RuleLine):
+class Hold(Node):
     """Where the rule may be held; with no `slots`, it cannot be."""
 
     slots: str = ""
 
 
 @record
-class WorksAs(RuleLine):
+class WorksAs(Node):
+    """The row whose clauses and history this one shares."""
+
     rule: str
 
 
 @record
-class Remembers(RuleLine):
+class Remembers(Node):
+    """A fact of a row's own."""
+
     field: Field
 
 
 @record
-class Applies(RuleLine):
+class Applies(Node):
+    """A condition on all of a rule's clauses."""
+
     condition: Expression
 
 
 @record
-class Excludes(RuleLine):
+class Excludes(Node):
+    """The tags that a row should not bear together with this one."""
+
     tags: tuple[str, ...]
 
 
 @record
-class Prose(RuleLine):
+class Prose(Node):
+    """Words, or the path of a picture, that are printed and do not run."""
+
     kind: Literal["note", "flavour", "picture", "credit", "version"]
     text: str
 
 
 @record
-class Under(RuleLine):
+class Under(Node):
     """Lines that hold only under some reading of a ruling."""
 
     condition: Expression
-    then: tuple[RuleLine, ...]
-    otherwise: tuple[RuleLine, ...] = ()
+    then: tuple["RuleLine", ...]
+    otherwise: tuple["RuleLine", ...] = ()
+
+
+RuleLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Under
 
 
 @record
 class Rule(Declaration):
+    """A row of a table, a tag, a standing rule, an ability or an option."""
+
     kind: Literal["row", "tag", "rule", "ability", "option"]
     title: str
     lines: tuple[RuleLine, ...] = ()
@@ -104,8 +120,8 @@ class Rule(Declaration):
     rolls: tuple[Span, ...] = ()
     includes: tuple[str, ...] = ()
     switched_on: bool = False
-    table: str = derived("")
-    lowest_roll: int = derived(0)
+    table: str = placement("")
+    lowest_roll: int = placement(0)
 
     @property
     def twin(self) -> str:
@@ -119,7 +135,7 @@ class Rule(Declaration):
 
 @record
 class Table(Declaration):
-    """Its own `lines` hold for every row."""
+    """Rows, and the dice that pick one. Its own `lines` hold for every row."""
 
     title: str
     dice: Expression

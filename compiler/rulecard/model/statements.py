@@ -1,9 +1,9 @@
-"""Statements: what a clause does."""
+"""Statements as they are written: what a clause does."""
 
 from typing import Literal
 
-from rulecard.model.expressions import Argument, Expression, Group, Name
-from rulecard.model.nodes import Node, derived
+from rulecard.model.expressions import Argument, Expression, Group
+from rulecard.model.nodes import Node
 from rulecard.model.records import record
 
 
@@ -19,18 +19,17 @@ class Span(Node):
 
 
 @record
-class Statement(Node):
-    pass
+class Set(Node):
+    """Give a fact or field a value."""
 
-
-@record
-class Set(Statement):
     target: Expression
     value: Expression
 
 
 @record
-class Adjust(Statement):
+class Adjust(Node):
+    """Add to a number or a list, or raise or lower a number or a value of a scale."""
+
     verb: Literal["add", "raise", "lower"]
     target: Expression
     amount: Expression
@@ -48,52 +47,65 @@ class Selection(Node):
 
 
 @record
-class Remove(Statement):
+class Remove(Node):
+    """Take some items out of a list."""
+
     selection: Selection
 
 
 @record
-class Discard(Statement):
+class Discard(Node):
     """Take one item from a list or, with no `source`, a thing out of play."""
 
     item: Expression
     source: Expression | None = None
-    place: Expression | None = derived(None)
 
 
 @record
-class Let(Statement):
+class Let(Node):
+    """Name a value for the statements that follow."""
+
     name: str
     value: Expression
 
 
 @record
-class Branch(Statement):
+class Branch(Node):
+    """Do one thing if a condition holds, and another if it does not."""
+
     condition: Expression
-    then: tuple[Statement, ...]
-    otherwise: tuple[Statement, ...] = ()
+    then: tuple["Statement", ...]
+    otherwise: tuple["Statement", ...] = ()
 
 
 @record
-class Loop(Statement):
+class Loop(Node):
+    """Do something for each item that is picked."""
+
     selection: Selection
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
 
 
 @record
-class Offer(Statement):
-    body: tuple[Statement, ...]
+class Offer(Node):
+    """Ask a player whether to do something."""
+
+    body: tuple["Statement", ...]
     to: Expression | None = None
 
 
 @record
 class RollCase(Node):
+    """What follows from some results of a roll."""
+
     rolls: tuple[Span, ...]
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
 
 
 @record
-class RollCases(Statement):
+class RollCases(Node):
+    """Roll dice, and do what their result calls for."""
+
     dice: Expression
     cases: tuple[RollCase, ...]
 
@@ -107,51 +119,85 @@ class Terms(Node):
 
 
 @record
-class RollTable(Statement):
+class RollTable(Node):
+    """Roll on a table, maybe in place of the row that is being drawn."""
+
     table: str
     instead: bool = False
     terms: Terms | None = None
 
 
 @record
-class Draw(Statement):
+class Draw(Node):
+    """Bring a row without rolling, maybe in place of the row that is being drawn."""
+
     rule: Expression
     instead: bool = False
     terms: Terms | None = None
 
 
 @record
-class Signal(Statement):
-    """`then` sees the moment's fields as the rules have left them."""
+class Signal(Node):
+    """Make a moment happen. `then` sees its fields as the rules have left them."""
 
     moment: str
     arguments: tuple[Argument, ...] = ()
-    then: tuple[Statement, ...] = ()
+    then: tuple["Statement", ...] = ()
 
 
 @record
-class Perform(Statement):
+class Perform(Node):
+    """Carry out a named action."""
+
     action: str
     arguments: tuple[Argument, ...] = ()
 
 
 @record
-class Refuse(Statement):
+class Refuse(Node):
+    """Refuse the whole request if a condition holds."""
+
     condition: Expression
 
 
 @record
-class Reveal(Statement):
+class Reveal(Node):
+    """Show a secret thing to every player."""
+
     thing: Expression
 
 
 @record
-class Say(Statement):
+class Say(Node):
+    """Tell the player to do something that the rules do not track, or add colour."""
+
     verb: Literal["tell", "flavour"]
     text: str
-    placeholders: tuple[Name, ...] = derived(())
 
 
 @record
-class Control(Statement):
+class Control(Node):
+    """Drop the rule in hand, spend it, leave a loop or clause, or do nothing."""
+
     verb: Literal["ignore", "end", "stop", "nothing"]
+
+
+Statement = (
+    Set
+    | Adjust
+    | Remove
+    | Discard
+    | Let
+    | Branch
+    | Loop
+    | Offer
+    | RollCases
+    | RollTable
+    | Draw
+    | Signal
+    | Perform
+    | Refuse
+    | Reveal
+    | Say
+    | Control
+)

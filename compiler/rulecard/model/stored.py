@@ -1,6 +1,6 @@
 """pack.json: a pack as the author's declarations, overlays applied.
 
-Reading checks only the shape. What the checker derives is not stored, so a loaded pack is checked again.
+Reading checks only the shape. What the checker works out is not stored, so a loaded pack is checked again.
 """
 
 import json
@@ -12,26 +12,35 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any
 
-from rulecard.model import limits
+from rulecard.model import examples, expressions, limits, rules, statements, vocabulary, written_pack
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Expression
-from rulecard.model.nodes import Node, written_fields
-from rulecard.model.pack import Pack
+from rulecard.model.nodes import Node, own_fields
+from rulecard.model.vocabulary import Declaration
+from rulecard.model.written_pack import WrittenPack
 
 FORMAT = 1
+UNIONS = {
+    "Expression": (Expression, "A part of a clause that has a value."),
+    "Statement": (statements.Statement, "Something that a clause or an action does."),
+    "RuleLine": (rules.RuleLine, "A line of a rule, a tag or a table."),
+    "Step": (examples.Step, "A step of an example."),
+}
+"""The closed sets of nodes, with their names and descriptions in the schema."""
+_WRITTEN = (examples, expressions, rules, statements, vocabulary, written_pack)
 # A level of indentation or of brackets is a few nodes deep.
 DEEPEST = limits.NESTING * 4
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NOT_IN_A_NAME = re.compile(r"[ -/:-@\[-^`{-~]")  # names go into anchors and the names of files
 
 
-def pack_to_json(pack: Pack) -> str:
-    body = _encode(pack, "")
+def pack_to_json(pack: WrittenPack) -> str:
+    body = _encode(WrittenPack(*(getattr(pack, name) for name in own_fields(WrittenPack)), at=pack.at), "")
     del body["is"]
     return json.dumps({"format": FORMAT, **body}, ensure_ascii=False, separators=(",", ":")) + "\n"
 
 
-def pack_from_json(text: str, file: str) -> Pack:
+def pack_from_json(text: str, file: str) -> WrittenPack:
     """The pack, not yet checked. Raises `Mistake`."""
     whole = Place(file)
     again = "Build it again from the rule text, with `rulecard build`."
@@ -49,7 +58,7 @@ def pack_from_json(text: str, file: str) -> Pack:
         message = f"This pack is in format {found}, and this version of Rulecard reads format {FORMAT}."
         raise Mistake("newer-format", message, whole, "Upgrade Rulecard, or build the pack again from its rule text.")
     try:
-        pack: Pack = _decode({**data, "is": "Pack"}, Pack, "pack", whole, 0)
+        pack: WrittenPack = _decode({**data, "is": WrittenPack.__name__}, WrittenPack, "pack", whole, 0)
     except _Misshapen as error:
         raise Mistake("bad-pack-json", f"This compiled pack is damaged: {error}.", whole, again) from None
     return pack
@@ -58,19 +67,12 @@ def pack_from_json(text: str, file: str) -> Pack:
 @cache
 def node_types() -> dict[str, type[Node]]:
     """The kinds of node that pack.json may hold, by the name in their "is"."""
-    found: dict[str, type[Node]] = {}
-    todo = [Node]
-    while todo:
-        kind = todo.pop()
-        below = [each for each in kind.__subclasses__() if each.__module__.startswith("rulecard.model.")]
-        todo += below
-        if not below:
-            found[kind.__name__] = kind
-    return found
+    classes = (each for module in _WRITTEN for each in vars(module).values() if isinstance(each, type))
+    return {each.__name__: each for each in classes if issubclass(each, Node) and each not in (Node, Declaration)}
 
 
 def _defaults_of(kind: Any) -> dict[str, Any]:
-    return {each.name: each.default for each in fields(kind) if each.name in written_fields(kind)}
+    return {each.name: each.default for each in fields(kind) if each.name in own_fields(kind)}
 
 
 defaults_of: Callable[[Any], dict[str, Any]] = cache(_defaults_of)
@@ -100,7 +102,11 @@ class _Misshapen(Exception):
 def _decode(data: Any, kind: Any, path: str, at: Place, depth: int) -> Any:
     origin, options = typing.get_origin(kind), typing.get_args(kind)
     if origin in (UnionType, typing.Union):
-        return None if data is None and NoneType in options else _decode(data, options[0], path, at, depth)
+        if data is None and NoneType in options:
+            return None
+        if issubclass(options[0], Node) and isinstance(data, dict):
+            return _decode_node(data, options, path, at, depth)
+        return _decode(data, options[0], path, at, depth)
     if origin is tuple and isinstance(data, list):
         return tuple(_decode(item, options[0], f"{path}[{n}]", at, depth) for n, item in enumerate(data))
     if origin is typing.Literal and isinstance(data, str) and data in options:
@@ -116,7 +122,7 @@ def _decode(data: Any, kind: Any, path: str, at: Place, depth: int) -> Any:
     return data
 
 
-def _decode_node(data: dict[str, Any], wanted: type[Node], path: str, at: Place, depth: int) -> Node:
+def _decode_node(data: dict[str, Any], wanted: Any, path: str, at: Place, depth: int) -> Node:
     if depth > DEEPEST:
         raise _Misshapen(f"it is nested past the limit of {limits.NESTING} levels")
     kind = node_types().get(_decode(data.get("is"), str, f"{path}.is", at, depth))
@@ -134,6 +140,6 @@ def _decode_node(data: dict[str, Any], wanted: type[Node], path: str, at: Place,
     values = {
         name: _decode(data[name], hints[name], f"{path}.{name}", at, depth + 1) for name in data.keys() & defaults
     }
-    if kind is not Pack and _NOT_IN_A_NAME.search(values.get("name", "")):
+    if kind is not WrittenPack and _NOT_IN_A_NAME.search(values.get("name", "")):
         raise _Misshapen(f"{path}.name is not a name")
     return kind(**values, at=at)

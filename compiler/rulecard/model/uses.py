@@ -1,31 +1,34 @@
 """Which declarations a rule depends on."""
 
-from rulecard.model.expressions import Call, Name
+from rulecard.model.checked.expressions import NamedValue, Reading
+from rulecard.model.checked.statements import Perform
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WorksAs
-from rulecard.model.statements import Perform
+from rulecard.model.vocabulary import Declaration
 
 
 def used_declarations(pack: Pack, start: Node) -> list[tuple[str, str]]:
-    """The kind and name of each value, action, ruling and twin that decides what `start` does, however indirectly."""
+    """The kind and name of each value, action, ruling and twin that decides what `start` does, however indirectly.
+
+    `start` is a written declaration, or any checked node.
+    """
     found: dict[tuple[str, str], None] = {}
-    todo = [start]
+    todo = [pack.checked_form(start) if isinstance(start, Declaration) else start]
     while todo:
-        for node in walk(todo.pop()):
-            used: Node | None
+        for node in walk(*filter(None, [todo.pop()])):
             match node:
-                case Name(name, kind="definition") | Call(name, kind="definition"):
-                    key, used = ("value", name), pack.definitions[name]
-                case Name(name, kind="ruling"):
-                    key, used = ("ruling", name), None
+                case NamedValue(name):
+                    key = "value", name
+                case Reading(name):
+                    key = "ruling", name
                 case Perform(name):
-                    key, used = ("action", name), pack.actions.get(name)
+                    key = "action", name
                 case WorksAs(name):
-                    key, used = ("rule", name), pack.rules[name]
+                    key = "rule", name
                 case _:
                     continue
-            if key not in found and used:
-                todo.append(used)
+            if key not in found:
+                todo.append(pack.checked_by_name.get(key))
             found[key] = None
     return list(found)

@@ -1,9 +1,11 @@
 """The words of a game: its periods, scales, facts, things, moments and named parts."""
 
+from functools import cached_property
 from typing import Literal
 
 from rulecard.model.expressions import Argument, Expression
-from rulecard.model.nodes import Node, derived
+from rulecard.model.nodes import Node
+from rulecard.model.placeholders import names_in
 from rulecard.model.records import record
 from rulecard.model.statements import Statement
 
@@ -12,6 +14,8 @@ FOREVER = "forever"
 
 @record
 class Declaration(Node):
+    """Something that a pack names."""
+
     name: str
 
 
@@ -46,6 +50,12 @@ class Field(Declaration):
     phrases: tuple[Phrase, ...] = ()
     quiet: bool = False  # bookkeeping: printed like any other, but its changes are not read out in play
 
+    @cached_property
+    def placeholders(self) -> tuple[str, ...]:
+        """The names in all of its wording."""
+        wordings = [self.says or Says(""), Says(self.asks), *(each.says for each in self.phrases)]
+        return tuple(dict.fromkeys(name for each in wordings for name in names_in(f"{each.text} {each.opposite}")))
+
     @property
     def must_be_given(self) -> bool:
         """For a moment's field: it has no default, and is never asked for."""
@@ -54,6 +64,8 @@ class Field(Declaration):
 
 @record
 class Period(Declaration):
+    """A span of play, which starts at a moment."""
+
     moment: str
     within: str = ""
 
@@ -68,6 +80,8 @@ class Term(Node):
 
 @record
 class Scale(Declaration):
+    """Named values, which may have an order."""
+
     values: tuple[Term, ...]
     ordered: bool = False
     words: str = ""
@@ -75,11 +89,15 @@ class Scale(Declaration):
 
 @record
 class Slots(Declaration):
+    """Places in which drawn rules can be held."""
+
     count: int
 
 
 @record
 class Thing(Declaration):
+    """A kind of thing with fields, and the collection of them."""
+
     plural: str
     fields: tuple[Field, ...] = ()
     says: Says | None = None
@@ -88,6 +106,11 @@ class Thing(Declaration):
     players: bool = False
     bears_abilities: bool = False
     turn: Expression | None = None  # for the players: which one is to play
+
+    @cached_property
+    def called_by(self) -> tuple[str, ...]:
+        """The fields that `called` names."""
+        return tuple(dict.fromkeys(names_in(self.called)))
 
     def field_of_type(self, kind: str) -> Field | None:
         return next((each for each in self.fields if each.type == kind), None)
@@ -109,6 +132,8 @@ class Member(Declaration):
 
 @record
 class Moment(Declaration):
+    """Something that happens in the game, with fields that rules read and change."""
+
     fields: tuple[Field, ...] = ()
     says: Says | None = None
     stages: tuple[Term, ...] = ()
@@ -125,11 +150,6 @@ class Moment(Declaration):
     def stage_names(self) -> list[str]:
         return [stage.name for stage in self.stages]
 
-    def stage_number(self, stage: str) -> int:
-        """A clause that names no stage takes the usual one, or else the last."""
-        stage = stage or self.usual_stage
-        return self.stage_names.index(stage) if stage else max(len(self.stages) - 1, 0)
-
 
 @record
 class Grid(Declaration):
@@ -142,6 +162,8 @@ class Grid(Declaration):
 
 @record
 class Case(Node):
+    """A value, and the condition under which a named value has it."""
+
     value: Expression
     condition: Expression | None = None
 
@@ -156,11 +178,12 @@ class Definition(Declaration):
     title: str = ""
     says: Says | None = None
     during: str = ""
-    type: str = derived("")
 
 
 @record
 class Action(Declaration):
+    """Named statements. With a title, they are printed in full as a term."""
+
     body: tuple[Statement, ...]
     parameters: tuple[Field, ...] = ()
     title: str = ""
@@ -170,6 +193,8 @@ class Action(Declaration):
 
 @record
 class Ruling(Declaration):
+    """A question that the rules leave open, with its readings."""
+
     title: str
     readings: tuple[Term, ...]
     default: str

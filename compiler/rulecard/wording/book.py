@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Literal
 
 from rulecard.model import types as t
-from rulecard.model.behaviour import behaviour_of, settled_lines
-from rulecard.model.pack import SECTIONS, Pack, Printout, Show, kind_of
+from rulecard.model.checked.rules import SettledLine
+from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
 from rulecard.model.records import record
-from rulecard.model.rules import Prose, Rule, RuleLine, Table
+from rulecard.model.rules import Prose, Rule, Table
 from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Declaration, Definition, Member, Moment, Ruling
+from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.phrases import Phrases
@@ -121,7 +122,7 @@ def _removed(pack: Pack) -> Iterator[str]:
             yield name if kind == "tag" else english.capitalised(english.spaced(name))
 
 
-def _prose(lines: tuple[RuleLine, ...], kind: str) -> list[Prose]:
+def _prose(lines: tuple[SettledLine, ...], kind: str) -> list[Prose]:
     return [line for line in lines if isinstance(line, Prose) and line.kind == kind]
 
 
@@ -184,7 +185,7 @@ class _Writer:
         return next((self.pack.changed[key].by for key in keys if key in self.pack.changed), "")
 
     def table(self, table: Table) -> Section:
-        phrases, lines = Phrases(self.pack), settled_lines(self.pack, table.lines)
+        phrases, lines = Phrases(self.pack), self.pack.meaning.table_lines[table.name]
         intro = paragraphs(phrases, lines)
         change = self.pack.changed.get(("table", table.name))
         return Section(
@@ -192,14 +193,14 @@ class _Writer:
             table.name,
             table.title,
             tuple(map(self.rule, table.rows)),
-            phrases.noun(table.dice),
+            phrases.noun(self.pack.meaning.table_dice[table.name]),
             tuple(intro),
             tuple(line.text for line in (*_prose(lines, "flavour"), *_prose(lines, "note"))),
-            house_rule=change.by if change else self._house_rule(replace(table, rows=())),
+            house_rule=change.by if change else self._house_rule(table),
         )
 
     def rule(self, rule: Rule) -> Entry:
-        phrases, behaviour = Phrases(self.pack), behaviour_of(self.pack, rule)
+        phrases, behaviour = Phrases(self.pack), self.pack.meaning.behaviour(rule.name)
         text = tuple(rule_paragraphs(phrases, behaviour))
         terms: dict[str, Entry] = {}
         while unsaid := [part for name, part in phrases.terms.items() if name not in terms]:
@@ -222,7 +223,7 @@ class _Writer:
         )
 
     def tag(self, tag: Rule) -> Entry:
-        lines = settled_lines(self.pack, tag.lines)
+        lines = self.pack.meaning.tag_lines[tag.name]
         notes = tuple(line.text for line in _prose(lines, "note"))
         text = tuple(paragraphs(Phrases(self.pack), lines))
         return Entry(tag.name, tag.title, paragraphs=text, notes=notes, house_rule=self._house_rule(tag))
@@ -238,10 +239,10 @@ class _Writer:
 
     def member(self, member: Member, shown: tuple[str, ...]) -> Entry:
         thing, phrases = self.pack.collections[member.collection], Phrases(self.pack)
-        given = {each.parameter: each.value for each in member.values}
+        given = {each.name: each.value for each in self.pack.meaning.members[member.name].values}
         values = []
         for field in filter(None, map(thing.field, shown)) if shown else thing.fields:
-            value = given.get(field.name) or field.starts
+            value = given.get(field.name) or self.pack.meaning.things[thing.name].fields[field.name].starts
             heading = (
                 field.says.text
                 if field.says and "{" not in field.says.text and field.type != t.YES_NO
@@ -277,8 +278,8 @@ class _Writer:
         pack, phrases = self.pack, Phrases(self.pack)
         stages: dict[int, list[str]] = {}
         for rule in pack.rules.values() if moment.stages else ():
-            clauses = behaviour_of(pack, rule).clauses if rule.lines or rule.tags else ()
-            for number in {moment.stage_number(each.stage) for each in clauses if each.moment == moment.name}:
+            clauses = pack.meaning.behaviour(rule.name).clauses if rule.lines or rule.tags else ()
+            for number in {pack.meaning.stage_number(each) for each in clauses if each.moment == moment.name}:
                 stages.setdefault(number, []).append(phrases.lexicon.whereabouts(rule) if rule.table else rule.title)
         text = [
             Paragraph(
@@ -288,9 +289,9 @@ class _Writer:
             for count, number in enumerate(sorted(stages), 1)
             if len(stages) > 1
         ]
-        if moment.only_if:
+        if only_if := pack.meaning.moments[moment.name].only_if:
             acts = "acts, or is used up," if pack.tables else "acts"
-            text.append(Paragraph("", f"A rule {acts} only while {phrases.condition(moment.only_if)}."))
+            text.append(Paragraph("", f"A rule {acts} only while {phrases.condition(only_if)}."))
         if len(stages) > 1 and pack.tables:
             text.append(Paragraph("", "Within a step, the result gained first goes first."))
         return Entry(moment.name, f"When {happening(phrases, moment)}", paragraphs=tuple(text)) if text else None

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import replace
-from typing import TypeGuard
+from typing import TypeGuard, assert_never
 
-from rulecard.model import expressions as e
-from rulecard.model import statements as s
 from rulecard.model import types as t
-from rulecard.model.behaviour import settled
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
+from rulecard.model.statements import Terms
 from rulecard.wording import english
 from rulecard.wording.phrases import Phrases, default_wording
 
@@ -50,7 +50,7 @@ class Instructions:
             action = self.phrases.pack.actions[statement.action] if isinstance(statement, s.Perform) else None
             if isinstance(statement, s.Perform) and action and not (action.says or action.title):
                 inside = replace(self, phrases=self.phrases.inside(self.phrases.arguments(statement.arguments)))
-                flat += inside._written_out(settled(self.phrases.pack, action).body)
+                flat += inside._written_out(self.phrases.pack.meaning.actions[action.name].body)
             else:
                 flat.append((statement, self))
         return flat
@@ -121,14 +121,14 @@ class Instructions:
                 return f"{self._opening(condition, whole, f' for {chosen}')}, {outcome}"
         body = within.inline(node.body)
         if selection.amount is None:
-            plain = not selection.manner and not any(map(is_compound, node.body)) and body.count(marker) == 1
+            plain = selection.manner == "first" and not any(map(is_compound, node.body)) and body.count(marker) == 1
             ends_it = body.endswith(marker) or not (group.where or " among " in chosen or " in " in chosen)
             if plain and f"{marker}'s" not in body and (ends_it or (body.startswith(marker) and "," not in chosen)):
                 return body.replace(marker, chosen)
             return f"for {chosen}, {body.replace(marker, f'that {noun}')}"
-        single = amount == "1" or (not amount and selection.amount == e.Number(1))
+        single = amount == "1" or (not amount and e.is_number(selection.amount, 1))
         picker = f"{self.phrases.noun(selection.chooser)} picks" if selection.chooser else "pick"
-        chosen = self.selection(replace(selection, manner="") if selection.chooser else selection, amount, "each")
+        chosen = self.selection(replace(selection, manner="first") if selection.chooser else selection, amount, "each")
         return f"{picker} {chosen}" + _going_on(
             body.replace(marker, f"{'that' if single else 'each such'} {noun}"), whole
         )
@@ -159,29 +159,31 @@ class Instructions:
     def simple(self, node: s.Statement) -> str:
         phrases, pack = self.phrases, self.phrases.pack
         match node:
-            case s.Set(target, e.Truth(value)):
+            case s.Set(target, e.Constant(bool(value))):
                 return phrases.subject(target).made(value)
-            case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Nothing):
+            case s.Set(target, value) if target.type == t.YES_NO and value.type != t.NOTHING:
                 return f"{phrases.subject(target).statement(True)} only if {phrases.condition(value)}"
             case s.Set(target, value):
                 return phrases.subject(target).set_to(
-                    None if value in (e.Nothing(), e.ListOf()) else phrases.noun(value)
+                    None if e.constant(value) in ((None,), ((),)) else phrases.noun(value)
                 )
-            case s.Adjust(_, target, amount) if t.element_of(target.type):
-                return self._membership(target, amount, joins=True)
-            case s.Adjust(verb, target, e.Number(value)):
-                return phrases.subject(target).moved(str(abs(value)), (value >= 0) == (verb != "lower"))
-            case s.Adjust(verb, target, amount):
+            case s.Append(target, item):
+                return self._membership(target, item, joins=True)
+            case s.Adjust(target, e.Constant(int(value)), up):
+                return phrases.subject(target).moved(str(abs(value)), (value >= 0) == up)
+            case s.Adjust(target, amount, up):
                 words = phrases.noun(amount)
                 negative = words.startswith("−") and " " not in words
-                return phrases.subject(target).moved(words[negative:], negative == (verb == "lower"))
+                return phrases.subject(target).moved(words[negative:], negative != up)
             case s.Remove(selection):
                 return f"remove {self.selection(selection)}"
-            case s.Discard(item) if node.place:
-                return self._membership(node.place, item, joins=False)
+            case s.Discard(target, item):
+                return self._membership(target, item, joins=False)
             case s.Let(name, value):
                 how = (
-                    f"roll {phrases.noun(value)} for" if isinstance(value, e.Dice) else f"take {phrases.noun(value)} as"
+                    f"roll {phrases.noun(value)} for"
+                    if isinstance(value, e.Throw)
+                    else f"take {phrases.noun(value)} as"
                 )
                 return f"{how} the {english.spaced(name)}"
             case s.RollTable(table):
@@ -193,33 +195,42 @@ class Instructions:
             case s.Perform(name, arguments):
                 action = pack.actions[name]
                 return phrases.says(
-                    action, action.says.text if action.says else default_wording(action), phrases.arguments(arguments)
+                    action,
+                    action.says.text if action.says else default_wording(pack, action),
+                    phrases.arguments(arguments),
                 )
             case s.Reveal(thing):
                 return f"reveal {phrases.noun(thing)}"
             case s.Say(verb, text):
-                names = {name.name: name for name in node.placeholders}
+                names = {each.name: each.value for each in node.placeholders}
                 words = fill(text, lambda name: phrases.noun(names[name]))
                 return f"“{words.rstrip('.')}”" if verb == "flavour" else words.rstrip(".")
-            case s.Control("ignore"):
+            case s.Ignore():
                 return f"ignore {self.ignored}"
-            case s.Control("end" | "stop" as verb):
-                return "this result ends" if verb == "end" else "go no further"
-        return "nothing happens"
+            case s.End():
+                return "this result ends"
+            case s.Stop():
+                return "go no further"
+            case s.NothingHappens():
+                return "nothing happens"
+            case s.Branch() | s.Loop() | s.Offer() | s.RollCases() | s.Refuse():
+                return self._compound(node)
+            case _:
+                assert_never(node)
 
-    def _membership(self, place: e.Expression, item: e.Expression, joins: bool) -> str:
+    def _membership(self, place: e.Stored, item: e.Expression, joins: bool) -> str:
         words = self.phrases.noun(item)
-        if isinstance(place, e.Name) and place.name in self.phrases.pack.collections:
+        if not isinstance(place, e.FieldOf) and place.name in self.phrases.pack.collections:
             return f"put {words} into play" if joins else f"remove {words}"
         return self.phrases.subject(place).joined_by(words, joins)
 
-    def _signal(self, name: str, arguments: tuple[e.Argument, ...]) -> str:
+    def _signal(self, name: str, arguments: tuple[e.Binding, ...]) -> str:
         moment = self.phrases.pack.moments[name]
         given = self.phrases.arguments(tuple(each for each in arguments if each.value.type != t.YES_NO))
         template = moment.says.text if moment.says else f"“{english.spaced(name)}” happens"
         unsaid = []
         for each in arguments:
-            field = moment.field(each.parameter)
+            field = moment.field(each.name)
             # Which things and spaces take part is the moment's to say. A number may not go unsaid.
             if (
                 field
@@ -227,10 +238,10 @@ class Instructions:
                 and (t.is_number(each.value.type) or each.value.type == t.YES_NO)
             ):
                 subject = replace(self.phrases, peek=None).subject(
-                    e.Name(field.name, kind="moment_field" if field.type else "fact", owner=name, type=field.type)
+                    e.MomentField(field.name, name, type=field.type) if field.type else e.Fact(field.name, type="")
                 )
-                if isinstance(each.value, e.Truth):
-                    unsaid.append(subject.statement(each.value.value))
+                if isinstance(each.value, e.Constant) and each.value.type == t.YES_NO:
+                    unsaid.append(subject.statement(bool(each.value.value)))
                 elif subject.noun != (words := self.phrases.noun(each.value)):
                     unsaid.append(f"{subject.noun} is {words}")
         fields = self.phrases.fields_of(name)
@@ -238,7 +249,7 @@ class Instructions:
 
 
 def _terms(node: s.RollTable | s.Draw) -> str:
-    terms = node.terms or s.Terms()
+    terms = node.terms or Terms()
     limits = ["cannot be held"] * terms.no_hold + [f"lapses unless it acts in this {terms.waits}"] * bool(terms.waits)
     return " instead" * node.instead + (f". The result {english.series(limits)}" if limits else "")
 
@@ -247,19 +258,14 @@ def is_compound(node: s.Statement) -> bool:
     return isinstance(node, s.Branch | s.Loop | s.RollCases | s.Offer | s.Refuse) or bool(getattr(node, "then", ()))
 
 
-def _is_a_roll(condition: e.Expression) -> TypeGuard[e.Binary]:
-    match condition:
-        case e.Binary(_, _, e.Name(kind="test")):
-            return False
-        case e.Binary(operator, e.Dice()):
-            return operator in _ON_A_ROLL
-    return False
+def _is_a_roll(condition: e.Expression) -> TypeGuard[e.Comparison]:
+    return isinstance(condition, e.Comparison) and isinstance(condition.left, e.Throw)
 
 
 def _link(before: s.Statement | None, words: str) -> str:
     """Shows that a choice is over, and what follows holds either way."""
     match before:
-        case s.Branch(then=(*_, s.Control("ignore" | "end" | "stop")), otherwise=()):
+        case s.Branch(then=(*_, s.Ignore() | s.End() | s.Stop()), otherwise=()):
             return "otherwise, "
         case s.Branch() | s.RollCases() | s.Offer() if not words.startswith(("if ", "not allowed")):
             return "then "

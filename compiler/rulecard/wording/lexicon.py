@@ -3,26 +3,13 @@
 from collections.abc import Callable
 
 from rulecard.model import types as t
-from rulecard.model.expressions import Name
 from rulecard.model.nodes import Node
-from rulecard.model.pack import DRAW, Pack
+from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
-from rulecard.model.rules import Remembers, Rule
+from rulecard.model.rules import Rule
 from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english
-
-
-def field_named(pack: Pack, node: Name) -> Field:
-    """The declaration behind the name of a fact, a moment's field or a rule's memory."""
-    found = pack.facts.get(node.name)
-    if node.kind == "moment_field":
-        found = pack.moments.get(node.owner, DRAW).field(node.name)
-    elif node.kind == "memory":
-        sharing = (rule for rule in pack.rules.values() if node.owner in (rule.name, rule.twin))
-        memory = (line.field for rule in sharing for line in rule.lines if isinstance(line, Remembers))
-        found = next((each for each in memory if each.name == node.name), None)
-    return found or Field(node.name, node.type)
 
 
 @record
@@ -135,10 +122,9 @@ class Lexicon:
         table = "" if main else f"{english.without_aside(self.pack.tables[row.table].title)} "
         return table + english.rolls(row.rolls)
 
-    def value(self, value: t.Value, kind: str, label: Callable[[str], str] | None = None) -> str:
-        """`label` names the things that play has made."""
+    def value(self, value: t.Value, kind: str) -> str:
         if isinstance(value, tuple):
-            return self.items([self.value(item, t.element_of(kind), label) for item in value])
+            return self.items([self.value(item, t.element_of(kind)) for item in value])
         if value is None or isinstance(value, bool):
             return {None: "none", True: "yes", False: "no"}[value]
         if isinstance(value, int):
@@ -149,7 +135,7 @@ class Lexicon:
             )
         if kind in self.pack.things:
             member = self.pack.members.get(value)
-            return member.title if member else label(value) if label else english.spaced(value)
+            return member.title if member else english.spaced(value)
         return self.rule(value) if kind in (t.RULE, t.ABILITY) else value
 
     @staticmethod

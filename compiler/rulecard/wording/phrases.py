@@ -3,23 +3,22 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import field, replace
+from typing import assert_never
 
-from rulecard.model import expressions as e
 from rulecard.model import types as t
-from rulecard.model.behaviour import settled
+from rulecard.model.checked import expressions as e
 from rulecard.model.library import FUNCTIONS
-from rulecard.model.pack import DRAW, Pack
+from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition, Field, Says
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject, field_named
+from rulecard.wording.lexicon import Lexicon, Subject
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
 _COMPARED = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _RANKED = _COMPARED | {"<": "below", ">": "above"}
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is in": "is not in"}
-_OPPOSITE |= {"is not": "is", "is not in": "is in"}
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
 _STATUSES = {
     "new": ("has not been drawn", "has been drawn"),
     "live": ("is waiting or in force", "is neither waiting nor in force"),
@@ -54,86 +53,73 @@ class Phrases:
     # ---- Values
 
     def noun(self, node: e.Expression) -> str:
+        if isinstance(node, e.SpaceOf):
+            return self.noun(node.field.owner)
         names_one = node.type == t.SPACE or node.type in self.pack.things
         if self.peek and names_one and (present := self.peek(node)):
             return present
-        if node.type == t.YES_NO and not isinstance(node, e.Truth):
+        if node.type == t.YES_NO and not isinstance(node, e.Constant):
             return f"whether {self.condition(node)}"
         match node:
-            case e.Number(value) | e.Truth(value) | e.Text(value):
-                return self.lexicon.value(value, node.type)
-            case e.Dice():
-                return english.dice(node)
+            case e.Constant(value):
+                member = self.pack.members.get(str(value)) if node.type in self.pack.things else None
+                return self.lexicon.value(value, node.type) + (self.lexicon.mark(member) if member else "")
+            case e.Throw(dice):
+                return english.dice(dice)
             case e.ListOf(items):
                 return self.lexicon.items([self.noun(item) for item in items])
-            case e.Name():
-                return self._name(node)
-            case e.FieldOf():
-                return self.subject(node).noun
-            case e.Call():
+            case e.SpacePart(part, space):
+                return Subject(Field(part, t.NUMBER), self.noun(space)).noun
+            case e.NamedValue() | e.Function() | e.NewThing():
                 return self._call(node)
-            case e.Unary():
-                return self._unary(node)
-            case e.Binary():
-                return self._arithmetic(node)
-            case e.Group():
-                return f"the {self.group(node, plural=True)}"
-            case e.Among(extreme, value, source):
-                marker, inside = self.item(node.variable)
-                words = inside.noun(value).replace(f"{marker}'s ", "").replace(f" of {marker}", "").removeprefix("the ")
-                return f"the {extreme} {words.replace(marker, 'each')} among {self.noun(source)}"
-        return "none"
+            case _ if isinstance(node, e.Named):
+                return self._name(node)
+            case _ if isinstance(node, e.Calculation):
+                return self._calculation(node)
+            case _ if isinstance(node, e.Test):
+                return f"whether {self.condition(node)}"
+            case _:
+                assert_never(node)
 
-    def subject(self, node: e.Expression) -> Subject:
+    def subject(self, node: e.Stored) -> Subject:
         """The field that a name or an `of` stands for."""
+        found = self.pack.meaning.variable(node).field
         if isinstance(node, e.FieldOf):
-            return self._of_thing(node.owner.type, node.field, self.noun(node.owner))
-        assert isinstance(node, e.Name)
-        if node.kind == "item_field":
-            owner = self.noun(e.Name("it", kind="local", owner=node.owner, type=node.owner_type))
-            return self._of_thing(node.owner_type, node.name, owner)
-        others = self.fields_of(node.owner) if node.kind == "moment_field" else english.spaced
-        return Subject(field_named(self.pack, node), others=others)
+            return Subject(found, self.noun(node.owner))
+        return Subject(found, others=self.fields_of(node.moment) if isinstance(node, e.MomentField) else english.spaced)
 
     def fields_of(self, moment: str) -> Callable[[str], str]:
         """Fills the placeholders that name a moment's fields."""
 
         def words(name: str) -> str:
-            found = self.pack.moments.get(moment, DRAW).field(name)
-            if found and not found.type:
-                return self.noun(e.Name(name, kind="fact", type=self.pack.facts[name].type))
+            found = self.pack.meaning.moments[moment].fields[name]
+            if not found.field.type:
+                return self.noun(e.Fact(name, type=found.type))
             # Without `others`, so that two fields whose wordings name each other can't go round for ever.
-            node = e.Name(name, kind="moment_field", owner=moment, type=found.type if found else "")
-            present = self.peek(node) if self.peek else None
-            return present or self.bound.get(f"{moment}.{name}") or Subject(found or Field(name, "")).noun
+            present = self.peek(e.MomentField(name, moment, type=found.type)) if self.peek else None
+            return present or self.bound.get(f"{moment}.{name}") or Subject(found.field).noun
 
         return words
 
-    def _of_thing(self, kind: str, name: str, owner: str) -> Subject:
-        thing = self.pack.things.get(kind)
-        return Subject((thing and thing.field(name)) or Field(name, t.NUMBER), owner)
-
-    def _name(self, node: e.Name) -> str:
-        match node.kind:
-            case "local":
-                return self.bound.get(node.owner) or (
-                    "it" if node.name in ("it", "this") else f"the {english.spaced(node.name)}"
-                )
-            case "constant":
-                member = self.pack.members.get(node.name) if node.type in self.pack.things else None
-                return self.lexicon.value(node.name, node.type) + (self.lexicon.mark(member) if member else "")
-            case "definition":
-                return self._call(e.Call(node.name, kind="definition", type=node.type))
-            case "table":
-                return self.pack.tables[node.name].title
-            case "collection" | "scale" | "spaces":
+    def _name(self, node: e.Named) -> str:
+        match node:
+            case e.Local(name, variable):
+                return self.bound.get(variable) or ("it" if name in ("it", "this") else f"the {english.spaced(name)}")
+            case e.Rows(table):
+                return self.pack.tables[table].title
+            case e.Collection() | e.ScaleValues() | e.Spaces():
                 return f"the {self.lexicon.nouns(t.element_of(node.type))[1]}"
-            case "moment_field" if f"{node.owner}.{node.name}" in self.bound:
-                return self.bound[f"{node.owner}.{node.name}"]
-        return self.subject(node).noun
+            case e.MomentField(name, moment) if f"{moment}.{name}" in self.bound:
+                return self.bound[f"{moment}.{name}"]
+            case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
+                return self.subject(node).noun
+            case e.Reading(name) | e.SwitchedOn(name):
+                return f"the {english.spaced(name)}"
+            case _:
+                assert_never(node)
 
-    def arguments(self, arguments: tuple[e.Argument, ...]) -> dict[str, str]:
-        return {each.parameter: self.noun(each.value) for each in arguments}
+    def arguments(self, arguments: tuple[e.Binding, ...]) -> dict[str, str]:
+        return {each.name: self.noun(each.value) for each in arguments}
 
     def says(self, part: Definition | Action, template: str, given: Mapping[str, str]) -> str:
         """A named part's own wording."""
@@ -144,7 +130,7 @@ class Phrases:
         def words(name: str) -> str:
             if name not in given and moment and moment.field(name):
                 return self.fields_of(moment.name)(name)
-            return given.get(name) or self.noun(e.Name(name, kind="definition"))
+            return given.get(name) or self.noun(e.NamedValue(name, (), type=self.pack.meaning.definitions[name].type))
 
         filled = english.tidied(fill(template, words))
         return filled.removesuffix(mark) + mark
@@ -154,80 +140,84 @@ class Phrases:
         fields = {key: words for key, words in self.bound.items() if "." in key}
         return replace(self, bound={**fields, **given}, peek=None)
 
-    def _call(self, node: e.Call, true: bool = True) -> str:
+    def _call(self, node: e.NamedValue | e.Function | e.NewThing, true: bool = True) -> str:
         given = self.arguments(node.arguments)
-        if node.kind == "new_thing":
+        if isinstance(node, e.NewThing):
             details = [f"{english.spaced(name)}: {words}" for name, words in given.items()]
             return f"a new {self.lexicon.nouns(node.type)[0]}" + (f" ({'; '.join(details)})" if details else "")
-        if node.kind == "library":
+        if isinstance(node, e.Function):
             template = FUNCTIONS[node.name].says
             return fill(template if true else english.negated(template), given.__getitem__)
         part = self.pack.definitions[node.name]
         if part.says or part.title:
-            says = part.says or Says(default_wording(part))
+            says = part.says or Says(default_wording(self.pack, part))
             return self.says(part, says.text if true else says.opposite or english.negated(says.text), given)
         mark = self.lexicon.mark(part)
         return replace(self.inside(given), already_marked=mark or self.already_marked).cases(part, true) + mark
 
     def cases(self, part: Definition, true: bool = True) -> str:
         def words(value: e.Expression) -> str:
-            return self.condition(value, true) if part.type == t.YES_NO else self.noun(value)
+            return self.condition(value, true) if value_of.type == t.YES_NO else self.noun(value)
 
-        *special, usual = settled(self.pack, part).cases
-        clauses = [f"{words(case.value)} if {self.condition(case.condition)}" for case in special if case.condition]
-        return "; ".join([*clauses, f"otherwise {words(usual.value)}"]) if special else words(usual.value)
+        value_of = self.pack.meaning.definitions[part.name]
+        clauses = [f"{words(case.value)} if {self.condition(case.condition)}" for case in value_of.cases]
+        return "; ".join([*clauses, f"otherwise {words(value_of.otherwise)}"]) if clauses else words(value_of.otherwise)
 
-    def _unary(self, node: e.Unary) -> str:
-        if node.operator == "half of":
-            return f"{self._operand(node.operand, '/')} ÷ 2 (round up)"
-        if node.operator == "-":
-            return f"−{self._operand(node.operand, '*')}"
-        if node.operator == "first of":
-            return f"the first of {self.noun(node.operand)}"
-        if isinstance(node.operand, e.Group):
-            return f"the number of {self.group(node.operand, plural=True)}"
-        _, plural, whereabouts = self.item_nouns(node.operand)
-        return f"the number of {plural}{whereabouts}"
+    def _calculation(self, node: e.Calculation) -> str:
+        match node:
+            case e.Half(operand):
+                return f"{self._operand(operand, '/')} ÷ 2 (round up)"
+            case e.Negative(operand):
+                return f"−{self._operand(operand, '*')}"
+            case e.First(items):
+                return f"the first of {self.noun(items)}"
+            case e.Count(e.Group() as group):
+                return f"the number of {self.group(group, plural=True)}"
+            case e.Count(items):
+                _, plural, whereabouts = self.item_nouns(items)
+                return f"the number of {plural}{whereabouts}"
+            case e.Joined(left, right):
+                return f"{self.noun(left)} and {self.noun(right)}"
+            case e.Arithmetic(operator, left, right):
+                rounding = {"/": " (round down)", "/ up": " (round up)"}.get(operator, "")
+                sides = self._operand(left, operator), self._operand(right, operator, True)
+                return f" {_SIGNS[operator]} ".join(sides) + rounding
+            case e.Group():
+                return f"the {self.group(node, plural=True)}"
+            case e.Among(extreme, value, source):
+                marker, inside = self.item(node.variable)
+                words = inside.noun(value).replace(f"{marker}'s ", "").replace(f" of {marker}", "").removeprefix("the ")
+                return f"the {extreme} {words.replace(marker, 'each')} among {self.noun(source)}"
+            case _:
+                assert_never(node)
 
     def _operand(self, node: e.Expression, outer: str, on_right: bool = False) -> str:
         loose = (
-            isinstance(node, e.Binary)
+            isinstance(node, e.Arithmetic)
             and (node.operator in "+-" or on_right)
             and (outer != "+")
             and (outer != "-" or on_right)
         )
-        several = (
-            isinstance(node, e.Name | e.Call)
-            and node.kind == "definition"
-            and not (
-                (part := self.pack.definitions[node.name]).says
-                or part.title
-                or (len(part.cases) == 1 and not isinstance(part.cases[0].value, e.Binary))
+        if isinstance(node, e.NamedValue):
+            part, value_of = self.pack.definitions[node.name], self.pack.meaning.definitions[node.name]
+            loose = not (
+                part.says or part.title or not (value_of.cases or isinstance(value_of.otherwise, e.Arithmetic))
             )
-        )
-        return f"({self.noun(node)})" if loose or several else self.noun(node)
-
-    def _arithmetic(self, node: e.Binary) -> str:
-        if t.element_of(node.type):
-            return f"{self.noun(node.left)} and {self.noun(node.right)}"
-        rounding = {"/": " (round down)", "/ up": " (round up)"}.get(node.operator, "")
-        left, right = self._operand(node.left, node.operator), self._operand(node.right, node.operator, True)
-        return f"{left} {_SIGNS[node.operator]} {right}{rounding}"
+        return f"({self.noun(node)})" if loose else self.noun(node)
 
     # ---- Lists
 
     def item_nouns(self, source: e.Expression) -> tuple[str, str, str]:
         """Singular and plural for a list's items, and words for where they are if those don't say."""
         singular, plural = self.lexicon.nouns(t.element_of(source.type))
-        if isinstance(source, e.Name):
-            if source.kind in ("collection", "scale", "spaces"):
+        if isinstance(source, e.Collection | e.ScaleValues | e.Spaces):
+            return singular, plural, ""
+        if isinstance(source, e.MomentField | e.Fact | e.Memory):
+            found = self.subject(source).field
+            if found.says and found.says.opposite:
+                return found.says.text, found.says.opposite, ""
+            if source.name in self.pack.collections:
                 return singular, plural, ""
-            if source.kind in ("moment_field", "fact", "memory"):
-                found = self.subject(source).field
-                if found.says and found.says.opposite:
-                    return found.says.text, found.says.opposite, ""
-                if source.name in self.pack.collections:
-                    return singular, plural, ""
         if t.element_of(source.type) == t.RULE:
             return singular, plural, f" from {self.noun(source).replace(' and ', ' or ')}"
         words = self.noun(source)
@@ -244,7 +234,7 @@ class Phrases:
         match group.where:
             case None:
                 return noun
-            case e.Binary("<" | ">" as sign, e.Name("it"), e.Number(0)):
+            case e.Comparison("<" | ">" as sign, e.Local("it"), e.Constant(0)):
                 return f"{'negative' if sign == '<' else 'positive'} {noun}"
         marker, inside = self.item(group.variable)
         clause = inside.condition(group.where)
@@ -259,37 +249,50 @@ class Phrases:
     # ---- Conditions
 
     def condition(self, node: e.Expression, true: bool = True) -> str:
+        if isinstance(node, e.Test):
+            return self._test(node, true)
         match node:
-            case e.Unary("not", operand):
-                return self.condition(operand, not true)
-            case e.Binary("and" | "or"):
-                return self._joined(node, true)
-            case e.Binary():
-                return self._comparison(node, true)
-            case e.Search(quantifier, group):
-                return self.search(group, (quantifier == "any") == true)
-            case e.Call():
+            case e.NamedValue() | e.Function():
                 return self._call(node, true)
-            case e.Name(kind="definition"):
-                return self._call(e.Call(node.name, kind="definition"), true)
-            case e.Name(kind="option"):
-                return f"“{self.pack.rules[node.name].title}” is {'in use' if true else 'not in use'}"
-            case e.Name(kind="local"):
-                words = self.bound.get(node.owner, english.spaced(node.name)).removeprefix("whether ")
+            case e.SwitchedOn(option):
+                return f"“{self.pack.rules[option].title}” is {'in use' if true else 'not in use'}"
+            case e.Local(name, variable):
+                words = self.bound.get(variable, english.spaced(name)).removeprefix("whether ")
                 return words if true else english.negated(words)
-            case e.Name() | e.FieldOf():
+            case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
                 return self.subject(node).statement(true)
-            case e.Truth(value):
+            case e.Constant(bool(value)):
                 return "always" if value == true else "never"
         return f"{self.noun(replace(node, type=t.TEXT))} is {'yes' if true else 'no'}"
 
-    def _joined(self, node: e.Binary, true: bool, nested: bool = False) -> str:
+    def _test(self, node: e.Test, true: bool) -> str:
+        verb = "is" if true else "is not"
+        match node:
+            case e.Not(operand):
+                return self.condition(operand, not true)
+            case e.Logic():
+                return self._joined(node, true)
+            case e.Comparison():
+                return self._comparison(node, true)
+            case e.Exists(group):
+                return self.search(group, true)
+            case e.Has(abilities, ability):
+                return f"{self.noun(abilities.owner)} {'has' if true else 'does not have'} {self.noun(ability)}"
+            case e.Parity(subject, test) | e.Status(subject, test):
+                return f"{self._measured(subject)} {_STATUSES.get(test, (f'is {test}', f'is not {test}'))[not true]}"
+            case e.IsIn(item, e.ListOf(items)):
+                return f"{self._measured(item)} {verb} {english.series([self.noun(each) for each in items], 'or')}"
+            case e.IsIn(item, items):
+                words = self.noun(items)
+                return f"{self._measured(item)} {verb} {_among(words, self.item_nouns(items)[1])} {words}"
+            case _:
+                assert_never(node)
+
+    def _joined(self, node: e.Logic, true: bool, nested: bool = False) -> str:
         conjunction = node.operator if true else {"and": "or", "or": "and"}[node.operator]
         parts = [
-            self._joined(part, true, True)
-            if isinstance(part, e.Binary) and part.operator in ("and", "or")
-            else self.condition(part, true)
-            for part in operands(node, node.operator)
+            self._joined(part, true, True) if isinstance(part, e.Logic) else self.condition(part, true)
+            for part in e.operands(node, node.operator)
         ]
         subjects = [chr(0xF0000 + depth) for depth in range(self.depth)] + ["you are", *self.bound.values()]
         subjects += [match[1] for part in parts[:1] if (match := re.match(r"(.{1,40}?) (?:is|has)\b", part))]
@@ -309,26 +312,16 @@ class Phrases:
         clause = clause.replace(" is less than 0", " is negative")
         return f"{'any' if found else 'no'} {singular}{whereabouts}{_pronouns(clause[1:], marker)}"
 
-    def _comparison(self, node: e.Binary, true: bool) -> str:
-        if node.operator == "has":
-            return f"{self.noun(node.left)} {'has' if true else 'does not have'} {self.noun(node.right)}"
+    def _comparison(self, node: e.Comparison, true: bool) -> str:
         operator = node.operator if true else _OPPOSITE[node.operator]
         negative = "not" in operator
-        if node.left.type == t.YES_NO and isinstance(node.right, e.Truth):
+        if node.left.type == t.YES_NO and isinstance(node.right, e.Constant) and node.right.type == t.YES_NO:
             return self.condition(node.left, node.right.value != negative)
-        if isinstance(node.right, e.Nothing):
+        if isinstance(node.right, e.Constant) and node.right.value is None:
             return self._missing(node.left, not negative)
         left, right = self._measured(node.left), node.right
-        if isinstance(right, e.Name) and right.kind == "test":
-            return f"{left} {_STATUSES.get(right.name, (f'is {right.name}', f'is not {right.name}'))[negative]}"
-        if operator.endswith(" in"):
-            start = f"{left} {operator.removesuffix(' in')}"
-            if isinstance(right, e.ListOf):
-                return f"{start} {english.series([self.noun(each) for each in right.items], 'or')}"
-            items = self.noun(right)
-            return f"{start} {_among(items, self.item_nouns(right)[1])} {items}"
         if (
-            right == e.Number(0)
+            e.is_number(right, 0)
             and left.startswith("the number of ")
             and operator in (">", "is", "is not", "<=")
             and not self.peek
@@ -356,18 +349,12 @@ class Phrases:
         return f"{words} ({present})" if present and not words.lstrip("+−")[:1].isdigit() else words
 
 
-def operands(node: e.Expression, operator: str) -> list[e.Expression]:
-    if isinstance(node, e.Binary) and node.operator == operator:
-        return operands(node.left, operator) + operands(node.right, operator)
-    return [node]
-
-
-def default_wording(part: Definition | Action) -> str:
+def default_wording(pack: Pack, part: Definition | Action) -> str:
     """For a part that has a title, but no `says`."""
     about = english.series([f"{{{each.name}}}" for each in part.parameters])
     if isinstance(part, Action):
         return f"follow “{part.title}”" + f" for {about}" * bool(about)
-    if part.type == t.YES_NO:
+    if pack.meaning.definitions[part.name].type == t.YES_NO:
         return f"“{part.title}” is true" + f" of {about}" * bool(about)
     return f"the {part.title.lower()}" + f" of {about}" * bool(about)
 

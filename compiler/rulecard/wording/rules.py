@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulecard.model import expressions as e
 from rulecard.model import rules as r
 from rulecard.model import types as t
-from rulecard.model.behaviour import Behaviour, last, settled, settled_lines
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import rules as c
+from rulecard.model.checked.statements import Branch
+from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
 from rulecard.model.records import record
-from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Action, Definition, Moment
 from rulecard.wording import english
 from rulecard.wording.instructions import Instructions, is_compound
@@ -37,8 +38,12 @@ class Paragraph:
         return f"{self.lead} {self.text}".strip()
 
 
-def rule_text(pack: Pack, behaviour: Behaviour) -> str:
-    return " ".join(map(str, rule_paragraphs(Phrases(pack), behaviour)))
+def rule_text(pack: Pack, name: str) -> str:
+    """All that a rule says, as one line. It is kept with the pack, in the way that its cached look-ups are."""
+    texts: dict[str, str] = vars(pack).setdefault("_rule_texts", {})
+    if name not in texts:
+        texts[name] = " ".join(map(str, rule_paragraphs(Phrases(pack), pack.meaning.behaviour(name))))
+    return texts[name]
 
 
 def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
@@ -49,7 +54,7 @@ def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
         phrases = phrases.binding({"bearer": f"this {phrases.lexicon.nouns(pack.bearers.name)[0]}"})
     elif rule.kind != "row":
         phrases = phrases.binding({"this": "a result"})
-    said_above = settled_lines(pack, pack.tables[rule.table].lines) if rule.table else ()
+    said_above = pack.meaning.table_lines.get(rule.table, ())
     lines = tuple(line for line in behaviour.own_lines if not (isinstance(line, r.Waits) and line in said_above))
     found = paragraphs(phrases, lines, behaviour.starts)
     if rule.includes:
@@ -65,9 +70,10 @@ def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
     return found
 
 
-def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts | None = None) -> list[Paragraph]:
+def paragraphs(phrases: Phrases, settled: tuple[c.SettledLine, ...], starts: c.Starts | None = None) -> list[Paragraph]:
     """In the order that things happen: arrival, start, play, end, repeats."""
-    clauses = [line for line in lines if isinstance(line, r.Clause)]
+    lines = sort_lines(settled)
+    clauses = lines.clauses
 
     def on(*moments: str) -> list[Paragraph]:
         return [_clause(phrases, each, starts) for moment in moments for each in clauses if each.moment == moment]
@@ -76,7 +82,7 @@ def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts
     opening = list(
         _opening(phrases, lines, said=any(each.moment == "start" for each in clauses) and starts is not None)
     )
-    lasts = last(lines, r.Lasts)
+    lasts = lines.lasts
     return [
         *on("draw", "gain"),
         *(Paragraph("", english.sentence(each)) for each in opening),
@@ -87,20 +93,19 @@ def paragraphs(phrases: Phrases, lines: tuple[r.RuleLine, ...], starts: r.Starts
     ]
 
 
-def _in_order(pack: Pack, clauses: list[r.Clause]) -> list[r.Clause]:
+def _in_order(pack: Pack, clauses: list[c.Clause]) -> list[c.Clause]:
     """Those of one moment together, by stage."""
     firsts = {moment: index for index, moment in enumerate(dict.fromkeys(each.moment for each in clauses))}
 
-    def position(clause: r.Clause) -> tuple[int, int]:
-        moment = pack.moments.get(clause.moment)
-        return firsts[clause.moment], moment.stage_number(clause.stage) if moment else 0
+    def position(clause: c.Clause) -> tuple[int, int]:
+        return firsts[clause.moment], pack.meaning.stage_number(clause)
 
     return sorted(clauses, key=position)
 
 
-def _in_play(phrases: Phrases, clauses: list[r.Clause], starts: r.Starts | None) -> list[Paragraph]:
+def _in_play(phrases: Phrases, clauses: list[c.Clause], starts: c.Starts | None) -> list[Paragraph]:
     """Clauses that follow each other with the same trigger share it."""
-    joined: list[r.Clause] = []
+    joined: list[c.Clause] = []
     for clause in map(_condition_inside, _in_order(phrases.pack, clauses)):
         if (
             joined
@@ -116,7 +121,7 @@ def _in_play(phrases: Phrases, clauses: list[r.Clause], starts: r.Starts | None)
     ]
 
 
-def _condition_inside(clause: r.Clause) -> r.Clause:
+def _condition_inside(clause: c.Clause) -> c.Clause:
     """A condition on one simple statement reads better beside it than in the trigger."""
     if (
         clause.condition
@@ -129,7 +134,7 @@ def _condition_inside(clause: r.Clause) -> r.Clause:
     return clause
 
 
-def _same_trigger(pack: Pack, first: r.Clause, second: r.Clause) -> bool:
+def _same_trigger(pack: Pack, first: c.Clause, second: c.Clause) -> bool:
     if not (moment := pack.moments.get(first.moment)) or first.once or second.once:
         return False
     return (first.moment, first.role, _template(moment, first.stage)) == (
@@ -140,17 +145,17 @@ def _same_trigger(pack: Pack, first: r.Clause, second: r.Clause) -> bool:
 
 
 def _template(moment: Moment, stage: str) -> str:
-    own = moment.stages[moment.stage_number(stage)].words if stage else ""
+    own = next((each.words for each in moment.stages if each.name == stage), "")
     return own or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
 
 
-def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Iterator[str]:
+def _opening(phrases: Phrases, lines: Lines, said: bool) -> Iterator[str]:
     """`said`: an `on start` clause already tells when the rule starts."""
-    if applies := last(lines, r.Applies):
-        yield f"applies only if {phrases.condition(applies.condition)}"
-    if (starts := last(lines, r.Starts)) and not said:
+    if applies := lines.applies:
+        yield f"applies only if {phrases.condition(applies)}"
+    if (starts := lines.starts) and not said:
         yield "waits until it can act" if starts.how == "when needed" else f"starts {_when(phrases, starts)}"
-    hold, waits = last(lines, r.Hold), last(lines, r.Waits)
+    hold, waits = lines.hold, lines.waits
     if hold and hold.slots:
         most = phrases.pack.slots[hold.slots].count
         yield "if it cannot act at once, you may hold it until it can"
@@ -163,17 +168,17 @@ def _opening(phrases: Phrases, lines: tuple[r.RuleLine, ...], said: bool) -> Ite
         unheld = "unless it is held, it " if hold and hold.slots else ""
         period = english.spaced(waits.period)
         yield f"{unheld}lapses, as if never drawn, if it has not acted by the start of the next {period}"
-    for line in lines:
-        if isinstance(line, r.Remembers) and line.field.starts and not isinstance(line.field.starts, e.Nothing):
-            subject, value = Subject(line.field), line.field.starts
+    for variable in lines.memory:
+        if (value := variable.starts) and value.type != t.NOTHING:
+            subject = Subject(variable.field)
             yield "at first, " + (
                 subject.statement(value.value)
-                if isinstance(value, e.Truth)
+                if isinstance(value, e.Constant) and isinstance(value.value, bool)
                 else f"{subject.noun} is {phrases.noun(value)}"
             )
 
 
-def _when(phrases: Phrases, starts: r.Starts) -> str:
+def _when(phrases: Phrases, starts: c.Starts) -> str:
     if starts.condition:
         return f"as soon as {phrases.condition(starts.condition)}"
     return {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}.get(
@@ -181,7 +186,7 @@ def _when(phrases: Phrases, starts: r.Starts) -> str:
     )
 
 
-def _lasts(phrases: Phrases, lasts: r.Lasts, starts: r.Starts | None) -> str:
+def _lasts(phrases: Phrases, lasts: c.Lasts, starts: c.Starts | None) -> str:
     longest, period = english.spaced(phrases.pack.longest_period), english.spaced(lasts.period)
     if lasts.condition:
         return f"lasts until {phrases.condition(lasts.condition)}"
@@ -209,7 +214,7 @@ def happening(phrases: Phrases, moment: Moment, role: str = "", stage: str = "")
     return fill(template, first_mention) + unsaid
 
 
-def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None, again: bool = False) -> Paragraph:
+def _clause(phrases: Phrases, clause: c.Clause, starts: c.Starts | None, again: bool = False) -> Paragraph:
     """`again`: the paragraph before has the same trigger."""
     event, ignored = "you choose", "it" if clause.moment in r.ARRIVAL else "this result, as if never drawn"
     if clause.moment == r.BEFORE_ROLL:
@@ -234,7 +239,7 @@ def _clause(phrases: Phrases, clause: r.Clause, starts: r.Starts | None, again: 
     return Paragraph(f"{lead}:", " ".join([first + "." * (not first.endswith(".")), *map(english.sentence, rest)]))
 
 
-def _with_pronoun(phrases: Phrases, moment: Moment, clause: r.Clause) -> Phrases:
+def _with_pronoun(phrases: Phrases, moment: Moment, clause: c.Clause) -> Phrases:
     """When the trigger names just one thing, that thing is "it" from then on."""
     match names_in(_template(moment, clause.stage)):
         case [name] if (field := moment.field(name)) and field.type in phrases.pack.things:
@@ -244,14 +249,19 @@ def _with_pronoun(phrases: Phrases, moment: Moment, clause: r.Clause) -> Phrases
 
 def term_paragraph(phrases: Phrases, part: Definition | Action) -> Paragraph:
     """A titled part in full."""
-    part = settled(phrases.pack, part)
     names = {each.name: f"the {english.spaced(each.name)}" for each in part.parameters}
     phrases = replace(phrases, already_marked=phrases.lexicon.mark(part))
     inside = replace(phrases, bound=names)
     if isinstance(part, Action):
-        return Paragraph("", " ".join(map(english.sentence, Instructions(inside).sentences(part.body))))
-    template = part.says.text if part.says else default_wording(part)
+        return Paragraph(
+            "",
+            " ".join(
+                map(english.sentence, Instructions(inside).sentences(phrases.pack.meaning.actions[part.name].body))
+            ),
+        )
+    template = part.says.text if part.says else default_wording(phrases.pack, part)
     subject = replace(phrases, terms={}).says(
         part, template, {name: english.indefinite(words) for name, words in names.items()}
     )
-    return Paragraph("", english.sentence(f"{subject} {'if' if part.type == t.YES_NO else 'is'} {inside.cases(part)}"))
+    verb = "if" if phrases.pack.meaning.definitions[part.name].type == t.YES_NO else "is"
+    return Paragraph("", english.sentence(f"{subject} {verb} {inside.cases(part)}"))

@@ -260,4 +260,4 @@ def test_quiet_bookkeeping_is_not_read_out():
     facts = "fact tally: number, starts 0, quiet\nfact score: number, starts 0\nmoment goal\n"
     table = Companion(Journal(pack_of(f"{facts}rule r\n  on goal:\n    add 1 to tally\n    add 1 to score")))
     said = typing(table, "goal")
-    assert "score" in said and "tally" not in said and table.journal.state.values["tally"] == 1
+    assert "score" in said and "tally" not in said and table.journal.state.facts["tally"] == 1

@@ -20,7 +20,7 @@ def test_strict_mode_would_notice_one():
 def test_a_name_may_start_like_a_keyword(name):
     game = game_of(f"fact {name}: number, starts 1\nmoment m\nrule r\n  on m if {name} is 1: set {name} to 2")
     play(game, signal("m"))
-    assert game.state.values[name] == 2
+    assert game.state.facts[name] == 2
 
 
 def test_number_is_a_word_and_not_a_figure():

@@ -9,9 +9,9 @@ from rulecard.language.syntax.tree import Document
 from rulecard.model.diagnostics import Place
 from rulecard.model.examples import Example
 from rulecard.model.nodes import Node, walk
-from rulecard.model.pack import kind_of
 from rulecard.model.rules import Rule
 from rulecard.model.vocabulary import Declaration, Field, Moment, Ruling, Scale, Thing
+from rulecard.model.written_pack import kind_of
 
 RULES = ("row", "rule", "ability", "option")
 _AFTER = {

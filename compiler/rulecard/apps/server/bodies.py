@@ -6,8 +6,8 @@ from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
 from rulecard.engine.questions import Refusal
-from rulecard.engine.values import quote
 from rulecard.game.requests import entry_types, read_request
+from rulecard.game.values import quote
 from rulecard.model import limits
 from rulecard.model.diagnostics import listed
 

@@ -15,7 +15,6 @@ from rulecard.apps.server.bodies import Content, settings
 from rulecard.apps.server.openapi import documented
 from rulecard.apps.server.responses import respond, send_text
 from rulecard.engine.questions import Refusal, whole
-from rulecard.engine.values import unknown_name
 from rulecard.game import messages as protocol
 from rulecard.game.description import describe
 from rulecard.game.journal.entries import seen
@@ -23,6 +22,7 @@ from rulecard.game.journal.log import write_log
 from rulecard.game.requests import read_request
 from rulecard.game.store.campaign import Campaign, Receipt, SavedGame, game_name
 from rulecard.game.store.database import StoreError
+from rulecard.game.values import unknown_name
 from rulecard.model.pack import Pack
 from rulecard.version import __version__
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rulecard.model.behaviour import behaviour_of
+from rulecard.model.checked.statements import RollTable
 from rulecard.model.dice import Runs, possible
 from rulecard.model.nodes import walk
-from rulecard.model.pack import Pack, Printout, Show
+from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
-from rulecard.model.statements import RollTable, Span
+from rulecard.model.statements import Span
+from rulecard.model.written_pack import Printout, Show
 from rulecard.wording.book import Entry, Section, book_of
 
 
@@ -70,7 +71,7 @@ def _explained(name: str, entry: Entry) -> str:
 
 
 def _row(pack: Pack, rule: Rule, entry: Entry) -> OutgoingRow:
-    behaviour = behaviour_of(pack, rule)
+    behaviour = pack.meaning.behaviour(rule.name)
     at_once = ("draw", "start") if behaviour.starts.how == "at once" else ("draw",)
     always = [
         statement.table

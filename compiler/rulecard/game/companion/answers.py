@@ -6,10 +6,11 @@ from typing import Any
 
 from rulecard.engine.questions import Option, Question, Refusal, read_roll
 from rulecard.engine.run import Run
-from rulecard.engine.values import plain, words_for
 from rulecard.game.companion.squares import space_of, spaces_meant
 from rulecard.game.companion.typed import Misread, Reader, key_of, named, names_of
+from rulecard.game.labels import words_for
 from rulecard.game.typed_values import parse_number
+from rulecard.game.values import plain
 from rulecard.model import types as t
 from rulecard.model.dice import possible
 from rulecard.model.expressions import Dice

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
-from rulecard.engine.grid import parts_of
+from rulecard.engine.grid import boards_of, parts_of
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.run import Run
-from rulecard.engine.values import collection, words_for
+from rulecard.game.labels import words_for
 from rulecard.game.telling import Line
+from rulecard.game.values import collection
 from rulecard.model import types as t
 from rulecard.model.library import SPACES, space_name
 from rulecard.model.vocabulary import Thing
@@ -30,7 +31,7 @@ def board_for(run: Run) -> Board | None:
     """
     pack = run.pack
     try:
-        boards = run.program.boards(run) if pack.grid else None
+        boards = boards_of(run) if pack.grid else None
     except (Open, Refusal):  # their size waits on a fact
         return None
     if not boards:
@@ -81,13 +82,13 @@ def _things(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
     for fact in (each for each in pack.facts.values() if each.type == t.SPACE):
         kind = Subject(fact).noun.removeprefix("the ")
         shown = {"id": fact.name, "label": kind, "layer": "marker", "kind": kind, "sign": next(signs)}
-        if space := run.values.get(fact.name):
+        if space := run.facts.get(fact.name):
             yield str(space), shown | {"player": None, "side": None, "secret": False}
 
 
 def _value(run: Run, name: t.Value, thing: Thing, kind: str) -> t.Value:
     field = thing.field_of_type(kind)
-    return run.values.get(f"{name}.{field.name}") if field else None
+    return run.field(name, field.name) if field else None
 
 
 def _sorts(run: Run, thing: Thing) -> Thing | None:

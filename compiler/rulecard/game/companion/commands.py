@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from rulecard.engine.run import Run
-from rulecard.engine.values import options, words_for
 from rulecard.game.companion.typed import Misread, Reader, askable, key_of, named, wanted
+from rulecard.game.labels import words_for
+from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.diagnostics import closest
 from rulecard.model.expressions import Name

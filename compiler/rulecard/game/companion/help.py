@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from rulecard.engine.values import collection, described, options
 from rulecard.game.companion.commands import Command, Commands, word_for
 from rulecard.game.companion.typed import Misread, Reader, wanted
 from rulecard.game.telling import Line, fact_words
+from rulecard.game.values import collection, described, options
 from rulecard.model import types as t
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
@@ -85,10 +85,10 @@ def facts_shown(commands: Commands, words: Sequence[str]) -> Iterator[Line]:
     run, pack = commands.run, commands.run.pack
     if not words:
         for name in commands.facts:
-            known = run.values.get(name, "") not in ("", None, ())
-            if known and not run.hidden(run.values[name], run.player):
-                yield _row(name, fact_words(pack, name, run.values[name]))
-        if unknown := [name for name in pack.facts if name not in run.values]:
+            known = run.facts.get(name, "") not in ("", None, ())
+            if known and not run.hidden(run.facts[name], run.player):
+                yield _row(name, fact_words(pack, name, run.facts[name]))
+        if unknown := [name for name in pack.facts if name not in run.facts]:
             yield Line("note", f"Asked for when a rule needs them: {', '.join(unknown)}.")
         if lists := [f"`show {each.plural}`" for each in pack.things.values() if collection(run, each)]:
             yield Line("note", f"See also {english.series(lists)}.")
@@ -154,7 +154,7 @@ def completions(commands: Commands, words: Sequence[str]) -> dict[str, str]:
         if kind == "own" and not rest:
             return {
                 "roll": {key: table.title for key, table in pack.tables.items()},
-                "use": {key: title for key, title in live.items() if "use" in run.program.ready(key).handlers},
+                "use": {key: title for key, title in live.items() if "use" in pack.meaning.behaviour(key).triggers},
                 "why": live | {each.name: each.title for each in pack.rules.values()},
                 "show": dict.fromkeys([*pack.collections, *pack.members], ""),
                 "as": dict.fromkeys(pack.player_names, ""),

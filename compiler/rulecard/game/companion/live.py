@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from rulecard.engine.program import program_of
 from rulecard.engine.state import Copy, State
 from rulecard.game.companion.commands import word_for
-from rulecard.model.behaviour import Behaviour
-from rulecard.model.expressions import Expression, FieldOf, Name
+from rulecard.model.checked.expressions import Expression, Fact, FieldOf
+from rulecard.model.checked.rules import Clause
+from rulecard.model.checked.statements import Set
+from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, Clause
-from rulecard.model.statements import Set
+from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening
+from rulecard.wording.rules import happening, rule_text
 
 _ORDER = ("pending", "waiting", "active", "token")
 
@@ -32,15 +32,13 @@ def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
 
 
 def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
-    program = program_of(pack)
-    ready, phrases = program.ready(copy.rule), Phrases(pack)
-    behaviour, starts = ready.behaviour, ready.behaviour.starts
-    listens = program.moments.listens(copy)
-    token = listens and "use" in ready.handlers
+    behaviour, phrases = pack.meaning.behaviour(copy.rule), Phrases(pack)
+    starts, listens = behaviour.starts, behaviour.listens(copy.status)
+    token = listens and "use" in behaviour.triggers
     if listens:
         clauses = [each for each in behaviour.clauses if each.moment not in LIFECYCLE]
         triggers = dict.fromkeys(_trigger(phrases, each) for each in clauses)
-        spending = [_spending(ready.text)] if token else []
+        spending = [_spending(rule_text(pack, copy.rule))] if token else []
         waits = "; ".join([*spending, *triggers]) or "in force"
         cues = [cue for each in clauses for cue in _cues(pack, each)]
     elif starts.condition:
@@ -52,18 +50,18 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
     if copy.status == "active" and behaviour.lasts and behaviour.lasts.condition:
         cues += _facts(pack, behaviour.lasts.condition)
     if token:
-        cues.insert(0, f"use {ready.rule.ref.removeprefix(f'{next(iter(pack.tables))} ')}")
+        cues.insert(0, f"use {behaviour.rule.ref.removeprefix(f'{next(iter(pack.tables))} ')}")
     return {
         "name": copy.rule,
-        "ref": ready.rule.ref,
+        "ref": behaviour.rule.ref,
         "title": Lexicon(pack).rule(copy.rule),
         "status": "token" if token else copy.status,
         "count": 0,
         "waits": waits,
         "limit": _limit(phrases, behaviour, copy, state),
         "cues": list(dict.fromkeys(cues)),
-        "text": ready.text,
-        "enter": f"use {ready.rule.name}" if token else "",
+        "text": rule_text(pack, copy.rule),
+        "enter": f"use {behaviour.rule.name}" if token else "",
     }
 
 
@@ -91,16 +89,18 @@ def _cues(pack: Pack, clause: Clause) -> list[str]:
 
 def _facts(pack: Pack, condition: Expression) -> list[str]:
     """The facts that a condition reads, and the moments at which a standing rule sets a field that it reads."""
-    facts = [each.name for each in walk(condition) if isinstance(each, Name) and each.kind == "fact"]
-    fields = {each.field for each in walk(condition) if isinstance(each, FieldOf)}
-    fields |= {each.name for each in walk(condition) if isinstance(each, Name) and each.kind == "item_field"}
+    facts = [each.name for each in walk(condition) if isinstance(each, Fact)]
+    fields = {each.name for each in walk(condition) if isinstance(each, FieldOf)}
     moments = [
         cue
-        for handlers in program_of(pack).standing.values()
-        for handler in handlers
-        if handler.clause.moment
-        and any(isinstance(each, Set) and getattr(each.target, "field", "") in fields for each in handler.clause.body)
-        for cue in _cues(pack, handler.clause)
+        for name in pack.meaning.standing
+        for clause in pack.meaning.behaviour(name).clauses
+        if clause.moment
+        and any(
+            isinstance(each, Set) and isinstance(each.target, FieldOf) and each.target.name in fields
+            for each in clause.body
+        )
+        for cue in _cues(pack, clause)
     ]
     return facts + moments or ["set"]
 

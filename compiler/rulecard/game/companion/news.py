@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from rulecard.engine.program import program_of
 from rulecard.game.journal.entries import Told, recorded, seen
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.places import place_words
 from rulecard.game.telling import Line, effect_lines, request_words, result_lines
+from rulecard.wording.rules import rule_text
 
 
 @dataclass
@@ -45,7 +45,7 @@ class News:
             lines += self._fresh(seen(recorded(journal.so_far()), self.player))
             if question.kind == "hold" and question.name not in self.quoted:
                 self.quoted.add(question.name)
-                lines.append(Line("news", program_of(journal.pack).ready(question.name).text))
+                lines.append(Line("news", rule_text(journal.pack, question.name)))
         return lines
 
     def _request_at(self, number: int) -> str:
@@ -84,4 +84,4 @@ class News:
         return lines
 
     def _without_rule(self, told: Told) -> str:
-        return str(told["text"]).removesuffix(program_of(self.journal.pack).ready(told["rule"]).text).strip()
+        return str(told["text"]).removesuffix(rule_text(self.journal.pack, told["rule"])).strip()

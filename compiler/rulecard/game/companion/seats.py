@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from rulecard.engine.questions import Open, Question, Refusal
 from rulecard.engine.run import Frame, Run
-from rulecard.engine.values import collection
+from rulecard.game.values import collection
 
 
 def to_act(run: Run, question: Question | None) -> str:
     """Whom the open question is for, or else whose turn it is."""
     if question and question.player:
         return question.player
-    if run.pack.players and run.pack.players.turn:
+    if run.pack.players and (turn := run.pack.meaning.things[run.pack.players.name].turn):
         with suppress(Open, Refusal):
-            return str(run.program.expression(run.pack.players.turn)(Frame(run)) or "")
+            return str(run.program.expression(turn)(Frame(run)) or "")
     return ""
 
 

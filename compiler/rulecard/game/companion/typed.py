@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from rulecard.engine.questions import Option
 from rulecard.engine.run import Run
-from rulecard.engine.values import options, words_for
 from rulecard.game.companion.squares import is_own, nearest, space_of, spaces_meant
+from rulecard.game.labels import words_for
 from rulecard.game.typed_values import parse_number, parse_truth
+from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.diagnostics import closest, listed
 from rulecard.model.pack import Pack
@@ -119,7 +120,7 @@ class Reader:
         if len(spaces := nearest(self.run, spaces, self.last_space) if self.last_space else spaces) > 1:
             raise Misread(f"`{text}` could be {listed(spaces, 'or')}. Type its board too.")
         if len(values := [each for each in values if space_of(self.run, each) == spaces[0]]) > 1:
-            labels = [f"`{each}` ({words_for(self.run, each, str(self.run.values[str(each)]))})" for each in values]
+            labels = [f"`{each}` ({words_for(self.run, each, self.run.things[str(each)].kind)})" for each in values]
             raise Misread(f"`{text}` could be {listed(labels, 'or')}.")
         return values[0]
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rulecard.engine.program import program_of
 from rulecard.game.journal.entries import Told, dice_words
 from rulecard.game.telling import Line
 from rulecard.language.syntax.tokens import split_lines
+from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Clause, Rule
+from rulecard.model.rules import Rule
 from rulecard.model.uses import used_declarations
 from rulecard.wording.book import entry_of
 from rulecard.wording.lexicon import Lexicon
@@ -52,7 +52,7 @@ class Why:
         if told["dice"]:
             yield Line("plain", f"Dice: {dice_words(told['dice'])}")
         if rule and (clause := self._clause(rule, told["file"], told["line"])):
-            behaviour = replace(program_of(self.pack).ready(rule.name).behaviour, own_lines=(clause,))
+            behaviour = replace(self.pack.meaning.behaviour(rule.name), own_lines=(clause,))
             words = " ".join(str(each) for each in rule_paragraphs(Phrases(self.pack), behaviour) if each.lead)
             yield Line("plain", f"Clause of {rule.title}: {words}")
         yield from self._source(told["file"], told["line"])
@@ -64,9 +64,13 @@ class Why:
             return any(each.at[:2] == (file, line) for each in walk(*nodes))
 
         def actions(clause: Clause) -> list[Node]:
-            return [self.pack.actions[name] for kind, name in used_declarations(self.pack, clause) if kind == "action"]
+            return [
+                self.pack.meaning.actions[name]
+                for kind, name in used_declarations(self.pack, clause)
+                if kind == "action"
+            ]
 
-        clauses = program_of(self.pack).ready(rule.name).behaviour.clauses
+        clauses = self.pack.meaning.behaviour(rule.name).clauses
         found = [each for each in clauses if has_line(each)] or [each for each in clauses if has_line(*actions(each))]
         return found[0] if found else None
 
@@ -76,7 +80,7 @@ class Why:
             yield Line("note", f"{file}:{line}: {text}" if text else f"{file}:{line}")
 
     def _rulings(self, rule: Rule) -> Iterator[Line]:
-        shared = self.pack.tables[rule.table].lines if rule.table else ()
+        shared = (self.pack.tables[rule.table],) if rule.table else ()
         used = (each for node in (rule, *shared) for each in used_declarations(self.pack, node))
         for name in dict.fromkeys(name for kind, name in used if kind == "ruling"):
             ruling = self.pack.rulings[name]

@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from rulecard.engine.effects import Effect, seen_by
-from rulecard.engine.periods import periods_started_by
 from rulecard.engine.questions import Question, Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource, SeededDice
 from rulecard.engine.state import State
-from rulecard.engine.step import Asked, Done, step
+from rulecard.engine.step import Asked, Done
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
 from rulecard.game.game import Game, Reply
@@ -30,6 +29,7 @@ from rulecard.game.journal.pages import (
 from rulecard.game.journal.places import counted, place_in
 from rulecard.game.requests import LOOKING_OPS, Request, logged_request, read_request
 from rulecard.game.saved import carried_over
+from rulecard.game.stepping import step
 from rulecard.game.turns import Turn
 from rulecard.model.pack import Pack
 
@@ -192,7 +192,9 @@ class Journal:
     def _starts_afresh(self, rules: Rules, request: Request) -> bool:
         """Whether the request begins a new mission, or the like, and there are other rules for it to take."""
         pack = self.current.pack
-        started = periods_started_by(pack, str(request.get("moment")).lower()) if request["op"] == "signal" else []
+        started = (
+            pack.meaning.periods_started_by(str(request.get("moment")).lower()) if request["op"] == "signal" else []
+        )
         return pack.longest_period in started and not rules.same_as(self.current)
 
     def _undo(self, here: Position, game: Game, request: Request) -> Reply:
@@ -269,7 +271,7 @@ def _throw(game: Game, seed: int | None) -> list[int]:
 
 def _outcome(game: Game, turn: Turn) -> Entry:
     if isinstance(turn.outcome, Asked):
-        asked = turn.outcome.question.to_json()
+        asked = replies.question_json(turn.outcome.question)
         return {"question": {key: asked[key] for key in ("kind", "text", "for") if key in asked}}
     before, after = turn.before.periods, game.state.periods
     outcome = {

@@ -32,7 +32,7 @@ def place_in(pack: Pack, counts: Counts, state: State) -> dict[str, int]:
 
     A period that shares its name with a fact goes by that fact, which may count down as well as up.
     """
-    stated = {name: value for name in pack.periods if type(value := state.values.get(name)) is int}
+    stated = {name: value for name in pack.periods if type(value := state.facts.get(name)) is int}
     begun = {name: number for name in pack.periods if (number := counts.get(name, _first(pack, name)))}
     return begun | stated
 

@@ -1,40 +1,24 @@
 """Changes single lines and numbers of a rule, as `amend` asks."""
 
 from dataclasses import replace
-from typing import Any
 
-from rulecard.language.syntax.tree import Amend, ChangeLiteral, RemoveClause, RemoveRows
-from rulecard.model.diagnostics import Diagnostic, Mistake, listed, suggest
+from rulecard.language.syntax.tree import Amend, ChangeLiteral, RemoveClause
+from rulecard.model.diagnostics import Mistake, listed, suggest
 from rulecard.model.dice import notation
 from rulecard.model.expressions import Dice, Number
-from rulecard.model.nodes import N, Node, rewrite, rewrite_all, walk
-from rulecard.model.rules import Clause, Lasts, Prose, Remembers, Rule, RuleLine, Table, Under, WorksAs
-
-
-def without_overlay_lines(declaration: N, diagnostics: list[Diagnostic]) -> N:
-    """Outside `amend`, there is nothing for `change` and `remove` lines to act on."""
-
-    def drop(node: Node) -> Any:
-        if not isinstance(node, ChangeLiteral | RemoveClause | RemoveRows):
-            return node
-        hint = "Put it directly under `amend rule NAME` or `amend table NAME`."
-        diagnostics.append(Diagnostic("misplaced-line", "This line belongs in an amendment.", node.at, hint))
-        return ()
-
-    return rewrite(declaration, drop) if isinstance(declaration, Rule | Table) else declaration
+from rulecard.model.nodes import Node, rewrite_all, walk
+from rulecard.model.rules import Clause, Lasts, Prose, Remembers, Rule, RuleLine, Under, WorksAs
 
 
 def amended_rule(rule: Rule, amend: Amend) -> Rule:
     tags = rule.tags if amend.tags is None else amend.tags
-    return replace(
-        rule, title=amend.title or rule.title, tags=tags, lines=amended_lines(rule.lines, amend.lines, rule.name)
-    )
+    return replace(rule, title=amend.title or rule.title, tags=tags, lines=amended_lines(rule.lines, amend, rule.name))
 
 
-def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], name: str) -> tuple[RuleLine, ...]:
+def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, name: str) -> tuple[RuleLine, ...]:
     """Each new line takes the place of the old lines of its kind: a clause, of those on the same moment."""
     literals: dict[int, Number | Dice] = {}
-    for change in (each for each in changes if isinstance(each, ChangeLiteral)):
+    for change in (each for each in amend.edits if isinstance(each, ChangeLiteral)):
         old = _literal(lines, change, name)
         if id(old) in literals:
             message, first = f"`{_written(old)}` is changed twice.", (literals[id(old)].at, "the first")
@@ -43,19 +27,15 @@ def amended_lines(lines: tuple[RuleLine, ...], changes: tuple[RuleLine, ...], na
             raise Mistake("bad-change", "A rule can't last this many more periods.", change.new.at, "Write 0 or more.")
         literals[id(old)] = change.new
     lines = rewrite_all(lines, lambda node: _with_literal(node, literals))
-    new = tuple(each for each in changes if not isinstance(each, ChangeLiteral | RemoveClause))
-    if misplaced := [each for each in walk(*new) if isinstance(each, ChangeLiteral | RemoveClause)]:
-        raise Mistake(
-            "misplaced-line", "This line can't depend on a ruling.", misplaced[0].at, "Put it directly under `amend`."
-        )
+    removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
-    for removal in (each for each in changes if isinstance(each, RemoveClause)):
+    for removal in removals:
         if not any(_replaces(removal, clause) for clause in clauses):
             moments = dict.fromkeys(clause.moment for clause in clauses if clause.moment)
             hint = suggest(removal.moment, moments, _borrowed(lines)) or "Take this line out."
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
-    replacing = [each for each in walk(*changes) if isinstance(each, RuleLine)]
-    new = tuple(_in_old_stage(line, clauses) for line in new)
+    replacing = [*removals, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
+    new = tuple(_in_old_stage(line, clauses) for line in amend.lines)
     return (*rewrite_all(lines, lambda node: () if any(_replaces(each, node) for each in replacing) else node), *new)
 
 
@@ -64,7 +44,7 @@ def _borrowed(lines: tuple[RuleLine, ...]) -> str:
     return f"It works as `{twin}`, so write `amend rule {twin}`." if twin else ""
 
 
-def _replaces(new: RuleLine, old: Node) -> bool:
+def _replaces(new: RuleLine | RemoveClause, old: Node) -> bool:
     match new, old:
         case Clause() | RemoveClause(), Clause():
             assert isinstance(new, Clause | RemoveClause) and isinstance(old, Clause)

@@ -12,6 +12,7 @@ from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
+from rulecard.model.written_pack import WrittenPack
 
 Loader = Callable[[Parent, Unit], Unit]
 """Gives the pack that a unit extends, or raises `Mistake`. It is the only way that rule text reaches other files."""
@@ -37,7 +38,7 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
     return _check(checker, {document.file for document in unit.documents})
 
 
-def check_pack(pack: Pack) -> Checked:
+def check_pack(pack: WrittenPack) -> Checked:
     """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
     checked = _check(Checker(pack, [], set()), set())
     if checked.pack is None and not any(each.severity == "error" for each in checked.diagnostics):
@@ -68,7 +69,7 @@ def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None
 
 def _check(checker: Checker, own_files: set[str]) -> Checked:
     try:
-        pack = replace(checker.pack, declarations=check_declarations(checker))
+        pack = check_declarations(checker)
         if not checker.failed:
             checker.diagnostics += lint.warnings(pack, checker.used, own_files)
     except RecursionError:

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NoReturn, TypeVar
 
 from rulecard.model import types as t
+from rulecard.model.checked.declarations import Action, Definition
+from rulecard.model.checked.statements import Extent
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
-from rulecard.model.pack import Pack
+from rulecard.model.expressions import Expression
+from rulecard.model.nodes import N
 from rulecard.model.records import record
-from rulecard.model.vocabulary import Action, Definition, Field, Moment
+from rulecard.model.vocabulary import Field, Moment
+from rulecard.model.written_pack import WrittenPack
 
 T = TypeVar("T")
 
@@ -25,6 +30,7 @@ class Scope:
     memory: Mapping[str, Field] = field(default_factory=dict)
     rule: str = ""  # the name that the memory is kept under
     clause: str = ""  # the moment of the clause, built-in ones included; "action" inside an action
+    inside: Extent = "clause"  # what `stop` would leave
     no_dice: str = ""  # why dice can't be rolled here
 
     def with_local(self, name: str, kind: str) -> "Scope":
@@ -33,12 +39,13 @@ class Scope:
 
 @dataclass
 class Checker:
-    pack: Pack
+    pack: WrittenPack
     diagnostics: list[Diagnostic]
     doubtful: set[str]
     used: set[tuple[str, str]] = field(default_factory=set)
     parts: dict[tuple[str, str], Definition | Action | None] = field(default_factory=dict)  # None if it failed
     underway: list[tuple[str, str]] = field(default_factory=list)
+    respelt: dict[int, Expression] = field(default_factory=dict)  # as pack.json spells some nodes, by their id
     abandoned: bool = False
 
     @property
@@ -54,6 +61,11 @@ class Checker:
         except AlreadyReported:
             self.abandoned = True
         return otherwise
+
+    def each(self, check: Callable[[N], T], nodes: Iterable[N]) -> tuple[T, ...]:
+        """Check several nodes, leaving out those that have a mistake."""
+        checked = (self.attempt(partial(check, node), None) for node in nodes)
+        return tuple(each for each in checked if each is not None)
 
     def error(self, code: str, message: str, at: Place, hint: str, *also: tuple[Place, str]) -> None:
         self.diagnostics.append(Diagnostic(code, message, at, hint, also=also))

@@ -1,5 +1,7 @@
 """Sends each declaration to its check, after making sure that no name means two things."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from rulecard.language.check import vocabulary as words
@@ -10,26 +12,42 @@ from rulecard.language.check.rules import Rules
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model import vocabulary as v
+from rulecard.model.checked import declarations as d
 from rulecard.model.examples import Example, Script
-from rulecard.model.pack import Printout, kind_of
+from rulecard.model.nodes import own_fields, rewrite
+from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
+from rulecard.model.written_pack import Printout, kind_of
 
 
-def check_declarations(checker: Checker) -> tuple[v.Declaration, ...]:
-    if not _check_names(checker):
-        return ()
-    parts = Parts(checker)
+def check_declarations(checker: Checker) -> Pack:
+    """The pack is whole only if the checker has not failed."""
+    parts, written = Parts(checker), checker.pack.declarations if _check_names(checker) else ()
+    placed: dict[int, v.Declaration] = {}
+    checked: dict[int, Sequence[d.Declaration]] = {}
     # Named parts go first, so that their mistakes are not laid at the door of an inherited example.
-    order = sorted(checker.pack.declarations, key=lambda each: not isinstance(each, v.Definition | v.Action))
-    checked = {id(each): checker.attempt(partial(_check, parts, each), each) for each in order}
-    return tuple(checked[id(each)] for each in checker.pack.declarations)
+    for each in sorted(written, key=lambda each: not isinstance(each, v.Definition | v.Action)):
+        respelt = len(checker.respelt)
+        if isinstance(each, Table):
+            placed[id(each)], checked[id(each)] = Rules(checker, parts).table(each)
+        else:
+            found = checker.attempt(partial(_check, parts, each), None)
+            placed[id(each)], checked[id(each)] = each, [found] if found else []
+        if len(checker.respelt) > respelt or isinstance(each, v.Definition | v.Action):
+            placed[id(each)] = rewrite(placed[id(each)], lambda node: checker.respelt.get(id(node), node))
+    ordered = sorted(name for kind, name in checker.used if kind == "latest")
+    pack = Pack(
+        *(getattr(checker.pack, name) for name in own_fields(Pack)),
+        at=checker.pack.at,
+        checked=(*(found for each in written for found in checked[id(each)]), *map(d.OrderedField, ordered)),
+    )
+    return replace(pack, declarations=tuple(placed[id(each)] for each in written))
 
 
-def _check(parts: Parts, declaration: v.Declaration) -> v.Declaration:
+def _check(parts: Parts, declaration: v.Declaration) -> d.Declaration | None:
+    """None for a declaration that holds no expression."""
     checker = parts.checker
     match declaration:
-        case Table():
-            return Rules(checker, parts).table(declaration)
         case Rule():
             return Rules(checker, parts).rule(declaration)
         case v.Definition() | v.Action():
@@ -60,7 +78,7 @@ def _check(parts: Parts, declaration: v.Declaration) -> v.Declaration:
             words.check_terms(declaration)
         case Printout():
             words.check_printout(checker, declaration)
-    return declaration
+    return None
 
 
 def _check_names(checker: Checker) -> bool:
@@ -99,5 +117,5 @@ def _names(declaration: v.Declaration) -> list[tuple[str, str]]:
     if isinstance(declaration, v.Thing):
         return [("type", name), ("value", declaration.plural)]
     if kind in ("scale", "example"):
-        return [("type", name)] * (kind == "scale")
+        return [("type", name)] if kind == "scale" else []
     return [("value" if kind in ("fact", "ruling", "rule", "member", "table") else kind, name)]

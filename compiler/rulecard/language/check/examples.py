@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
 from rulecard.language.check.context import AlreadyReported, Scope
 from rulecard.language.check.parts import Parts
 from rulecard.model import examples as x
 from rulecard.model import limits
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Expression, Name, Text
 from rulecard.model.statements import Perform, Set
@@ -15,13 +18,14 @@ from rulecard.model.statements import Perform, Set
 _NO_DICE = Scope(no_dice="An example gives every roll, with `answering`.")
 
 
-def check_example(parts: Parts, example: x.Example) -> x.Example:
+def check_example(parts: Parts, example: x.Example) -> d.Example:
     checker = parts.checker
     before, abandoned = len(checker.diagnostics), checker.abandoned
     latest, steps = checker.attempt(partial(_check_after, parts, example), None), []
     for step in example.steps:
         moment = checker.pack.moments.get(latest.name) if latest and latest.verb == "signal" else None
-        steps.append(checker.attempt(partial(_step, parts, step, replace(_NO_DICE, moment=moment)), step))
+        if checked := checker.attempt(partial(_step, parts, step, replace(_NO_DICE, moment=moment)), None):
+            steps.append(checked)
         latest = step if isinstance(step, x.Request) else latest
     # An overlay may take away what an inherited example names. That is no fault of the overlay.
     if example.inherited and checker.diagnostics[before:]:
@@ -30,17 +34,18 @@ def check_example(parts: Parts, example: x.Example) -> x.Example:
             reason = "It names something that an overlay has removed."
         del checker.diagnostics[before:]
         checker.abandoned = abandoned
-        return replace(example, unfit=reason)
-    return replace(example, steps=tuple(steps))
+        return d.Example(example.name, (), reason, at=example.at)
+    return d.Example(example.name, tuple(steps), at=example.at)
 
 
-def check_script(parts: Parts, script: x.Script) -> x.Script:
+def check_script(parts: Parts, script: x.Script) -> d.Script:
     policy = Scope(no_dice="A policy decides without dice.")
-    return replace(
-        script,
+    return d.Script(
+        script.name,
         body=parts.statements.block(script.body, Scope(clause="script")),
         hold_if=parts.typer.condition(script.hold_if, policy.with_local("this", t.RULE)),
         prefers=tuple(parts.typer.infer(each, policy) for each in script.prefers),
+        at=script.at,
     )
 
 
@@ -61,7 +66,7 @@ def _check_after(parts: Parts, example: x.Example) -> x.Request | None:
     raise Mistake("circular-definition", "This example comes after itself.", example.at, "Take out one `after`.")
 
 
-def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
+def _step(parts: Parts, step: x.Step, scope: Scope) -> d.Step:
     checker, pack = parts.checker, parts.checker.pack
     match step:
         case x.Choose():
@@ -82,21 +87,23 @@ def _step(parts: Parts, step: x.Step, scope: Scope) -> x.Step:
                 raise Mistake(
                     "misplaced-line", "`given` sets a fact or names an action.", step.at, "Write `given … is …`."
                 )
-            return replace(
-                step,
-                statement=parts.statements.statement(step.statement, Scope()),
-                answers=_answers(parts, step.answers),
-            )
+            statement = parts.statements.statement(step.statement, Scope())
+            return d.Given(statement, _answers(parts, step.answers), at=step.at)
         case x.Request():
             return _request(parts, step)
         case x.Expect():
-            return replace(step, condition=parts.typer.expect(step.condition, scope, t.YES_NO))
-        case x.ExpectRefused(rule) if rule:
-            checker.find("rule", rule, pack.rules, step.at, "Name the rule that refuses.")
+            return d.Expect(parts.typer.expect(step.condition, scope, t.YES_NO), at=step.at)
+        case x.ExpectRefused(rule):
+            if rule:
+                checker.find("rule", rule, pack.rules, step.at, "Name the rule that refuses.")
+        case x.ExpectTold():
+            pass
+        case _:
+            assert_never(step)
     return step
 
 
-def _request(parts: Parts, step: x.Request) -> x.Request:
+def _request(parts: Parts, step: x.Request) -> d.Request:
     checker, pack = parts.checker, parts.checker.pack
     if step.player:
         players = dict.fromkeys(pack.player_names)
@@ -110,18 +117,19 @@ def _request(parts: Parts, step: x.Request) -> x.Request:
         else:
             checker.find("rule", step.name, pack.rules, step.at, "Name a row that has a clause `on use`.")
         arguments = parts.typer.arguments(step.arguments, {}, [], Scope(), step.name, step.at)
-    return replace(step, arguments=arguments, answers=_answers(parts, step.answers))
+    return d.Request(step.verb, step.name, arguments, step.player, _answers(parts, step.answers), at=step.at)
 
 
-def _answers(parts: Parts, answers: tuple[Expression, ...]) -> tuple[Expression, ...]:
+def _answers(parts: Parts, answers: tuple[Expression, ...]) -> tuple[e.Expression, ...]:
     """The question decides what an answer means, so a name that is nothing else stands for itself."""
 
-    def typed(answer: Expression) -> Expression:
+    def typed(answer: Expression) -> e.Expression:
         try:
             return parts.typer.infer(answer, _NO_DICE)
         except (Mistake, AlreadyReported):
             if isinstance(answer, Name):
-                return Text(answer.name, type=t.TEXT, at=answer.at)
+                parts.checker.respelt[id(answer)] = Text(answer.name, at=answer.at)
+                return e.Constant(answer.name, type=t.TEXT, at=answer.at)
             raise
 
     return tuple(map(typed, answers))

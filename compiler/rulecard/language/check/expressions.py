@@ -2,137 +2,144 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import assert_never, get_args
 
 from rulecard.language.check.context import READING, AlreadyReported, Checker, Scope, fits
-from rulecard.language.check.names import field_types, resolve
-from rulecard.model import expressions as e
+from rulecard.language.check.names import as_space, field_of, field_types, resolve
+from rulecard.model import expressions as w
 from rulecard.model import limits
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
 from rulecard.model.diagnostics import Mistake, Place, listed
-from rulecard.model.library import FUNCTIONS, read_space
+from rulecard.model.library import FUNCTIONS, read_space, space_name
 from rulecard.model.nodes import walk
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition
 
-_COMPARISONS = ("<", "<=", ">", ">=")
+_STATUS_TESTS: tuple[e.StatusTest, ...] = get_args(e.StatusTest)
 
 
 @record
 class Typer:
-    checker: Checker
-    definition: Callable[[str, Place], Definition]  # checks a named value the first time that it is needed
+    """Makes a checked expression of a written one."""
 
-    def expect(self, node: e.Expression, scope: Scope, wanted: str) -> e.Expression:
+    checker: Checker
+    definition: Callable[[str, Place], d.Definition]  # checks a named value the first time that it is needed
+
+    def expect(self, node: w.Expression, scope: Scope, wanted: str) -> e.Expression:
         if not self.checker.known_type(wanted) and not wanted.startswith(READING) and not wanted.endswith(t.NOTHING):
             raise AlreadyReported
         typed = self.infer(node, scope, wanted)
         if not fits(typed.type, wanted):
-            raise self.wrong_type(typed, self.checker.described(wanted), self._hint(typed, wanted))
+            raise self.wrong_type(
+                node, typed.type, self.checker.described(wanted), self._hint(node, typed.type, wanted)
+            )
         return typed
 
-    def condition(self, node: e.Expression | None, scope: Scope) -> e.Expression | None:
+    def condition(self, node: w.Expression | None, scope: Scope) -> e.Expression | None:
         return self.expect(node, scope, t.YES_NO) if node else None
 
-    def wrong_type(self, found: e.Expression, wanted: str, hint: str) -> Mistake:
-        subject = f"`{found.name}`" if isinstance(found, e.Name) else "This"
-        message = f"{subject} is {self.checker.described(found.type)}, but {wanted} is needed here."
-        return Mistake("wrong-type", message, found.at, hint)
+    def wrong_type(self, node: w.Expression, found: str, wanted: str, hint: str) -> Mistake:
+        subject = f"`{node.name}`" if isinstance(node, w.Name) else "This"
+        message = f"{subject} is {self.checker.described(found)}, but {wanted} is needed here."
+        return Mistake("wrong-type", message, node.at, hint)
 
-    def _hint(self, found: e.Expression, wanted: str) -> str:
-        if isinstance(found, e.Text) and wanted != t.TEXT:
+    def _hint(self, node: w.Expression, found: str, wanted: str) -> str:
+        if isinstance(node, w.Text) and wanted != t.TEXT:
             return "Leave out the quotes."
-        if wanted == t.YES_NO and isinstance(found, e.Number):
+        if wanted == t.YES_NO and isinstance(node, w.Number):
             return "Write `yes` or `no`."
         if wanted == t.YES_NO:
             return "Compare it with something, using `is`, `>` or `<`."
-        if t.element_of(found.type) and t.is_number(wanted):
+        if t.element_of(found) and t.is_number(wanted):
             return "To count them, write `number of …`."
         return f"Write {self.checker.described(wanted)} instead."
 
-    def infer(self, node: e.Expression, scope: Scope, wanted: str = "") -> e.Expression:
+    def infer(self, node: w.Expression, scope: Scope, wanted: str = "") -> e.Expression:
         """`wanted` settles names and quoted spaces that could be read in several ways."""
+        at = node.at
         match node:
-            case e.Number():
-                return replace(node, type=t.MODIFIER if wanted == t.MODIFIER else t.NUMBER)
-            case e.Truth():
-                return replace(node, type=t.YES_NO)
-            case e.Nothing():
-                return replace(node, type=t.NOTHING)
-            case e.Text():
+            case w.Number():
+                return e.Constant(node.value, type=t.MODIFIER if wanted == t.MODIFIER else t.NUMBER, at=at)
+            case w.Truth():
+                return e.Constant(node.value, type=t.YES_NO, at=at)
+            case w.Nothing():
+                return e.Constant(None, type=t.NOTHING, at=at)
+            case w.Text():
                 return self._text(node, wanted)
-            case e.Dice():
+            case w.Dice():
                 return _dice(node, scope)
-            case e.Name():
-                return self._name(node, scope, wanted)
-            case e.ListOf():
+            case w.Name():
+                return resolve(self.checker, node, scope, wanted) or self._call(w.Call(node.name, at=at), scope)
+            case w.ListOf():
                 return self._list(node, scope, t.element_of(wanted))
-            case e.FieldOf():
+            case w.FieldOf():
                 return self._field_of(node, scope)
-            case e.Call():
+            case w.Call():
                 return self._call(node, scope)
-            case e.Unary():
+            case w.Unary():
                 return self._unary(node, scope)
-            case e.Binary():
+            case w.Binary():
                 return self._binary(node, scope, wanted)
-            case e.Group():
+            case w.Group():
                 return self.group(node, scope)[0]
-            case e.Search():
-                return replace(node, group=self.group(node.group, scope)[0], type=t.YES_NO)
-        assert isinstance(node, e.Among)
-        group, inside = self.group(e.Group(node.source, at=node.at), scope)
-        value = self.expect(node.value, inside, t.NUMBER)
-        return replace(node, value=value, source=group.source, variable=group.variable, type=t.NUMBER)
+            case w.Search():
+                exists = e.Exists(self.group(node.group, scope)[0], type=t.YES_NO, at=at)
+                return _negated(exists) if node.quantifier == "no" else exists
+            case w.Among():
+                group, inside = self.group(w.Group(node.source, at=at), scope)
+                value = self.expect(node.value, inside, t.NUMBER)
+                return e.Among(node.extreme, value, group.source, group.variable, type=t.NUMBER, at=at)
+            case _:
+                assert_never(node)
 
-    def group(self, node: e.Group, scope: Scope) -> tuple[e.Group, Scope]:
-        """The typed group, and the scope in which its item is in view."""
-        source = self.a_list(self._plural(node.source, scope) if not node.name else node.source, scope)
+    def group(self, node: w.Group, scope: Scope) -> tuple[e.Group, Scope]:
+        """The checked group, and the scope in which its item is in view."""
+        written = node.source if node.name else self._plural(node.source, scope)
+        if written is not node.source:
+            self.checker.respelt[id(node.source)] = written
+        source = self.a_list(written, scope)
         element = t.element_of(source.type)
         variable = node.name or f"it {len(scope.items)}"
-        inside = (
-            scope.with_local(variable, element)
-            if node.name
-            else replace(scope, items=(*scope.items, (variable, element)))
-        )
-        return replace(
-            node, source=source, where=self.condition(node.where, inside), variable=variable, type=source.type
-        ), inside
+        if node.name:
+            inside = scope.with_local(variable, element)
+        else:
+            inside = replace(scope, items=(*scope.items, (variable, element)))
+        where = self.condition(node.where, inside)
+        return e.Group(source, variable, node.name, where, type=source.type, at=node.at), inside
 
-    def _plural(self, node: e.Expression, scope: Scope) -> e.Expression:
+    def _plural(self, node: w.Expression, scope: Scope) -> w.Expression:
         """`1 fighter` and `each gun` name a list by its singular."""
-        if isinstance(node, e.Name):
+        if isinstance(node, w.Name):
             if thing := self.checker.pack.things.get(node.name):
                 return replace(node, name=thing.plural)
             plural = replace(node, name=node.name + "s")
             try:
-                if t.element_of(resolve(self.checker, plural, scope, "").type):
+                if (found := resolve(self.checker, plural, scope, "")) and t.element_of(found.type):
                     return plural
             except (Mistake, AlreadyReported):
                 pass
         return node
 
-    def a_list(self, node: e.Expression, scope: Scope, wanted: str = "") -> e.Expression:
+    def a_list(self, node: w.Expression, scope: Scope, wanted: str = "") -> e.Expression:
         typed = self.infer(node, scope, wanted)
         if not t.element_of(typed.type):
-            raise self.wrong_type(typed, "a list", "Name a list or a kind of thing, or write one out as `[a, b]`.")
+            hint = "Name a list or a kind of thing, or write one out as `[a, b]`."
+            raise self.wrong_type(node, typed.type, "a list", hint)
         return typed
 
-    def _text(self, node: e.Text, wanted: str) -> e.Text:
+    def _text(self, node: w.Text, wanted: str) -> e.Constant:
         grid = self.checker.pack.grid
         if wanted != t.SPACE or not grid:
-            return replace(node, type=t.TEXT)
+            return e.Constant(node.value, type=t.TEXT, at=node.at)
         board, column, row = read_space(node.value) or (0, 0, 0)
         if not (1 <= board <= limits.BOARDS and 1 <= column <= grid.columns and 1 <= row <= grid.rows):
             hint = 'A space is its board, column and row, as in "1-C4".'
             raise Mistake("wrong-type", f'"{node.value}" is not a space on these boards.', node.at, hint)
-        return replace(node, type=t.SPACE)
+        return e.Constant(space_name(board, column, row), type=t.SPACE, at=node.at)
 
-    def _name(self, node: e.Name, scope: Scope, wanted: str) -> e.Name:
-        name = resolve(self.checker, node, scope, wanted)
-        if name.kind != "definition":
-            return name
-        return replace(name, type=self._call(e.Call(node.name, at=node.at), scope).type)
-
-    def _list(self, node: e.ListOf, scope: Scope, element: str) -> e.ListOf:
+    def _list(self, node: w.ListOf, scope: Scope, element: str) -> e.ListOf:
         items = []
         for item in node.items:
             items.append(
@@ -141,81 +148,75 @@ class Typer:
             element = items[-1].type if element in ("", t.NOTHING) else element
         if t.element_of(element):
             raise Mistake("wrong-type", "A list can't hold lists.", node.at, "Join them with `+` instead.")
-        return replace(node, items=tuple(items), type=t.list_of(element or t.NOTHING))
+        return e.ListOf(tuple(items), type=t.list_of(element or t.NOTHING), at=node.at)
 
-    def _field_of(self, node: e.FieldOf, scope: Scope) -> e.FieldOf:
+    def _field_of(self, node: w.FieldOf, scope: Scope) -> e.Expression:
         owner = self.infer(node.owner, scope)
         fields = field_types(self.checker, owner.type)
         if not fields:
             hint = "For a list, write `for each … in …:` and use the field inside." if t.element_of(owner.type) else ""
-            raise self.wrong_type(owner, f"a thing that has a `{node.field}`", hint or "Name one thing after `of`.")
+            wanted = f"a thing that has a `{node.field}`"
+            raise self.wrong_type(node.owner, owner.type, wanted, hint or "Name one thing after `of`.")
         if node.field not in fields:
             self.checker.unknown(f"A {owner.type} has no `{node.field}`.", node.field, fields, node.at)
         if not self.checker.known_type(fields[node.field]):
             raise AlreadyReported
-        return replace(node, owner=owner, type=fields[node.field])
+        return field_of(self.checker, owner, node.field, node.at)
 
-    def _call(self, node: e.Call, scope: Scope) -> e.Call:
-        pack = self.checker.pack
-        if node.name in pack.definitions:
-            definition = self.definition(node.name, node.at)
-            self.usable_here(definition, scope, node.at)
-            parameters = {each.name: each.type for each in definition.parameters}
-            arguments = self.arguments(node.arguments, parameters, list(parameters), scope, node.name, node.at)
-            return replace(node, arguments=arguments, kind="definition", type=definition.type)
-        if thing := pack.things.get(node.name):
+    def _call(self, node: w.Call, scope: Scope) -> e.Expression:
+        pack, name, at = self.checker.pack, node.name, node.at
+        if written := pack.definitions.get(name):
+            definition = self.definition(name, at)
+            self.usable_here(written, definition, scope, at)
+            parameters = {each.name: each.type for each in written.parameters}
+            arguments = self.arguments(node.arguments, parameters, list(parameters), scope, name, at)
+            return e.NamedValue(name, arguments, type=definition.type, at=at)
+        if thing := pack.things.get(name):
             if scope.no_dice:
-                raise Mistake("misplaced-dice", f"A new {thing.name} can't be made here.", node.at, scope.no_dice)
+                raise Mistake("misplaced-dice", f"A new {thing.name} can't be made here.", at, scope.no_dice)
             self.checker.used.add(("thing", thing.plural))
             parameters = {each.name: each.type for each in thing.fields}
-            arguments = self.arguments(node.arguments, parameters, [], scope, node.name, node.at)
-            return replace(node, arguments=arguments, kind="new_thing", type=thing.name)
+            return e.NewThing(self.arguments(node.arguments, parameters, [], scope, name, at), type=name, at=at)
         functions = {name: each for name, each in FUNCTIONS.items() if pack.grid or not each.needs_grid}
-        if node.name not in functions:
-            hint = (
-                "It needs a `grid` in the pack."
-                if node.name in FUNCTIONS
-                else "Declare it with `value` or `condition`."
-            )
+        if name not in functions:
+            hint = "It needs a `grid` in the pack." if name in FUNCTIONS else "Declare it with `value` or `condition`."
             known = [*pack.definitions, *functions, *pack.things]
-            self.checker.unknown(f"There is no value or condition `{node.name}`.", node.name, known, node.at, hint)
-        function = functions[node.name]
-        arguments = self.arguments(
-            node.arguments, function.parameters, list(function.parameters), scope, node.name, node.at
-        )
-        return replace(node, arguments=arguments, kind="library", type=function.type)
+            self.checker.unknown(f"There is no value or condition `{name}`.", name, known, at, hint)
+        function = functions[name]
+        arguments = self.arguments(node.arguments, function.parameters, list(function.parameters), scope, name, at)
+        return e.Function(name, arguments, type=function.type, at=at)
 
-    def usable_here(self, part: Definition | Action, scope: Scope, at: Place) -> None:
+    def usable_here(self, part: Definition | Action, checked: d.Definition | d.Action, scope: Scope, at: Place) -> None:
         if part.during and part.during not in (scope.rule, scope.moment and scope.moment.name):
             message = f"`{part.name}` can only be used during `{part.during}`."
             raise Mistake(
                 "misplaced-line", message, at, f"Use it in a clause of `{part.during}`.", (part.at, "declared here")
             )
-        if scope.no_dice and self._is_chancy(part, set()):
+        if scope.no_dice and self._rolls_dice(checked, set()):
             raise Mistake("misplaced-dice", f"`{part.name}` rolls dice, which can't be done here.", at, scope.no_dice)
 
-    def _is_chancy(self, part: Definition | Action, seen: set[str]) -> bool:
+    def _rolls_dice(self, part: d.Definition | d.Action, seen: set[str]) -> bool:
         for node in walk(part):
-            if isinstance(node, e.Dice) or (isinstance(node, e.Call) and node.kind == "new_thing"):
+            if isinstance(node, e.Throw | e.NewThing):
                 return True
-            if isinstance(node, e.Call | e.Name) and node.kind == "definition" and node.name not in seen:
+            if isinstance(node, e.NamedValue) and node.name not in seen:
                 seen.add(node.name)
-                if self._is_chancy(self.definition(node.name, node.at), seen):
+                if self._rolls_dice(self.definition(node.name, node.at), seen):
                     return True
         return False
 
     def arguments(
         self,
-        given: Sequence[e.Argument],
+        given: Sequence[w.Argument],
         parameters: Mapping[str, str],
         required: Sequence[str],
         scope: Scope,
         name: str,
         at: Place,
-    ) -> tuple[e.Argument, ...]:
+    ) -> tuple[e.Binding, ...]:
         """Match values to parameters, by label or else in order."""
         takes = f"`{name}` takes {listed(f'`{each}`' for each in parameters) or 'no values'}."
-        matched: dict[str, e.Argument] = {}
+        matched: dict[str, e.Binding] = {}
         for argument in given:
             parameter = argument.label or next((each for each in parameters if each not in matched), "")
             if argument.label and parameter not in parameters:
@@ -223,96 +224,123 @@ class Typer:
             if not parameter or parameter in matched:
                 raise Mistake("wrong-arguments", "This is one value too many.", argument.at, takes)
             value = self._argument(argument.value, scope, parameters[parameter])
-            matched[parameter] = replace(
-                argument, value=value, parameter=parameter, wants_space=parameters[parameter] == t.SPACE
-            )
+            matched[parameter] = e.Binding(parameter, value, at=argument.at)
         if missing := [each for each in required if each not in matched]:
             raise Mistake(
                 "wrong-arguments", f"`{name}` needs a value for `{missing[0]}`.", at, f"{takes} Give them in brackets."
             )
         return tuple(matched.values())
 
-    def _argument(self, node: e.Expression, scope: Scope, wanted: str) -> e.Expression:
-        """A thing that stands on the grid may be given where its space is wanted."""
-        if wanted == t.SPACE and self.checker.space_field((typed := self.infer(node, scope, wanted)).type):
-            return typed
-        return typed if wanted == t.SPACE and typed.type == t.SPACE else self.expect(node, scope, wanted)
+    def _argument(self, node: w.Expression, scope: Scope, wanted: str) -> e.Expression:
+        if wanted == t.SPACE and (space := as_space(self.checker, self.infer(node, scope, wanted))).type == t.SPACE:
+            return space
+        return self.expect(node, scope, wanted)
 
-    def _unary(self, node: e.Unary, scope: Scope) -> e.Unary:
-        if node.operator in ("number of", "first of"):
-            items = self.a_list(node.operand, scope)
-            return replace(
-                node, operand=items, type=t.NUMBER if node.operator == "number of" else t.element_of(items.type)
-            )
-        kind = t.YES_NO if node.operator == "not" else t.NUMBER
-        return replace(node, operand=self.expect(node.operand, scope, kind), type=kind)
+    def _unary(self, node: w.Unary, scope: Scope) -> e.Expression:
+        at = node.at
+        match node.operator:
+            case "number of":
+                return e.Count(self.a_list(node.operand, scope), type=t.NUMBER, at=at)
+            case "first of":
+                items = self.a_list(node.operand, scope)
+                return e.First(items, type=t.element_of(items.type), at=at)
+            case "not":
+                return e.Not(self.expect(node.operand, scope, t.YES_NO), type=t.YES_NO, at=at)
+            case "-":
+                return e.Negative(self.expect(node.operand, scope, t.NUMBER), type=t.NUMBER, at=at)
+            case "half of":
+                return e.Half(self.expect(node.operand, scope, t.NUMBER), type=t.NUMBER, at=at)
+            case _:
+                assert_never(node.operator)
 
-    def _binary(self, node: e.Binary, scope: Scope, wanted: str) -> e.Binary:
-        operator, kind = node.operator, t.YES_NO
-        if operator in ("and", "or"):
+    def _binary(self, node: w.Binary, scope: Scope, wanted: str) -> e.Expression:
+        operator, at = node.operator, node.at
+        if operator == "and" or operator == "or":
             left, right = self.expect(node.left, scope, t.YES_NO), self.expect(node.right, scope, t.YES_NO)
-            return replace(node, left=left, right=right, type=kind)
+            return e.Logic(operator, left, right, type=t.YES_NO, at=at)
         left = self.infer(node.left, scope, wanted if t.element_of(wanted) else "")
-        if operator in ("is", "is not"):
-            right = self._test(left, node.right, scope) or self._comparable(left, node.right, scope)
-        elif operator in ("is in", "is not in"):
-            right = self.a_list(node.right, scope, t.list_of(left.type) if left.type != t.ABILITY else "")
-            if not fits(t.list_of(left.type), right.type) and not fits(right.type, t.list_of(left.type)):
-                raise self.wrong_type(
-                    right, self.checker.described(t.list_of(left.type)), "Look for it among its own kind."
-                )
-        elif operator == "has":
-            if t.list_of(t.ABILITY) not in field_types(self.checker, left.type).values():
-                raise self.wrong_type(
-                    left, "a thing that bears abilities", "Give it a field `abilities: list of ability`."
-                )
-            right = self.expect(node.right, scope, t.ABILITY)
-        elif operator in _COMPARISONS:
-            scale = self.checker.pack.scales.get(left.type)
-            if not t.is_number(left.type) and not (scale and scale.ordered):
-                raise self.wrong_type(left, "a number or an ordered scale", "Compare it with `is` or `is not`.")
-            right = self.expect(node.right, scope, left.type)
-        elif operator == "+" and t.element_of(left.type):
-            right = self.a_list(node.right, scope, left.type)
-            kind = left.type if fits(right.type, left.type) else right.type
-            if not fits(left.type, kind):
-                raise self.wrong_type(right, self.checker.described(left.type), "Join only lists of one kind.")
-        else:
-            if not t.is_number(left.type):
-                raise self.wrong_type(
-                    left, "a number", "To step along a scale, write `raise … by 1` or `lower … by 1`."
-                )
-            right, kind = self.expect(node.right, scope, t.NUMBER), t.NUMBER
-            if operator.startswith("/") and right == e.Number(0):
-                raise Mistake("bad-dice", "Nothing can be divided by zero.", right.at, "Divide by another number.")
-        return replace(node, left=left, right=right, type=kind)
+        match operator:
+            case "is" | "is not":
+                if test := self._test(left, node.right, scope, at):
+                    return _negated(test) if operator == "is not" else test
+                return e.Comparison(operator, left, self._comparable(left, node.right, scope), type=t.YES_NO, at=at)
+            case "is in" | "is not in":
+                found = e.IsIn(left, self._list_for(left, node.right, scope), type=t.YES_NO, at=at)
+                return _negated(found) if operator == "is not in" else found
+            case "has":
+                return self._has(left, node, scope)
+            case "<" | "<=" | ">" | ">=":
+                scale = self.checker.pack.scales.get(left.type)
+                if not t.is_number(left.type) and not (scale and scale.ordered):
+                    hint = "Compare it with `is` or `is not`."
+                    raise self.wrong_type(node.left, left.type, "a number or an ordered scale", hint)
+                return e.Comparison(operator, left, self.expect(node.right, scope, left.type), type=t.YES_NO, at=at)
+            case "+" if t.element_of(left.type):
+                return self._joined(left, node, scope)
+            case "+" | "-" | "*" | "/" | "/ up":
+                if not t.is_number(left.type):
+                    hint = "To step along a scale, write `raise … by 1` or `lower … by 1`."
+                    raise self.wrong_type(node.left, left.type, "a number", hint)
+                right = self.expect(node.right, scope, t.NUMBER)
+                if operator.startswith("/") and e.is_number(right, 0):
+                    raise Mistake("bad-dice", "Nothing can be divided by zero.", right.at, "Divide by another number.")
+                return e.Arithmetic(operator, left, right, type=t.NUMBER, at=at)
+            case _:
+                assert_never(operator)
 
-    def _comparable(self, left: e.Expression, node: e.Expression, scope: Scope) -> e.Expression:
+    def _list_for(self, item: e.Expression, node: w.Expression, scope: Scope) -> e.Expression:
+        kind = t.list_of(item.type)
+        items = self.a_list(node, scope, kind if item.type != t.ABILITY else "")
+        if not fits(kind, items.type) and not fits(items.type, kind):
+            raise self.wrong_type(node, items.type, self.checker.described(kind), "Look for it among its own kind.")
+        return items
+
+    def _has(self, owner: e.Expression, node: w.Binary, scope: Scope) -> e.Has:
+        thing = self.checker.pack.things.get(owner.type)
+        if not thing or not (field := thing.field_of_type(t.list_of(t.ABILITY))):
+            hint = "Give it a field `abilities: list of ability`."
+            raise self.wrong_type(node.left, owner.type, "a thing that bears abilities", hint)
+        abilities = e.FieldOf(field.name, owner, type=field.type, at=node.at)
+        return e.Has(abilities, self.expect(node.right, scope, t.ABILITY), type=t.YES_NO, at=node.at)
+
+    def _joined(self, left: e.Expression, node: w.Binary, scope: Scope) -> e.Joined:
+        right = self.a_list(node.right, scope, left.type)
+        kind = left.type if fits(right.type, left.type) else right.type
+        if not fits(left.type, kind):
+            wanted = self.checker.described(left.type)
+            raise self.wrong_type(node.right, right.type, wanted, "Join only lists of one kind.")
+        return e.Joined(left, right, type=kind, at=node.at)
+
+    def _comparable(self, left: e.Expression, node: w.Expression, scope: Scope) -> e.Expression:
         right = self.infer(node, scope, left.type)
         if not fits(right.type, left.type) and not fits(left.type, right.type):
-            raise self.wrong_type(right, self.checker.described(left.type), self._hint(right, left.type))
+            hint = self._hint(node, right.type, left.type)
+            raise self.wrong_type(node, right.type, self.checker.described(left.type), hint)
         return right
 
-    def _test(self, left: e.Expression, right: e.Expression, scope: Scope) -> e.Name | None:
-        tests = e.PARITY_TESTS if t.is_number(left.type) else e.STATUS_TESTS if left.type == t.RULE else ()
-        if not isinstance(right, e.Name) or right.name in scope.locals:
+    def _test(self, left: e.Expression, right: w.Expression, scope: Scope, at: Place) -> e.Parity | e.Status | None:
+        """The test that a name after `is` stands for, if it is one."""
+        if not isinstance(right, w.Name) or right.name in scope.locals:
             return None
-        if right.name in tests:
-            return replace(right, kind="test", type=left.type)
-        if (
-            left.type == t.RULE
-            and isinstance(left, e.Name)
-            and left.kind == "constant"
-            and right.name not in self.checker.pack.rules
-        ):
+        if t.is_number(left.type) and right.name in ("odd", "even"):
+            return e.Parity(left, "odd" if right.name == "odd" else "even", type=t.YES_NO, at=at)
+        if left.type != t.RULE:
+            return None
+        if status := next((each for each in _STATUS_TESTS if each == right.name), None):
+            return e.Status(left, status, type=t.YES_NO, at=at)
+        if isinstance(left, e.Constant) and right.name not in self.checker.pack.rules:
             try:
                 resolve(self.checker, right, scope, "")
             except Mistake:
-                self.checker.unknown(f"A rule can't be `{right.name}`.", right.name, tests, right.at)
+                self.checker.unknown(f"A rule can't be `{right.name}`.", right.name, _STATUS_TESTS, right.at)
         return None
 
 
-def _dice(node: e.Dice, scope: Scope) -> e.Dice:
+def _negated(node: e.Expression) -> e.Not:
+    return e.Not(node, type=t.YES_NO, at=node.at)
+
+
+def _dice(node: w.Dice, scope: Scope) -> e.Throw:
     if scope.no_dice:
         raise Mistake("misplaced-dice", "Dice can't be rolled here.", node.at, scope.no_dice)
     if node.count > limits.DICE or node.sides > limits.SIDES:
@@ -330,4 +358,4 @@ def _dice(node: e.Dice, scope: Scope) -> e.Dice:
         raise Mistake(
             "bad-dice", f"You can't keep {node.kept} of {node.count} dice.", node.at, f"Keep 1 to {node.count}."
         )
-    return replace(node, type=t.NUMBER)
+    return e.Throw(node, type=t.NUMBER, at=node.at)

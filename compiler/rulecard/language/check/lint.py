@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-from rulecard.model import expressions as e
 from rulecard.model import rules as r
-from rulecard.model.behaviour import Behaviour, behaviour_of
+from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked.statements import Draw, RollTable
 from rulecard.model.diagnostics import Diagnostic, Place, listed
-from rulecard.model.examples import Choose, Example
-from rulecard.model.nodes import walk
-from rulecard.model.pack import Pack, kind_of
-from rulecard.model.statements import Draw, RollTable
+from rulecard.model.examples import Choose
+from rulecard.model.meaning.behaviour import Behaviour
+from rulecard.model.nodes import Node, walk
+from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Thing
+from rulecard.model.written_pack import kind_of
 
 _MUST_BE_USED = ("fact", "value", "action", "tag", "ruling", "scale", "slots", "thing")
 
@@ -19,7 +22,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]], own_files: set[str]) -> lis
     """Those about inherited files are left out: their author is the one to act on them."""
     plain = {name for name, table in pack.tables.items() if not table.lines}
     rules = [rule for rule in pack.rules.values() if rule.lines or rule.tags or rule.table not in plain]
-    behaviours = [behaviour_of(pack, rule) for rule in rules]
+    behaviours = [pack.meaning.behaviour(rule.name) for rule in rules]
     found = [
         *_unused(pack, used),
         *_rulings_without_examples(pack),
@@ -58,11 +61,11 @@ def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
 
 def _names_of_removed_rules(pack: Pack) -> Iterator[Diagnostic]:
     gone = {name: change for (kind, name), change in pack.changed.items() if kind == "rule" and name not in pack.rules}
-    for node in walk(*(each for each in pack.declarations if gone and not isinstance(each, Example))):
-        if isinstance(node, e.Name) and node.kind == "constant" and node.type == "rule" and node.name in gone:
-            message = f"This takes away `{node.name}`, which another rule names. That rule will find it never drawn."
+    for node in walk(*(each for each in pack.checked if gone and not isinstance(each, d.Example))):
+        if isinstance(node, e.Constant) and node.type == t.RULE and (name := str(node.value)) in gone:
+            message = f"This takes away `{name}`, which another rule names. That rule will find it never drawn."
             hint = "If that is not what you want, amend the other rule too."
-            yield _warning("removed-rule", message, gone[node.name].at, hint, (node.at, "it is named here"))
+            yield _warning("removed-rule", message, gone[name].at, hint, (node.at, "it is named here"))
 
 
 def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:
@@ -108,14 +111,14 @@ def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iter
 
 def _cannot_hold(pack: Pack, condition: e.Expression) -> bool:
     """True for plain contradictions: the conditions joined by `and` leave some name no possible value."""
-    if isinstance(condition, e.Binary) and condition.operator == "or":
+    if isinstance(condition, e.Logic) and condition.operator == "or":
         return _cannot_hold(pack, condition.left) and _cannot_hold(pack, condition.right)
     bounds: dict[e.Expression, tuple[float, float, set[int]]] = {}
-    for part in _conjuncts(condition):
-        if part == e.Truth(False):
+    for part in e.operands(condition, "and"):
+        if part == e.Constant(False, type=t.YES_NO):
             return True
         subject, operator, value, top = _as_comparison(pack, part)
-        if any(isinstance(node, e.Dice | e.Call) for node in walk(subject)):
+        if any(_may_vary(node) for node in walk(subject)):
             continue
         low, high, barred = bounds.get(
             subject, (0 if top is not None else -float("inf"), float("inf") if top is None else top, set())
@@ -129,20 +132,20 @@ def _cannot_hold(pack: Pack, condition: e.Expression) -> bool:
     return False
 
 
-def _conjuncts(condition: e.Expression) -> list[e.Expression]:
-    if isinstance(condition, e.Binary) and condition.operator == "and":
-        return _conjuncts(condition.left) + _conjuncts(condition.right)
-    return [condition]
+def _may_vary(node: Node) -> bool:
+    return isinstance(node, e.Throw | e.Function | e.NewThing) or (
+        isinstance(node, e.NamedValue) and bool(node.arguments)
+    )
 
 
 def _as_comparison(pack: Pack, part: e.Expression) -> tuple[e.Expression, str, int, int | None]:
     """Subject, operator, value and the subject's highest value, with scales and yes/no counted from 0."""
     match part:
-        case e.Unary("not", operand):
+        case e.Not(operand):
             return operand, "is", 0, 1
-        case e.Binary(operator, left, e.Number(value)):
+        case e.Comparison(operator, left, e.Constant(int(value))) if t.is_number(left.type):
             return left, operator, value, None
-        case e.Binary(operator, left, e.Name(name, kind="constant")) if scale := pack.scales.get(left.type):
+        case e.Comparison(operator, left, e.Constant(str(name))) if scale := pack.scales.get(left.type):
             return left, operator, [each.name for each in scale.values].index(name), len(scale.values) - 1
     return part, "is", 1, 1
 
@@ -160,7 +163,7 @@ def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnos
                 match clause.body[:1]:
                     case (RollTable(name),):
                         leads_to["rule", behaviour.rule.name] = [("table", name)]
-                    case (Draw(e.Name(name, kind="constant")),):
+                    case (Draw(e.Constant(str(name))),):
                         leads_to["rule", behaviour.rule.name] = [("rule", name)]
     for table in pack.tables.values():
         leads_to["table", table.name] = [("rule", row.name) for row in table.rows]
@@ -174,7 +177,6 @@ def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnos
     for kind, name in leads_to:
         if kind == "table" or ("table", pack.rules[name].table) not in leads_to:
             at = pack.tables[name].at if kind == "table" else pack.changed.get((kind, name), pack.rules[name]).at
-            message = (
-                f"Drawing {'from ' * (kind == 'table')}`{name}` always leads to another draw, so the chain can't end."
-            )
+            drawn = f"from `{name}`" if kind == "table" else f"`{name}`"
+            message = f"Drawing {drawn} always leads to another draw, so the chain can't end."
             yield _warning("endless-chain", message, at, "Let at least one result stand.")

@@ -1,13 +1,13 @@
 """Works out what a name stands for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NoReturn
 
 from rulecard.language.check.context import READING, AlreadyReported, Checker, Scope, fits
 from rulecard.model import types as t
-from rulecard.model.diagnostics import Mistake, listed
-from rulecard.model.expressions import Name, NameKind
+from rulecard.model.checked import expressions as e
+from rulecard.model.diagnostics import Mistake, Place, listed
+from rulecard.model.expressions import Name
 from rulecard.model.library import SPACE_FIELDS, SPACES
 
 _ONLY_INSIDE = {
@@ -17,17 +17,21 @@ _ONLY_INSIDE = {
 }
 
 
-def resolve(checker: Checker, node: Name, scope: Scope, wanted: str) -> Name:
-    """The name with its kind and type. A named value's type is left for the caller to find."""
+def resolve(checker: Checker, node: Name, scope: Scope, wanted: str) -> e.Expression | None:
+    """What the name stands for; None for a named value, which the caller checks."""
     nearby = _in_scope(checker, node, scope)
     constants = _constants(checker, wanted)
+    found: e.Expression
     if node.name in constants and not (nearby and fits(nearby.type, wanted)):
-        found = replace(node, kind="constant", type=wanted)
+        found = e.Constant(node.name, type=wanted, at=node.at)
+    elif not nearby and node.name not in checker.pack.facts and node.name in checker.pack.definitions:
+        checker.used.add(("value", node.name))
+        return None
     elif anything := nearby or _global(checker, node) or _scale_value(checker, node):
         found = anything
     else:
         _explain_unknown(checker, node, scope, constants)
-    if found.kind != "definition" and not _is_sound(checker, found.type):
+    if not _is_sound(checker, found.type):
         raise AlreadyReported
     return found
 
@@ -43,58 +47,71 @@ def field_types(checker: Checker, kind: str) -> dict[str, str]:
     return of_space | {each.name: each.type for each in (thing.fields if thing else ())}
 
 
-def _in_scope(checker: Checker, node: Name, scope: Scope) -> Name | None:
-    name = node.name
-    found: Name | None = None
+def field_of(checker: Checker, owner: e.Expression, name: str, at: Place) -> e.FieldOf | e.SpacePart:
+    """`name` is one of the `field_types` of the owner."""
+    thing = checker.pack.things.get(owner.type)
+    if thing and (field := thing.field(name)):
+        return e.FieldOf(name, owner, type=field.type, at=at)
+    return e.SpacePart(name, as_space(checker, owner), type=SPACE_FIELDS[name], at=at)
+
+
+def as_space(checker: Checker, node: e.Expression) -> e.Expression:
+    """A thing that stands on the grid may be given where its space is wanted."""
+    if field := checker.space_field(node.type):
+        return e.SpaceOf(e.FieldOf(field.name, node, type=t.SPACE, at=node.at), type=t.SPACE, at=node.at)
+    return node
+
+
+def _in_scope(checker: Checker, node: Name, scope: Scope) -> e.Expression | None:
+    name, at = node.name, node.at
+    found: e.Expression | None = None
     if name == "it" and scope.items:
         variable, kind = scope.items[-1]
-        return replace(node, kind="local", owner=variable, type=kind)
+        return e.Local(name, variable, type=kind, at=at)
     if name in scope.locals:
-        found = replace(node, kind="local", owner=name, type=scope.locals[name])
+        found = e.Local(name, name, type=scope.locals[name], at=at)
     elif name in scope.memory:
-        found = replace(node, kind="memory", owner=scope.rule, type=scope.memory[name].type)
+        found = e.Memory(name, scope.rule, type=scope.memory[name].type, at=at)
     elif scope.moment and (field := scope.moment.field(name)) and field.type:
-        found = replace(node, kind="moment_field", owner=scope.moment.name, type=field.type)
+        found = e.MomentField(name, scope.moment.name, type=field.type, at=at)
     for variable, kind in reversed(scope.items):
-        if field_type := field_types(checker, kind).get(name):
+        if name in field_types(checker, kind):
             if found or name in checker.pack.facts:
                 message = f"`{name}` could be the {kind}'s own `{name}`, or the `{name}` outside."
                 hint = f"Write `{name} of it` for the first. For the second, name the item: `… x in … where …`."
-                raise Mistake("ambiguous-name", message, node.at, hint)
-            return replace(node, kind="item_field", owner=variable, owner_type=kind, type=field_type)
+                raise Mistake("ambiguous-name", message, at, hint)
+            return field_of(checker, e.Local("it", variable, type=kind, at=at), name, at)
     return found
 
 
-def _global(checker: Checker, node: Name) -> Name | None:
-    pack, name = checker.pack, node.name
-    kind: NameKind
+def _global(checker: Checker, node: Name) -> e.Expression | None:
+    pack, name, at = checker.pack, node.name, node.at
+    found: e.Expression
     if fact := pack.facts.get(name):
-        kind, type_name, used = "fact", fact.type, "fact"
-    elif name in pack.definitions:
-        kind, type_name, used = "definition", "", "value"
+        used, found = "fact", e.Fact(name, type=fact.type, at=at)
     elif name in pack.rulings:
-        kind, type_name, used = "ruling", READING + name, "ruling"
-    elif rule := pack.rules.get(name):
-        kind, type_name, used = "constant", t.ABILITY if rule.kind == "ability" else t.RULE, "rule"
-        if rule.kind == "option":
-            kind, type_name = "option", t.YES_NO
+        used, found = "ruling", e.Reading(name, type=READING + name, at=at)
+    elif (rule := pack.rules.get(name)) and rule.kind == "option":
+        used, found = "rule", e.SwitchedOn(name, type=t.YES_NO, at=at)
+    elif rule:
+        used, found = "rule", e.Constant(name, type=t.ABILITY if rule.kind == "ability" else t.RULE, at=at)
     elif member := pack.members.get(name):
         thing = pack.collections.get(member.collection)
-        kind, type_name, used = "constant", thing.name if thing else "", "member"
+        used, found = "member", e.Constant(name, type=thing.name if thing else "", at=at)
     elif thing := pack.collections.get(name):
-        kind, type_name, used = "collection", t.list_of(thing.name), "thing"
+        used, found = "thing", e.Collection(name, type=t.list_of(thing.name), at=at)
     elif name in pack.tables:
-        kind, type_name, used = "table", t.list_of(t.RULE), "table"
+        used, found = "table", e.Rows(name, type=t.list_of(t.RULE), at=at)
     elif name in pack.scales:
-        kind, type_name, used = "scale", t.list_of(name), "scale"
+        used, found = "scale", e.ScaleValues(name, type=t.list_of(name), at=at)
     elif name == "spaces" and pack.grid:
-        kind, type_name, used = "spaces", SPACES, "grid"
-    elif ("rule", name) in pack.changed:
-        kind, type_name, used = "constant", t.RULE, "rule"  # an overlay took it away, so it is never drawn
+        used, found = "grid", e.Spaces(type=SPACES, at=at)
+    elif ("rule", name) in pack.changed:  # an overlay took it away, so it is never drawn
+        used, found = "rule", e.Constant(name, type=t.RULE, at=at)
     else:
         return None
     checker.used.add((used, name))
-    return replace(node, kind=kind, type=type_name)
+    return found
 
 
 def _constants(checker: Checker, kind: str) -> list[str]:
@@ -105,14 +122,14 @@ def _constants(checker: Checker, kind: str) -> list[str]:
     return []
 
 
-def _scale_value(checker: Checker, node: Name) -> Name | None:
+def _scale_value(checker: Checker, node: Name) -> e.Constant | None:
     scales = checker.pack.scales_of_value.get(node.name, [])
     if len(scales) > 1:
         message = f"`{node.name}` is a value of {listed(f'`{scale}`' for scale in scales)}."
         raise Mistake(
             "ambiguous-name", message, node.at, "Put the thing that you compare first, as in `cover is none`."
         )
-    return replace(node, kind="constant", type=scales[0]) if scales else None
+    return e.Constant(node.name, type=scales[0], at=node.at) if scales else None
 
 
 def names_in_view(checker: Checker, scope: Scope) -> Iterator[str]:
@@ -141,11 +158,9 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
             raise Mistake("unknown-name", f"`{name}` belongs to another moment.", node.at, hint)
         if thing := next((each for each in checker.pack.things.values() if each.field(name)), None):
             named = next((each for each, kind in scope.locals.items() if kind == thing.name and " " not in each), "")
-            hint = (
-                f"Write `{name} of {named or '…'}`"
-                + f", or put this inside `for each {thing.name}:`" * (not named)
-                + "."
-            )
+            hint = f"Write `{name} of {named}`."
+            if not named:
+                hint = f"Write `{name} of …`, or put this inside `for each {thing.name}:`."
             raise Mistake("unknown-name", f"`{name}` belongs to a {thing.name}, but to which?", node.at, hint)
     hint = f"Check its spelling. If it is something that the player knows, declare it: `fact {name}: yes/no`."
     checker.unknown(f"Nothing is named `{name}` here.", name, names_in_view(checker, scope), node.at, hint)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Literal
 
-from rulecard.language.check.amend import amended_lines, amended_rule, without_overlay_lines
+from rulecard.language.check.amend import amended_lines, amended_rule
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.syntax.rules import unnamed_row
 from rulecard.language.syntax.tree import Amend, Document, Header, Parent, RemoveRows, Retire
@@ -13,11 +13,11 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
-from rulecard.model.pack import Change, Pack, Part, kind_of
 from rulecard.model.records import record
 from rulecard.model.rules import Clause, Excludes, Rule, Table
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
+from rulecard.model.written_pack import Change, Part, WrittenPack, kind_of
 
 Key = tuple[str, str]
 _SPELLING = "Check its spelling."
@@ -78,13 +78,13 @@ class Merger:
         for item in (item for kind in _ORDER_OF_WORK for item in items if isinstance(item, kind)):
             self._attempt(item)
 
-    def pack(self, unit: Unit) -> Pack:
+    def pack(self, unit: Unit) -> WrittenPack:
         prose = [line for each in self.units for line in each.header.prose]
         declarations = [
             replace(each, rows=tuple(self.rows[each.name].values())) if isinstance(each, Table) else each
             for each in self.declared.values()
         ]
-        return Pack(
+        return WrittenPack(
             unit.name,
             unit.header.title,
             (*declarations, *(replace(example, inherited=key != unit.key) for key, example in self.examples)),
@@ -111,7 +111,7 @@ class Merger:
             case Example():
                 self.examples.append((self.units[-1].key, item))
             case Declaration():
-                self._declare(without_overlay_lines(item, self.diagnostics))
+                self._declare(item)
             case Retire(kind, name):
                 if kind == "rule":
                     self._refuse_conflict(("switch", name), item.at)
@@ -269,16 +269,16 @@ class Merger:
 
     def _amend_table(self, amend: Amend) -> None:
         name = amend.name
-        lines = tuple(line for line in amend.lines if not isinstance(line, RemoveRows))
+        changes_lines = amend.lines or not all(isinstance(each, RemoveRows) for each in amend.edits)
         table = self._find(("table", name))
-        if lines or amend.title or amend.dice or not table:
+        if changes_lines or amend.title or amend.dice or not table:
             table = self._take(("table", name), amend.at, "changed")
         assert isinstance(table, Table)
-        lines = amended_lines(table.lines, lines, name)
+        lines = amended_lines(table.lines, amend, name)
         self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice, lines=lines))
         by_rolls = {row.rolls: row for row in self.rows[name].values()}
         removed = []
-        for line in amend.lines:
+        for line in amend.edits:
             for rolls in _rows_meant(line.rolls, by_rolls, name) if isinstance(line, RemoveRows) else ():
                 removed.append(by_rolls.pop(rolls))
                 self._drop_row(removed[-1].name, line.at)
@@ -288,7 +288,7 @@ class Merger:
             rolls = row.rolls if row.rolls in by_rolls else by_results.get(results(row.rolls, table.dice), ())
             if old := by_rolls.pop(rolls, None):
                 self._drop_row(old.name, row.at)
-        self._add_rows(name, tuple(without_overlay_lines(row, self.diagnostics) for row in amend.rows))
+        self._add_rows(name, amend.rows)
         self._roll_again(name, removed, amend.at)
 
     def _roll_again(self, table: str, removed: list[Rule], at: Place) -> None:

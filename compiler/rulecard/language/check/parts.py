@@ -11,12 +11,14 @@ from rulecard.language.check.placeholders import Wording
 from rulecard.language.check.statements import Statements
 from rulecard.model import limits
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Remembers, Rule
-from rulecard.model.vocabulary import Action, Case, Definition, Field
+from rulecard.model.vocabulary import Action, Definition, Field
 
 P = TypeVar("P", Definition, Action)
+Checked = d.Definition | d.Action
 
 
 class Parts:
@@ -26,18 +28,20 @@ class Parts:
         self.statements = Statements(checker, self.typer, self.action)
         self.wording = Wording(checker, self.definition)
 
-    def definition(self, name: str, at: Place) -> Definition:
-        return self._once(
-            "value", self.checker.find("value", name, self.checker.pack.definitions, at), at, self._definition
-        )
+    def definition(self, name: str, at: Place) -> d.Definition:
+        part = self.checker.find("value", name, self.checker.pack.definitions, at)
+        checked = self._once("value", part, at, self._definition)
+        assert isinstance(checked, d.Definition)
+        return checked
 
-    def action(self, name: str, at: Place) -> Action:
+    def action(self, name: str, at: Place) -> d.Action:
         hint = "A statement starts with a word such as `set`, `add`, `remove` or `roll`, or names an action."
-        return self._once(
-            "action", self.checker.find("action", name, self.checker.pack.actions, at, hint), at, self._action
-        )
+        part = self.checker.find("action", name, self.checker.pack.actions, at, hint)
+        checked = self._once("action", part, at, self._action)
+        assert isinstance(checked, d.Action)
+        return checked
 
-    def _once(self, kind: str, part: P, at: Place, check: Callable[[P, Scope], P]) -> P:
+    def _once(self, kind: str, part: P, at: Place, check: Callable[[P, Scope], Checked]) -> Checked:
         checker: Checker = self.checker
         key: tuple[str, str] = kind, part.name
         if key in checker.underway:
@@ -51,17 +55,19 @@ class Parts:
         if key not in checker.parts:
             checker.underway.append(key)
             try:
-                checker.parts[key] = checker.attempt(lambda: self.wording.checked(check(part, self._scope(part))), None)
+                checker.parts[key] = checker.attempt(
+                    lambda: self.wording.checked(part, check(part, self._scope(part))), None
+                )
             finally:
                 checker.underway.pop()
-        if not isinstance(checked := checker.parts[key], type(part)):
+        if (checked := checker.parts[key]) is None:
             raise AlreadyReported
         return checked
 
     def _scope(self, part: Definition | Action) -> Scope:
         pack = self.checker.pack
         self.check_fields(part.parameters)
-        scope = Scope({each.name: each.type for each in part.parameters}, clause="action")
+        scope = Scope({each.name: each.type for each in part.parameters}, clause="action", inside="action")
         if part.during in pack.rules:
             memory, owner = self.memory_of(pack.rules[part.during])
             return replace(scope.with_local("this", t.RULE), memory=memory, rule=owner)
@@ -105,7 +111,7 @@ class Parts:
             self.checker.unknown("A `space` needs a grid.", "grid", (), field.at, "Declare one, as in `grid 8 by 8`.")
         self.checker.used |= {("scale", kind), ("thing", pack.things[kind].plural if kind in pack.things else "")}
 
-    def _definition(self, definition: Definition, scope: Scope) -> Definition:
+    def _definition(self, definition: Definition, scope: Scope) -> d.Definition:
         if (
             not definition.cases
             or definition.cases[-1].condition
@@ -116,17 +122,18 @@ class Parts:
                 "bad-definition", f"`{definition.name}` must give one answer in every case.", definition.at, hint
             )
         kind = t.YES_NO if definition.kind == "condition" else ""
-        cases: list[Case] = []
+        cases: list[d.Case] = []
         for case in definition.cases:
             settled = kind and not kind.endswith(t.NOTHING)
             value = self.typer.expect(case.value, scope, kind) if settled else self.typer.infer(case.value, scope)
             if kind and not settled and not fits(kind, value.type):
                 value = self.typer.expect(case.value, scope, kind)
             kind = kind if settled or (kind and value.type == t.NOTHING) else value.type
-            cases.append(replace(case, value=value, condition=self.typer.condition(case.condition, scope)))
-        return replace(definition, cases=tuple(cases), type=kind)
+            if condition := self.typer.condition(case.condition, scope):
+                cases.append(d.Case(condition, value, at=case.at))
+        return d.Definition(definition.name, tuple(cases), value, kind, at=definition.at)
 
-    def _action(self, action: Action, scope: Scope) -> Action:
+    def _action(self, action: Action, scope: Scope) -> d.Action:
         before = len(self.checker.diagnostics)
         body = self.statements.block(action.body, scope)
         if (
@@ -135,4 +142,4 @@ class Parts:
             or any(each.severity == "error" for each in self.checker.diagnostics[before:])
         ):
             raise AlreadyReported
-        return replace(action, body=body)
+        return d.Action(action.name, body, at=action.at)

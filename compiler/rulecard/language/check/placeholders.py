@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeGuard, TypeVar
 
 from rulecard.language.check.context import Checker
+from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked.statements import Perform, Selection
 from rulecard.model.diagnostics import Mistake, Place
-from rulecard.model.expressions import Call, Dice, ListOf, Name, Number, Text
+from rulecard.model.expressions import Dice, ListOf, Number, Text
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in, without_placeholders
-from rulecard.model.statements import Perform, Selection, Span
+from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Action, Definition, Says
 
-P = TypeVar("P", Definition, Action)
+Checked = d.Definition | d.Action
 
 MOST_NODES = 2_000
 """The most that a part without wording may grow to when the parts that it uses are written out in it."""
@@ -48,7 +51,7 @@ def is_named_number(part: Definition | Action) -> bool:
 @dataclass
 class Wording:
     checker: Checker
-    definition: Callable[[str, Place], Definition]
+    definition: Callable[[str, Place], d.Definition]
     # For each checked part: the named numbers it depends on, a bare number in it, and its size written out.
     found: dict[tuple[str, str], tuple[dict[str, Place], Node | None, int]] = field(default_factory=dict)
 
@@ -56,13 +59,17 @@ class Wording:
     def numbers(self) -> dict[str, Definition]:
         return {name: each for name, each in self.checker.pack.definitions.items() if is_named_number(each)}
 
-    def checked(self, part: P) -> P:
+    def checked(self, part: Definition | Action, checked: Checked) -> Checked:
+        pack = self.checker.pack
         named: dict[str, Place] = {}
-        bare = next(_bare_numbers(part), None)
+        bare = next(_bare_numbers(checked), None)
         size = 0
-        for node in walk(part):
+        for node in walk(checked):
             size += 1
-            if (key := _used_part(node)) and (used := self.checker.parts.get(key)) and not used.title:
+            if not (key := _used_part(node)):
+                continue
+            used = pack.definitions[key[1]] if key[0] == "value" else pack.actions[key[1]]
+            if not used.title:
                 inner_named, inner_bare, inner_size = self.found[key]
                 named |= {used.name: node.at} if is_named_number(used) else inner_named
                 bare = bare or (None if is_named_number(used) else inner_bare)
@@ -73,7 +80,7 @@ class Wording:
             raise Mistake("limit", message, part.at, "Give the parts that it uses a title, or wording with `says`.")
         if part.says:
             self._check_says(part, part.says, named if not part.title else {}, None if part.title else bare)
-        return part
+        return checked
 
     def _check_says(self, part: Definition | Action, says: Says, named: dict[str, Place], bare: Node | None) -> None:
         parameters = [each.name for each in part.parameters]
@@ -97,7 +104,7 @@ class Wording:
                 raise Mistake(
                     "hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder."
                 )
-        if isinstance(bare, Name):
+        if isinstance(bare, e.Reading):
             message = f"The wording of `{part.name}` would read the same under every reading of this ruling."
             hint = "Ask about the ruling in the clause instead. Or add a title, to print the part in full."
             raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
@@ -108,23 +115,19 @@ class Wording:
 
 
 def _used_part(node: Node) -> tuple[str, str] | None:
-    if isinstance(node, Name | Call) and node.kind == "definition":
+    if isinstance(node, e.NamedValue):
         return "value", node.name
     return ("action", node.action) if isinstance(node, Perform) else None
 
 
-def _counts(node: Node) -> TypeGuard[Call]:
-    return isinstance(node, Call) and node.kind == "library" and node.name == "numbers"
-
-
-def _bare_numbers(part: Definition | Action) -> Iterator[Node]:
+def _bare_numbers(part: Checked) -> Iterator[Node]:
     """Zero is "none", the 1 of `for 1 …` is "a", and counting starts from 1: none can change unseen."""
     ones = [node.amount for node in walk(part) if isinstance(node, Selection)]
-    ones += [node.arguments[0].value for node in walk(part) if _counts(node)]
-    articles = {id(node) for node in ones if node == Number(1)}
+    ones += [node.arguments[0].value for node in walk(part) if isinstance(node, e.Function) and node.name == "numbers"]
+    articles = {id(node) for node in ones if e.is_number(node, 1)}
     for node in walk(part):
         match node:
-            case Dice() | Span() | Name(kind="ruling"):
+            case e.Throw() | Span() | e.Reading():
                 yield node
-            case Number(value) if value and id(node) not in articles:
+            case e.Constant(value) if t.is_number(node.type) and value and id(node) not in articles:
                 yield node

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
 from rulecard.language.check.context import Checker, Scope
 from rulecard.language.check.parts import Parts
@@ -9,12 +10,15 @@ from rulecard.language.check.tables import check_coverage
 from rulecard.language.check.vocabulary import check_field
 from rulecard.model import rules as r
 from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import rules as c
 from rulecard.model.diagnostics import Mistake
-from rulecard.model.expressions import Binary, Expression, Name, Unary
+from rulecard.model.expressions import Expression
 from rulecard.model.nodes import walk
-from rulecard.model.pack import DRAW
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Moment
+from rulecard.model.written_pack import DRAW
 
 WATCHED = "This condition is watched all the time. Roll in a clause, and keep the result in a fact."
 _FOR_DRAWN_RULES = (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Remembers)
@@ -25,23 +29,27 @@ class Rules:
     checker: Checker
     parts: Parts
 
-    def table(self, table: r.Table) -> r.Table:
-        def coverage() -> tuple[Expression, list[int]]:
+    def table(self, table: r.Table) -> tuple[r.Table, list[d.Declaration]]:
+        """The table with its rows placed and in order, and what is checked of it and of them."""
+        lowest = [0] * len(table.rows)
+
+        def coverage() -> e.Expression:
             dice = self.parts.typer.expect(table.dice, Scope(), t.NUMBER)
-            return dice, check_coverage(self.checker, dice, [row.rolls for row in table.rows], table.at, table.name)
+            lowest[:] = check_coverage(
+                self.checker, table.dice, [row.rolls for row in table.rows], table.at, table.name
+            )
+            return dice
 
-        dice, lowest = self.checker.attempt(coverage, (table.dice, [0] * len(table.rows)))
-        rows = [
-            replace(self.rule(row), table=table.name, lowest_roll=roll)
-            for row, roll in zip(table.rows, lowest, strict=True)
-        ]
+        dice = self.checker.attempt(coverage, None)
+        checked: list[d.Declaration] = [self.rule(row) for row in table.rows if row.lines or row.tags or row.includes]
         lines = self._lines(table.lines, "table", Scope({"this": t.RULE}))
-        return replace(table, dice=dice, rows=tuple(sorted(rows, key=lambda row: row.lowest_roll)), lines=lines)
+        if dice:
+            checked.append(d.Table(table.name, dice, lines, at=table.at))
+        rows = [replace(row, table=table.name, lowest_roll=roll) for row, roll in zip(table.rows, lowest, strict=True)]
+        return replace(table, rows=tuple(sorted(rows, key=lambda row: row.lowest_roll))), checked
 
-    def rule(self, rule: r.Rule) -> r.Rule:
+    def rule(self, rule: r.Rule) -> d.Rule | d.Tag:
         checker = self.checker
-        if not (rule.lines or rule.tags or rule.includes):
-            return rule
         for tag in rule.tags:
             checker.attempt(partial(checker.find, "tag", tag, checker.pack.tags, rule.at), None)
         checker.attempt(partial(self._check_includes, rule), None)
@@ -49,9 +57,10 @@ class Rules:
         if rule.kind in ("row", "tag"):
             memory, owner = self.parts.memory_of(rule)
             scope = Scope({"this": t.RULE}, memory=memory, rule=owner)
-        elif rule.kind == "ability":
+        elif rule.kind == "ability" and (rule.lines or rule.tags or rule.includes):
             scope = Scope({"bearer": checker.attempt(partial(self._bearer, rule), "")})
-        return replace(rule, lines=self._lines(rule.lines, rule.kind, scope))
+        lines = self._lines(rule.lines, rule.kind, scope)
+        return (d.Tag if rule.kind == "tag" else d.Rule)(rule.name, lines, at=rule.at)
 
     def _bearer(self, ability: r.Rule) -> str:
         if not (thing := self.checker.pack.bearers):
@@ -75,7 +84,7 @@ class Rules:
                 "ability", name, {each.name: each for each in pack.rules.values() if each.kind == "ability"}, rule.at
             )
 
-    def _lines(self, lines: tuple[r.RuleLine, ...], kind: str, scope: Scope) -> tuple[r.RuleLine, ...]:
+    def _lines(self, lines: tuple[r.RuleLine, ...], kind: str, scope: Scope) -> tuple[c.Line, ...]:
         seen: dict[type, r.RuleLine] = {}
         for line in lines:
             if isinstance(line, (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Applies)):
@@ -85,9 +94,9 @@ class Rules:
                         "duplicate-line", "The rule has already settled this.", line.at, hint, (first.at, "here")
                     )
                 seen[type(line)] = line
-        return tuple(self.checker.attempt(partial(self._line, line, kind, scope), line) for line in lines)
+        return self.checker.each(lambda line: self._line(line, kind, scope), lines)
 
-    def _line(self, line: r.RuleLine, kind: str, scope: Scope) -> r.RuleLine:
+    def _line(self, line: r.RuleLine, kind: str, scope: Scope) -> c.Line:
         checker, pack, typer = self.checker, self.checker.pack, self.parts.typer
         watched = replace(scope, no_dice=WATCHED)
         drawn = kind in ("row", "tag", "table")
@@ -108,11 +117,15 @@ class Rules:
                     checker.find("period", line.period, pack.periods, line.at)
                 if line.how in ("when", "until") and line.condition is None:
                     raise Mistake("unfinished-line", "This line has no condition.", line.at, "Add one.")
-                return replace(line, condition=typer.condition(line.condition, watched))
+                condition = typer.condition(line.condition, watched)
+                if isinstance(line, r.Starts):
+                    return c.Starts(line.how, condition, line.period, at=line.at)
+                return c.Lasts(line.how, condition, line.period, line.more, at=line.at)
             case r.Waits():
                 checker.find("period", line.period, pack.periods, line.at)
-            case r.Hold(slots) if slots:
-                checker.find("slots", slots, pack.slots, line.at)
+            case r.Hold(slots):
+                if slots:
+                    checker.find("slots", slots, pack.slots, line.at)
             case r.WorksAs():
                 twin = checker.find("rule", line.rule, pack.rules, line.at, "Name another row.")
                 if twin.kind != "row" or any(isinstance(each, r.WorksAs) for each in walk(*twin.lines)):
@@ -122,31 +135,33 @@ class Rules:
                     )
             case r.Remembers():
                 self.parts.check_fields((line.field,))
-                return replace(line, field=check_field(self.parts, line.field, Scope(), "rule"))
+                return c.Remembers(check_field(self.parts, line.field, Scope(), "rule"), at=line.at)
             case r.Applies():
-                return replace(line, condition=typer.expect(line.condition, watched, t.YES_NO))
+                return c.Applies(typer.expect(line.condition, watched, t.YES_NO), at=line.at)
             case r.Excludes():
                 for tag in line.tags:
                     checker.find("tag", tag, pack.tags, line.at)
             case r.Under():
                 then, otherwise = self._lines(line.then, kind, scope), self._lines(line.otherwise, kind, scope)
-                if fixed := [each for each in (*then, *otherwise) if isinstance(each, r.WorksAs | r.Remembers)]:
+                if fixed := [each for each in (*then, *otherwise) if isinstance(each, r.WorksAs | c.Remembers)]:
                     raise Mistake(
                         "misplaced-line", "This line can't depend on a ruling.", fixed[0].at, "Move it out of the `if`."
                     )
-                return replace(
-                    line, condition=self._about_rulings(line.condition, scope), then=then, otherwise=otherwise
-                )
+                return c.Under(self._about_rulings(line.condition, scope), then, otherwise, at=line.at)
+            case r.Prose():
+                pass
+            case _:
+                assert_never(line)
         return line
 
-    def _about_rulings(self, condition: Expression, scope: Scope) -> Expression:
-        def holds(node: Expression) -> bool:
+    def _about_rulings(self, condition: Expression, scope: Scope) -> e.Expression:
+        def holds(node: e.Expression) -> bool:
             match node:
-                case Binary("is" | "is not", Name(kind="ruling"), Name(kind="constant")):
+                case e.Comparison("is" | "is not", e.Reading(), e.Constant(str())):
                     return True
-                case Binary("and" | "or", left, right):
+                case e.Logic(_, left, right):
                     return holds(left) and holds(right)
-            return isinstance(node, Unary) and holds(node.operand)
+            return isinstance(node, e.Not) and holds(node.operand)
 
         if not holds(typed := self.parts.typer.expect(condition, scope, t.YES_NO)):
             hint = "Say when it is to be checked: `on MOMENT if …:`, or `when …:` to watch for it."
@@ -155,7 +170,7 @@ class Rules:
             )
         return typed
 
-    def _clause(self, clause: r.Clause, drawn: bool, scope: Scope) -> r.Clause:
+    def _clause(self, clause: r.Clause, drawn: bool, scope: Scope) -> c.Clause:
         checker = self.checker
         if not drawn and (clause.once or clause.moment in ("start", "use", "end")):
             hint = "A standing rule is never used up. Keep track with a yes/no fact instead."
@@ -174,7 +189,10 @@ class Rules:
                 checker.unknown(message, clause.role, roles, clause.at, "`as` belongs in an ability.")
         asking = scope if clause.moment else replace(scope, no_dice=WATCHED)
         condition = checker.attempt(lambda: self.parts.typer.condition(clause.condition, asking), None)
-        return replace(clause, condition=condition, body=self.parts.statements.block(clause.body, scope))
+        body = self.parts.statements.block(clause.body, scope)
+        return c.Clause(
+            clause.moment, body, condition, clause.once, clause.table, clause.role, clause.stage, at=clause.at
+        )
 
     def _moment(self, clause: r.Clause) -> Moment | None:
         pack = self.checker.pack

@@ -10,16 +10,19 @@ from rulecard.language.check.placeholders import check_placeholders
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model import vocabulary as v
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked.expressions import OWN_THING
+from rulecard.model.checked.rules import Variable
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.library import GRID_SETTINGS
-from rulecard.model.pack import SECTIONS, Printout
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
 from rulecard.model.stock import STOCKS, card_size
+from rulecard.model.written_pack import SECTIONS, Printout
 
 _FIXED = "This is worked out before play. Roll in a clause instead."
 
 
-def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> v.Field:
+def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> Variable:
     """`owner` is "fact", "thing", "moment" or "rule"."""
     checker = parts.checker
     kind = field.type
@@ -51,19 +54,19 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> v.Fie
     usually, starts = (
         parts.typer.expect(each, scope, kind) if each else None for each in (field.usually, field.starts)
     )
-    return replace(field, usually=usually, starts=starts)
+    return Variable(field.name, kind, usually, starts, field=field, at=field.at)
 
 
-def check_fact(parts: Parts, fact: v.Field) -> v.Field:
+def check_fact(parts: Parts, fact: v.Field) -> Variable:
     parts.check_fields((fact,))
     return check_field(parts, fact, Scope(), "fact")
 
 
-def check_thing(parts: Parts, thing: v.Thing) -> v.Thing:
+def check_thing(parts: Parts, thing: v.Thing) -> d.Thing:
     checker = parts.checker
     parts.check_fields(thing.fields)
-    scope = Scope(items=(("it 0", thing.name),))
-    fields = tuple(checker.attempt(partial(check_field, parts, each, scope, "thing"), each) for each in thing.fields)
+    scope = Scope(items=((OWN_THING, thing.name),))
+    fields = checker.each(lambda each: check_field(parts, each, scope, "thing"), thing.fields)
     check_placeholders(checker, v.Says(thing.called, at=thing.at), [each.name for each in thing.fields])
     players, bearers = checker.pack.players, checker.pack.bearers
     for first, claimed, role in (
@@ -87,20 +90,19 @@ def check_thing(parts: Parts, thing: v.Thing) -> v.Thing:
             message = f"A {thing.name} has no field `{thing.secret_to}` that names a player."
             checker.unknown(message, thing.secret_to, owners, thing.at, "Give a thing the line `are the players`.")
     watched = Scope(no_dice="This is looked at all the time. Roll in a clause, and keep the result in a fact.")
-    return replace(thing, fields=fields, turn=parts.statements.player(thing.turn, watched))
+    return d.Thing(thing.name, fields, parts.statements.player(thing.turn, watched), at=thing.at)
 
 
-def check_member(parts: Parts, member: v.Member) -> v.Member:
+def check_member(parts: Parts, member: v.Member) -> d.Member:
     checker = parts.checker
     hint = f"Declare it with `thing SINGULAR, {member.collection}`."
     thing = checker.find("thing", member.collection, checker.pack.collections, member.at, hint)
     fields = {each.name: each.type for each in thing.fields}
-    return replace(
-        member, values=parts.typer.arguments(member.values, fields, [], Scope(no_dice=_FIXED), thing.name, member.at)
-    )
+    values = parts.typer.arguments(member.values, fields, [], Scope(no_dice=_FIXED), thing.name, member.at)
+    return d.Member(member.name, values, at=member.at)
 
 
-def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
+def check_moment(parts: Parts, moment: v.Moment) -> d.Moment:
     checker = parts.checker
     if moment.name in ("", BEFORE_ROLL, *LIFECYCLE):
         raise Mistake("reserved-word", f"`{moment.name}` is a built-in moment.", moment.at, "Choose another name.")
@@ -109,7 +111,8 @@ def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
     for index, field in enumerate(moment.fields):
         # A default may use the fields above it.
         scope = Scope(moment=replace(moment, fields=moment.fields[:index]))
-        fields.append(checker.attempt(partial(check_field, parts, field, scope, "moment"), field))
+        if variable := checker.attempt(partial(check_field, parts, field, scope, "moment"), None):
+            fields.append(variable)
         if field.type and field.name in checker.pack.facts:
             hint = f"Rename it or, to have the moment set the fact, write `states {field.name}`."
             checker.error("duplicate-name", f"A fact is already named `{field.name}`.", field.at, hint)
@@ -127,7 +130,7 @@ def check_moment(parts: Parts, moment: v.Moment) -> v.Moment:
     check_placeholders(checker, moment.says, [each.name for each in moment.fields])
     scope = Scope(moment=moment, no_dice="This is checked before every clause. Roll in a clause instead.")
     only_if, actor = parts.typer.condition(moment.only_if, scope), parts.statements.player(moment.actor, scope)
-    return replace(moment, fields=tuple(fields), only_if=only_if, actor=actor)
+    return d.Moment(moment.name, tuple(fields), only_if, actor, at=moment.at)
 
 
 def check_period(checker: Checker, period: v.Period) -> None:
@@ -163,13 +166,12 @@ def check_terms(declaration: v.Scale | v.Ruling) -> None:
         raise Mistake("unfinished-line", "This scale has no values.", declaration.at, "List them after the colon.")
 
 
-def check_grid(parts: Parts, grid: v.Grid) -> v.Grid:
+def check_grid(parts: Parts, grid: v.Grid) -> d.Grid:
     if not (1 <= grid.columns <= limits.GRID_SIDE and 1 <= grid.rows <= limits.GRID_SIDE):
         message = f"A board's sides are limited to 1 to {limits.GRID_SIDE} spaces."
         raise Mistake("limit", message, grid.at, "Join several boards, with `across` and `down`.")
-    return replace(
-        grid, settings=parts.typer.arguments(grid.settings, GRID_SETTINGS, [], Scope(no_dice=_FIXED), "grid", grid.at)
-    )
+    settings = parts.typer.arguments(grid.settings, GRID_SETTINGS, [], Scope(no_dice=_FIXED), "grid", grid.at)
+    return d.Grid(grid.name, settings, at=grid.at)
 
 
 def check_printout(checker: Checker, printout: Printout) -> None:

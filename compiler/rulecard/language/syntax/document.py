@@ -10,14 +10,14 @@ from rulecard.language.syntax.expressions import optional
 from rulecard.language.syntax.outline import Line, outline, tab_widths
 from rulecard.language.syntax.parsed import NoBody, Parsed, Parses, Reading, joined, leaf, whole_number, word, words
 from rulecard.language.syntax.tokens import scan
-from rulecard.language.syntax.tree import LANGUAGE, Amend, Document, Header, Parent, Retire
+from rulecard.language.syntax.tree import LANGUAGE, Amend, Document, Edit, Header, Parent, Retire
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.nodes import Node, children
-from rulecard.model.pack import Part, Printout, Show
 from rulecard.model.rules import Prose
 from rulecard.model.stored import DEEPEST
 from rulecard.model.vocabulary import Period, Slots
+from rulecard.model.written_pack import Part, Printout, Show
 
 _RULE_KINDS = ("rule", "row", "ability", "option")
 _REMOVABLE = (
@@ -149,12 +149,14 @@ def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
         word(title),
         rules.tag_names(tags) if tags else None,
     )
+    edits: list[Edit] = []
     if kind.value == "table":
-        rows, lines = rules.table_body(reading, name.value, line)
-        return Amend(*head, lines, rows, dice=optional(dice), at=name.at)
+        rows, lines = rules.table_body(reading, name.value, line, edits)
+        return Amend(*head, lines, rows, dice=optional(dice), edits=tuple(edits), at=name.at)
     if kind.value == "list":
         return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
-    return Amend(*head, rules.rule_lines(reading, line), at=name.at)
+    lines = rules.rule_lines(reading, line, edits)
+    return Amend(*head, lines, edits=tuple(edits), at=name.at)
 
 
 def _part(reading: Reading, parsed: Parsed, line: Line) -> Part:

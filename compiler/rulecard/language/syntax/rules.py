@@ -7,7 +7,7 @@ from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_n
 from rulecard.language.syntax.statements import body, lone_otherwise, with_otherwise
 from rulecard.language.syntax.vocabulary import read_field
 from rulecard.model import rules as r
-from rulecard.model.diagnostics import Mistake
+from rulecard.model.diagnostics import Diagnostic, Mistake
 from rulecard.model.expressions import Dice, Number
 from rulecard.model.statements import Span
 
@@ -28,7 +28,9 @@ def read_table(reading: Reading, parsed: Parsed, line: Line) -> r.Table:
     )
 
 
-def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, ...], tuple[r.RuleLine, ...]]:
+def table_body(
+    reading: Reading, table: str, line: Line, edits: list[tree.Edit] | None = None
+) -> tuple[tuple[r.Rule, ...], tuple[r.RuleLine, ...]]:
     rows: list[r.Rule] = []
     lines: list[r.RuleLine] = []
 
@@ -37,7 +39,7 @@ def table_body(reading: Reading, table: str, line: Line) -> tuple[tuple[r.Rule, 
             if rows and parsed.form != "remove_rows" and child.tokens[0].value != "note":
                 hint = "For the row above, indent it further. For every row, move it above the first one."
                 raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
-            _append_line(reading, lines, parsed, child)
+            _append_line(reading, lines, parsed, child, edits)
             return
         rolls, name, title, tags = parsed.parts
         covered = spans(rolls)
@@ -70,21 +72,24 @@ def read_rule(reading: Reading, parsed: Parsed, line: Line) -> r.Rule:
     )
 
 
-def rule_lines(reading: Reading, line: Line) -> tuple[r.RuleLine, ...]:
+def rule_lines(reading: Reading, line: Line, edits: list[tree.Edit] | None = None) -> tuple[r.RuleLine, ...]:
+    """An amendment gives `edits`, to gather the lines that only it can have."""
     lines: list[r.RuleLine] = []
-    reading.each(line.children, "in_rule", lambda parsed, child: _append_line(reading, lines, parsed, child))
+    reading.each(line.children, "in_rule", lambda parsed, child: _append_line(reading, lines, parsed, child, edits))
     return tuple(lines)
 
 
-def _append_line(reading: Reading, lines: list[r.RuleLine], parsed: Parsed, line: Line) -> None:
+def _append_line(
+    reading: Reading, lines: list[r.RuleLine], parsed: Parsed, line: Line, edits: list[tree.Edit] | None
+) -> None:
     form, parts, at = parsed
     match form, parts:
         case "clause", [once, trigger, inline]:
             lines.append(_clause(reading, bool(once), trigger, inline, line))
         case "under", [condition]:
-            lines.append(r.Under(expression(condition), rule_lines(reading, line), at=at))
+            lines.append(r.Under(expression(condition), _lines_under_ruling(reading, line, edits), at=at))
         case "otherwise_under", [condition]:
-            rest = rule_lines(reading, line)
+            rest = _lines_under_ruling(reading, line, edits)
             if condition:
                 rest = (r.Under(expression(condition), rest, at=at),)
             if lines and isinstance(lines[-1], r.Under):
@@ -93,9 +98,36 @@ def _append_line(reading: Reading, lines: list[r.RuleLine], parsed: Parsed, line
                 raise lone_otherwise(at)
         case "remembers", [field]:
             lines.append(r.Remembers(read_field(reading, field, line), at=at))
+        case "change" | "remove_clause" | "remove_rows", _:
+            leaf(line)
+            if edits is None:
+                hint = "Put it directly under `amend rule NAME` or `amend table NAME`."
+                reading.document.diagnostics.append(
+                    Diagnostic("misplaced-line", "This line belongs in an amendment.", at, hint)
+                )
+            else:
+                edits.append(_edit(parsed))
         case _:
             leaf(line)
             lines.append(_simple_line(parsed))
+
+
+def _lines_under_ruling(reading: Reading, line: Line, edits: list[tree.Edit] | None) -> tuple[r.RuleLine, ...]:
+    misplaced: list[tree.Edit] = []
+    lines = rule_lines(reading, line, None if edits is None else misplaced)
+    if misplaced:
+        hint = "Put it directly under `amend`."
+        raise Mistake("misplaced-line", "This line can't depend on a ruling.", misplaced[0].at, hint)
+    return lines
+
+
+def _edit(parsed: Parsed) -> tree.Edit:
+    form, parts, at = parsed
+    if form == "change":
+        return tree.ChangeLiteral(_literal(parts[0]), _literal(parts[1]), at=at)
+    if form == "remove_clause":
+        return tree.RemoveClause(parts[0].value, word(parts[1]), at=at)
+    return tree.RemoveRows(spans(parts[0]), at=at)
 
 
 def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None, line: Line) -> r.Clause:
@@ -145,10 +177,4 @@ def _simple_line(parsed: Parsed) -> r.RuleLine:
             return r.Applies(expression(condition), at=at)
         case "excludes", [tags]:
             return r.Excludes(tag_names(tags), at=tags.at)
-        case "change", [old, new]:
-            return tree.ChangeLiteral(_literal(old), _literal(new), at=at)
-        case "remove_clause", [moment, stage]:
-            return tree.RemoveClause(moment.value, word(stage), at=at)
-        case "remove_rows", [rolls]:
-            return tree.RemoveRows(spans(rolls), at=at)
     return r.Hold(at=at)

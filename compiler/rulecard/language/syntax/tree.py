@@ -35,20 +35,24 @@ class Retire(Node):
 
 
 @record
-class ChangeLiteral(RuleLine):
+class ChangeLiteral(Node):
     old: Number | Dice
     new: Number | Dice
 
 
 @record
-class RemoveClause(RuleLine):
+class RemoveClause(Node):
     moment: str
     stage: str
 
 
 @record
-class RemoveRows(RuleLine):
+class RemoveRows(Node):
     rolls: tuple[Span, ...]
+
+
+Edit = ChangeLiteral | RemoveClause | RemoveRows
+"""A line that only an amendment can have."""
 
 
 @record
@@ -61,6 +65,7 @@ class Amend(Node):
     rows: tuple[Rule, ...] = ()
     members: tuple[Member | Retire, ...] = ()
     dice: Expression | None = None
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass

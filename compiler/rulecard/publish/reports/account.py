@@ -12,8 +12,8 @@ from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.places import place_in, place_words
 from rulecard.game.telling import Line, effect_lines, fact_words, request_words, result_lines
 from rulecard.model import types as t
+from rulecard.model.checked.expressions import Constant
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Field
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 
@@ -182,7 +182,7 @@ def _typed_dice(played: Played) -> Iterator[Any]:
 def _asides(played: Played, answers: bool) -> Iterator[str]:
     for question, value in _answers(played) if answers else ():
         if question["kind"] == "fact":
-            words = Lexicon(Pack("", "")).value(tuple(value) if isinstance(value, list) else value, t.TEXT)
+            words = Lexicon(Pack("", "", checked=())).value(tuple(value) if isinstance(value, list) else value, t.TEXT)
             yield f"{question['text']} {english.sentence(english.spaced(words))}"
     if any(entry.get("reseeded") for entry in played.entries):
         yield "From here on, the dice come from another seed."
@@ -190,15 +190,16 @@ def _asides(played: Played, answers: bool) -> Iterator[str]:
 
 def _standing(pack: Pack, state: State) -> Iterator[str]:
     """The facts, and the fields of listed things, that are not as they start or as they usually are."""
-    start = first_state(pack).values
+    start, meaning = first_state(pack), pack.meaning
     stated = {each.name for moment in pack.moments.values() for each in moment.fields if not each.type}
-    slots: list[tuple[str, Field]] = [(name, fact) for name, fact in pack.facts.items() if name not in stated]
-    for member in pack.members.values():
-        thing = pack.collections[member.collection]
-        slots += [(f"{member.name}.{each.name}", each) for each in thing.fields if not thing.secret_to]
-    for key, each in slots:
-        value = state.values.get(key)
-        usual = start.get(key, getattr(each.usually, "value", getattr(each.usually, "name", None)))
+    slots = [(name, fact, start.facts, state.facts) for name, fact in meaning.facts.items() if name not in stated]
+    for name, member in pack.members.items():
+        if not (thing := pack.collections[member.collection]).secret_to:
+            fields = start.things[name].fields, state.things[name].fields
+            slots += [(f"{name}.{each.name}", each, *fields) for each in meaning.things[thing.name].variables]
+    for key, each, first, now in slots:
+        value = now.get(each.name)
+        usual = first.get(each.name, each.usually.value if isinstance(each.usually, Constant) else None)
         nameable = not t.element_of(each.type) and (each.type not in pack.things or value in pack.members)
         if value is not None and value != usual and nameable:
             yield english.sentence(fact_words(pack, key, value))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from rulecard.game.journal.journal import Journal
-from rulecard.model.pack import Printout
+from rulecard.model.written_pack import Printout
 from rulecard.publish.print.palette import palette
 from rulecard.publish.reports.account import Account
 from rulecard.publish.templates import environment

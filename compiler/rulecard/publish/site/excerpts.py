@@ -9,8 +9,9 @@ from rulecard.language.syntax.outline import outline, tab_widths
 from rulecard.language.syntax.tokens import scan, split_lines
 from rulecard.model.diagnostics import Place
 from rulecard.model.nodes import walk
-from rulecard.model.pack import Pack, kind_of
+from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Declaration
+from rulecard.model.written_pack import kind_of
 
 MOST_EXAMPLES = 4
 

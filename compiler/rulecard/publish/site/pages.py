@@ -11,8 +11,9 @@ from rulecard.analysis.diff import chance_text, differences
 from rulecard.analysis.odds import chances_by_name
 from rulecard.game.description import describe
 from rulecard.language.shelf import Shelf
-from rulecard.model.pack import Pack, Printout
+from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Declaration
+from rulecard.model.written_pack import Printout
 from rulecard.publish.print.chart import Arranger, Group, Row
 from rulecard.publish.print.settings import Settings
 from rulecard.publish.site.excerpts import Excerpts

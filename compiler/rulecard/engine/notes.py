@@ -1,0 +1,205 @@
+"""What an effect, a question or a refusal carries so that it can be put into words after the step."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from typing import Literal, NamedTuple
+
+from rulecard.engine.state import Slot
+from rulecard.model.checked.expressions import Expression
+from rulecard.model.checked.statements import Block, Loop, Selection
+from rulecard.model.records import record
+
+
+@record
+class Label:
+    """A thing that play has made, with the fields that it was `called` by at the time; none if it goes by number."""
+
+    name: str
+    fields: tuple[tuple[str, "Shown"], ...] | None
+
+
+Shown = int | bool | str | Label | tuple["Shown", ...] | None
+"""A value in play, with a label in place of each thing that play has made."""
+
+
+class Named(NamedTuple):
+    value: Shown
+    type: str
+
+
+class Where(NamedTuple):
+    """A slot, with its thing and the other fields that its wording names."""
+
+    slot: Slot
+    owner: Shown
+    fields: tuple[tuple[str, Shown], ...]
+
+
+@record
+class Glance:
+    """What a clause's expressions and its moment's fields came to, where anyone may know it without a roll."""
+
+    values: Mapping[Expression, Shown] = field(default_factory=dict, compare=False)
+    fields: Mapping[str, Shown] = field(default_factory=dict, compare=False)
+
+
+# ---- Of effects
+
+
+@record
+class RowDrawn:
+    roll: int | None  # None if it came without dice
+
+
+@record
+class DiceShown:
+    item: Named | None  # of the loop under way
+    nothing_happens: bool
+
+
+@record
+class PassedOver:
+    what: Literal["roll", "row", "repeat"]
+    name: str  # of the table or the row
+
+
+@record
+class NewStatus:
+    just_gained: bool
+
+
+@record
+class ValueSet:
+    where: Where
+    value: Shown
+
+
+@record
+class ValueMoved:
+    where: Where
+    change: int
+
+
+@record
+class ItemsMoved:
+    where: Where
+    items: tuple[Shown, ...]
+
+
+@record
+class SomeRemoved:
+    """Things that were only counted were removed, and it is all one which."""
+
+    selection: Selection
+    count: int
+    glance: Glance
+
+
+@record
+class LoopLeft:
+    """A loop over things that were only counted is left to the player, for `count` of them."""
+
+    loop: Loop
+    count: int
+    glance: Glance
+
+
+@record
+class ActionDone:
+    arguments: tuple[tuple[str, Named], ...]
+    glance: Glance
+
+
+@record
+class Said:
+    text: str
+    placeholders: tuple[tuple[str, Named], ...]
+
+
+@record
+class SecretShown:
+    thing: Named
+
+
+EffectNote = (
+    RowDrawn
+    | DiceShown
+    | PassedOver
+    | NewStatus
+    | ValueSet
+    | ValueMoved
+    | ItemsMoved
+    | SomeRemoved
+    | LoopLeft
+    | ActionDone
+    | Said
+    | SecretShown
+)
+
+# ---- Of questions
+
+
+@record
+class RollWanted:
+    table: str
+    item: Named | None
+
+
+@record
+class PickByRoll:
+    kind: str
+    items: tuple[Shown, ...]  # empty if they are too many, or secret
+
+
+@record
+class ValueWanted:
+    where: Where
+    hidden: bool  # the thing is a secret from the one who is asked
+    options: tuple[Shown, ...]
+
+
+@record
+class TruthWanted:
+    """One yes/no question, which stands in for all that is not known of some things."""
+
+    condition: Expression
+    glance: Glance
+
+
+@record
+class HoldWanted:
+    pass
+
+
+@record
+class PickWanted:
+    selection: Selection
+    item: Named | None
+    options: tuple[Named | None, ...]  # None for another player's secret
+
+
+@record
+class Offered:
+    body: Block
+    glance: Glance
+
+
+Choice = PickWanted | Offered
+QuestionNote = RollWanted | PickByRoll | ValueWanted | TruthWanted | HoldWanted | Choice
+
+# ---- Of refusals
+
+
+@record
+class Forbidden:
+    condition: Expression
+    glance: Glance
+
+
+@record
+class NotTheirs:
+    moment: str
+    actor: Named
+
+
+RefusalNote = Forbidden | NotTheirs

@@ -1,0 +1,219 @@
+"""Puts a step's effects, questions and refusals into words, from the notes that they carry."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from rulecard.engine import notes as n
+from rulecard.engine.effects import Added, Changed, Effect, Performed, StatusChanged
+from rulecard.engine.questions import Option, Question
+from rulecard.engine.step import Asked, Done, Refused
+from rulecard.game.labels import words_of
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.pack import Pack
+from rulecard.model.placeholders import fill
+from rulecard.model.records import record
+from rulecard.wording import english
+from rulecard.wording.instructions import Instructions
+from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.phrases import Phrases
+from rulecard.wording.rules import rule_text
+
+_NEWS = {"pending": "is held", "waiting": "is waiting", "active": "is in force", "spent": "is over", "lapsed": "lapses"}
+
+
+@record
+class Narrator:
+    pack: Pack
+
+    def outcome(self, outcome: Done | Asked | Refused) -> Done | Asked | Refused:
+        match outcome:
+            case Done():
+                effects = tuple(map(self.effect, outcome.effects))
+                return Done(outcome.state, effects, outcome.data, outcome.answers, outcome.saw_secret)
+            case Asked():
+                effects = tuple(map(self.effect, outcome.effects))
+                return Asked(self.question(outcome.question), effects, outcome.answers, outcome.saw_secret)
+            case Refused(code, _, rule, note):
+                return Refused(code, self._refusal(rule, note), rule) if note else outcome
+            case _:
+                assert_never(outcome)
+
+    # ---- Effects
+
+    def effect(self, effect: Effect) -> Effect:
+        if isinstance(effect, Performed):
+            effect = replace(effect, changes=tuple(map(self.effect, effect.changes)))
+        return effect.worded(english.sentence(self._effect(effect, effect.note))) if effect.note else effect
+
+    def _effect(self, effect: Effect, note: n.EffectNote) -> str:
+        pack = self.pack
+        match note:
+            case n.RowDrawn(roll):
+                row = pack.rules[effect.cause.rule]
+                rolled = english.rolls(row.rolls) if roll is None else english.number(roll)
+                return f"{pack.tables[row.table].title}, {rolled}: {row.title}"
+            case n.DiceShown(item, nothing_happens):
+                results = [f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in effect.cause.dice]
+                return (
+                    f"rolled {english.series(results)}{self._for(item)}{': nothing happens' if nothing_happens else ''}"
+                )
+            case n.PassedOver("roll", table):
+                return f"ignore the roll on {pack.tables[table].title}"
+            case n.PassedOver(what, name):
+                return f"ignore {'the repeat of ' if what == 'repeat' else ''}{pack.rules[name].title}"
+            case n.NewStatus(just_gained):
+                assert isinstance(effect, StatusChanged)
+                return self._status(effect, just_gained)
+            case n.ValueSet(where, value):
+                kind = where.slot.variable.type
+                if kind == t.YES_NO:
+                    return self._subject(where).made(bool(value))
+                return self._subject(where).set_to(None if value in (None, ()) else words_of(pack, value, kind))
+            case n.ValueMoved():
+                assert isinstance(effect, Changed)
+                return self._moved(effect, note)
+            case n.ItemsMoved():
+                return self._items_moved(note, isinstance(effect, Added))
+            case n.SomeRemoved(selection, count, glance):
+                amount = str(count) if selection.amount else ""
+                return f"remove {Instructions(self._phrases(glance)).selection(selection, amount)}"
+            case n.LoopLeft(loop, count, glance):
+                return Instructions(self._phrases(glance)).loop(loop, str(count) if loop.selection.amount else "")
+            case n.ActionDone(arguments, glance):
+                assert isinstance(effect, Performed)
+                action, words = pack.actions[effect.action], {name: words_of(pack, *each) for name, each in arguments}
+                return self._phrases(glance).says(action, action.says.text if action.says else "", words)
+            case n.Said(text, placeholders):
+                return fill(text, {name: words_of(pack, *each) for name, each in placeholders}.__getitem__)
+            case n.SecretShown(thing):
+                return f"{words_of(pack, *thing)} is revealed"
+            case _:
+                assert_never(note)
+
+    def _status(self, effect: StatusChanged, just_gained: bool) -> str:
+        behaviour, copy = self.pack.meaning.behaviour(effect.copy.rule), effect.copy
+        news = f"{behaviour.rule.title} {_NEWS[effect.status]}"
+        if effect.status in ("spent", "lapsed") and not behaviour.lingers:
+            return ""  # a row that is only a title has nothing more to say than its draw did
+        if effect.status == "spent" and any(each.once for each in behaviour.clauses):
+            return f"{behaviour.rule.title} is used up"
+        if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
+            news += f", for this {english.spaced(copy.period)} only"
+        return f"{news}. {text}" if just_gained and (text := rule_text(self.pack, copy.rule)) else news
+
+    def _moved(self, effect: Changed, note: n.ValueMoved) -> str:
+        subject, kind = self._subject(note.where), note.where.slot.variable.type
+        moved = subject.moved(str(abs(note.change)), note.change >= 0)
+        if kind not in self.pack.scales:
+            return moved
+        level = Lexicon(self.pack).value(effect.after, kind)
+        return f"{subject.noun} stays {level}" if effect.after == effect.before else f"{moved}, to {level}"
+
+    def _items_moved(self, note: n.ItemsMoved, joins: bool) -> str:
+        slot = note.where.slot
+        items = english.series([words_of(self.pack, each, t.element_of(slot.variable.type)) for each in note.items])
+        if slot.variable.name in self.pack.collections and not slot.kind:
+            return f"put {items} into play" if joins else f"remove {items}"
+        return self._subject(note.where).joined_by(items, joins)
+
+    # ---- Questions
+
+    def question(self, question: Question) -> Question:
+        note, labels = question.note, self.labels(question.note, question.type)
+        options = tuple(
+            Option(each.value, label, each.ref) for each, label in zip(question.options, labels, strict=True)
+        )
+        title = self.pack.rules[question.rule].title if question.rule else ""
+        text = self._question(question, note)
+        if question.kind in ("dice", "choice"):
+            text = f"{title}: {text}" if title else english.capitalised(text)
+        return replace(question, text=text, options=options)
+
+    def labels(self, note: n.QuestionNote, kind: str = "") -> list[str]:
+        """Those of a question's options. `kind` is the type of the fact that it asks for."""
+        if isinstance(note, n.ValueWanted):
+            return [words_of(self.pack, each, kind) for each in note.options]
+        if isinstance(note, n.PickWanted):
+            return [words_of(self.pack, *each) if each else "a hidden one" for each in note.options]
+        return ["yes", "no"] if isinstance(note, n.Offered) else []
+
+    def _question(self, question: Question, note: n.QuestionNote) -> str:
+        pack, dice = self.pack, english.dice(question.dice) if question.dice else ""
+        match note:
+            case n.RollWanted(table, item):
+                return f"roll {dice} on {pack.tables[table].title}." if table else f"roll {dice}{self._for(item)}."
+            case n.PickByRoll(kind, items):
+                key = "; ".join(f"{face}: {words_of(pack, item, kind)}" for face, item in enumerate(items, 1))
+                noun = english.indefinite(Lexicon(pack).nouns(kind)[0])
+                return f"roll {dice} to pick {noun} ({key})." if key else f"roll {dice} to pick {noun}."
+            case n.ValueWanted(where, hidden):
+                slot = where.slot
+                return (
+                    Subject(slot.variable.field, f"a hidden {slot.kind}") if hidden else self._subject(where)
+                ).question
+            case n.TruthWanted(condition, glance):
+                return english.question(self._phrases(glance).condition(condition))
+            case n.HoldWanted():
+                return f"{pack.rules[question.rule].title} can't act yet. Hold it until it can?"
+            case n.PickWanted(selection, item):
+                group = selection.group
+                noun = english.spaced(group.name) or Lexicon(pack).nouns(t.element_of(group.type))[0]
+                return f"choose {english.indefinite(noun)}{self._for(item)}."
+            case n.Offered(body, glance):
+                return f"{Instructions(self._phrases(glance)).inline(body)}?"
+            case _:
+                assert_never(note)
+
+    # ---- Refusals
+
+    def _refusal(self, rule: str, note: n.RefusalNote) -> str:
+        match note:
+            case n.Forbidden(condition, glance):
+                opening = f"{self.pack.rules[rule].title}: not" if rule else "Not"
+                return f"{opening} allowed, because {self._phrases(glance).condition(_reason(condition, glance))}."
+            case n.NotTheirs(moment, actor):
+                whose = f"{words_of(self.pack, *actor)} or " if actor.value else ""
+                return f"Only {whose}the game master can signal that `{moment}`."
+            case _:
+                assert_never(note)
+
+    # ---- What they share
+
+    def _for(self, item: n.Named | None) -> str:
+        return f" for {words_of(self.pack, *item)}" if item else ""
+
+    def _subject(self, where: n.Where) -> Subject:
+        pack, slot, known = self.pack, where.slot, dict(where.fields)
+
+        def other_field(name: str) -> str:
+            if name not in known:
+                return name
+            return words_of(pack, known[name], pack.meaning.moments[slot.owner].fields[name].type)
+
+        return Subject(slot.variable.field, words_of(pack, where.owner, slot.kind) if slot.kind else "", other_field)
+
+    def _phrases(self, glance: n.Glance) -> Phrases:
+        def peek(node: e.Expression) -> str | None:
+            value = glance.fields.get(node.name) if isinstance(node, e.MomentField) else glance.values.get(node)
+            return None if value is None else words_of(self.pack, value, node.type)
+
+        return Phrases(self.pack, peek=peek)
+
+
+def _reason(condition: e.Expression, glance: n.Glance) -> e.Expression:
+    """Why a condition holds: of several alternatives, only the one that does."""
+
+    def deciding(parts: list[e.Expression], value: bool) -> e.Expression | None:
+        sure = [each for each in parts if each in glance.values and bool(glance.values[each]) == value]
+        unsure = [each for each in parts if each not in glance.values]
+        return sure[0] if sure else unsure[0] if len(unsure) == 1 else None
+
+    match condition:
+        case e.Logic("or"):
+            return _reason(one, glance) if (one := deciding(e.operands(condition, "or"), True)) else condition
+        case e.Logic("and", left, right):
+            return replace(condition, left=_reason(left, glance), right=_reason(right, glance))
+        case e.Not(e.Logic("and") as both):
+            return replace(condition, operand=deciding(e.operands(both, "and"), False) or both)
+    return condition

@@ -1,0 +1,185 @@
+"""The meaning of a pack: its checked declarations under its rulings, with every order made explicit."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar, assert_never
+
+from rulecard.model import types as t
+from rulecard.model.checked import declarations as d
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked.rules import Clause, Line, Remembers, SettledLine, Variable
+from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
+from rulecard.model.meaning.rulings import settled, settled_lines
+from rulecard.model.nodes import walk
+from rulecard.model.rules import Waits
+from rulecard.model.vocabulary import Field
+from rulecard.model.written_pack import DRAW, WrittenPack
+
+D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table)
+
+_DRAW = d.Moment(DRAW.name, tuple(Variable(each.name, each.type, field=each) for each in DRAW.fields))
+
+
+class Meaning:
+    """Each part is resolved when it is first asked for, so that a large pack starts quickly."""
+
+    def __init__(self, pack: WrittenPack, checked: tuple[d.Declaration, ...]) -> None:
+        self._pack, self._checked = pack, checked
+        self._behaviours: dict[str, Behaviour] = {}
+
+    def _all(self, kind: type[D]) -> dict[str, D]:
+        return {each.name: settled(self._pack.rulings, each) for each in self._checked if isinstance(each, kind)}
+
+    # ---- The game's words
+
+    @cached_property
+    def facts(self) -> dict[str, Variable]:
+        return self._all(Variable)
+
+    @cached_property
+    def things(self) -> dict[str, d.Thing]:
+        return self._all(d.Thing)
+
+    @cached_property
+    def members(self) -> dict[str, d.Member]:
+        return self._all(d.Member)
+
+    @cached_property
+    def moments(self) -> dict[str, d.Moment]:
+        """The pack's own, and the built-in one that has a field."""
+        return self._all(d.Moment) | {_DRAW.name: _DRAW}
+
+    @cached_property
+    def grid(self) -> tuple[e.Binding, ...]:
+        return tuple(setting for each in self._all(d.Grid).values() for setting in each.settings)
+
+    @cached_property
+    def definitions(self) -> dict[str, d.Definition]:
+        return self._all(d.Definition)
+
+    @cached_property
+    def actions(self) -> dict[str, d.Action]:
+        return self._all(d.Action)
+
+    @cached_property
+    def scripts(self) -> dict[str, d.Script]:
+        return self._all(d.Script)
+
+    def variable(self, node: e.Stored) -> Variable:
+        """The declaration of what an expression reads, or a statement changes."""
+        match node:
+            case e.Fact():
+                return self.facts[node.name]
+            case e.MomentField():
+                return self.moments[node.moment].fields[node.name]
+            case e.Memory():
+                return self._memory[node.rule, node.name]
+            case e.FieldOf():
+                return self.things[node.owner.type].fields[node.name]
+            case e.Collection():
+                return Variable(node.name, node.type, field=Field(node.name, node.type))
+            case _:
+                assert_never(node)
+
+    @cached_property
+    def _memory(self) -> dict[tuple[str, str], Variable]:
+        found: dict[tuple[str, str], Variable] = {}
+        for name, lines in self._lines.items():
+            for line in lines:
+                if isinstance(line, Remembers):
+                    owner = self._pack.rules[name].twin or name
+                    found.setdefault((owner, line.variable.name), settled(self._pack.rulings, line.variable))
+        return found
+
+    @cached_property
+    def ordered_fields(self) -> frozenset[str]:
+        return frozenset(each.name for each in self._checked if isinstance(each, d.OrderedField))
+
+    def periods_started_by(self, moment: str) -> list[str]:
+        """A period's start is also the start of each period within it."""
+        periods = self._pack.periods.values()
+        started = [period.name for period in periods if period.moment == moment]
+        for name in started:
+            started += [period.name for period in periods if period.within == name and period.name not in started]
+        return started
+
+    # ---- Rules
+
+    @cached_property
+    def _lines(self) -> dict[str, tuple[Line, ...]]:
+        return {each.name: each.lines for each in self._checked if isinstance(each, d.Rule)}
+
+    @cached_property
+    def table_dice(self) -> dict[str, e.Expression]:
+        return {name: table.dice for name, table in self._all(d.Table).items()}
+
+    @cached_property
+    def table_lines(self) -> dict[str, tuple[SettledLine, ...]]:
+        return {each.name: self._resolved(each.lines) for each in self._checked if isinstance(each, d.Table)}
+
+    @cached_property
+    def tables_that_set_waiting(self) -> frozenset[str]:
+        """A roll made `instead` passes its terms on, except to a table that has its own say under any reading."""
+        tables = (each for each in self._checked if isinstance(each, d.Table))
+        return frozenset(each.name for each in tables if any(isinstance(node, Waits) for node in walk(*each.lines)))
+
+    @cached_property
+    def tag_lines(self) -> dict[str, tuple[SettledLine, ...]]:
+        return {each.name: self._resolved(each.lines) for each in self._checked if isinstance(each, d.Tag)}
+
+    def behaviour(self, name: str) -> Behaviour:
+        if name not in self._behaviours:
+            rule = self._pack.rules[name]
+            own = self._resolved(self._lines.get(name, ()))
+            if rule.twin:
+                own = (*borrowed(self._resolved(self._lines.get(rule.twin, ())), own), *own)
+            shared = (
+                *self.table_lines.get(rule.table, ()),
+                *(line for tag in rule.tags for line in self.tag_lines[tag]),
+            )
+            self._behaviours[name] = behaviour_of(rule, shared, own, self._pack.longest_period)
+        return self._behaviours[name]
+
+    def _resolved(self, lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:
+        chosen = settled_lines(self._pack.rulings, lines)
+        return tuple(self._in_its_stage(line) if isinstance(line, Clause) else line for line in chosen)
+
+    def _in_its_stage(self, clause: Clause) -> Clause:
+        """A clause that names no stage takes its moment's usual one, or else the last."""
+        moment = self._pack.moments.get(clause.moment)
+        if clause.stage or not (moment and moment.stages):
+            return clause
+        return replace(clause, stage=moment.usual_stage or moment.stages[-1].name)
+
+    def stage_number(self, clause: Clause) -> int:
+        return self._pack.moments[clause.moment].stage_names.index(clause.stage) if clause.stage else 0
+
+    @cached_property
+    def standing(self) -> tuple[str, ...]:
+        """The rules that are never drawn, in the order that they act within a stage: by name, abilities last."""
+        rules = [rule for rule in self._pack.rules.values() if rule.kind != "row"]
+        return tuple(rule.name for rule in sorted(rules, key=lambda rule: (rule.kind == "ability", rule.name)))
+
+    @cached_property
+    def _twins(self) -> dict[str, list[str]]:
+        twins: dict[str, list[str]] = {}
+        for rule in self._pack.rules.values():
+            if rule.twin:
+                twins.setdefault(rule.twin, []).append(rule.name)
+        return twins
+
+    def sharing_history(self, name: t.Value) -> tuple[str, ...]:
+        """The rows that count as repeats of this one, itself included. There are none for a rule that is gone."""
+        if not isinstance(name, str) or name not in self._pack.rules:
+            return ()
+        history = self.behaviour(name).history
+        return (history, *self._twins.get(history, ()))
+
+    def with_included(self, abilities: Iterable[t.Value]) -> list[t.Value]:
+        """These abilities, and those that they include."""
+        found = list(abilities)
+        for name in found:
+            rule = self._pack.rules.get(str(name))
+            found += [each for each in (rule.includes if rule else ()) if each not in found]
+        return found

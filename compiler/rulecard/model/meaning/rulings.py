@@ -1,0 +1,47 @@
+"""Takes the readings that were not chosen out of checked nodes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause, Line, SettledLine, Under
+from rulecard.model.nodes import N, rewrite, rewrite_all
+from rulecard.model.types import YES_NO
+from rulecard.model.vocabulary import Ruling
+
+
+def settled(rulings: Mapping[str, Ruling], node: N) -> N:
+    """The node as it reads under the chosen readings."""
+    return rewrite(node, partial(_settle, rulings)) if rulings else node
+
+
+def settled_lines(rulings: Mapping[str, Ruling], lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:
+    chosen = rewrite_all(lines, partial(_settle, rulings)) if rulings else lines
+    # The checker lets an `Under` ask only about rulings, so none is left.
+    return tuple(line for line in chosen if not isinstance(line, Under))
+
+
+def _settle(rulings: Mapping[str, Ruling], node: Any) -> Any:
+    match node:
+        case e.Comparison("is" | "is not" as operator, e.Reading(ruling), e.Constant(str(reading))):
+            return e.Constant((rulings[ruling].reading == reading) == (operator == "is"), type=YES_NO)
+        case e.Not(e.Constant(bool(value))):
+            return e.Constant(not value, type=YES_NO)
+        case e.Logic(operator, e.Constant(bool(value)) as fixed, other) | e.Logic(
+            operator, other, e.Constant(bool(value)) as fixed
+        ):
+            return other if value == (operator == "and") else fixed
+        case e.Group(where=e.Constant(True)):
+            return replace(node, where=None)
+        case s.Branch(e.Constant(bool(value)), then, otherwise):
+            return then if value else otherwise
+        case Under(e.Constant(bool(value)), lines, other_lines):
+            return lines if value else other_lines
+        case Clause(condition=e.Constant(False)) | s.Refuse(e.Constant(False)):
+            return ()
+        case Clause(moment, condition=e.Constant(True)) if moment:
+            return replace(node, condition=None)
+    return node
