@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulecard.api.errors import Refused
-from rulecard.api.results import Question, Reply, View, question_of, rules_of
+from rulecard.api.results import GainedRule, Question, Reply, View, question_of, rules_of
 from rulecard.engine.effects import Effect
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import write_log
@@ -56,7 +56,7 @@ class Game:
         reply = self._accepted({"op": "state"}, player)
         return View(
             question=self._question(reply, player),
-            rules=rules_of(reply),
+            rules=self._rules(reply),
             facts=reply["facts"],
             things=reply["things"],
             boards=reply["boards"],
@@ -71,7 +71,7 @@ class Game:
         return write_log(self._journal)
 
     def _accepted(self, request: dict[str, Any], player: str | None) -> dict[str, Any]:
-        reply = self._journal.send(request | {"player": player})
+        reply = self._journal.send(request | {"player": player, "brief": True})
         if not reply["ok"]:
             error = reply["error"]
             raise Refused(error["message"], error["code"], error.get("rule", ""), error.get("ref", ""))
@@ -80,7 +80,20 @@ class Game:
     def _play(self, request: dict[str, Any], player: str | None) -> Reply:
         reply = self._accepted(request, player)
         effects = _told(self._journal.effects((player or "").lower()))
-        return Reply(question=self._question(reply, player), effects=effects, data=reply["data"], rules=rules_of(reply))
+        return Reply(
+            question=self._question(reply, player),
+            effects=effects,
+            data=reply["data"],
+            rules=self._rules(reply),
+            rules_changed=tuple(reply.get("rules_changed", ())),
+        )
+
+    def _rules(self, brief: dict[str, Any]) -> tuple[GainedRule, ...]:
+        """All the spent copies of a rule are one object, so a long game costs only a reference for each."""
+        rules, spent = self._journal.pack.rules, list[GainedRule]()
+        for name, count in self._journal.state.spent.items():
+            spent += [GainedRule(name=name, ref=rules[name].ref, title=rules[name].title, status="spent")] * count
+        return tuple(spent) + rules_of(brief)
 
     def _question(self, reply: dict[str, Any], player: str | None) -> Question | None:
         if not reply["question"]:

@@ -69,7 +69,7 @@ class Pack:
             journal = read_log(text, self._pack).journal
         except (LogError, Mistake) as error:
             raise SaveError(str(error)) from None
-        journal.dice = source or own_dice(journal)
+        journal.dice, journal.compare = source or own_dice(journal), _differences
         return Game(journal)
 
     def roll(
@@ -99,6 +99,12 @@ def load(pack: str | os.PathLike[str]) -> Pack:
 def load_text(text: str, name: str = "rules") -> Pack:
     """Load rule text. It reads no file of yours, so it can extend only bundled packs. Raises `PackError`."""
     return _checked(packs.load_text(text, name))
+
+
+def _differences(old: model.Pack, new: model.Pack) -> list[str]:
+    from rulecard.analysis.diff import summaries  # slow to import, and seldom needed
+
+    return summaries(old, new)
 
 
 def _checked(loaded: packs.Loaded) -> Pack:

@@ -45,6 +45,7 @@ class Reply:
     effects: tuple[Effect, ...]
     data: Mapping[str, Any] | None
     rules: tuple[GainedRule, ...]
+    rules_changed: tuple[str, ...] = ()  # what changed, if a restored game has just taken up edited rules
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

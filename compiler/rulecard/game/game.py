@@ -52,7 +52,7 @@ class Game:
                 finished = self.begin(_action(op, request), player)
         except Refusal as refusal:
             return replies.refusal(self.pack, refusal)
-        reply = replies.reply(self.pack, self.state, self.open, finished, player)
+        reply = replies.reply(self.pack, self.state, self.open, finished, player, bool(request.get("brief")))
         if op == "describe":
             return reply | {"pack": describe(self.pack)}
         return reply | replies.view(self.pack, self.state, player) if op == "state" else reply

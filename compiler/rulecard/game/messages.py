@@ -26,6 +26,7 @@ class AnyRequest(TypedDict):
 
     player: NotRequired[Annotated[str | None, "Who asks. Without it, the game master does."]]
     override: NotRequired[Annotated[str, "The game master's reason. The request is logged as an override."]]
+    brief: NotRequired[Annotated[bool | None, "Leave spent rules out of the reply, which then does not grow."]]
     id: NotRequired[Annotated[Any, "The client's own. It is ignored."]]
 
 

@@ -24,8 +24,11 @@ def refusal(pack: Pack, error: Refusal) -> dict[str, Any]:
     return {"ok": False, "error": {"code": error.code, "message": error.message, **named}}
 
 
-def reply(pack: Pack, state: State, unfinished: Turn | None, finished: Turn | None, player: str) -> dict[str, Any]:
-    body: dict[str, Any] = {"ok": True, "question": None, "effects": [], "data": None, "rules": rules(pack, state)}
+def reply(
+    pack: Pack, state: State, unfinished: Turn | None, finished: Turn | None, player: str, brief: bool
+) -> dict[str, Any]:
+    gained = rules(pack, state, brief)
+    body: dict[str, Any] = {"ok": True, "question": None, "effects": [], "data": None, "rules": gained}
     if unfinished and isinstance(asked := unfinished.outcome, Asked):
         question = asked.question
         waiting = {"kind": "wait", "text": "Waiting for another player's answer.", "for": question.player}
@@ -54,8 +57,8 @@ def question_json(question: Question) -> dict[str, Any]:
     return body
 
 
-def rules(pack: Pack, state: State) -> list[dict[str, str]]:
-    copies = [(name, "spent") for name, count in state.spent.items() for _ in range(count)]
+def rules(pack: Pack, state: State, brief: bool = False) -> list[dict[str, str]]:
+    copies = [] if brief else [(name, "spent") for name, count in state.spent.items() for _ in range(count)]
     copies += [(copy.rule, copy.status) for copy in state.copies]
     return [
         {"name": name, "ref": pack.rules[name].ref, "title": pack.rules[name].title, "status": status}

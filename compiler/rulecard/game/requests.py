@@ -86,6 +86,8 @@ def checked_op(request: Any, ops: Collection[str] = OPS) -> str:
     if (op := _op(request)) not in ops:
         raise Refusal("bad-request", unknown_name("op", op, ops).message)
     entries = _OWN_ENTRIES[op]
+    if not isinstance(request.get("brief", False), bool | NoneType):
+        raise Refusal("bad-request", '"brief" must be true or false.')
     for name, entry in entries.items():
         if not entry.fits(request[name]) if name in request else entry.required:
             raise Refusal("bad-request", f'"{op}" needs "{name}"{f", as {entry.words}" if entry.words else ""}.')

@@ -188,7 +188,7 @@ class Companion:
     def _send(self, request: Request) -> bool:
         who = {"player": None if self._for_all(request) else self.player or None}
         who = who if self._override is None else {"override": self._override}
-        reply = self.journal.send(request | who, self._revision)
+        reply = self.journal.send(request | who | {"brief": True}, self._revision)
         self._refused_by = ""
         if reply["ok"]:
             self._revision += 1

@@ -122,9 +122,11 @@ class Journal:
 
     # ---- Playing
 
-    def send_line(self, line: str | bytes) -> Reply:
+    def send_line(self, line: str | bytes, brief: bool = False) -> Reply:
+        """With `brief`, the reply is brief unless the request says otherwise."""
         try:
-            return self.send(read_request(line))
+            request = read_request(line)
+            return self.send({"brief": True} | request if brief and isinstance(request, dict) else request)
         except Refusal as refusal:
             return replies.refusal(self.current.pack, refusal)
 
@@ -147,11 +149,11 @@ class Journal:
         if op in LOOKING_OPS:
             return game.send(request)
         seed, rules = self._seed(here.seed), here.rules
-        entry: Entry = {"request": request, **seed_entry(seed, here.seed)}
+        entry: Entry = {"request": _as_kept(request), **seed_entry(seed, here.seed)}
         answered = len(game.open.outcome.answers) + 1 if game.open else 0
         if op == "throw":
             entry["thrown"] = _throw(game, seed)
-            reply = game.send({"op": "answer", "value": entry["thrown"], "player": request.get("player")})
+            reply = game.send(request | {"op": "answer", "value": entry["thrown"]})
         else:
             if not game.open and self._starts_afresh(here.rules, request):
                 rules = self.current
@@ -166,7 +168,7 @@ class Journal:
             entry["rules_changed"] = list(self.compare(here.rules.pack, rules.pack))
             reply["rules_changed"] = list(entry["rules_changed"])
         first, before = (
-            (here.latest.request, here.latest.before) if answered and here.latest else (request, here.number)
+            (here.latest.request, here.latest.before) if answered and here.latest else (entry["request"], here.number)
         )
         answers = list(turn.outcome.answers) if game.open else None
         latest = Latest(first, answers, turn.outcome.saw_secret, before, here.number + 1)
@@ -208,7 +210,7 @@ class Journal:
         return self._go_to(replace(self.pages.position(here.latest.before), ahead=here.number), here, request)
 
     def _redo(self, here: Position, game: Game, request: Request) -> Reply:
-        if not (reply := game.send({"op": "state", "player": request.get("player")}))["ok"]:
+        if not (reply := game.send({"op": "state", "player": request.get("player"), "brief": True}))["ok"]:
             return reply
         there = None if here.ahead is None else self.pages.position(here.ahead)
         if not there or not there.latest:
@@ -221,8 +223,13 @@ class Journal:
 
     def _go_to(self, there: Position, here: Position, request: Request) -> Reply:
         game = _resumed(there, None)
-        self.pages.add({"request": request}, replace(there, number=here.number + 1, seed=here.seed))
-        return replies.reply(game.pack, game.state, game.open, None, _player(request))
+        self.pages.add({"request": _as_kept(request)}, replace(there, number=here.number + 1, seed=here.seed))
+        return replies.reply(game.pack, game.state, game.open, None, _player(request), bool(request.get("brief")))
+
+
+def _as_kept(request: Request) -> Request:
+    """Without what only says how to reply."""
+    return {key: value for key, value in request.items() if key != "brief"}
 
 
 def _player(request: Request) -> str:
@@ -232,7 +239,7 @@ def _player(request: Request) -> str:
 def _play(game: Game, request: Request) -> Reply:
     if override := _OVERRIDES.get(request["op"]):
         finished = game.begin(override(request["rule"]))
-        return replies.reply(game.pack, game.state, game.open, finished, "")
+        return replies.reply(game.pack, game.state, game.open, finished, "", bool(request.get("brief")))
     return game.send(request)
 
 
@@ -240,7 +247,7 @@ def _resumed(position: Position, dice: DiceSource | None) -> Game:
     """The engine's game at this position, with its open question if it has one."""
     game, latest = Game(position.rules.pack, None, position.state), position.latest
     if latest and latest.answers is not None:
-        _play(game, latest.request)
+        _play(game, latest.request | {"brief": True})
         turn = game.open or next(iter(game.history), None)
         outcome = turn and step(game.pack, position.state, turn.action, Inputs(latest.answers), turn.player)
         game = Game(game.pack, None, position.state)
@@ -276,7 +283,7 @@ def _outcome(game: Game, turn: Turn) -> Entry:
     before, after = turn.before.periods, game.state.periods
     outcome = {
         "effects": recorded(turn.outcome.effects),
-        "data": replies.reply(game.pack, game.state, None, turn, "")["data"],
+        "data": replies.reply(game.pack, game.state, None, turn, "", brief=True)["data"],
         "began": [period for period in game.pack.periods if after.get(period) != before.get(period)],
     }
     return {key: value for key, value in outcome.items() if value}

@@ -211,7 +211,8 @@ def _play_again(lines: _Lines, journal: _Replay, entry: Entry) -> None:
     journal.compare, journal.logged_seed = lambda old, new: told, _seed(lines, entry, journal.seed)
     seeded = SeededDice(journal.logged_seed) if entry.get("seeded") and journal.logged_seed is not None else None
     journal.dice = (seeded or as_recorded) if rolls else None
-    before, reply = journal.revision, journal.send(entry.get("request"))
+    before, request = journal.revision, entry.get("request")
+    reply = journal.send(request | {"brief": True} if isinstance(request, dict) else request)
     if journal.revision == before:
         why = reply["error"]["message"] if not reply["ok"] else "It changes nothing."
         raise lines.error(f"The rules refuse this request. {why}", "does-not-hold")

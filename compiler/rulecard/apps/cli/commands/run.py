@@ -19,7 +19,8 @@ from rulecard.model import limits
 @click.option("--seed", type=int, help="Roll the dice from this seed. Without it, every die is asked for.")
 @campaign_option("Keep the game in this file. Without it, nothing is saved.")
 @game_option
-def command(pack_name: str, seed: int | None, campaign_path: Path | None, game_name: str | None) -> None:
+@click.option("--brief", is_flag=True, help="Leave spent rules out of every reply, for a long game.")
+def command(pack_name: str, seed: int | None, campaign_path: Path | None, game_name: str | None, brief: bool) -> None:
     """Run a pack for another program: one JSON object a line in, one out.
 
     With --campaign, each request is on the disk before it is answered, and a game goes on where it stopped.
@@ -36,7 +37,7 @@ def command(pack_name: str, seed: int | None, campaign_path: Path | None, game_n
     if not campaign_path:
         game = Journal(pack, dice, secrets.randbits(64))
         for line in request_lines(sys.stdin.buffer):
-            print(json.dumps(game.send_line(line)), flush=True)
+            print(json.dumps(game.send_line(line, brief)), flush=True)
         return
     from rulecard.game.store.database import StoreError
 
@@ -44,7 +45,7 @@ def command(pack_name: str, seed: int | None, campaign_path: Path | None, game_n
         game, failure = campaign.open(pack.name if game_name is None else game_name, pack, dice), None
         for line in request_lines(sys.stdin.buffer):
             try:
-                reply = game.send_line(line)
+                reply = game.send_line(line, brief)
             except StoreError as error:
                 # The client may try again once there is room, or the lock is gone.
                 reply, failure = {"ok": False, "error": {"code": "not-saved", "message": str(error)}}, error
