@@ -24,6 +24,12 @@ def _always(value: t.Value) -> Code:
     return lambda _: value
 
 
+def _empty(node: e.Comparison) -> t.Value:
+    """What `nothing` counts as in this comparison; None if it is only itself, as it is in `x is nothing`."""
+    kind = node.left.type if node.right.type != t.NOTHING else t.NOTHING
+    return 0 if t.is_number(kind) or kind == t.YES_NO else () if t.element_of(kind) else None
+
+
 class Expressions:
     def __init__(self, pack: Pack) -> None:
         self.pack, self.meaning = pack, pack.meaning
@@ -181,6 +187,10 @@ class Expressions:
             left = self.in_ranges(node.left, [node.right.value + offset for offset in _CUTS[sign]])
         else:
             left = self.compile(node.left)
+        empty = _empty(node) if sign in ("is", "is not") and self.meaning.nothing_is_empty else None
+        if empty is not None and not (fixed and fixed[0]):  # from any other constant, `nothing` differs either way
+            right = self.compile(node.right)
+            return lambda frame: ((left(frame) or empty) == (right(frame) or empty)) == (sign == "is")
         if fixed and (quick := operators.against_constant(sign, left, fixed[0])):
             return quick
         return operators.comparison(sign, left, self.compile(node.right), self.pack.scales.get(node.left.type))

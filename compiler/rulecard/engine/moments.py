@@ -53,7 +53,7 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
         if moment.actor:
             actor = _actor(Frame(run, None, data, actor), name, moment.actor) or actor
         if reset:
-            periods.reset(run, reset)
+            periods.reset(Frame(run), reset)
         for field in stated:
             if field in data and (value := data.pop(field)) != run.facts.get(field, ...):
                 run.set_fact(field, value)

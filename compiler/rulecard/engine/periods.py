@@ -1,56 +1,91 @@
 """What the start of a period forgets, and the state that a game starts in."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulecard.engine.run import Frame, Run
-from rulecard.engine.slots import fill_in
-from rulecard.model.checked.declarations import Thing
+from rulecard.engine.run import Frame
+from rulecard.model.checked.expressions import OWN_THING, Expression, constant
 from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.starting import MADE, Start
 from rulecard.model.pack import Pack
+from rulecard.model.types import Value
 from rulecard.model.vocabulary import FOREVER
 
 
+class Constants(NamedTuple):
+    """Fields of one thing that start as constants, and so are set together."""
+
+    kind: str
+    thing: str
+    values: dict[str, Value]
+
+
 class Reset(NamedTuple):
-    """The facts, and the fields of each kind of thing, that go back to how they start."""
+    """What goes back to how it starts."""
 
     afresh: bool  # things that play has made go too
-    facts: tuple[Variable, ...]
-    things: tuple[tuple[Thing, dict[str, None]], ...]
+    facts: tuple[str, ...]
+    fields: dict[str, frozenset[str]]  # by the kind of thing
+    starts: list[tuple[Start, Expression] | Constants]
 
 
 def reset_by(pack: Pack, started: list[str] | None) -> Reset | None:
     """What lasts no longer once these periods begin, if anything. No periods at all stands for a new game."""
     afresh, meaning = started is None or pack.longest_period in started, pack.meaning
 
-    def over(variable: Variable) -> bool:
-        lasts = variable.field.lasts
-        return started is None or (lasts != FOREVER and (afresh or lasts in started))
+    def over(variables: Iterable[Variable]) -> list[str]:
+        lasting = ((each.name, each.field.lasts) for each in variables)
+        return [
+            name for name, lasts in lasting if started is None or (lasts != FOREVER and (afresh or lasts in started))
+        ]
 
-    things = [(thing, {each.name: None for each in thing.variables if over(each)}) for thing in meaning.things.values()]
-    facts = tuple(filter(over, meaning.facts.values()))
-    found = Reset(afresh, facts, tuple(each for each in things if afresh or each[1]))
-    return found if any(found) else None
+    facts = dict.fromkeys(over(meaning.facts.values()))
+    fields = {kind: frozenset(names) for kind, thing in meaning.things.items() if (names := over(thing.variables))}
+    starts: list[tuple[Start, Expression] | Constants] = []
+    for start, value in meaning.starts.items():
+        if start.name not in (fields.get(start.kind, ()) if start.kind else facts):
+            continue
+        last = starts[-1] if starts else None
+        if not (start.kind and (fixed := constant(value))):
+            starts.append((start, value))
+        elif isinstance(last, Constants) and (last.kind, last.thing) == (start.kind, start.thing):
+            last.values[start.name] = fixed[0]
+        else:
+            starts.append(Constants(start.kind, start.thing, {start.name: fixed[0]}))
+    return Reset(afresh, tuple(facts), fields, starts) if afresh or facts or fields else None
 
 
-def new_game(run: Run) -> None:
+def new_game(frame: Frame) -> None:
+    run = frame.run
     run.options = {rule.name: rule.switched_on for rule in run.pack.rules.values() if rule.kind == "option"}
+    for member in run.pack.members.values():
+        run.set_fields(member.name, run.pack.collections[member.collection].name, {})
     if everything := reset_by(run.pack, None):
-        reset(run, everything)
+        reset(frame, everything)
 
 
-def reset(run: Run, what: Reset) -> None:
-    frame, pack, code = Frame(run), run.pack, run.program.expression
+def reset(frame: Frame, what: Reset) -> None:
+    """The frame is left at the value in hand, should working it out be refused."""
+    run, pack = frame.run, frame.run.pack
     if what.afresh:
         passing = set(run.passing)
         run.forget_things([name for name in run.things if name not in pack.members and name not in passing])
         run.made, run.collections = {}, pack.listed
-    run.forget_facts(fact.name for fact in what.facts)
-    for thing, fields in what.things:
-        for name in map(str, run.collections[pack.things[thing.name].plural]):
-            member = pack.meaning.members.get(name)
-            given = {each.name: code(each.value)(frame) for each in member.values} if member else {}
-            fill_in(run, thing, name, given, fields)
-    for fact in what.facts:
-        if fact.starts:
-            run.set_fact(fact.name, code(fact.starts)(frame))
-    run.new_things = ()
+    run.forget_facts(what.facts)
+    in_play: dict[tuple[str, str], list[str]] = {}
+    for kind, fields in what.fields.items():
+        for name in map(str, run.collections[pack.things[kind].plural]):
+            run.forget_fields(name, fields)
+            in_play.setdefault((kind, name if name in pack.members else MADE), []).append(name)
+    for each in what.starts:
+        if isinstance(each, Constants):
+            for name in in_play.get((each.kind, each.thing), ()):
+                run.set_fields(name, each.kind, each.values)
+            continue
+        start, value = each
+        frame.at, code = value.at, run.program.expression(value)
+        if not start.kind:
+            run.set_fact(start.name, code(frame))
+        for name in in_play.get((start.kind, start.thing), ()):
+            frame.locals[OWN_THING] = name
+            run.set_fields(name, start.kind, {start.name: code(frame)})

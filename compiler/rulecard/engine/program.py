@@ -9,10 +9,13 @@ from functools import cached_property
 
 from rulecard.engine import periods
 from rulecard.engine.expressions import Expressions
-from rulecard.engine.run import Code, CompiledRule, Handler, Inputs, Run
+from rulecard.engine.grid import boards_of
+from rulecard.engine.questions import Refusal
+from rulecard.engine.run import Code, CompiledRule, Frame, Handler, Inputs, Run
 from rulecard.engine.state import State
 from rulecard.engine.statements import Statements, size_of
 from rulecard.model.checked.expressions import Expression
+from rulecard.model.diagnostics import Place
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
 
@@ -94,9 +97,23 @@ class CompiledPack:
 
     @cached_property
     def first_state(self) -> State:
-        run = Run(self, State(), Inputs(policy=lambda question: question.default), narrate=False)
-        periods.new_game(run)
-        return run.state()
+        periods.new_game(frame := self._first_frame())
+        return frame.run.state()
+
+    def starting_fault(self) -> tuple[Refusal, Place] | None:
+        """Why a new game can't be set up, and where."""
+        frame = self._first_frame()
+        try:
+            periods.new_game(frame)
+            if self.pack.grid:
+                frame.at = self.pack.grid.at
+                boards_of(frame.run)
+        except Refusal as refusal:
+            return refusal, frame.at
+        return None
+
+    def _first_frame(self) -> Frame:
+        return Frame(Run(self, State(), Inputs(policy=lambda question: question.default), narrate=False))
 
 
 def program_of(pack: Pack) -> CompiledPack:

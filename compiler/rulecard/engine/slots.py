@@ -1,6 +1,6 @@
 """Reading and writing facts and fields. What is unknown is asked for, never taken as false."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import assert_never
 
 from rulecard.engine.effects import Made
@@ -161,7 +161,18 @@ def make_thing(
     else:
         name = _unused_name(run, thing.name)
     run.put_thing(name, ThingState(thing.name, _NOTHING_KNOWN, counted))
-    fill_in(run, thing, name, given, thing.fields)
+    values = dict(given)
+    for field, starts in run.pack.meaning.starts_of_made[thing.name]:
+        if field in given:
+            continue
+        if isinstance(starts, Constant):
+            values[field] = starts.value
+            continue
+        run.set_fields(name, thing.name, values)  # it may go by the fields before it
+        frame = Frame(run)
+        frame.locals[OWN_THING] = name
+        values = {field: run.program.expression(starts)(frame)}
+    run.set_fields(name, thing.name, values)
     run.new_things += (Made(name, run.things[name], run.made.get(thing.name, 0)),)
     return name
 
@@ -173,23 +184,3 @@ def _unused_name(run: Run, kind: str) -> str:
         number += 1
     run.made = {**run.made, kind: number}
     return f"{kind}_{number}"
-
-
-def fill_in(run: Run, thing: Thing, name: str, given: Mapping[str, t.Value], fields: Collection[str]) -> None:
-    """Give a thing the values given, and else those that these fields start with. The rest of them are unknown."""
-    known = run.things[name].fields if name in run.things else _NOTHING_KNOWN
-    values = {field: value for field, value in given.items() if field in fields or field not in known}
-    if known:
-        run.forget_fields(name, fields)
-    for field in fields:
-        starts = thing.fields[field].starts
-        if starts is None or field in given:
-            continue
-        if isinstance(starts, Constant):
-            values[field] = starts.value
-            continue
-        run.set_fields(name, thing.name, values)  # it may go by the fields before it
-        frame = Frame(run)
-        frame.locals[OWN_THING] = name
-        values = {field: run.program.expression(starts)(frame)}
-    run.set_fields(name, thing.name, values)

@@ -1,8 +1,8 @@
 """The state of a game between steps. It is never changed in place."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from rulecard.model.checked.rules import Variable
 from rulecard.model.types import Value
@@ -47,20 +47,29 @@ class Slot(NamedTuple):
     copy: int = 0  # whose memory it is
 
 
+class _Empty(dict[Any, Any]):
+    """An empty mapping that `dataclass` takes as a default, so that a new state need not make a dozen."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+
+_EMPTY = _Empty()
+
+
 @dataclass(slots=True)  # not frozen, which would make each step several times dearer to start
 class State:
-    facts: Mapping[str, Value] = field(default_factory=dict)  # one that is absent is not known
-    options: Mapping[str, bool] = field(default_factory=dict)
-    collections: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)  # the things in play, by plural
-    things: Mapping[str, ThingState] = field(default_factory=dict)  # in play or not
-    changed: Mapping[tuple[str, str], None] = field(default_factory=dict)
+    facts: Mapping[str, Value] = _EMPTY  # one that is absent is not known
+    options: Mapping[str, bool] = _EMPTY
+    collections: Mapping[str, tuple[Value, ...]] = _EMPTY  # the things in play, by plural
+    things: Mapping[str, ThingState] = _EMPTY  # in play or not
+    changed: Mapping[tuple[str, str], None] = _EMPTY
     """Thing and field, the latest change last, for the fields that a pick goes by with `latest … first`."""
-    made: Mapping[str, int] = field(default_factory=dict)  # the number in the name of the last of each kind
+    made: Mapping[str, int] = _EMPTY  # the number in the name of the last of each kind
     passing: tuple[str, ...] = ()  # things made for a moment; the next step drops them
     copies: tuple[Copy, ...] = ()
-    memory: Mapping[int, Mapping[str, Value]] = field(default_factory=dict)  # by the copy's serial
-    spent: Mapping[str, int] = field(default_factory=dict)  # how many copies of each rule
+    memory: Mapping[int, Mapping[str, Value]] = _EMPTY  # by the copy's serial
+    spent: Mapping[str, int] = _EMPTY  # how many copies of each rule
     raised: frozenset[Watch] = frozenset()  # those whose condition held when last looked at
-    periods: Mapping[str, int] = field(default_factory=dict)  # how often each has begun
+    periods: Mapping[str, int] = _EMPTY  # how often each has begun
     gained: int = 0
     dice_rolled: int = 0

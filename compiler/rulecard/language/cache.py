@@ -51,7 +51,7 @@ def _is_ours(path: Path) -> bool:
 @cache
 def _edition() -> str:
     """Changes with the compiler's code, even within one version."""
-    folders = [data_folder("grammar"), PACKAGE / "model", PACKAGE / "language"]
+    folders = [data_folder("grammar"), *(PACKAGE / room for room in ("model", "engine", "wording", "language"))]
     files = sorted((each.name, each.stat().st_mtime_ns) for folder in folders for each in _sources(folder))
     return f"{__version__} {files}"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked.rules import Variable
-from rulecard.model.meaning.resolve import Meaning
+from rulecard.model.meaning.resolve import EDITION, Meaning
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
@@ -23,9 +23,11 @@ class Pack(WrittenPack):
 
     checked: tuple[d.Declaration, ...] = field(kw_only=True, compare=False, repr=False)
 
+    edition: int = field(default=EDITION, kw_only=True, compare=False, repr=False)
+
     @cached_property
     def meaning(self) -> Meaning:
-        return Meaning(self, self.checked)
+        return Meaning(self, self.checked, self.edition)
 
     @cached_property
     def checked_by_name(self) -> dict[tuple[str, str], d.Declaration]:

@@ -98,6 +98,14 @@ class Prose(Node):
 
 
 @record
+class Diagram(Node):
+    """The boards as a named example leaves them. `shading` names a condition of a player and a space."""
+
+    example: str
+    shading: str = ""
+
+
+@record
 class Under(Node):
     """Lines that hold only under some reading of a ruling."""
 
@@ -106,7 +114,7 @@ class Under(Node):
     otherwise: tuple["RuleLine", ...] = ()
 
 
-RuleLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Under
+RuleLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Diagram | Under
 
 
 @record

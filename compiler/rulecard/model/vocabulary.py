@@ -204,3 +204,10 @@ class Ruling(Declaration):
     @property
     def reading(self) -> str:
         return self.chosen or self.default
+
+
+@record
+class Renamed(Declaration):
+    """What was once called `name` is now called `to`, so that saved games keep what it held."""
+
+    to: str

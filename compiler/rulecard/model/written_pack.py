@@ -4,6 +4,7 @@ from dataclasses import fields
 from functools import cached_property
 from typing import Literal, TypeVar
 
+from rulecard.model import limits
 from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
@@ -18,6 +19,7 @@ from rulecard.model.vocabulary import (
     Member,
     Moment,
     Period,
+    Renamed,
     Ruling,
     Says,
     Scale,
@@ -173,6 +175,18 @@ class WrittenPack(Node):
     @cached_property
     def scripts(self) -> dict[str, Script]:
         return self.all(Script)
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """From each old name to the latest one. A name that goes round in a circle is left out."""
+        steps, found = {name: each.to for name, each in self.all(Renamed).items()}, {}
+        for old, new in steps.items():
+            for _ in range(limits.NESTING):
+                if new not in steps:
+                    found[old] = new
+                    break
+                new = steps[new]
+        return found
 
     @cached_property
     def parts(self) -> dict[str, Part]:

@@ -6,19 +6,21 @@ from typing import Literal
 
 from rulecard.model import types as t
 from rulecard.model.checked.rules import SettledLine
+from rulecard.model.meaning.behaviour import sort_lines
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
 from rulecard.model.records import record
-from rulecard.model.rules import Prose, Rule, Table
+from rulecard.model.rules import Diagram, Prose, Rule, Table
 from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Declaration, Definition, Member, Moment, Ruling
 from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import Paragraph, happening, paragraphs, rule_paragraphs, term_paragraph
+from rulecard.wording.rules import happening, paragraphs, rule_paragraphs, term_paragraph
 
-SectionKind = Literal["table", "rules", "list", "order", "terms", "rulings", "grid"]
+SectionKind = Literal["setup", "table", "rules", "list", "order", "terms", "rulings", "grid"]
 
 
 @record
@@ -39,6 +41,8 @@ class Entry:
     house_rule: str = ""  # the title of the overlay that added or changed it
     picture: str = ""  # a path from the folder of `picture_beside`, which is a rule file
     picture_beside: str = ""
+    exact: tuple[Paragraph, ...] = ()  # the derived wording, if `paragraphs` has any words of the author's in its place
+    diagram: Diagram | None = None
 
 
 @record
@@ -72,7 +76,8 @@ class Book:
     stock: str
 
 
-def book_of(pack: Pack) -> Book:
+def book_of(pack: Pack, exact: bool = False) -> Book:
+    """With `exact`, the authors' words for parts, clauses and rules are left aside for the derived ones."""
     printouts = pack.all(Printout)
     chart = printouts.get("chart", Printout("chart"))
     cards = printouts.get("cards", Printout("cards"))
@@ -108,7 +113,7 @@ def book_of(pack: Pack) -> Book:
 
 
 def entry_of(pack: Pack, rule: Rule) -> Entry:
-    return _Writer(pack).rule(rule)
+    return _Writer(pack).tag(rule) if rule.kind == "tag" else _Writer(pack).rule(rule)
 
 
 def _shows(printout: Printout, name: str) -> bool:
@@ -220,6 +225,7 @@ class _Writer:
             house_rule=self._house_rule(rule),
             picture=picture.text if picture else "",
             picture_beside=picture.at.file if picture else "",
+            diagram=sort_lines(behaviour.own_lines).diagram,
         )
 
     def tag(self, tag: Rule) -> Entry:

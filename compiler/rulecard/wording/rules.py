@@ -11,11 +11,11 @@ from rulecard.model.checked.statements import Branch
 from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
-from rulecard.model.records import record
 from rulecard.model.vocabulary import Action, Definition, Moment
 from rulecard.wording import english
 from rulecard.wording.instructions import Instructions, is_compound
 from rulecard.wording.lexicon import Subject
+from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.phrases import Phrases, default_wording
 
 _BUILT_IN = {
@@ -25,17 +25,6 @@ _BUILT_IN = {
     "no_slot": ("If no slot is free", "If no slot is free and"),
     "end": ("When it ends", "When it ends, if"),
 }
-
-
-@record
-class Paragraph:
-    """`lead` is the trigger, such as "Once, when a wave appears:". It may be empty."""
-
-    lead: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.lead} {self.text}".strip()
 
 
 def rule_text(pack: Pack, name: str) -> str:
@@ -151,7 +140,7 @@ def _template(moment: Moment, stage: str) -> str:
 
 def _opening(phrases: Phrases, lines: Lines, said: bool) -> Iterator[str]:
     """`said`: an `on start` clause already tells when the rule starts."""
-    if applies := lines.applies:
+    if applies := e.all_of(lines.conditions):
         yield f"applies only if {phrases.condition(applies)}"
     if (starts := lines.starts) and not said:
         yield "waits until it can act" if starts.how == "when needed" else f"starts {_when(phrases, starts)}"

@@ -7,9 +7,11 @@ from rulecard.language.check import lint
 from rulecard.language.check.context import Checker
 from rulecard.language.check.declarations import check_declarations
 from rulecard.language.check.overlays import Merger, Unit
+from rulecard.language.check.starting import starting_faults
 from rulecard.language.syntax.tree import Parent
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+from rulecard.model.meaning.resolve import EDITION
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.written_pack import WrittenPack
@@ -38,9 +40,9 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
     return _check(checker, {document.file for document in unit.documents})
 
 
-def check_pack(pack: WrittenPack) -> Checked:
+def check_pack(pack: WrittenPack, edition: int = EDITION) -> Checked:
     """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
-    checked = _check(Checker(pack, [], set()), set())
+    checked = _check(Checker(pack, [], set()), set(), edition)
     if checked.pack is None and not any(each.severity == "error" for each in checked.diagnostics):
         # The checker took a fault for one that the parser had reported, but this pack was never parsed.
         hint = "Build it again from the rule text, with `rulecard build`."
@@ -67,9 +69,11 @@ def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None
     merger.apply(unit, parents)
 
 
-def _check(checker: Checker, own_files: set[str]) -> Checked:
+def _check(checker: Checker, own_files: set[str], edition: int = EDITION) -> Checked:
     try:
-        pack = check_declarations(checker)
+        pack = replace(check_declarations(checker), edition=edition)
+        if not checker.failed and edition > 1:
+            checker.diagnostics += starting_faults(pack)
         if not checker.failed:
             checker.diagnostics += lint.warnings(pack, checker.used, own_files)
     except RecursionError:

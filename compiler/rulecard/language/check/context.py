@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NoReturn, TypeVar
 
 from rulecard.model import types as t
@@ -10,9 +10,9 @@ from rulecard.model.checked.declarations import Action, Definition
 from rulecard.model.checked.statements import Extent
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.expressions import Expression
-from rulecard.model.nodes import N
+from rulecard.model.nodes import N, walk
 from rulecard.model.records import record
-from rulecard.model.vocabulary import Field, Moment
+from rulecard.model.vocabulary import Declaration, Field, Moment, Renamed, Term
 from rulecard.model.written_pack import WrittenPack
 
 T = TypeVar("T")
@@ -51,6 +51,11 @@ class Checker:
     @property
     def failed(self) -> bool:
         return self.abandoned or any(each.severity == "error" for each in self.diagnostics)
+
+    @cached_property
+    def declared_names(self) -> dict[str, None]:
+        nodes = (node for node in walk(self.pack) if isinstance(node, Declaration | Term))
+        return dict.fromkeys([*(node.name for node in nodes if not isinstance(node, Renamed)), *self.pack.collections])
 
     def attempt(self, check: Callable[[], T], otherwise: T) -> T:
         """Run one check; on a mistake, note it and go on."""

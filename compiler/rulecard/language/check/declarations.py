@@ -76,6 +76,8 @@ def _check(parts: Parts, declaration: v.Declaration) -> d.Declaration | None:
             words.check_period(checker, declaration)
         case v.Scale() | v.Ruling():
             words.check_terms(declaration)
+        case v.Renamed():
+            words.check_renamed(checker, declaration)
         case Printout():
             words.check_printout(checker, declaration)
     return None

@@ -57,13 +57,19 @@ def _check_after(parts: Parts, example: x.Example) -> x.Request | None:
         raise Mistake(
             "duplicate-name", message, example.at, "Rename one of them.", (named[example.name].at, "the other")
         )
-    earlier, latest = example, None
+    earlier, latest, seen = example, None, {example.name}
     for _ in range(limits.NESTING):
         if not earlier.after:
             return latest
+        if earlier.after in seen:
+            raise Mistake(
+                "circular-definition", "This example comes after itself.", example.at, "Take out one `after`."
+            )
+        seen.add(earlier.after)
         earlier = parts.checker.find("example", earlier.after, named, example.at)
         latest = latest or next((step for step in reversed(earlier.steps) if isinstance(step, x.Request)), None)
-    raise Mistake("circular-definition", "This example comes after itself.", example.at, "Take out one `after`.")
+    message = f"Examples follow each other past the limit of {limits.NESTING}."
+    raise Mistake("limit", message, example.at, "Join some of them.")
 
 
 def _step(parts: Parts, step: x.Step, scope: Scope) -> d.Step:

@@ -148,11 +148,25 @@ class Rules:
                         "misplaced-line", "This line can't depend on a ruling.", fixed[0].at, "Move it out of the `if`."
                     )
                 return c.Under(self._about_rulings(line.condition, scope), then, otherwise, at=line.at)
+            case r.Diagram():
+                self._diagram(line)
             case r.Prose():
                 pass
             case _:
                 assert_never(line)
         return line
+
+    def _diagram(self, line: r.Diagram) -> None:
+        pack = self.checker.pack
+        if not pack.grid:
+            raise Mistake("misplaced-line", "This pack has no boards to draw.", line.at, "Declare a `grid`.")
+        self.checker.find("example", line.example, pack.named_examples, line.at, "Name an example that sets them up.")
+        if line.shading:
+            kind = self.parts.definition(line.shading, line.at).type
+            takes = [each.type for each in pack.definitions[line.shading].parameters]
+            if kind != t.YES_NO or not pack.players or takes != [pack.players.name, t.SPACE]:
+                message = f"`{line.shading}` does not say whether a space is a player's."
+                raise Mistake("wrong-type", message, line.at, "Name a condition that takes a player and a space.")
 
     def _about_rulings(self, condition: Expression, scope: Scope) -> e.Expression:
         def holds(node: e.Expression) -> bool:

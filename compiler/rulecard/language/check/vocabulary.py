@@ -140,14 +140,26 @@ def check_period(checker: Checker, period: v.Period) -> None:
         hint = f"Add `within {checker.pack.longest_period}` here, or `within {period.name}` there."
         longest = periods[checker.pack.longest_period]
         raise Mistake("bad-period", "Only one period can be the longest.", period.at, hint, (longest.at, "the other"))
-    outer = period
+    outer, seen = period, {period.name}
     for _ in range(limits.NESTING):
         if not outer.within:
             return
+        if outer.within in seen:
+            hint = "The longest period has no `within`."
+            raise Mistake("bad-period", f"`{outer.within}` lies within itself.", period.at, hint)
+        seen.add(outer.within)
         outer = checker.find("period", outer.within, periods, outer.at)
-    raise Mistake(
-        "bad-period", f"`{period.name}` lies within itself.", period.at, "The longest period has no `within`."
-    )
+    message = f"Periods lie within each other past the limit of {limits.NESTING}."
+    raise Mistake("limit", message, period.at, "Leave some out.")
+
+
+def check_renamed(checker: Checker, renamed: v.Renamed) -> None:
+    if renamed.name not in checker.pack.renames:
+        message = f"`{renamed.name}` is renamed in a circle, or more than {limits.NESTING} times."
+        raise Mistake("circular-definition", message, renamed.at, "Take out one `renamed` line.")
+    if (new := checker.pack.renames[renamed.name]) not in checker.declared_names:
+        hint = "Write the old name first, and then the one that the rules use now."
+        checker.unknown(f"Nothing is named `{new}`.", new, checker.declared_names, renamed.at, hint)
 
 
 def check_terms(declaration: v.Scale | v.Ruling) -> None:

@@ -16,7 +16,7 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.nodes import Node, children
 from rulecard.model.rules import Prose
 from rulecard.model.stored import DEEPEST
-from rulecard.model.vocabulary import Period, Slots
+from rulecard.model.vocabulary import Period, Renamed, Slots
 from rulecard.model.written_pack import Part, Printout, Show
 
 _RULE_KINDS = ("rule", "row", "ability", "option")
@@ -94,6 +94,8 @@ def _items(reading: Reading, parsed: Parsed, line: Line) -> Iterable[Node | None
             return [vocabulary.read_scale(parsed)]
         case "slots", [name, count]:
             return [Slots(name.value, whole_number(count.value, count.at), at=name.at)]
+        case "renamed", [old, new]:
+            return [Renamed(old.value, new.value, at=old.at)]
         case "retire", [kind, names]:
             _expect_kind(kind.value, _REMOVABLE, "removed", kind.at)
             return [Retire(_stored_kind(kind.value), _name(kind.value, name.value), at=name.at) for name in names.parts]

@@ -175,6 +175,8 @@ def _simple_line(parsed: Parsed) -> r.RuleLine:
             return r.WorksAs(twin.value, at=twin.at)
         case "applies", [condition]:
             return r.Applies(expression(condition), at=at)
+        case "diagram", [example, shading]:
+            return r.Diagram(example.value, word(shading), at=example.at)
         case "excludes", [tags]:
             return r.Excludes(tag_names(tags), at=tags.at)
     return r.Hold(at=at)

@@ -1,6 +1,8 @@
 """Checked expressions. Each kind of name and of operator is a node of its own."""
 
+from collections.abc import Sequence
 from dataclasses import field
+from functools import partial, reduce
 from typing import Literal
 
 from rulecard.model import types as t
@@ -286,3 +288,8 @@ def operands(node: Expression, operator: str) -> list[Expression]:
     if isinstance(node, Logic) and node.operator == operator:
         return operands(node.left, operator) + operands(node.right, operator)
     return [node]
+
+
+def all_of(conditions: Sequence[Expression]) -> Expression | None:
+    """The conditions joined by `and`, if there are any."""
+    return reduce(partial(Logic, "and", type=t.YES_NO), conditions) if conditions else None

@@ -7,7 +7,7 @@ from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.statements import Block
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.rules import BEFORE_ROLL, Excludes, Hold, Prose, Waits, WorksAs
+from rulecard.model.rules import BEFORE_ROLL, Diagram, Excludes, Hold, Prose, Waits, WorksAs
 from rulecard.model.vocabulary import Field
 
 
@@ -73,7 +73,7 @@ class Under(Node):
     otherwise: tuple["Line", ...]
 
 
-SettledLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose
+SettledLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Diagram
 Line = SettledLine | Under
 
 

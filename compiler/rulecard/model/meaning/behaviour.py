@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, assert_never
 
-from rulecard.model.checked.expressions import Expression
+from rulecard.model.checked.expressions import Expression, all_of
 from rulecard.model.checked.rules import Applies, Clause, Lasts, Remembers, SettledLine, Starts, Variable
 from rulecard.model.records import record
-from rulecard.model.rules import ARRIVAL, LIFECYCLE, WATCH, Excludes, Hold, Prose, Rule, Waits, WorksAs
+from rulecard.model.rules import ARRIVAL, LIFECYCLE, WATCH, Diagram, Excludes, Hold, Prose, Rule, Waits, WorksAs
 
 
 @dataclass
@@ -19,8 +19,9 @@ class Lines:
     lasts: Lasts | None = None
     waits: Waits | None = None
     hold: Hold | None = None
-    applies: Expression | None = None
+    conditions: list[Expression] = field(default_factory=list)  # of its `applies if` lines
     memory: list[Variable] = field(default_factory=list)
+    diagram: Diagram | None = None
     prose: list[Prose] = field(default_factory=list)
 
     def said(self, kind: str) -> list[Prose]:
@@ -42,11 +43,13 @@ def sort_lines(lines: tuple[SettledLine, ...]) -> Lines:
             case Hold():
                 found.hold = line
             case Applies():
-                found.applies = line.condition
+                found.conditions.append(line.condition)
             case Remembers():
                 found.memory.append(line.variable)
             case Prose():
                 found.prose.append(line)
+            case Diagram():
+                found.diagram = line
             case WorksAs() | Excludes():
                 pass  # the twin's lines are already among these, and `excludes` is only for the checker
             case _:
@@ -85,8 +88,13 @@ class Behaviour:
         return status == "active" or self.starts.how == "when needed"
 
 
-def behaviour_of(rule: Rule, shared: tuple[SettledLine, ...], own: tuple[SettledLine, ...], longest: str) -> Behaviour:
-    """`shared` are the lines of its table and tags, and `longest` is the pack's longest period."""
+def behaviour_of(
+    rule: Rule, shared: tuple[SettledLine, ...], own: tuple[SettledLine, ...], longest: str, joins: bool
+) -> Behaviour:
+    """`shared` are the lines of its table and tags, and `longest` is the pack's longest period.
+
+    If it `joins`, every `applies if` must hold; otherwise only the last.
+    """
     lines = sort_lines((*shared, *own))
     return Behaviour(
         rule=rule,
@@ -96,7 +104,7 @@ def behaviour_of(rule: Rule, shared: tuple[SettledLine, ...], own: tuple[Settled
         lasts=lines.lasts,
         waits=lines.waits.period if lines.waits else longest,
         slots=lines.hold.slots if lines.hold else "",
-        applies=lines.applies,
+        applies=all_of(lines.conditions if joins else lines.conditions[-1:]),
         memory=tuple(lines.memory),
         own_lines=own,
     )

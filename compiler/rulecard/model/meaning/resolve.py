@@ -9,6 +9,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.rules import Clause, Line, Remembers, SettledLine, Variable
+from rulecard.model.meaning import starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
 from rulecard.model.meaning.rulings import settled, settled_lines
 from rulecard.model.nodes import walk
@@ -18,14 +19,21 @@ from rulecard.model.written_pack import DRAW, WrittenPack
 
 D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table)
 
+EDITION = 2
+"""Which corrections the meaning has. A saved game goes on under the edition that its rules were stored with.
+
+In edition 1, starting values are worked out in the order written; a row's `applies if` replaces its tag's; `nothing`
+is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one.
+"""
 _DRAW = d.Moment(DRAW.name, tuple(Variable(each.name, each.type, field=each) for each in DRAW.fields))
 
 
 class Meaning:
     """Each part is resolved when it is first asked for, so that a large pack starts quickly."""
 
-    def __init__(self, pack: WrittenPack, checked: tuple[d.Declaration, ...]) -> None:
-        self._pack, self._checked = pack, checked
+    def __init__(self, pack: WrittenPack, checked: tuple[d.Declaration, ...], edition: int) -> None:
+        self._pack, self._checked, self._corrected = pack, checked, edition > 1
+        self.nothing_is_empty = self._corrected
         self._behaviours: dict[str, Behaviour] = {}
 
     def _all(self, kind: type[D]) -> dict[str, D]:
@@ -96,6 +104,21 @@ class Meaning:
     def ordered_fields(self) -> frozenset[str]:
         return frozenset(each.name for each in self._checked if isinstance(each, d.OrderedField))
 
+    @cached_property
+    def starts(self) -> dict[starting.Start, e.Expression]:
+        """Every starting value, in the order that they are worked out. Raises `Circle`."""
+        words = starting.Vocabulary(self._pack, self.facts, self.things, self.members, self.definitions, self.grid)
+        return starting.in_order(words) if self._corrected else starting.as_written(words)
+
+    @cached_property
+    def starts_of_made(self) -> dict[str, list[tuple[str, e.Expression]]]:
+        """Those of a thing that play makes, by its kind."""
+        found: dict[str, list[tuple[str, e.Expression]]] = {kind: [] for kind in self.things}
+        for start, value in self.starts.items():
+            if start.thing == starting.MADE:
+                found[start.kind].append((start.name, value))
+        return found
+
     def periods_started_by(self, moment: str) -> list[str]:
         """A period's start is also the start of each period within it."""
         periods = self._pack.periods.values()
@@ -138,7 +161,7 @@ class Meaning:
                 *self.table_lines.get(rule.table, ()),
                 *(line for tag in rule.tags for line in self.tag_lines[tag]),
             )
-            self._behaviours[name] = behaviour_of(rule, shared, own, self._pack.longest_period)
+            self._behaviours[name] = behaviour_of(rule, shared, own, self._pack.longest_period, self._corrected)
         return self._behaviours[name]
 
     def _resolved(self, lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:

@@ -10,7 +10,7 @@ from rulecard.model.pack import Pack
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import Book, Entry, Section
-from rulecard.wording.rules import Paragraph
+from rulecard.wording.paragraphs import Paragraph
 
 HOUSE_MARK = "◆"
 BADGE_STYLES = 6

@@ -11,7 +11,7 @@ from rulecard.model.stock import STOCKS, card_size
 from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, run_on
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book, Entry
-from rulecard.wording.rules import Paragraph
+from rulecard.wording.paragraphs import Paragraph
 
 _LONGEST_HEADING = 60
 _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
