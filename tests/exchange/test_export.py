@@ -163,18 +163,69 @@ def test_text_stays_text_in_foundry():
 
 
 def test_the_foundry_macro_keeps_ids_and_replaces_its_own_tables():
-    files = exported(pack_of(LINKED), "foundry-v13").files
-    ids = [json.loads(files[name])["_id"] for name in ("patrol.json", "sky.json")]
+    files = exported(pack_of(LINKED.replace("on 1d2\n", 'on 1d2\n      note "Twice a <day>."\n')), "foundry-v13").files
+    patrol, sky = (json.loads(files[name]) for name in ("patrol.json", "sky.json"))
     mock = f"""
-        const game = {{ tables: new Set(["someone-elses", "{ids[1]}"]) }};
+        const game = {{ tables: new Set(["someone-elses", "{sky["_id"]}"]), journal: new Set() }};
         const RollTable = {{
           deleteDocuments: async (ids) => console.log(JSON.stringify(ids)),
-          createDocuments: async (tables, options) => console.log(JSON.stringify([tables.map((t) => t._id), options])),
-        }};"""
+          createDocuments: async (documents, options) => console.log(JSON.stringify([documents, options])),
+        }};
+        const JournalEntry = RollTable;"""
     run = subprocess.run(
         [program("node"), "--input-type=module"], input=mock.encode() + files[MACRO_FILE], capture_output=True
     )
-    assert list(map(json.loads, run.stdout.splitlines())) == [[ids[1]], [ids, {"keepId": True}]]
+    deleted, created, _, ([entry], options) = map(json.loads, run.stdout.splitlines())
+    assert (deleted, created, options) == ([sky["_id"]], [[patrol, sky], {"keepId": True}], {"keepId": True})
+    assert entry["pages"][0]["text"]["content"] == "<p>Twice a &lt;day&gt;.</p>"
+    # The description is part of every chat card.
+    assert (patrol["description"], sky["description"]) == ("", f"<p>@UUID[JournalEntry.{entry['_id']}]{{Notes}}</p>")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_notes_of_a_table_come_back(target):
+    back = there_and_back(pack_of('table sky "Sky" on 1d2\n  note "At dawn."\n  1 "Rain"\n  2 "Sun"'), target)
+    assert [line.text for line in back.tables["sky"].lines] == ["At dawn."]
+
+
+@pytest.mark.parametrize(("leads", "deepest"), [([1, 2, 3, 4, 5], 5), (range(1, 10), 5), ([0], 0), ([1, 0], 0)])
+def test_foundry_is_never_led_past_five_tables(leads, deepest):
+    rules = "".join(f'table t{n} on 1d2\n  1 "On"\n    on draw: roll t{to}\n  2 "Off"\n' for n, to in enumerate(leads))
+    done = exported(pack_of(f'{rules}table t{len(leads)} on 1d1\n  1 "End"'), "foundry-v12")
+    tables = {(table := json.loads(data))["_id"]: table for name, data in done.files.items() if name != MACRO_FILE}
+
+    def depth(table):
+        return max(
+            (1 + depth(tables[each["documentId"]]) for each in table["results"] if "documentId" in each), default=0
+        )
+
+    assert max(map(depth, tables.values())) == deepest
+    assert ("link to click" in " ".join(done.losses)) == (len(leads) != deepest)
+    assert all("RollTable" in json.dumps(table) for table in tables.values() if table["formula"] == "1d2")
+
+
+def test_no_file_has_a_name_that_windows_reserves():
+    pack = pack_of("".join(f'table {name} on 1d1\n  1 "A"\n' for name in ("con", "lpt1", "contact")))
+    assert list(exported(pack, "foundry-v13").files) == [
+        "con-table.json",
+        "lpt1-table.json",
+        "contact.json",
+        MACRO_FILE,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "is_converted"),
+    [
+        *((each, True) for each in ("007", "50%", "March 1", "1 May", "2:1", "1.50", "TRUE")),
+        ("7", False),
+        ("Marines 2", False),
+    ],
+)
+def test_csv_says_what_a_spreadsheet_would_convert(title, is_converted):
+    pack = pack_of(f'table sky on 1d1\n  1 "{title}"')
+    assert ("xlsx file is safe" in " ".join(exported(pack, "csv").losses)) == is_converted
+    assert exported(pack, "xlsx").losses == ()
 
 
 def test_datasworn_validates_against_its_own_schema():

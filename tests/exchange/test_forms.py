@@ -4,9 +4,9 @@ from textwrap import dedent
 
 import pytest
 
+from exchange.outlines import outline, said, tables
 from rulecard.exchange.importing import import_text
-from rulecard.model.dice import dice_text, rolls_text
-from support import pack_of
+from rulecard.model.dice import dice_text
 
 WEATHER = "2d6: 2-4 Storm; 5-9 Cloud; 10-12 Clear"
 SIX = "1d6: 1 Rain; 2 Hail; 3 Snow; 4 Fog; 5 Wind; 6 Sun"
@@ -19,30 +19,6 @@ LAYOUTS = {
     "pasted": lambda header, rows: f"{header} Result\n" + "".join(f"{a} {b}\n" for a, b in rows),
     "own lines": lambda header, rows: f"{header}\nResult\n" + "".join(f"{a}\n{b}\n" for a, b in rows),
 }
-
-
-def tables(text, **options):
-    done = import_text(dedent(text), **options)
-    assert done.ok, (done.diagnostics, done.rules)
-    return list(pack_of(done.rules).tables.values())
-
-
-def outline(text, **options):
-    """Each table as "dice: roll title / note; …"."""
-    return [
-        f"{dice_text(table.dice)}: "
-        + "; ".join(
-            " / ".join([f"{rolls_text(row.rolls)} {row.title}", *(line.text for line in row.lines)])
-            for row in table.rows
-        )
-        for table in tables(text, **options)
-    ]
-
-
-def said(text, code, **options):
-    return " ".join(
-        f"{each.message} {each.hint}" for each in import_text(dedent(text), **options).diagnostics if each.code == code
-    )
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -163,6 +139,9 @@ SAME_WEATHER = {
     "guarded ranges": "2d6,Result\n'2-4,Storm\n=\"5-9\",Cloud\n'10-12,Clear",
     "rolls along the top": "| 2d6 | 2-4 | 5-9 | 10-12 |\n|---|---|---|---|\n| Weather | Storm | Cloud | Clear |",
     "rolls along the top, tabs": "2d6\t2-4\t5-9\t10-12\nWeather\tStorm\tCloud\tClear",
+    "rolls along the top, no labels": "| | | |\n|-|-|-|\n| 2-4 | 5-9 | 10-12 |\n| Storm | Cloud | Clear |",
+    "rolls along the top, blank corner": ",2-4,5-9,10-12\nWeather,Storm,Cloud,Clear",
+    "hard line breaks": "2-4 Storm \\\n5-9 Cloud\\\n10-12 Clear",
     "bold and links": "| **2d6** | Result |\n|:-:|:--|\n| **2-4** | *Storm* |\n| `5-9` | [Cloud](a.md) |\n"
     "| 10-12 | <u>Clear</u> |",
     "framed": "+---+---+\n| 2d6 | Result |\n+===+===+\n| 2-4 | Storm |\n+---+---+\n"
@@ -272,23 +251,21 @@ def test_further_result_columns_become_notes():
     assert outline(text) == ["1d6: 1-3 Ambush / Halt at once. / Losses: 2; 4-6 Quiet / Move on. / Losses: 0"]
 
 
-def test_result_columns_with_the_same_results_are_tables_of_their_own():
+def test_result_columns_with_the_same_results_are_one_chart():
     text = "Weather\nd6,May,June\n1-3,Rain,Sun\n4-6,Sun,Sun"
-    assert outline(text) == ["1d6: 1-3 Rain; 4-6 Sun", "1d6: 1-3 Sun; 4-6 Sun"]
-    assert [table.title for table in tables(text)] == ["Weather: May", "Weather: June"]
-    assert outline(text, columns="join") == ["1d6: 1-3 Rain / June: Sun; 4-6 Sun / June: Sun"]
+    assert (
+        outline(text) == outline(text, columns="join") == ["1d6: 1-3 Rain (May), Sun (June); 4-6 Sun (May), Sun (June)"]
+    )
+    assert outline(text, columns="split") == ["1d6: 1-3 Rain; 4-6 Sun", "1d6: 1-3 Sun; 4-6 Sun"]
+    assert [table.title for table in tables(text, columns="split")] == ["Weather: May", "Weather: June"]
     assert outline("d2,Hair,Hat\n1,Red,Cap\n2,Grey,Fez", columns="split") == ["1d2: 1 Red; 2 Grey", "1d2: 1 Cap; 2 Fez"]
 
 
 def test_a_combat_results_table_has_numbers_for_headings_and_results():
-    found = tables("Die\t1-2\t1-1\t2-1\n1-2\tAE\tAE\tEX\n3-4\tAE\tEX\tDE\n5-6\tEX\tDE\tDE")
-    assert [(table.title, [row.title for row in table.rows]) for table in found] == [
-        ("1-2", ["AE", "AE", "EX"]),
-        ("1-1", ["AE", "EX", "DE"]),
-        ("2-1", ["EX", "DE", "DE"]),
-    ]
+    assert outline("Die\t1-2\t1-1\n1-2\tAE\tAR\n3-6\tEX\tDE") == ["1d6: 1-2 AE (1-2), AR (1-1); 3-6 EX (1-2), DE (1-1)"]
     assert outline("d6,Hits\n1,0\n2,0\n3,1\n4,1\n5,2\n6,3") == ["1d6: 1 0; 2 0; 3 1; 4 1; 5 2; 6 3"]
-    assert outline("d6,1942,1943\n1,1,2\n2,1,2\n3,2,3\n4,2,3\n5,3,4\n6,3,4")[1] == "1d6: 1 2; 2 2; 3 3; 4 3; 5 4; 6 4"
+    years = "d6,1942,1943\n1,1,2\n2,1,2\n3,2,3\n4,2,3\n5,3,4\n6,3,4"
+    assert outline(years, columns="split")[1] == "1d6: 1 2; 2 2; 3 3; 4 3; 5 4; 6 4"
 
 
 def test_several_roll_columns_share_one_column_of_results():
@@ -312,8 +289,8 @@ def test_weights_become_ranges():
     [
         ('d2,Result\n1,"Rain, then ""fog"""\n2,Sun', ['Rain, then "fog"', "Sun"]),
         ("d2,Result\n1,Rain, then fog\n2,Sun", ["Rain, then fog", "Sun"]),
-        ("1,Rain, then fog\n2,Sun", ["Rain, then fog", "Sun"]),
-        ("d2,Result\n1,“Rain, then fog”\n2,The “good” day", ["Rain, then fog", "The “good” day"]),
+        ('1, "Rain, then fog"\n2, Sun', ["Rain, then fog", "Sun"]),
+        ("d2,Result\n1,“Rain, then fog”\n2,The “good” day", ["“Rain, then fog”", "The “good” day"]),
         ('1\t"Dive!" he shouts\n2\tSun', ['"Dive!" he shouts', "Sun"]),
         ('1\tRain\n2\t"\n3\t"\n4\tSun', ["Rain", '"', '"', "Sun"]),
         ("1,10 coins\n2,20 coins", ["10 coins", "20 coins"]),
@@ -354,7 +331,7 @@ def test_rows_wrapped_by_a_pdf():
         "PATROL EVENTS",
         ["Roll once each night.", "Not in winter."],
     )
-    assert "`20` is off the dice and out of sequence" in said(text, "joined-lines")
+    assert "part of the row for `3-5`, since `20` is out of sequence" in said(text, "joined-lines")
     assert "lines 5-6, 8-9 and 11" in said(text, "joined-lines")
 
 
@@ -362,10 +339,10 @@ def test_a_wrapped_number_is_known_without_named_dice_and_after_the_last_row():
     assert outline("1 Walk\n30 feet\n2 Rest\n3 Run\n90 feet") == ["1d3: 1 Walk 30 feet; 2 Rest; 3 Run 90 feet"]
 
 
-def test_a_wrapped_number_that_is_on_the_die_stays_a_row():
+def test_a_wrapped_number_that_is_on_the_die_is_text_if_the_rolls_are_complete_without_it():
     text = "d6 Result\n1-3 Rest\n4-6 You lose\n2 men."
-    assert "roll of 2" in said(text, "table-overlap")
-    assert "join the two lines" in said(text, "read-as")
+    assert outline(text) == ["1d6: 1-3 Rest; 4-6 You lose 2 men."]
+    assert "“2 men.” was read as part of the row for `4-6`" in said(text, "joined-lines")
 
 
 def test_rows_wrapped_in_cells():
@@ -376,7 +353,7 @@ def test_rows_wrapped_in_cells():
 def test_a_lead_in_is_the_title_of_a_long_row():
     rest = "The column halts for the rest of the day while the engineers look for a ford."
     text = f"1 **Flood.** Wait.\n2 Bridge down: {rest}\n3 The road ends. {rest}\n4 Rain: wait."
-    assert outline(text) == [f"1d4: 1 Flood / Wait.; 2 Bridge down / {rest}; 3 The road ends. / {rest}; 4 Rain: wait."]
+    assert outline(text) == [f"1d4: 1 Flood / Wait.; 2 Bridge down / {rest}; 3 The road ends / {rest}; 4 Rain / wait."]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -113,6 +113,41 @@ def test_a_date_in_a_workbook_is_named_with_its_sheet_and_row():
     assert [(each.code, *each.at[:2]) for each in done.notes] == [("date-for-roll", "table [Sky]", 2)]
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (0.125, "0.0%", "12.5%"),
+        (0.125, "0%", "13%"),
+        (2, "+0;-0;0", "+2"),
+        (-2, "+0;-0;0", "-2"),
+        (0, '+0;-0;"none"', "none"),
+        (7, "000", "007"),
+        (1.5, "0.00", "1.50"),
+        (1.5, "# ?/?", "1 1/2"),
+        (12000, '#,##0 "gp"', "12,000 gp"),
+        (5, "[$€-407]0", "€5"),
+        (-3, "General", "-3"),
+        (datetime.time(3, 1), "h:mm", "3:01"),
+        (datetime.timedelta(hours=30, minutes=1), "[h]:mm", "30:01"),
+        (True, "General", "TRUE"),
+    ],
+)
+def test_a_value_is_read_as_the_sheet_shows_it(value, number_format, shown):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Sky=[["d2", "Result"], [1, value], [2, "Sun"]])))
+    book["Sky"]["B2"].number_format = number_format
+    book.save(data := io.BytesIO())
+    assert rows(imported(data.getvalue()))[1] == f'1 "{shown}"'
+
+
+def test_a_result_merged_across_columns_belongs_to_each():
+    done = imported(workbook("B2:C2", Sky=[["d2", "May", "June"], [1, "Rain"], [2, "Rain", "Sun"]]))
+    assert rows(done)[1] == '1 "Rain (May), Rain (June)"'
+
+
+def test_a_formula_without_a_value_is_named():
+    assert "B2" in said(imported(workbook(Sky=[["d2", "Result"], [1, "=1+1"], [2, "Sun"]])), "left-out")
+
+
 def foundry(*results, **table):
     return {
         "name": "Sky",
@@ -156,6 +191,59 @@ def test_a_foundry_sub_table_is_rolled_on(link):
     assert "not here" in said(imported(outer), "left-out")
 
 
+def test_foundry_draws_every_result_whose_range_has_the_roll():
+    done = imported(foundry(RAIN | {"range": [1, 4]}, SUN | {"range": [3, 6]}, formula="1d6"))
+    assert rows(done)[1:] == ['1-2 "Rain"', '3-4 "Rain"', 'note "Also: Sun"', '5-6 "Sun"']
+
+
+def test_foundry_rolls_by_weight_when_it_has_no_formula_whatever_the_ranges():
+    assert rows(imported(foundry(RAIN | {"weight": 3}, SUN, formula="")))[1:] == ['1-3 "Rain"', '4 "Sun"']
+
+
+@pytest.mark.parametrize(
+    ("formula", "dice"), [("1", "1d1"), ("1d66", "half of 1d132"), ("3d6dl", "3d6 keep highest 2")]
+)
+def test_foundry_formulas(formula, dice):
+    done = imported(foundry(RAIN | {"range": [1, 66]}, formula=formula, name="Odd"), foundry(RAIN, SUN))
+    assert [each.dice for each in done.tables] == [dice, "1d2"]
+
+
+ID = "Ab3dEf6hIj9lMn2p"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"type": "document", "documentCollection": "RollTable", "documentId": ID},
+        {"type": "pack", "documentCollection": "world.weather", "documentId": ID},
+        {"type": 2, "collection": "world.weather", "resultId": ID},
+    ],
+)
+def test_foundry_links_hold_when_only_the_files_name_has_the_id(link):
+    importer, outer = Importer(), foundry(RAIN | {"text": "Old name", **link}, SUN, name="Day")
+    importer.add_text(json.dumps(outer), "fvtt-RollTable-day-0000000000000000.json")
+    importer.add_text(json.dumps(foundry(RAIN, SUN)), f"Downloads/fvtt-RollTable-sky-{ID} (1).json")
+    assert "on draw: roll sky instead" in rows(importer.finish())
+    assert "“Old name”" in said(imported(outer), "left-out")
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "is_said"),
+    [
+        (f"See @UUID[RollTable.{ID}]", "See [Sea]", False),
+        ("Meet @UUID[Actor.0000000000000000]", "Meet @UUID[Actor.0000000000000000]", True),
+        ("Find a @Compendium[world.gear.Lamp]", "Find a Lamp", False),
+        ("A [[/check ability=wis dc=11]] roll", "A DC 11 Wis roll", False),
+        ("Take [[/damage 2d6 type=fire average=true]]", "Take 2d6 fire", False),
+        ("[[/r 1d4 # Birds]] birds", "1d4 birds", False),
+        ("Use [[/item id=x activity=y]]", "Use [[/item id=x activity=y]]", True),
+    ],
+)
+def test_foundry_markup_becomes_words_or_is_kept_whole_with_a_warning(typed, words, is_said):
+    done = imported(foundry(RAIN | {"text": typed}, SUN), foundry(RAIN, SUN, name="Sea", _id=ID))
+    assert (rows(done)[1], bool(done.notes)) == (f'1 "{words}"', is_said)
+
+
 def test_what_foundry_does_that_rule_text_does_not_is_said():
     assert "only once" in said(imported(foundry(RAIN, SUN, replacement=False)), "left-out")
     exploding = imported(foundry(RAIN, SUN, formula="1d2x"))
@@ -188,9 +276,20 @@ def test_datasworn_source_with_nested_collections_and_merges():
     assert rows(done) == [
         *['table answer "Answer" on 1d10', 'note "Never"', '1-8 "No"', '9 "No"', 'note "See Fate."'],
         *['10 "Twice"', "on draw:", "roll answer", "roll answer"],
+        'note "Roll again for a result that has come up already."',
     ]
     drawn = play(game_of(done.rules), roll("answer"), 10, 1, 9)["rules"]
     assert sorted(each["ref"] for each in drawn) == ["answer 1", "answer 10", "answer 9"]
+
+
+def test_what_datasworn_does_that_rule_text_does_not_is_a_note_and_is_said():
+    text = DATASWORN.replace("dice: 1d10", "match: {text: A twist.}\n            dice: 1d10")
+    done = import_text(text.replace("auto: true", "auto: true, duplicates: make_it_worse"))
+    assert {'note "A twist."', 'note "A result that comes up twice is made worse."'} <= set(rows(done))
+    assert "dice match" in said(done, "read-as") and "repeated result" in said(done, "read-as")
+    assert "repeated result" not in said(
+        import_text(text.replace("auto: true", "auto: true, duplicates: keep")), "read-as"
+    )
 
 
 def test_past_each_limit_it_is_refused_by_name():

@@ -58,3 +58,41 @@ def test_both_versions_of_datasworn_give_the_same_tables():
 def test_the_text_of_a_forum_variant():
     _, found = imported("variant-random-events.txt", "sources")
     assert [(dice_text(table.dice), len(table.rows)) for table in found] == [("d66", 36), ("2d6", 11)]
+
+
+def titles(table):
+    return [row.title for row in table.rows]
+
+
+def texts(row):
+    return [line.text for line in row.lines]
+
+
+@pytest.mark.parametrize(
+    ("name", "holds"),
+    [
+        ("price_list.md", lambda finds: titles(finds) == ["Rope", "Lamp"]),
+        ("dice_qualifier.md", lambda crew: chances(crew)[2] == Fraction(77, 216)),
+        ("fate_dice.md", lambda luck: chances(luck) == [Fraction(ways, 81) for ways in (15, 51, 15)]),
+        ("comma_space.csv", lambda finds: (titles(finds)[0], texts(finds.rows[0])) == ("Rope", ["Climb any wall"])),
+        ("percent.csv", lambda catch: chances(catch) == [Fraction(share, 100) for share in (60, 30, 10)]),
+        ("count_column.csv", lambda deck: chances(deck) == [Fraction(cards, 6) for cards in (3, 1, 2)]),
+        ("crt.md", lambda assault: titles(assault)[0] == "AE (1:2), AR (1:1), EX (2:1)"),
+        ("d66_grid.md", lambda villages: titles(villages)[::35] == ["Ashford", "Ryestow"]),
+        ("modifier_rows.md", lambda fire: dice_text(fire.dice) == "1d6+modifier"),
+        ("footnote.md", lambda table: texts(table.rows[1]) == ["Only in woods."]),
+        ("colspan.html", lambda table: titles(table)[0] == "Rain (Spring), Rain (Summer), Fog (Autumn)"),
+        ("formats.xlsx", lambda table: titles(table) == ["25%", "2:01", "+1"]),
+        ("foundry_save.json", lambda spores: titles(spores)[0] == "Pass a DC 13 Dex saving throw or fall."),
+        ("obsidian_links.md", lambda guest, folk, lords: len(guest.rows[0].lines) == len(guest.rows[1].lines) == 1),
+        ("description.txt", lambda table: (table.title, texts(table)) == ("Pocket litter", ["What a sailor carries"])),
+    ],
+)
+def test_the_cases_that_once_went_wrong(name, holds):
+    assert holds(*imported(name, "cases/import")[1])
+
+
+def test_one_table_from_two_pdfs():
+    (_, [narrow]), (_, [paged]) = (imported(f"wrapped_{each}.txt", "cases/import") for each in ("narrow", "paged"))
+    assert narrow == paged and len(paged.rows) == 20
+    assert (titles(paged)[10], texts(paged.rows[10])) == ("Nothing", [])

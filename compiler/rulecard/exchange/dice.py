@@ -1,44 +1,61 @@
-"""Which dice a table is rolled on: as its source names them, or as its rolls imply."""
+"""Dice as headers and prose name them, and as rolls suggest them."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rulecard.exchange.drafts import Draft, Rolls
-from rulecard.exchange.rolls import first_of, in_one_run, last_of, overlap
-from rulecard.language.dice import as_rule_text
+from rulecard.exchange.drafts import Rolls
+from rulecard.exchange.rolls import first_of, last_of, overlap
+from rulecard.language.dice import TERM, as_rule_text
 from rulecard.language.grammar import line_parser
 from rulecard.language.syntax.document import parse
 from rulecard.model import limits
-from rulecard.model.diagnostics import Mistake, Place, listed
-from rulecard.model.dice import Runs, TooIntricate, dice_text, merged, possible, rolls_text
+from rulecard.model.dice import Runs, TooIntricate, dice_text, merged, possible
 from rulecard.model.expressions import Dice
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Table
 from rulecard.model.statements import Span
 
-_ONE = r"[0-9]{0,4}[dw](?:[0-9]{1,5}|%)"
+# Where the dice in a text start and end. `read_dice` says what they mean.
 _NAMED = re.compile(
-    rf"(?<![\w.])(?P<dice>{_ONE}(?: ?[*x×] ?10+(?= ?\+ ?{_ONE}))?(?: ?[-+−–] ?{_ONE}(?: ?[*x×] ?10+)?){{0,9}}"
+    rf"(?<![\w.])(?P<dice>{TERM}(?: ?[*x×] ?10+(?= ?\+ ?{TERM}))?(?: ?[-+−–] ?{TERM}(?: ?[*x×] ?10+)?){{0,9}}"
     r"(?:(?:[-+−–]| [-+−–] )[0-9]{1,4}(?![\w-]| (?:if|for|when|per|in|at|on)\b))?)(?!\w)"
     r"(?: ?(?:\+/-|[+±]) ?(?P<modifier>[^\W\d]+(?: (?:modifiers?|mods?|bonus))?))?",
     re.IGNORECASE,
 )
+_ODD_DICE = re.compile(r"(?<![\w.])[0-9]*d[0-9]+(?:!|[a-jl-z])\S*", re.IGNORECASE)
+_NUMBERS = {
+    "a": 1,
+    "one": 1,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "six": 6,
+    "eight": 8,
+    "ten": 10,
+    "twelve": 12,
+    "twenty": 20,
+}
+_NUMBER = rf"[0-9]{{1,4}}|{'|'.join(_NUMBERS)}"
+_SIDED = re.compile(rf"\b({_NUMBER}) ({_NUMBER})[- ]sided (?:die|dice)", re.IGNORECASE)
+_KEPT = re.compile(
+    r"\b([0-9]{1,4})d([0-9]{1,5})(?:d(?=[hl0-9])([hl]?)([0-9]{0,4})\b"
+    r"|,? (?:and |then |\()?(drop|discard|keep|tak|us)[a-z]* "
+    rf"(?:the )?(?:({_NUMBER}) )?(low|high|best|worst)[a-z]*(?: ({_NUMBER})\b)?(?: dice| die| rolls?)?\)?)",
+    re.IGNORECASE,
+)
 _IN_WORDS = {
-    r"\bpercentile(?: dice)?": "d100",
-    r"\b(?:two|2) (?:six|6)[- ]sided dice": "2d6",
-    r"\b(?:three|3) (?:six|6)[- ]sided dice": "3d6",
-    r"\b(?:a|one|1) (?:six|6)[- ]sided die": "1d6",
-    r"\b(?:a|one|1) (?:ten|10)[- ]sided die": "1d10",
+    r"\bpercentile(?: dice)?|\bd00\b": "d100",
+    r"\b([0-9]*)w(?=[0-9]+\b)": r"\1d",
     r"\b1?d6 ?[x×/,] ?1?d6\b": "d66",
-    r"\bd00\b": "d100",
+    r"\b1?(d[0-9]+),? \(?(?:with )?advantage\)?": r"2\1kh",
+    r"\b1?(d[0-9]+),? \(?(?:with )?disadvantage\)?": r"2\1kl",
     r"^([1-4])d(?=$| ?\+)": r"\1d6",
 }
-_ROLL_WORDS = re.compile(
-    r"(?:(?:modified|final|net|die|dice|rolls?|rolled|range|score|total|throw|dr|wurf|jet|dé|dado|tirada|nr|no|num)"
-    r"\b\.?|[#%№]|[ (),:/-])+",
-    re.IGNORECASE,
+ROLL_WORDS = "die|dice|rolls?|rolled|throw|dr|wurf|jet|dé|dado|tirada"
+_HEADING_WORDS = re.compile(
+    rf"(?:\b(?:{ROLL_WORDS}|modified|final|net|range|score|total|nr|no|num)\b\.?|[#%№]|[ (),:/-])+", re.IGNORECASE
 )
 _USUAL = [(1, sides) for sides in (4, 6, 8, 10, 12, 20, 100)] + [(2, sides) for sides in (3, 4, 6, 8, 10, 12, 20)]
 _USUAL += [(3, 4), (3, 6), (3, 8), (3, 10), (4, 6), (5, 6)]
@@ -81,17 +98,36 @@ def results_of(dice: str) -> Runs:
     return found[1] if found else ()
 
 
-def _spelt_out(text: str) -> str:
+def size_of(dice: str) -> int:
+    return sum(high - low + 1 for low, high in results_of(dice))
+
+
+def spelt_out(text: str) -> str:
+    """With dice in words, and those that rule text lacks, as the dice of rule text that have the same odds."""
+    text = _SIDED.sub(lambda found: f"{_number(found[1])}d{_number(found[2])}", text)
+    text = re.sub(r"(?i)\b([0-9]{1,3})df\b", lambda found: f"{found[1]}d3-{int(found[1]) * 2}", text)
     for words, dice in _IN_WORDS.items():
         text = re.sub(words, dice, text, flags=re.IGNORECASE)
-    return text
+    return _KEPT.sub(_kept, text)
+
+
+def _number(text: str) -> int:
+    return _NUMBERS.get(text.lower()) or int(text)
+
+
+def _kept(found: re.Match[str]) -> str:
+    count, sides, letter, digits, verb, before, end, after = (each.lower() for each in found.groups(""))
+    number, is_low = _number(digits or before or after or "1"), end in ("low", "worst") if verb else letter != "h"
+    if verb in ("", "drop", "discard"):
+        number, is_low = max(int(count) - number, 0), not is_low
+    return f"{count}d{sides}k{'l' if is_low else 'h'}{number}"
 
 
 def dice_named(text: str) -> list[Named]:
     """All the dice that a header or the end of some prose names, in order."""
-    text, found = _spelt_out(text[-4_000:]), []
+    text, found = spelt_out(text[-4_000:]), []
     for match in _NAMED.finditer(text):
-        if dice := read_dice(match["dice"].lower().replace("w", "d").replace("x", "*")):
+        if dice := read_dice(match["dice"]):
             before = text[max(match.start() - 30, 0) : match.start()]
             is_rolled = re.search(r"(?:^|\n|\(|\b(?:roll|throw|table|chart)[^.]*)$", before, re.IGNORECASE)
             found.append(Named(dice[0], match["modifier"] or "", bool(is_rolled)))
@@ -100,36 +136,46 @@ def dice_named(text: str) -> list[Named]:
 
 def dice_given(text: str) -> Named | None:
     """Text that is dice and nothing more, perhaps with a modifier."""
-    if exact := read_dice(text.strip()):
+    if exact := read_dice(spelt_out(text.strip())):
         return Named(exact[0])
-    return next(iter(dice_named(text.strip())), None) if _NAMED.fullmatch(_spelt_out(text.strip())) else None
+    return next(iter(dice_named(text.strip())), None) if _NAMED.fullmatch(spelt_out(text.strip())) else None
 
 
+def odd_dice(text: str) -> str:
+    """Dice with a suffix that rule text lacks, such as `1d6!`."""
+    found = _ODD_DICE.search(spelt_out(text))
+    return found[0] if found and not dice_given(text) else ""
+
+
+@lru_cache(maxsize=4096)
 def heads_rolls(cell: str) -> bool:
-    """Whether a cell reads as the heading of a column of rolls."""
+    """Whether a cell is the heading of a column of rolls, and says no more than that."""
     if not cell or len(cell) > 60 or not re.search(r"[^\W\d]|[#%№]", cell):
         return False
-    rest = _NAMED.sub("roll", _spelt_out(cell))
-    return bool(read_dice(cell) if "keep" in cell or "half" in cell else None) or bool(
-        _ROLL_WORDS.fullmatch(re.sub(r"(?i)(?<=\w) results?$| ?\+ ?\w*$", "", rest))
-    )
+    rest = re.sub(r"(?i)(?<=\w) results?$| ?\+ ?\w*$", "", _NAMED.sub("roll", spelt_out(cell)))
+    return bool(_HEADING_WORDS.fullmatch(rest) or (rest != cell and dice_given(cell)))
 
 
 def on_the_dice(rolls: Rolls, dice: str) -> bool:
     return overlap(rolls, tuple(Span(*run) for run in results_of(dice)))
 
 
-def fits(dice: str, rows: Sequence[Rolls]) -> bool:
-    """Whether the rows cover all that the dice give, and reach beyond it only by an open end."""
+def covers(dice: str, rows: Sequence[Rolls]) -> bool:
+    """Whether there is a row for all that the dice give."""
     runs = results_of(dice)
-    if not runs or not rows:
-        return False
-    low, high = runs[0][0], runs[-1][1]
-    spans = [span for rolls in rows for span in rolls]
-    if any(not low <= end <= high for span in spans if None not in (span.low, span.high) for end in _ends(span, 0, 0)):
-        return False
-    covered = merged([_ends(span, low, high) for span in spans])
-    return all(any(start <= first and last <= end for start, end in covered) for first, last in runs)
+    covered = merged([_ends(span, runs[0][0], runs[-1][1]) for rolls in rows for span in rolls]) if runs else ()
+    return bool(runs) and all(any(start <= first and last <= end for start, end in covered) for first, last in runs)
+
+
+def overshoot(dice: str, rows: Sequence[Rolls]) -> int:
+    """How far the rows reach beyond the dice, not counting open ends."""
+    runs = results_of(dice)
+    ends = [end for rolls in rows for span in rolls if None not in (span.low, span.high) for end in _ends(span, 0, 0)]
+    return max(0, runs[0][0] - min(ends), max(ends) - runs[-1][1]) if runs and ends else 0
+
+
+def fits(dice: str, rows: Sequence[Rolls]) -> bool:
+    return covers(dice, rows) and not overshoot(dice, rows)
 
 
 def _ends(span: Span, lowest: int, highest: int) -> tuple[int, int]:
@@ -175,91 +221,4 @@ def _closed_readings(low: int, high: int) -> Iterator[str]:
         shift = low - count
         shiftable = abs(shift) <= 3 and (count == 1 or sides == 6)
         if high - shift == count * sides and (not shift or shiftable):
-            yield f"{count}d{sides}" + f"{shift:+}" * bool(shift)
-
-
-def dice_in_prose(prose: str, rows: Sequence[Rolls]) -> Named | None:
-    """The nearest dice above the table that fit it, or else the nearest that the reader is told to roll."""
-    named = list(dict.fromkeys(reversed(dice_named(prose))))[:10]
-    fitting = [each for each in named if fits(each.dice, rows) or fits(f"{each.dice}-1", rows)]
-    rolled = [each for each in named if each.is_rolled]
-    return next(iter([each for each in fitting if each.is_rolled] or fitting or rolled), None)
-
-
-def settle_dice(draft: Draft, given: Named | None, alone: bool) -> None:
-    """Among several tables, `given` is only for those whose dice are not otherwise clear. Raises `Mistake`."""
-    rows = [row.rolls for row in draft.rows if row.rolls]
-    named = Named(draft.dice, draft.modifier) if draft.dice else dice_in_prose(draft.prose, rows)
-    if not draft.numbered:
-        _number_rows(draft, given if given and (alone or not named) else named)
-        return
-    guesses = [] if draft.must_ask else readings(rows)
-    if given and (alone or (not named and (fits(given.dice, rows) or len(guesses) != 1))):
-        named = given
-    if named:
-        draft.dice, draft.modifier = named.dice, named.modifier
-        _adjust(draft, rows)
-    elif draft.must_ask:
-        hint = "Give the nearest plain dice, as in `--dice 2d6`."
-        raise Mistake("needs-dice", f"The dice of “{draft.full_title}” can't be written in rule text.", draft.at, hint)
-    elif len(guesses) == 1:
-        draft.dice = guesses[0]
-        message = f"“{draft.full_title}” names no dice. From its rolls, it was taken to be {draft.dice}."
-        draft.remark("inferred-dice", message, hint="If that is wrong, give `--dice`.")
-    else:
-        fit = f"its rolls fit {listed(guesses[:4], 'or')}" if guesses else "its rolls fit none of the usual ones"
-        hint = f"Give them, as in `--dice {next(iter(guesses), '2d6')}`, or put them in the table's header."
-        raise Mistake("needs-dice", f"“{draft.full_title}” names no dice, and {fit}.", draft.at, hint)
-
-
-def _number_rows(draft: Draft, named: Named | None) -> None:
-    count, runs = len(draft.rows), results_of(named.dice) if named else ()
-    size = sum(high - low + 1 for low, high in runs)
-    if named and size == count:
-        draft.dice, rolls = named.dice, [roll for low, high in runs for roll in range(low, high + 1)]
-    else:
-        draft.dice, rolls = plain_die(count), list(range(1, count + 1))
-    for row, roll in zip(draft.rows, rolls, strict=True):
-        row.rolls = (Span(roll, roll),)
-    message = f"“{draft.full_title}” has no rolls, so its {count:,} rows were numbered in order, on {draft.dice}."
-    unfit = f"{named.dice} was not used: it has {size:,} results. " if named and size != count else ""
-    draft.remark("inferred-dice", message, hint=f"{unfit}Check that the first row is a result, and not a heading.")
-
-
-def _adjust(draft: Draft, rows: list[Rolls]) -> None:
-    """Where the rolls show that the dice are not meant quite as rule text would read them."""
-    if not rows or fits(draft.dice, rows):
-        return
-    if draft.dice in ("1d10", "1d100", "1d1000") and min(map(first_of, rows)) == 0 and not draft.modifier:
-        if max(map(last_of, rows)) < results_of(draft.dice)[0][1]:
-            draft.remark("read-as", f"The rolls start at 0, so {draft.dice} is written {draft.dice}-1.")
-            draft.dice += "-1"
-    elif draft.dice in ("d66", "d666") and fits(flat := plain_die(int(draft.dice[1:])), rows) and in_one_run(rows):
-        draft.remark("read-as", f"The rolls start at 1, so {draft.dice} was read as one die, and is written {flat}.")
-        draft.dice = flat
-
-
-def settle_modifier(draft: Draft) -> None:
-    """Keep a modifier only if some row needs it: a roll that depends on the game has no fixed odds."""
-    rows = [row for row in draft.rows if row.rolls]
-    closed = [row for row in rows if all(None not in (span.low, span.high) for span in row.rolls)]
-    rolled = f"{draft.dice} + {draft.modifier}"
-    if draft.modifier and all(on_the_dice(row.rolls, draft.dice) for row in closed):
-        hint = f"To be asked for it, declare `fact modifier: number, usually 0` and write `on {draft.dice} + modifier`."
-        draft.remark("read-as", f"The roll is {rolled}. It is written as {draft.dice}, with a note.", hint=hint)
-        if draft.modifier not in " ".join(draft.notes):
-            draft.notes.append(f"Roll {rolled}.")
-        draft.modifier = ""
-    elif draft.modifier:
-        bottom, top = min(rows, key=lambda row: first_of(row.rolls)), max(rows, key=lambda row: last_of(row.rolls))
-        bottom.rolls = (Span(None, bottom.rolls[0].high), *bottom.rolls[1:])
-        top.rolls = (*top.rolls[:-1], Span(top.rolls[-1].low if top is not bottom else last_of(top.rolls), None))
-        ends = f"`{rolls_text(bottom.rolls)}` and `{rolls_text(top.rolls)}`"
-        message = f"Some rows need the modifier of {rolled}, so it is a fact that is asked for. The ends are {ends}."
-        draft.remark("read-as", message)
-
-
-def bad_dice(text: str) -> Mistake:
-    return Mistake(
-        "bad-dice", f"`{text[:40]}` can't be read as dice.", Place("--dice"), "Dice look like `2d6` or `d66`."
-    )
+            yield f"{count}d{sides}{shift:+}" if shift else f"{count}d{sides}"

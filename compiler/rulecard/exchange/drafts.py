@@ -12,29 +12,18 @@ from rulecard.model.statements import Span
 Rolls = tuple[Span, ...]
 Columns = Literal["", "join", "split"]
 """Whether several result columns make one table or one each. With "", their contents decide."""
+Numbering = Literal["rolls", "steps", "weights", "none"]
+"""What stands before the rows. `steps` are "1.", "2." and so on, which any list may have."""
 
 
-class Line(NamedTuple):
-    """A line of text, without its markup."""
+class Link(NamedTuple):
+    """A row's reference to another table, which is known by its key or else by its title."""
 
-    number: int
-    text: str
-    heading: bool = False
-    bullet: str = ""
-
-
-class Record(NamedTuple):
-    """A line of cells."""
-
-    number: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+    key: str
+    title: str = ""
+    typed: str = ""  # the markup in the row's text that the table's title replaces
+    is_rolled: bool = True
+    may_be_other: bool = False  # it may refer to something that is no table
 
 
 @dataclass
@@ -45,27 +34,31 @@ class Row:
     title: str
     notes: list[str] = field(default_factory=list)
     flavour: str = ""
-    leads_to: list[str] = field(default_factory=list)  # the keys of the tables that it rolls on
+    cells: list[str] = field(default_factory=list)  # one for each of the draft's `columns`
+    footnotes: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
     only_leads: bool = False  # it is no result by itself
 
 
 @dataclass
 class Draft:
     at: Place
-    rows: list[Row]
+    rows: list[Row] = field(default_factory=list)
     title: str = ""
     subtitle: str = ""  # the heading of its column, where one source table gives several
     fallback_title: str = ""
     name: str = ""
     key: str = ""  # what rows of other tables know it by
-    dice: str = ""  # as rule text, if its header or format names them
-    modifier: str = ""  # the `DM` of `2d6+DM`
+    numbering: Numbering = "rolls"
+    heading: str = ""  # over its rolls
     prose: str = ""  # the text above it, which may name its dice
+    dice: str = ""  # as rule text
+    modifier: str = ""  # the `DM` of `2d6+DM`
+    unknown_dice: str = ""  # as the source has them, if rule text can't say them
+    columns: list[str] = field(default_factory=list)  # the headings of a chart, where the game picks the column
+    is_deck: bool = False  # a row's share of the rolls is its number of cards, and a drawn card is not put back
     notes: list[str] = field(default_factory=list)
     credit: str = ""
-    doubtful: bool = False  # it may be no dice table at all
-    must_ask: bool = False  # it names dice that can't be read, which its rolls are no guide to
-    numbered: bool = True  # False for a plain list, whose rows are simply counted
     remarks: list[Diagnostic] = field(default_factory=list)  # reported only if the table is kept
 
     def remark(self, code: str, message: str, line: int = 0, hint: str = "") -> None:
@@ -75,9 +68,9 @@ class Draft:
     def full_title(self) -> str:
         return ": ".join(filter(None, (self.title, self.subtitle))) or self.fallback_title
 
-
-Piece = Line | list[Draft]
-"""A document is prose, with tables in it. One source table may give several drafts."""
+    @property
+    def rolls(self) -> list[Rolls]:
+        return [row.rolls for row in self.rows if row.rolls]
 
 
 def note(code: str, message: str, at: Place, hint: str = "") -> Diagnostic:
@@ -98,9 +91,13 @@ def refuse_too_large(size: int, file: str, when: str = "") -> None:
 
 def lines_named(numbers: Iterable[int]) -> str:
     """As in "lines 3-5 and 9"."""
-    runs = merged([(number, number) for number in numbers])
-    named = [str(low) if low == high else f"{low}-{high}" for low, high in runs[:8]] + ["others"] * (len(runs) > 8)
-    return f"{'line' if named[0].isdigit() and len(named) == 1 else 'lines'} {listed(named)}"
+    named = [str(low) if low == high else f"{low}-{high}" for low, high in merged([(each, each) for each in numbers])]
+    return f"{'line' if named[0].isdigit() and len(named) == 1 else 'lines'} {few(named)}"
+
+
+def few(items: Iterable[str], most: int = 8) -> str:
+    found = list(dict.fromkeys(items))
+    return listed(found if len(found) <= most else [*found[:most], f"{len(found) - most:,} more"])
 
 
 def shortened(text: str) -> str:

@@ -1,11 +1,53 @@
 """What every format of text is turned into: lines of prose, and grids of cells."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
-from rulecard.exchange.drafts import Line, Record, refuse_too_large
-from rulecard.exchange.rolls import is_roll
+from rulecard.exchange.drafts import Draft, Rolls, refuse_too_large
+from rulecard.exchange.rolls import is_roll, read_rolls
+from rulecard.exchange.text import one_line
+from rulecard.model.diagnostics import Place
+
+NO_ROLL = ("", "-", "–", "—")
+_MEANINGS = {
+    "title": "results?|names?|titles?|events?|outcomes?|entry|entries|items?|cards?|ergebnis|résultat|resultado",
+    "text": "text|effects?|descriptions?|details?|rules?|notes?|comments?|explanation",
+    "flavour": "flavou?r(?: text)?",
+    "table": "table(?: name)?",
+    "table notes": "table notes",
+    "dice": "dice|die|formula",
+    "low": "(?:roll |range )?(?:min|minimum|from|low|start)(?: roll)?",
+    "high": "(?:roll |range )?(?:max|maximum|to|high|end)(?: roll)?",
+    "weight": r"%|(?:% )?(?:weights?|weighting|chance|probability|frequency|percent(?:age)?)(?: ?\(?%\)?)?",
+    "count": "count|copies|qty|quantity|(?:number|no\\.?|#) (?:of (?:cards|copies|chits)|in deck)",
+}
+_MEANING = re.compile("|".join(f"({words})" for words in _MEANINGS.values()), re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    """A line of text, without its markup."""
+
+    number: int
+    text: str
+    heading: bool = False
+    bullet: str = ""
+
+
+class Record(NamedTuple):
+    """A line of cells."""
+
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
 class Merge(NamedTuple):
@@ -19,17 +61,50 @@ class Merge(NamedTuple):
 
 @dataclass
 class Grid:
-    file: str
+    """`about` gathers what is known of the table besides its rows."""
+
     header: Record | None
     records: list[Record]
-    notes: list[str] = field(default_factory=list)
+    about: Draft
+
+    @classmethod
+    def of(cls, file: str, header: Record | None, records: list[Record]) -> "Grid":
+        return cls(header, records, Draft(Place(file, (header or records[0]).number)))
 
     @property
     def number(self) -> int:
-        return (self.header or next(iter(self.records), Record(0, []))).number
+        return self.about.at.line
+
+    def heading(self, column: int) -> str:
+        return _tidy_heading(self.header.cell(column)) if self.header else ""
+
+    def find(self, meaning: str) -> int | None:
+        cells = self.header.cells if self.header else []
+        return next((column for column, cell in enumerate(cells) if meaning_of(cell) == meaning), None)
+
+    def cells(self, column: int) -> list[str]:
+        return [cell for each in self.records if (cell := each.cell(column)) not in NO_ROLL]
+
+    def rolls(self, column: int) -> list[Rolls]:
+        return list(filter(None, map(read_rolls, self.cells(column))))
+
+    def used(self) -> list[int]:
+        return sorted({column for each in self.records for column, cell in enumerate(each.cells) if cell})
 
 
 Piece = Line | Grid
+_tidy_heading = lru_cache(maxsize=1024)(one_line)
+
+
+@lru_cache(maxsize=1024)
+def meaning_of(heading: str) -> str:
+    """What one of the usual headings of columns means, or ""."""
+    match = _MEANING.fullmatch(heading.replace("_", " ").strip(" :."))
+    return list(_MEANINGS)[(match.lastindex or 0) - 1] if match else ""
+
+
+def is_usual_heading(heading: str) -> bool:
+    return meaning_of(heading) in ("title", "text")
 
 
 def with_merges_filled(records: list[Record], merges: Iterable[Merge], file: str) -> list[Record]:
@@ -45,6 +120,3 @@ def with_merges_filled(records: list[Record], merges: Iterable[Merge], file: str
             record.cells.extend([""] * (column + width - len(record.cells)))
             record.cells[column : column + width] = [text] * width
     return records
-
-
-__all__ = ["Grid", "Line", "Merge", "Piece", "Record", "with_merges_filled"]

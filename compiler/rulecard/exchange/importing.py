@@ -5,16 +5,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from rulecard.exchange.dice import Named, bad_dice, dice_given, dice_in_prose, fits, settle_dice, settle_modifier
+from rulecard.exchange.dice import Named, dice_given, fits, heads_rolls
 from rulecard.exchange.drafts import Columns, Draft, note, refuse_too_large, refuse_too_many, shortened
-from rulecard.exchange.markup import clean, one_line
+from rulecard.exchange.evidence import Sureness, settle_dice, sureness
 from rulecard.exchange.readers.documents import read_document
 from rulecard.exchange.readers.structured import is_structured, read_structured
 from rulecard.exchange.rolls import is_date, is_day_number, settle_rolls
 from rulecard.exchange.rule_text import rule_text
+from rulecard.exchange.tables import drafts_of
+from rulecard.exchange.text import clean, one_line
 from rulecard.language.loading import load_text
 from rulecard.language.sources import Source
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
+
+_ROOM_FOR_PROSE = 1_500  # characters
 
 
 class Summary(NamedTuple):
@@ -66,96 +70,85 @@ class Importer:
             if is_structured(text, name):
                 self._add(*read_structured(text, name), name)
             else:
-                self._add(*read_document(text, name, self.columns), name)
+                grids, notes = read_document(text, name)
+                self._add(list(drafts_of(grids, self.columns)), notes, name, len(text))
         except Mistake as mistake:
             self.notes.append(mistake.diagnostic)
 
     def add_workbook(self, data: bytes, name: str) -> None:
+        """Raises `Mistake`."""
         from rulecard.exchange.readers.workbooks import read_workbook
 
-        try:
-            self._add(*read_workbook(data, name, self.columns), name)
-        except Mistake as mistake:
-            self.notes.append(mistake.diagnostic)
+        grids, notes = read_workbook(data, name)
+        self._add(list(drafts_of(grids, self.columns)), notes, name)
 
-    def _add(self, drafts: list[Draft], notes: list[Diagnostic], name: str) -> None:
+    def _add(self, drafts: list[Draft], notes: list[Diagnostic], name: str, size: int = 0) -> None:
+        """What only may be a dice table is kept if the file has nothing better, and is not mostly other text."""
         drafts = [draft for draft in drafts if draft.rows]
         for draft in drafts:
             settle_rolls(draft)
             draft.fallback_title = draft.fallback_title or _title_from(name)
-        sure = [self._is_dice_table(draft) for draft in drafts]
-        numbered = [draft.numbered for draft in drafts]
-        kept = []
-        for draft, keep in zip(
-            drafts, sure if any(sure) else numbered if any(numbered) else [True] * len(sure), strict=True
-        ):
-            if keep:
-                kept.append(draft)
-            else:
+        scores = [sureness(draft, dice_given(self.dice)) for draft in drafts]
+        best = max([Sureness.ANY_LIST, *scores])
+        kept = [draft for draft, score in zip(drafts, scores, strict=True) if score == best]
+        own_size = sum(
+            len(text) + 20 for draft in kept for row in draft.rows for text in (row.title, *row.notes, *row.cells)
+        )
+        if not kept or (best < Sureness.SURE and size > 2 * own_size + _ROOM_FOR_PROSE):
+            hint = "Put each row on a line of its own, with its roll first, as in `2-4 Storm`, under its dice."
+            raise Mistake("no-table", "There is no dice table in this.", Place(name), hint)
+        for draft, score in zip(drafts, scores, strict=True):
+            if score < best:
                 hint = "If it is one, put its dice in its header, or just above it."
                 notes.append(note("left-out", "This is not a dice table, so it was skipped.", draft.at, hint))
-        if not kept:
-            hint = "Put each row on a line of its own, with its roll first, as in `2-4 Storm`."
-            raise Mistake("no-table", "There is no dice table in this.", Place(name), hint)
+            elif score < Sureness.SURE and draft.heading and not heads_rolls(draft.heading):
+                draft.notes.append(f"The numbers are headed “{draft.heading}”.")
+                draft.remark("read-as", f"This may be no dice table: “{draft.heading}” was taken to head its rolls.")
         self.drafts += kept
         self.notes += notes
         refuse_too_many(sum(len(draft.rows) for draft in self.drafts), name)
-
-    def _is_dice_table(self, draft: Draft) -> bool:
-        if not draft.doubtful:
-            return True
-        rows = [row.rolls for row in draft.rows]
-        named = (dice_in_prose(draft.prose, list(filter(None, rows))), dice_given(self.dice))
-        return all(rows) and any(each and fits(each.dice, rows) for each in named)
 
     def finish(self, file: str = "imported.rules") -> Imported:
         """`file` is the name of the rule text in diagnostics."""
         given = dice_given(self.dice)
         if self.dice and not given:
-            self.notes.append(bad_dice(self.dice).diagnostic)
-        writable = all(each.severity != "error" for each in self.notes)
-        if writable:
-            writable = all([self._settle(draft, given) for draft in self.drafts])  # noqa: C419 (report on all)
-            self._report_lost_links()
+            message = f"`{self.dice[:40]}` can't be read as dice."
+            self.notes.append(Diagnostic("bad-dice", message, Place("--dice"), "Dice look like `2d6` or `d66`."))
+        if self.drafts:  # then a file with no table stops nothing
+            self.notes = [replace(each, severity="warning") if each.code == "no-table" else each for each in self.notes]
+        readable = all(each.severity != "error" for each in self.notes)
+        drafts = [draft for draft in self.drafts if readable and self._settle(draft, given)]
+        rules = rule_text(drafts, _title_from(drafts[0].at.file)) if drafts else ""
+        self.notes += [remark for draft in drafts for remark in draft.remarks]
         order = {name: index for index, name in enumerate(dict.fromkeys(each.at.file for each in self.notes))}
         notes = tuple(sorted(dict.fromkeys(self.notes), key=lambda each: (order[each.at.file], each.at.line)))
-        if not writable or not self.drafts:
+        if not rules:
             return Imported("", (), notes, (), self.sources)
-        rules = rule_text(self.drafts, _title_from(self.drafts[0].at.file))
         checked = tuple(_moved(each, file) for each in load_text(rules).diagnostics)
-        tables = tuple(Summary(each.name, one_line(each.full_title), each.dice, len(each.rows)) for each in self.drafts)
+        tables = tuple(Summary(each.name, one_line(each.full_title), each.dice, len(each.rows)) for each in drafts)
         return Imported(rules, tables, notes, checked, {**self.sources, file: Source(Path(file), rules)})
 
     def _settle(self, draft: Draft, given: Named | None) -> bool:
         """False if the table has no dice, without which it can't be written."""
         try:
             settle_dice(draft, given, alone=len(self.drafts) == 1)
-            settle_modifier(draft)
         except Mistake as mistake:
             self.notes.append(mistake.diagnostic)
+            draft.dice = ""
         self.notes += _settle_unreadable_rows(draft)
-        for row in draft.rows:
-            if not row.title:
-                row.title = row.notes.pop(0) if row.notes else "—"
-                if row.title == "—":
-                    message = f"The row for `{row.typed}` has no text. It was given the title “—”."
-                    draft.remark("empty-row", message, row.line)
-        self.notes += draft.remarks
+        for row in (row for row in draft.rows if not row.title and not row.cells):
+            row.title = row.notes.pop(0) if row.notes else "—"
+            if row.title == "—":
+                draft.remark(
+                    "empty-row", f"The row for `{row.typed}` has no text. It was given the title “—”.", row.line
+                )
         return bool(draft.dice)
-
-    def _report_lost_links(self) -> None:
-        keys = {draft.key for draft in self.drafts}
-        for draft in self.drafts:
-            for row in (row for row in draft.rows if not keys.issuperset(row.leads_to)):
-                message = f"“{shortened(row.title)}” rolls on a table that is not here, so it is only text."
-                hint = "To link them, import both files with one command."
-                self.notes.append(note("left-out", message, Place(draft.at.file, row.line), hint))
 
 
 def _settle_unreadable_rows(draft: Draft) -> list[Diagnostic]:
     """A row such as `Doubles`, in a table that is whole without it, is a note. Any other is a mistake."""
     found, rows = [], []
-    whole = bool(draft.dice) and fits(draft.dice, [row.rolls for row in draft.rows if row.rolls])
+    whole = bool(draft.dice) and fits(draft.dice, draft.rolls)
     for row in draft.rows:
         at, typed = Place(draft.at.file, row.line), shortened(row.typed)
         if not row.rolls and (is_date(row.typed) or is_day_number(row.typed)):
@@ -163,7 +156,9 @@ def _settle_unreadable_rows(draft: Draft) -> list[Diagnostic]:
             hint = "Format the column as text and type the range again, or mend the row's comment in the rule text."
             found.append(Diagnostic("date-for-roll", message, at, hint))
         elif not row.rolls and whole:
-            draft.notes.append(": ".join(filter(None, (row.typed, " ".join([row.title, *row.notes]).strip()))))
+            draft.notes.append(
+                ": ".join(filter(None, (row.typed, " ".join([row.title, *row.cells, *row.notes]).strip())))
+            )
             found.append(note("read-as", f"`{typed}` is not a roll, so this row became a note on the table.", at))
             continue
         elif not row.rolls:

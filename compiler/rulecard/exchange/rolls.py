@@ -21,8 +21,12 @@ _TO = r" {0,2}(?:-|(?i:to|thru|through|bis)|\.\.\.?|…|~) {0,2}"
 _SPAN = rf"(?:(?:{_UP_TO}|{_BELOW}|{_FROM}|{_ABOVE}) ?{_NUMBER}|{_NUMBER}(?:{_TO}{_NUMBER}\+?|{_OR_LESS}|{_OR_MORE})?)"
 _AND = r"(?:, ?(?:or |and )?| or | and | ?& ?|; ?)(?=[-+<>≤≥0-9])"
 _ROLLS = rf"(?P<rolls>{_SPAN}(?:{_AND}{_SPAN}){{0,99}})"
-_CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]?[*†‡]*", re.IGNORECASE)
-_LEADING = re.compile(rf"[(\[#]?{_ROLLS}[)\]]?[*†‡]*(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*")
+FOOTNOTE_MARK = r"\*{1,3}|[†‡§]{1,2}|[⁰¹²³⁴-⁹]{1,2}|\[\^\w{1,20}\]"
+_CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]? ?(?:{FOOTNOTE_MARK}){{0,3}}", re.IGNORECASE)
+_LEADING = re.compile(
+    rf"[(\[#]?{_ROLLS}[)\]]?(?P<footnote>{FOOTNOTE_MARK})?"
+    r"(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*"
+)
 _PARTS = re.compile(
     rf"(?:(?P<up_to>{_UP_TO})|(?P<from>{_FROM})|(?P<below>{_BELOW})|(?P<above>{_ABOVE}))? ?(?P<first>{_NUMBER})"
     rf"(?:{_TO}(?P<last>{_NUMBER}))?(?:(?P<less>{_OR_LESS})|(?P<more>{_OR_MORE}))?",
@@ -63,7 +67,7 @@ def leading_roll(text: str, start: int = 0) -> Leading | None:
     if not match or not (rolls := read_rolls(match["rolls"])):
         return None
     mark = match["mark"].strip() or ("-" if match["rolls"].endswith("-") else "")
-    return Leading(match["rolls"], rolls, mark, text[start + match.end() :])
+    return Leading(match["rolls"] + (match["footnote"] or ""), rolls, mark, text[start + match.end() :])
 
 
 def _span(parts: re.Match[str]) -> Span:
@@ -84,6 +88,7 @@ def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell))
 
 
+@lru_cache(maxsize=4096)
 def is_roll(cell: str) -> bool:
     """Whether the cell is a roll, or was one until a spreadsheet got hold of it."""
     return bool(cell) and (bool(read_rolls(cell)) or is_date(cell))
@@ -122,6 +127,17 @@ def in_one_run(rows: Sequence[Rolls]) -> bool:
     """Whether these rolls, put in order, have no gap and no overlap."""
     spans = sorted(((span,) for rolls in rows for span in rolls), key=first_of)
     return bool(spans) and all(map(follows, spans, spans[1:]))
+
+
+def are_orderly(rows: Sequence[Rolls]) -> bool:
+    """Whether these are more like rolls than like prices: few are repeated, and they are ranges or run on."""
+    distinct = sorted(set(rows), key=first_of)
+    runs_on = sum(map(follows, distinct, distinct[1:]))
+    return len(distinct) * 3 >= len(rows) * 2 and (has_ranges(rows) or 0 < runs_on >= (len(distinct) - 1) / 2)
+
+
+def has_ranges(rows: Sequence[Rolls]) -> bool:
+    return any(len(rolls) > 1 or rolls[0].low != rolls[0].high for rolls in rows)
 
 
 def starts_anew(rows: Sequence[Rolls], rolls: Rolls, following: Rolls, blank: bool, heading: bool) -> bool:

@@ -5,9 +5,10 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
-from rulecard.exchange.drafts import Draft, Row
-from rulecard.exchange.markup import one_line
+from rulecard.exchange.drafts import Draft, Row, few
+from rulecard.exchange.links import resolve_links
 from rulecard.exchange.rolls import first_of
+from rulecard.exchange.text import one_line
 from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.syntax.parsed import RESERVED
 from rulecard.language.syntax.tokens import quoted
@@ -40,7 +41,7 @@ class _Names:
 
 
 def rule_text(drafts: Sequence[Draft], title: str) -> str:
-    """Also gives each draft its name."""
+    """Also gives each draft its name, and remarks on what rule text can't say."""
     names = _Names()
     for draft in drafts:
         draft.name = names.new(draft.name or draft.full_title, "table")
@@ -50,12 +51,12 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
         if any(stem in names.taken for stem in stems):
             draft.name = names.new(f"{draft.name[: _LONGEST_NAME - 6]} table", "table")
     facts = {each: names.new(each, "modifier") for each in dict.fromkeys(draft.modifier for draft in drafts) if each}
-    tables = {draft.key: draft.name for draft in drafts if draft.key}
+    resolve_links(drafts)
     blocks = [f"fact {name}: number, usually 0" for name in facts.values()]
     if credits := list(dict.fromkeys(draft.credit for draft in drafts if draft.credit)):
         head = f"pack {_Names().new(title, 'pack')} {_string(title)}"
         blocks.insert(0, "\n".join([head, *(line for each in credits for line in _prose("credit", each, "  "))]))
-    blocks += ["\n".join(_table(draft, facts, tables)) for draft in drafts]
+    blocks += ["\n".join(_table(draft, facts)) for draft in drafts]
     text = "\n\n".join(blocks) + "\n"
     try:
         return format_text(text)
@@ -67,7 +68,25 @@ def _string(text: str) -> str:
     return quoted(one_line(text))
 
 
-def _table(draft: Draft, facts: Mapping[str, str], tables: Mapping[str, str]) -> Iterator[str]:
+def _as_plain_table(draft: Draft) -> None:
+    """Rule text has no form for a chart of several columns, or for a deck."""
+    if draft.columns:
+        for row in draft.rows:
+            row.title = ", ".join(
+                f"{cell or '—'} ({each})" for cell, each in zip(row.cells, draft.columns, strict=True)
+            )
+        message = f"Each row of “{draft.full_title}” gives the results of all its columns: {few(draft.columns, 12)}."
+        draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
+    if draft.is_deck:
+        draft.notes.append("This is a deck: a result that has been drawn is not put back.")
+        draft.remark(
+            "left-out",
+            f"“{draft.full_title}” is a deck, whose cards are drawn only once. Here, they can come up again.",
+        )
+
+
+def _table(draft: Draft, facts: Mapping[str, str]) -> Iterator[str]:
+    _as_plain_table(draft)
     modifier = f" + {facts[draft.modifier]}" if draft.modifier else ""
     yield f"table {draft.name} {_string(draft.full_title)} on {draft.dice}{modifier}"
     for text in draft.notes:
@@ -75,7 +94,7 @@ def _table(draft: Draft, facts: Mapping[str, str], tables: Mapping[str, str]) ->
     rows = draft.rows
     if all(row.rolls for row in rows):
         rows = sorted(rows, key=lambda row: first_of(row.rolls))
-    written = [list(_row(row, tables)) for row in rows]
+    written = [list(_row(row)) for row in rows]
     spaced = any(len(lines) > 1 for lines in written)
     for index, lines in enumerate(written):
         if spaced if index else draft.notes:
@@ -83,15 +102,15 @@ def _table(draft: Draft, facts: Mapping[str, str], tables: Mapping[str, str]) ->
         yield from lines
 
 
-def _row(row: Row, tables: Mapping[str, str]) -> Iterator[str]:
+def _row(row: Row) -> Iterator[str]:
     lines = [f"{rolls_text(row.rolls) or one_line(row.typed) or '?'} {_string(row.title)}"]
     lines += _prose("flavour", row.flavour, "  ")
-    rolled = [f"roll {tables[key]}" for key in row.leads_to if key in tables]
+    rolled = [f"roll {link.key}" for link in row.links]
     if len(rolled) == 1:
-        lines.append(f"  on draw: {rolled[0]}{' instead' * row.only_leads}")
+        lines.append(f"  on draw: {rolled[0]}{' instead' if row.only_leads else ''}")
     elif rolled:
         lines += ["  on draw:", *(f"    {each}" for each in rolled)]
-    for text in row.notes:
+    for text in (*row.notes, *row.footnotes):
         lines += _prose("note", text, "  ")
     return (f"  {line}" if row.rolls else f"  # {line}" for line in lines)
 

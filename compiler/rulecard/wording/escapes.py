@@ -6,7 +6,8 @@ import re
 _ENTITIES = {"&": "&amp;", "<": "&lt;", "~": "&#126;", "$": "&#36;", "=": "&#61;"}
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_{}\[\]<>|#&~$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?= |$)")
-_BBCODE_TAG = re.compile(r"\[(?=[ \t]*[A-Za-z/*]|$)")
+# BoardGameGeek is reported to take `<3` for the start of a tag, and to cut the post off there.
+_BBCODE_TAG = re.compile(r"\[(?=[ \t]*[A-Za-z/*]|$)|<(?=\S)")
 
 
 def escape_markdown(text: str) -> str:
@@ -16,8 +17,8 @@ def escape_markdown(text: str) -> str:
 
 
 def escape_bbcode(text: str) -> str:
-    """One line that opens no tag. Forums share no escape, but all of them pass over "[" and a zero-width space."""
-    return _BBCODE_TAG.sub("[\u200b", _one_line(text))
+    """One line that opens no tag. Forums share no escape, but all pass over a sign and a zero-width space."""
+    return _BBCODE_TAG.sub("\\g<0>\u200b", _one_line(text))
 
 
 def _one_line(text: str) -> str:

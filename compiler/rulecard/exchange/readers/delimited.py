@@ -1,48 +1,40 @@
-"""Splits text at a separator.
+"""CSV, and text with tabs, semicolons or bars between its cells."""
 
-The standard `csv` reader takes any cell that starts with a quote for a quoted cell. Pasted text has quotations and
-ditto marks, from which it would drop characters or swallow whole rows.
-"""
-
+import csv
 import re
 from collections.abc import Iterator
 
-from rulecard.exchange.drafts import Record
+from rulecard.exchange.grids import Record
 from rulecard.exchange.rolls import is_roll
 
 GUARDED = re.compile(r"'*(?:[-=+@]|[0-9]+ ?[-/] ?[0-9]+$)")
 """Text that a spreadsheet would take for a formula or a date. In CSV, an apostrophe goes before it."""
+STATED_SEPARATOR = re.compile(r'"?sep=([^"\n ])"?[,;\t]*\n')
+_MOST_LINES = 500  # in one record
 
 
 def records_of(text: str, separator: str) -> Iterator[Record]:
-    mark = re.escape(separator)
-    cell = re.compile(rf'(?: *=?"((?:[^"]|"")*+)" *| *“([^“”\n]*+)” *|([^{mark}\n]*+))({mark}|\n|\Z)')
-    bare = re.compile(rf"()()([^{mark}\n]*+)({mark}|\n|\Z)")
-    stated = re.match(r'"?sep=."?\n', text)
-    position, number = (stated.end(), 2) if stated else (0, 1)
-    while position < len(text):
-        start, cells, tight = position, [], False
-        while match := cell.match(text, position):
-            if match[1] and _swallows_rows(match[1], separator):
-                match = bare.match(text, position) or match
-            position, typed = match.end(), match[3]
-            if typed is None:
-                cells.append(match[2] if match[1] is None else match[1].replace('""', '"'))
-            elif tight and separator in ",;" and re.match(r" [^\W\d]", typed) and cells[-1]:
-                cells[-1] += separator + typed  # `3,Rain, then fog`: this one is punctuation
-            else:
-                cells.append(typed)
-            tight = tight or (len(cells) == 2 and not match[0].startswith(" "))
-            if match[4] != separator:
-                break
-        yield Record(number, [_unguarded(each.strip()) for each in cells])
-        number += text.count("\n", start, position)
+    lines = [line + "\n" for line in text.split("\n")]
+    index = 1 if STATED_SEPARATOR.match(text) else 0
+    while index < len(lines):
+        ahead = (lines[at] for at in range(index, min(index + _MOST_LINES, len(lines))))
+        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells, count = next(reader), reader.line_num
+        except csv.Error:
+            cells, count = [], 0
+        if not count or (count > 1 and any(_swallows_rows(cell, separator) for cell in cells)):
+            cells, count = lines[index].split(separator), 1  # its quotes are a quotation, or ditto marks
+        yield Record(index + 1, [_unguarded(cell.strip()) for cell in cells])
+        index += count
 
 
-def _swallows_rows(quoted: str, separator: str) -> bool:
-    starts = (line.partition(separator) for line in quoted.split("\n")[1:])
+def _swallows_rows(cell: str, separator: str) -> bool:
+    starts = (line.partition(separator) for line in cell.split("\n")[1:])
     return any(mark and is_roll(first) and not rest.startswith(" ") for first, mark, rest in starts)
 
 
 def _unguarded(cell: str) -> str:
+    if len(cell) > 3 and cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
     return cell[1:] if cell.startswith("'") and GUARDED.match(cell) else cell

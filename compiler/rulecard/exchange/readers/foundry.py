@@ -1,139 +1,172 @@
 """Foundry VTT's RollTable, from every version up to 13."""
 
 import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
-from rulecard.exchange.dice import plain_die, read_dice
-from rulecard.exchange.drafts import Draft, Rolls, Row, refuse_too_many, shortened
-from rulecard.exchange.markup import one_line, paragraphs, titled
+from rulecard.exchange.dice import plain_die, read_dice, spelt_out
+from rulecard.exchange.drafts import Draft, Link, Row, few, refuse_too_many, shortened
 from rulecard.exchange.readers.html import html_text
 from rulecard.exchange.readers.values import list_of, mapping_of, number_of, range_of, text_of
-from rulecard.exchange.rolls import in_one_run
+from rulecard.exchange.rolls import first_of, last_of
+from rulecard.exchange.text import one_line, paragraphs, titled_alike
 from rulecard.model.diagnostics import Place
+from rulecard.model.dice import rolls_text
 from rulecard.model.statements import Span
 
 # @UUID[…]{Label}, &Reference[Stunned], [[/r 1d6]]{Label}
 _ENRICHED = re.compile(
     r"(?:[@&]\w{1,30}\[([^\[\]]*)\]|\[\[(?:/(\w+) )?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\])(?:\{([^{}]*)\})?"
 )
+_ID = re.compile(r"(?:^|[.-])([A-Za-z0-9]{16})(?: ?\([0-9]+\))?(?:\.json)?$")
+_ROLLS = (None, "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "pr", "publicroll")
+Document = dict[Any, Any]
 
 
-def read_foundry(table: dict[Any, Any], file: str) -> Draft:
+def read_foundry(table: Document, file: str) -> Draft:
     results = [mapping_of(each) for each in table["results"]]
     refuse_too_many(len(results), file)
-    draft = Draft(Place(file), [], one_line(text_of(table.get("name"))), key=_own_id(table))
-    draft.name = text_of(_own_flags(table).get("table"))
-    draft.notes = paragraphs(_plain(table.get("description")))
-    rows = [_row(each) for each in results]
-    formula = text_of(table.get("formula")).strip()
-    if formula:
+    own = _own_flags(table)
+    draft = Draft(
+        Place(file), [], one_line(text_of(table.get("name"))), name=text_of(own.get("table")), key=_own_id(table, file)
+    )
+    notes = [text_of(each) for each in list_of(own.get("notes"))]
+    draft.notes = notes or paragraphs(_plain(table.get("description"), draft, []))
+    draft.is_deck = table.get("replacement") in (False, "false")
+    rows = _rows(results, draft)
+    if formula := text_of(table.get("formula")).strip():
         _read_formula(formula, draft)
-    elif rows and not in_one_run([row.rolls for row in rows]):
+    else:
         _weigh(draft, rows, results)
-    if table.get("replacement") in (False, "false"):
-        message = f"Foundry draws each result of “{draft.title}” only once. Here, a result can come up again."
-        draft.remark("left-out", message)
-    draft.rows = _rejoined(_drawn_together(draft, rows, results))
+    draft.rows = _drawn_together(draft, rows, [text_of(_own_flags(each).get("row")) for each in results])
     return draft
 
 
-def _own_id(table: dict[Any, Any]) -> str:
-    """Foundry's own export leaves out `_id`, but records where the table came from."""
-    flags = mapping_of(table.get("flags"))
+def _own_id(table: Document, file: str) -> str:
+    """An export has no `_id`. From version 13 it records its source; before, only the file's name has the id."""
     source = mapping_of(mapping_of(table.get("_stats")).get("exportSource")).get("uuid")
-    known = table.get("_id") or source or mapping_of(flags.get("core")).get("sourceId")
-    return text_of(known).rpartition(".")[2]
+    in_name = found[1] if "fvtt-" in file and (found := _ID.search(file)) else ""
+    origin = mapping_of(mapping_of(table.get("flags")).get("core")).get("sourceId")
+    return text_of(table.get("_id") or source or in_name or origin).rpartition(".")[2]
 
 
-def _own_flags(document: dict[Any, Any]) -> dict[Any, Any]:
+def _own_flags(document: Document) -> Document:
     return mapping_of(mapping_of(document.get("flags")).get("rulecard"))
 
 
-def _plain(html: Any) -> str:
-    def label(match: re.Match[str]) -> str:
-        target, command, roll, own_label = match.groups()
-        if own_label or target is not None:
-            return own_label or target
-        words = re.sub(r"\b\w+=", "", roll.partition("#")[0]).strip()
-        if command in ("save", "check") and (test := re.fullmatch(r"(\w+) (\d+)", words)):
-            return f"DC {test[2]} {test[1].capitalize()}"
-        return words
+def _plain(html: Any, draft: Draft, links: list[Link]) -> str:
+    """Links and commands become words. One that gives none is kept whole, with a remark or among the `links`."""
 
-    return _ENRICHED.sub(label, html_text(text_of(html)))
+    def words(match: re.Match[str]) -> str:
+        target, command, body, label = match.groups()
+        if label or (target is not None and not _ID.search(target)):
+            return label or target.rpartition("=" if "=" in target else ".")[2]
+        if target is not None:
+            links.append(Link(target.rpartition(".")[2], typed=match[0], is_rolled=False, may_be_other=True))
+        elif said := _command_in_words(command, body.partition("#")[0].strip()):
+            return said
+        else:
+            draft.remark("read-as", f"In “{draft.title}”, the command `{shortened(match[0])}` is kept as it is.")
+        return match[0]
+
+    return _ENRICHED.sub(words, html_text(text_of(html)))
 
 
-def _row(result: dict[Any, Any]) -> Row:
-    typed, rolls = range_of(list_of(result.get("range")))
-    name, words = one_line(text_of(result.get("name"))), _plain(result.get("description") or result.get("text"))
-    if name:
-        title, notes = name, [each for each in paragraphs(words) if each != name]
-    elif _own_flags(result):
-        title, *notes = paragraphs(words) or [""]
-    else:
-        title, notes = titled(words)
-    row = Row(0, typed, rolls, title, notes)
-    uuid = text_of(result.get("documentUuid")).split(".")
-    collection = result.get("documentCollection") or result.get("collection")
-    if result.get("type") not in ("text", "0"):
-        if uuid[-2:-1] == ["RollTable"]:
-            row.leads_to = [uuid[-1]]
-        elif collection == "RollTable":
-            row.leads_to = [text_of(result.get("documentId") or result.get("resultId"))]
-    row.only_leads = bool(row.leads_to)
-    return row
+def _command_in_words(command: str | None, body: str) -> str:
+    if command in _ROLLS:
+        return body
+    values = re.sub(r"\b(?:ability|skill|dc|type|formula)=|\b(?:format|average)(?:=\w+)?", "", body).split()
+    numbers, names = [each for each in values if each.isdigit()], [each for each in values if each.isalpha()]
+    if command in ("save", "check", "skill") and len(names) == 1 and len(numbers) == len(values) - 1 <= 1:
+        kind = "" if "format=long" not in body else " saving throw" if command == "save" else " check"
+        return "".join([*(f"DC {each} " for each in numbers), names[0].capitalize(), kind])
+    if command in ("damage", "heal", "healing") and "=" not in "".join(values):
+        ending = {"temp": "temporary hit points", "temphp": "temporary hit points"}
+        return " ".join(ending.get(each, each) for each in values)
+    return ""
+
+
+def _rows(results: list[Document], draft: Draft) -> list[Row]:
+    rows = [Row(0, *range_of(list_of(each.get("range"))), one_line(text_of(each.get("name")))) for each in results]
+    texts = [
+        _plain(each.get("description") or each.get("text"), draft, row.links)
+        for row, each in zip(rows, results, strict=True)
+    ]
+    for row, result, text, split in zip(rows, results, texts, titled_alike(texts), strict=True):
+        if row.title:
+            row.notes = [each for each in paragraphs(text) if each != row.title]
+        elif _own_flags(result):
+            row.title, *row.notes = paragraphs(text) or [""]
+        else:
+            row.title, row.notes = split
+        uuid = text_of(result.get("documentUuid")).split(".")
+        key = uuid[-1] or text_of(result.get("documentId") or result.get("resultId"))
+        is_table = "RollTable" in (*uuid[-2:-1], result.get("documentCollection"), result.get("collection"))
+        if result.get("type") not in ("text", "0") and (key or is_table):
+            # Up to version 12, a link into a compendium doesn't say what kind of thing it is to.
+            row.links.append(Link(key, row.title, may_be_other=not is_table))
+            row.only_leads = True
+    return rows
 
 
 def _read_formula(formula: str, draft: Draft) -> None:
     text = formula[:200].lower()
     if modifier := re.search(r"\s*\+\s*@(?:\w+\.)*(\w+)$", text):
-        text, draft.modifier = text[: modifier.start()], modifier[1]
-    inner = r"((?:[^()]|\([^()]*\))*)"
-    text = re.sub(rf"ceil\({inner}\)", r"(\1 rounded up)", text).replace("floor(", "(")
-    dice = read_dice(text)
-    if dice and ("/" not in formula or re.search("ceil|floor", formula)):
-        draft.dice = dice[0]
+        text = text[: modifier.start()]
+    if (constant := number_of(text)) is not None:
+        text = f"1d1{constant - 1:+}".removesuffix("+0")
+        draft.remark("read-as", f"The formula of “{draft.title}” is always {constant}, so it is written {text}.")
+    text = re.sub(r"ceil\(((?:[^()]|\([^()]*\))*)\)", r"(\1 rounded up)", text).replace("floor(", "(")
+    text = re.sub(r"\b1?d(666?)\b", lambda found: f"({plain_die(int(found[1]))})", spelt_out(text))  # it has no d66
+    if (dice := read_dice(text)) and ("/" not in formula or re.search("ceil|floor", formula)):
+        draft.dice, draft.modifier = dice[0], modifier[1] if modifier else ""
     else:
-        draft.modifier = ""
-        draft.remark("left-out", f"The formula `{shortened(formula)}` was left out.")
-        draft.must_ask = True
+        draft.unknown_dice = shortened(formula)
 
 
-def _weigh(draft: Draft, rows: list[Row], results: list[dict[Any, Any]]) -> None:
+def _weigh(draft: Draft, rows: list[Row], results: list[Document]) -> None:
     total = 0
     for row, result in zip(rows, results, strict=True):
         weight = max(number_of(result.get("weight")) or 1, 1)
         row.rolls, total = (Span(total + 1, total + weight),), total + weight
     draft.dice = plain_die(total)
-    message = f"“{draft.title}” has no formula. As in Foundry, its weights became ranges on {draft.dice}."
-    draft.remark("inferred-dice", message)
+    draft.remark(
+        "inferred-dice", f"“{draft.title}” has no formula. As in Foundry, its weights became ranges on {draft.dice}."
+    )
 
 
-def _drawn_together(draft: Draft, rows: list[Row], results: list[dict[Any, Any]]) -> list[tuple[str, Row]]:
-    """Results with one range are all drawn, so they make one row. Each comes with the row it was exported from."""
-    found: dict[Rolls | int, tuple[str, Row]] = {}
-    for index, (row, result) in enumerate(zip(rows, results, strict=True)):
-        _, first = found.setdefault(row.rolls or index, (text_of(_own_flags(result).get("row")), row))
-        if first is row:
-            continue
-        first.leads_to += row.leads_to
-        if first.only_leads and not row.only_leads:
-            first.title, first.notes, first.only_leads = row.title, row.notes, False
-        elif not row.only_leads:
-            first.notes += [f"Also: {row.title}", *row.notes]
-            message = (
-                f"Several results of “{draft.title}” share the roll {row.typed}. All are drawn, so they are one row."
-            )
-            draft.remark("read-as", message)
-        elif not _own_flags(result):
-            first.notes.append(f"Also: {row.title}")
-    return list(found.values())
-
-
-def _rejoined(rows: list[tuple[str, Row]]) -> list[Row]:
-    """A row such as `1, 3, 5` is exported as three results."""
+def _drawn_together(draft: Draft, rows: list[Row], origins: list[str]) -> list[Row]:
+    """Foundry draws every result whose range has the roll. `origins` name the rows that our own export came from."""
+    sound = {index for index, row in enumerate(rows) if row.rolls and first_of(row.rolls) <= last_of(row.rolls)}
+    changes = defaultdict(set)
+    for index in sound:
+        changes[first_of(rows[index].rolls)].add(index)
+        changes[last_of(rows[index].rolls) + 1].add(index)
     found: dict[tuple[str, ...] | int, Row] = {}
-    for index, (origin, row) in enumerate(rows):
-        first = found.setdefault((origin, row.title, *row.notes) if origin and row.rolls else index, row)
-        if first is not row:
+    drawn, shared, size = set[int](), [], 0
+    for low, end in pairwise(sorted(changes)):
+        if not (drawn := drawn ^ changes[low]):
+            continue
+        refuse_too_many(size := size + len(drawn), draft.at.file)
+        lead, *others = sorted(drawn, key=lambda index: (rows[index].only_leads, index))
+        row = replace(
+            rows[lead], rolls=(Span(low, end - 1),), notes=list(rows[lead].notes), links=list(rows[lead].links)
+        )
+        for other in others:
+            row.links += rows[other].links
+            if not origins[other]:
+                row.notes += [f"Also: {rows[other].title}", *rows[other].notes]
+                shared.append(rolls_text(row.rolls))
+        # A row such as `1, 3, 5` is exported as three results.
+        if (
+            first := found.setdefault((origins[lead], row.title, *row.notes) if origins[lead] else low, row)
+        ) is not row:
             first.rolls += row.rolls
-    return list(found.values())
+    if shared:
+        message = (
+            f"Several results of “{draft.title}” share the rolls {few(shared)}. All are drawn, so they are one row."
+        )
+        draft.remark("read-as", message)
+    return [*found.values(), *(row for index, row in enumerate(rows) if index not in sound)]

@@ -106,7 +106,7 @@ class _Page(_Text):
                 table.records.append(Record(self.getpos()[0], []))
             if tag != "tr":
                 _open_cell(table, numbers.get("rowspan") or 1, min(numbers.get("colspan") or 1, 1_000))
-        elif tag in _BLOCKS and not (table and table.in_cell):
+        elif tag in ("h1", "h2") or (tag in _BLOCKS and not (table and table.in_cell)):  # a table may lay out a page
             self._end_text()
             self._open_block(tag, numbers)
         else:
@@ -126,7 +126,8 @@ class _Page(_Text):
         if tag == "table" and self.tables:
             self._end_text()
             table = self.tables.pop()
-            self.pieces.append(Grid(self.file, None, with_merges_filled(table.records, table.merges, self.file)))
+            records = with_merges_filled(table.records, table.merges, self.file)
+            self.pieces += [Grid.of(self.file, None, records)] if records else []
             self.extents += [] if self.tables else [(table.start, self.getpos())]
         elif tag in ("td", "th") or (tag in _BLOCKS and not (self.tables and self.tables[-1].in_cell)):
             self._end_text()

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from rulecard.exchange.dice import dice_named, results_of
-from rulecard.exchange.drafts import Draft, Line, Piece, Row, refuse_too_many
-from rulecard.exchange.markup import titled
-from rulecard.exchange.readers.headers import is_usual_heading
-from rulecard.exchange.readers.surroundings import is_header, is_title, prose_of
-from rulecard.model.diagnostics import Place
+from rulecard.exchange.dice import dice_named, size_of
+from rulecard.exchange.drafts import refuse_too_many
+from rulecard.exchange.grids import Grid, Line, Piece, Record, is_usual_heading
+from rulecard.exchange.readers.surroundings import header_parts, is_title, prose_of
 
 
 def read_lists(lines: list[Line], file: str, beside_others: bool) -> list[Piece]:
@@ -18,16 +16,12 @@ def read_lists(lines: list[Line], file: str, beside_others: bool) -> list[Piece]
     for start, end in _bulleted(lines) if any(line.bullet for line in lines) else _bare(lines):
         items = _items(lines[start:end])
         sizes = [
-            sum(high - low + 1 for low, high in results_of(each.dice))
-            for each in dice_named(prose_of(lines[done:start]))
+            size_of(each.dice) for each in dice_named(prose_of(lines[max(done, start - 60) : start])) if each.is_rolled
         ]
-        if len(items) > 1 and (len(items) in sizes or not (beside_others or _is_prose(items))):
+        if len(items) > 1 and (len(items) in sizes or not beside_others) and not _is_prose(items):
             refuse_too_many(len(items), file)
-            rows = [Row(line.number, "", (), *titled(line.text)) for line in items]
-            above = lines[done:start]
-            if above and is_usual_heading(above[-1].text):
-                above.pop()
-            pieces += [*above, [Draft(Place(file, items[0].number), rows, numbered=False)]]
+            above = lines[done : start - (start > done and is_usual_heading(lines[start - 1].text))]
+            pieces += [*above, Grid.of(file, None, [Record(line.number, [line.text]) for line in items])]
             done = end
     return [*pieces, *lines[done:]]
 
@@ -60,7 +54,7 @@ def _bare(lines: list[Line]) -> Iterator[tuple[int, int]]:
             run is filled[0]
             and (
                 is_usual_heading(text)
-                or is_header(text)
+                or header_parts(text)
                 or (dice_named(text) and (text.endswith(")") or text.lower().startswith("roll")))
             )
         )

@@ -46,13 +46,16 @@ def bbcode_as_html(text: str) -> str:
 
 
 def markdown_line(number: int, typed: str) -> Line:
-    typed = typed.strip()
+    typed = typed.strip().removesuffix("\\").rstrip()  # a backslash there asks for a line break
     if _is_ruled(typed) and len(typed) > 2:
         return Line(number, "")
     bullet = next((each for each in _BULLETS if typed.startswith(each)), "")
     text = markdown_text(typed[len(bullet) :].lstrip())
     is_bold = typed.startswith("**") and typed.rstrip(":").endswith("**") and typed.count("**") == 2
-    return Line(number, text, is_bold and not leading_roll(text) and not text.endswith("."), bullet.strip())
+    is_heading = typed[:2].lower() == "<h" and typed[2:3].isdigit()
+    return Line(
+        number, text, is_heading or (is_bold and not leading_roll(text) and not text.endswith(".")), bullet.strip()
+    )
 
 
 def markdown_pieces(text: str, file: str) -> list[Piece]:
@@ -75,7 +78,7 @@ def markdown_pieces(text: str, file: str) -> list[Piece]:
             found.append(Line(start + 1, markdown_text(content), heading=True))
         else:
             found += _lines_and_tables(content.split("\n"), start + 1 + (token.type == "fence"), file)
-    return sorted([*tables, *found], key=lambda each: each.number) if tables else found
+    return sorted([*found, *tables], key=lambda each: each.number) if tables else found
 
 
 def _is_ruled(line: str) -> bool:
@@ -98,7 +101,7 @@ def _lines_and_tables(lines: list[str], first: int, file: str) -> Iterator[Piece
         run = list(group)
         if is_table and len(run) > 1 and any(_is_ruled(line) or line.lstrip()[0] == "|" for _, line in run):
             records = [Record(number, _cells(line)) for number, line in run if not _is_ruled(line)]
-            yield from [Grid(file, None, records)] if records else []
+            yield from [Grid.of(file, None, records)] if records else []
         else:
             yield from (markdown_line(number, line) for number, line in run)
 

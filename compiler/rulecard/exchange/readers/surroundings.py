@@ -3,27 +3,33 @@
 import re
 from collections.abc import Sequence
 
-from rulecard.exchange.dice import dice_given, dice_named, heads_rolls
-from rulecard.exchange.drafts import Draft, Line, Piece, lines_named, note
-from rulecard.exchange.markup import LONGEST_TITLE, one_line
-from rulecard.exchange.readers.headers import is_usual_heading
-from rulecard.exchange.rolls import follows
+from rulecard.exchange.dice import Named, dice_given, dice_named, heads_rolls
+from rulecard.exchange.drafts import Draft, lines_named, note
+from rulecard.exchange.grids import Grid, Line, Piece, is_usual_heading
+from rulecard.exchange.rolls import FOOTNOTE_MARK
+from rulecard.exchange.text import LONGEST_TITLE, one_line
 from rulecard.model.diagnostics import Diagnostic, Place
 
 _REACH = 14  # lines of text above a table that may be about it
-_FOOTNOTE = re.compile(r"[*†‡¹²³]|\(?[a-z]\) |(?:notes?|modifiers?|drms?|dms?)\b|[-+−–][0-9] ", re.IGNORECASE)
-_CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
+_FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|\(?[a-z]\) |(?:notes?|modifiers?|drms?|dms?)\b|[-+−–][0-9] ", re.IGNORECASE)
+_ANCHOR = re.compile(r"\^[\w-]+")  # by which Obsidian knows the table above
 
 
-def is_header(text: str) -> bool:
-    """Whether a line reads as the headings of columns, as in "2D6 Result"."""
-    words = text.split()
+def header_parts(text: str) -> tuple[str, str] | None:
+    """If a line reads as the headings of columns, as in "2D6 Result": that of the rolls, and the rest."""
+    words = re.findall(r"\([^()]*\)|\S+", text) if len(text) < 120 else []
     if not 0 < len(words) <= 10 or text.endswith((".", ",", ":")):
-        return False
-    for count in range(min(len(words), 4), 0, -1):
+        return None
+    for count in range(min(len(words), 6), 0, -1):
         if heads_rolls(" ".join(words[:count])):
-            return count == len(words) or words[count][0].isupper() or is_usual_heading(words[count])
-    return False
+            count += count < len(words) and words[count].startswith("(")
+            fits = count == len(words) or words[count][0].isupper() or is_usual_heading(words[count])
+            return (" ".join(words[:count]), " ".join(words[count:])) if fits else None
+    return None
+
+
+def is_footnote(text: str) -> bool:
+    return bool(_FOOTNOTE.match(text))
 
 
 def is_title(text: str) -> bool:
@@ -42,46 +48,42 @@ def prose_of(lines: Sequence[Line]) -> str:
     return "\n".join(one_line(line.text) for line in texts[start:])
 
 
-def gathered(pieces: Sequence[Piece], file: str, keep_below: bool) -> tuple[list[Draft], list[Diagnostic]]:
-    drafts: list[Draft] = []
+def described(pieces: Sequence[Piece], file: str, keep_below: bool) -> tuple[list[Grid], list[Diagnostic]]:
+    """The grids, told what the lines around them say. With `keep_below`, all text under one is a note on it."""
+    grids: list[Grid] = []
     lines: list[Line] = []
+    section: list[Line] = []  # with the lines above earlier tables
     unused: list[int] = []
-    last: list[Draft] = []
+    endnotes = [each.text for each in pieces if isinstance(each, Line) and re.match(r"\[\^\w+\]:", each.text)]
     for piece in (*pieces, None):
         if isinstance(piece, Line):
+            if grids and _ANCHOR.fullmatch(piece.text) and not any(line.text for line in lines):
+                grids[-1].about.key, piece = piece.text, Line(piece.number, "")
             lines.append(piece)
             continue
-        start = _describe(piece, lines, bool(last)) if piece else len(lines)
-        kept = 0 if not last else start if keep_below else _footnotes(lines[:start])
-        for draft in last:
-            draft.notes += _paragraphs(lines[:kept], keep_below)
-        unused += [line.number for line in lines[kept:start] if line.text]
-        if piece and len(piece) == len(last) and all(map(_continues, last, piece)):
-            for draft, more in zip(last, piece, strict=True):
-                draft.rows += more.rows
-                draft.notes += more.notes
-                draft.remarks += more.remarks
-        elif piece:
-            drafts += (last := piece)
+        cells = "\n".join(cell for record in grids[-1].records for cell in record.cells) if grids else ""
+        if "*" in cells:  # to Markdown, the star of a footnote is a bullet
+            lines = [each._replace(text=f"* {each.text}") if each.bullet == "*" else each for each in lines]
+        start = _describe(piece.about, lines, bool(grids)) if piece else len(lines)
+        kept = 0 if not grids else start if keep_below else _footnotes(lines[:start])
+        if grids:
+            cited = [each for each in endnotes[:1_000] if each.partition(":")[0] in cells]
+            grids[-1].about.notes += dict.fromkeys([*_paragraphs(lines[:kept], keep_below), *cited])
+        if numbers := [line.number for line in lines[kept:start] if line.text]:
+            unused += range(min(numbers), max(numbers) + 1)
+        if piece:
+            section = [*section[-_REACH * 4 :], *lines]
+            piece.about.prose = prose_of(lines if dice_named(prose_of(lines)) or piece.about.title else section)
+            grids.append(piece)
         lines = []
-    if not unused or not drafts:
-        return drafts, []
-    message = f"Text that is not part of a table was left out: {lines_named(_bridged(unused, pieces))}."
-    return drafts, [note("left-out", message, Place(file))]
+    if not unused or not grids:
+        return grids, []
+    message = f"Text that is not part of a table was left out: {lines_named(unused)}."
+    return grids, [note("left-out", message, Place(file))]
 
 
-def _bridged(numbers: list[int], pieces: Sequence[Piece]) -> list[int]:
-    """With the blank lines between them, so that they read as a few ranges."""
-    blank = {each.number for each in pieces if isinstance(each, Line) and not each.text}
-    found = numbers[:1]
-    for number in numbers[1:]:
-        between = range(found[-1] + 1, number)
-        found += [*between, number] if blank.issuperset(between) else [number]
-    return found
-
-
-def _describe(drafts: list[Draft], lines: list[Line], after_table: bool) -> int:
-    """Give the drafts what the lines above say of them. Returns where those lines start."""
+def _describe(draft: Draft, lines: list[Line], after_table: bool) -> int:
+    """Give the draft what the lines above say of it. Returns where those lines start."""
     texts = [index for index in range(max(len(lines) - _REACH * 4, 0), len(lines)) if lines[index].text][-_REACH:]
     title = _title_among(lines, texts)
     start = title if title is not None else len(lines)
@@ -94,10 +96,10 @@ def _describe(drafts: list[Draft], lines: list[Line], after_table: bool) -> int:
         for line in lines[start + (title is not None) :]
         if not re.fullmatch(r"(?i)(?:roll )?\S*d\d+\W*", line.text)
     ]
-    for draft in drafts:
-        draft.prose = prose_of(lines)
-        draft.title = draft.title or (_tidy_title(lines[title].text) if title is not None else "")
-        draft.notes[:0] = _paragraphs(said, by_line=False)
+    if title is not None:
+        draft.title, dice = _title_and_dice(lines[title].text)
+        draft.dice, draft.modifier = (dice.dice, dice.modifier) if dice else ("", "")
+    draft.notes[:0] = _paragraphs(said, by_line=False)
     return start
 
 
@@ -121,13 +123,10 @@ def _title_among(lines: list[Line], texts: list[int]) -> int | None:
     return first
 
 
-def _tidy_title(text: str) -> str:
+def _title_and_dice(text: str) -> tuple[str, Named | None]:
     title = re.sub(r"(?i)^table ?[-:–—] +|^#+ *", "", one_line(text)).rstrip(": ")
-    if (end := re.search(r"(?i) ?[(\[](?:roll )?([^()\[\]]+)[)\]]$|(?: [-–—]|[:,])? (\S+)$", title)) and dice_given(
-        end[1] or end[2]
-    ):
-        return title[: end.start()]
-    return title
+    end = re.search(r"(?i) ?[(\[](?:roll )?([^()\[\]]+)[)\]]$|(?: [-–—]|[:,])? (\S+)$", title)
+    return (title[: end.start()], dice) if end and (dice := dice_given(end[1] or end[2])) else (title, None)
 
 
 def _footnotes(lines: list[Line]) -> int:
@@ -156,11 +155,3 @@ def _paragraphs(lines: Sequence[Line], by_line: bool) -> list[str]:
             found.append([line.text])
         before = line.text
     return [one_line(" ".join(each)) for each in found]
-
-
-def _continues(draft: Draft, more: Draft) -> bool:
-    """Whether `more` is the rest of the table, after a page break or in the next column."""
-    if not draft.rows or not more.rows or more.dice not in ("", draft.dice) or more.subtitle != draft.subtitle:
-        return False
-    same_title = more.title in ("", draft.title) or bool(_CONTINUED.search(more.title)) or bool(more.dice)
-    return same_title and follows(draft.rows[-1].rolls, more.rows[0].rolls)

@@ -90,7 +90,7 @@ def _dice_and_ranges(outgoing: OutgoingTable, losses: list[str]) -> tuple[str, R
     losses.append(f"Datasworn can't roll {dice}, so {table.title} is on 1d{sides}, with the same odds.")
     ranges, used = [], 0
     for chance in chances:
-        ranges.append([(used + 1, used + int(chance * sides))] * bool(chance))
+        ranges.append([(used + 1, used + int(chance * sides))] if chance else [])
         used += int(chance * sides)
     return f"1d{sides}", ranges
 
@@ -127,8 +127,8 @@ def _oracle(
 def _rows(
     row: OutgoingRow, spans: Sequence[tuple[int, int]], ids: Mapping[str, str], own_dice: str
 ) -> Iterator[dict[str, Any]]:
-    own_roll = [f"Roll on {own_dice}: {row.entry.roll}."] * bool(own_dice)
-    flavour = [f"*{_markdown(row.entry.flavour)}*"] * bool(row.entry.flavour)
+    own_roll = [f"Roll on {own_dice}: {row.entry.roll}."] if own_dice else []
+    flavour = [f"*{_markdown(row.entry.flavour)}*"] if row.entry.flavour else []
     text = "\n\n".join([*flavour, *map(_markdown, (*row.body, *own_roll))])
     rolls = [
         {"oracle": ids[name], "dice": None, "auto": auto, "duplicates": "keep", "number_of_rolls": 1}

@@ -4,33 +4,77 @@ import hashlib
 import html
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from rulecard.exchange.drafts import few
 from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
 from rulecard.model.pack import Pack
 
 FLAGS_VERSION = 1
 _CORE_VERSIONS = {12: "12.331", 13: "13.341"}  # Foundry migrates a document from the version that it states
+_DEEPEST = 5  # tables that Foundry rolls on, one from another; at one more it throws an error
 _MACRO = """\
-// Run this in Foundry as a Script macro. It creates these tables, or replaces those that it created before.
-// Unlike Import Data, it keeps their ids, which the links between them need.
+// Run this in Foundry as a Script macro. It creates these tables and their notes, or replaces those that it created
+// before. Unlike Import Data, it keeps their ids, which the links between them need.
 const tables = {tables};
-const old = tables.map((table) => table._id).filter((id) => game.tables.has(id));
-await RollTable.deleteDocuments(old);
-await RollTable.createDocuments(tables, {{ keepId: true }});
+const notes = {notes};
+for (const [kind, world, documents] of [[RollTable, game.tables, tables], [JournalEntry, game.journal, notes]]) {{
+  await kind.deleteDocuments(documents.map((each) => each._id).filter((id) => world.has(id)));
+  await kind.createDocuments(documents, {{ keepId: true }});
+}}
 """
 
 
-def roll_tables(pack: Pack, tables: Sequence[OutgoingTable], version: int) -> dict[str, dict[str, Any]]:
-    """By the name of each table."""
+def roll_tables(
+    pack: Pack, tables: Sequence[OutgoingTable], version: int, losses: list[str]
+) -> dict[str, dict[str, Any]]:
+    """By the name of each table. Adds to `losses` what the format can't express."""
     titles = {each.table.name: each.table.title for each in tables}
-    return {each.table.name: _roll_table(pack, each, titles, version) for each in tables}
+    documents = {each.table.name: _roll_table(pack, each, titles, version) for each in _within_depth(tables, losses)}
+    if any(each["description"] for each in documents.values()):
+        losses.append(
+            "Foundry shows a description at every draw, so the macro puts a table's notes in a journal entry."
+        )
+    return documents
 
 
-def macro(documents: Sequence[Mapping[str, Any]]) -> str:
-    return _MACRO.format(tables=json.dumps(documents, indent=2))
+def _within_depth(tables: Sequence[OutgoingTable], losses: list[str]) -> Iterator[OutgoingTable]:
+    """A roll that could go too deep, as one in a circle can, becomes a link to click."""
+    leads = {
+        each.table.name: {name for row in each.rows for name in row.always_rolls} - {each.table.name} for each in tables
+    }
+    shallow: set[str] = set()
+    for _ in range(_DEEPEST):
+        shallow = {name for name, further in leads.items() if further & leads.keys() <= shallow}
+    cut = []
+    for each in tables:
+        rows = []
+        for row in each.rows:
+            deep = [
+                name for name in row.always_rolls if name in leads and (name not in shallow or name == each.table.name)
+            ]
+            rolled = tuple(name for name in row.always_rolls if name not in deep)
+            rows.append(replace(row, always_rolls=rolled, may_roll=(*dict.fromkeys(deep), *row.may_roll)))
+            cut += [f"“{row.entry.title}”"] if deep else []
+        yield replace(each, rows=tuple(rows))
+    if cut:
+        losses.append(f"Foundry chains at most {_DEEPEST} rolls, so these have a link to click: {few(cut)}.")
+
+
+def macro(pack: Pack, documents: Sequence[Mapping[str, Any]]) -> str:
+    notes = [
+        {
+            "_id": _id(pack.name, own["table"], "notes"),
+            "name": each["name"],
+            "pages": [{"name": "Notes", "type": "text", "text": {"content": _html([*map(_text, own["notes"])])}}],
+        }
+        for each in documents
+        if (own := each["flags"]["rulecard"])["notes"]
+    ]
+    return _MACRO.format(tables=json.dumps(documents, indent=2), notes=json.dumps(notes, indent=2))
 
 
 def formula(dice: Expression) -> str:
@@ -43,7 +87,7 @@ def formula(dice: Expression) -> str:
 
     match dice:
         case Dice(count, sides, digits=True):
-            return "+".join(f"1d{sides}" + f"*{10**place}" * bool(place) for place in reversed(range(count)))
+            return "+".join(f"1d{sides}*{10**place}" if place else f"1d{sides}" for place in reversed(range(count)))
         case Dice(count, sides, keep, kept):
             return f"{count}d{sides}" + (f"k{keep[0]}{kept}" if keep else "")
         case Unary(operator, inner):
@@ -75,7 +119,7 @@ def _html(paragraphs: Sequence[str]) -> str:
 
 
 def _roll_table(pack: Pack, outgoing: OutgoingTable, titles: Mapping[str, str], version: int) -> dict[str, Any]:
-    table = outgoing.table
+    table, notes = outgoing.table, [*outgoing.notes, *pack.credits]
     results = []
     for row in outgoing.rows:
         links = [_link(pack, name, titles[name], version) for name in row.always_rolls if name in titles]
@@ -95,12 +139,12 @@ def _roll_table(pack: Pack, outgoing: OutgoingTable, titles: Mapping[str, str], 
     return {
         "_id": _id(pack.name, table.name),
         "name": table.title.strip() or table.name,
-        "description": _html([_text(each) for each in (*outgoing.notes, *pack.credits)]),
+        "description": f"<p>@UUID[JournalEntry.{_id(pack.name, table.name, 'notes')}]{{Notes}}</p>" if notes else "",
         "formula": formula(table.dice),
         "replacement": True,
         "displayRoll": True,
         "results": results,
-        "flags": {"rulecard": {"version": FLAGS_VERSION, "table": table.name}},
+        "flags": {"rulecard": {"version": FLAGS_VERSION, "table": table.name, "notes": notes}},
         "_stats": {"coreVersion": _CORE_VERSIONS[version]},
     }
 
@@ -112,9 +156,9 @@ def _words(pack: Pack, row: OutgoingRow, titles: Mapping[str, str], version: int
         if name in titles
     ]
     paragraphs = [
-        f"<em>{_text(row.entry.flavour)}</em>" * bool(row.entry.flavour),
+        f"<em>{_text(row.entry.flavour)}</em>" if row.entry.flavour else "",
         *map(_text, row.body),
-        f"See: {', '.join(links)}" * bool(links),
+        f"See: {', '.join(links)}" if links else "",
     ]
     if version == 12:
         return {"type": "text", "text": _html([f"<strong>{_text(row.entry.title)}</strong>", *paragraphs])}

@@ -27,13 +27,12 @@ class OutgoingRow:
 
     @property
     def notes(self) -> list[str]:
-        house_rule = [f"House rule, from {self.entry.house_rule}."] * bool(self.entry.house_rule)
-        return [*self.entry.notes, *house_rule]
+        return [*self.entry.notes, *([f"House rule, from {self.entry.house_rule}."] if self.entry.house_rule else [])]
 
     @property
     def body(self) -> list[str]:
         """All but its title and flavour, for a format with one place for text."""
-        return [*self.rules, *self.notes, *[f"Tags: {', '.join(self.entry.tags)}."] * bool(self.entry.tags)]
+        return [*self.rules, *self.notes, *([f"Tags: {', '.join(self.entry.tags)}."] if self.entry.tags else [])]
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def _table(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) 
     tags = {tag for entry in section.entries for tag in entry.tags}
     terms = {term.name: term for entry in section.entries for term in entry.terms}
     notes = [
-        *[f"For every result: {' '.join(map(str, section.intro))}"] * bool(section.intro),
+        *([f"For every result: {' '.join(map(str, section.intro))}"] if section.intro else []),
         *section.notes,
         *(_explained(f"{tag.name} ({tag.title})", tag) for tag in legend if tag.name in tags),
         *(_explained(term.title, term) for term in terms.values()),

@@ -1,10 +1,11 @@
-"""CSV and Excel workbooks, in which every cell stays text."""
+"""CSV, in which no cell is a formula, and Excel workbooks, in which every cell stays text."""
 
 import csv
 import io
 import re
 from collections.abc import Sequence
 
+from rulecard.exchange.drafts import few
 from rulecard.exchange.readers.delimited import GUARDED
 from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable
 from rulecard.model.diagnostics import listed
@@ -13,6 +14,12 @@ from rulecard.model.pack import Pack
 from rulecard.wording import english
 
 _WIDTHS = {"Result": 30, "Tags": 14, "Rules": 70, "Flavour": 36, "Notes": 36}
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_CONVERTED = re.compile(
+    r"0[0-9]+|[0-9]{12,}|[0-9.]+e[0-9]+|[0-9]+[.,:/ ][0-9.,:/ ]+|[0-9.:]+ ?(?:%|[ap]m)|[$£€(][0-9.,]+\)?|true|false"
+    rf"|[0-9]+[- ]{_MONTH}(?:[- ][0-9]+)?|{_MONTH}[- ][0-9, ]+",
+    re.IGNORECASE,
+)
 _LONGEST_CELL = 32_767  # characters, in Excel
 _LONGEST_SHEET_NAME = 31
 
@@ -28,7 +35,18 @@ def _cells(row: OutgoingRow) -> dict[str, str]:
     return dict(zip(_WIDTHS, texts, strict=True))
 
 
-def csv_file(pack: Pack, tables: Sequence[OutgoingTable]) -> bytes:
+def csv_file(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> bytes:
+    """Adds to `losses` what a spreadsheet would change."""
+    if texts := [
+        f"“{text}”"
+        for each in tables
+        for row in each.rows
+        for text in _cells(row).values()
+        if _CONVERTED.fullmatch(text)
+    ]:
+        losses.append(
+            f"A spreadsheet that opens this CSV will turn {few(texts, 3)} into numbers or dates. An xlsx file is safe."
+        )
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["Table", "Dice", "Roll", *_WIDTHS, "Table notes"])
@@ -42,7 +60,7 @@ def csv_file(pack: Pack, tables: Sequence[OutgoingTable]) -> bytes:
                 *_cells(row).values(),
                 notes,
             ]
-            writer.writerow(["'" * bool(GUARDED.match(cell.strip())) + cell.strip() for cell in cells])
+            writer.writerow([f"'{cell}" if GUARDED.match(cell) else cell for cell in map(str.strip, cells)])
             notes = ""
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it as Windows-1252
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 LONGEST_TITLE = 72
 
@@ -10,8 +11,9 @@ _SPACES = dict.fromkeys([0xA0, 0x202F, 0x205F, 0x3000, 0x2028, 0x2029, 0x0B, 0x0
 _UNSEEN = re.compile(
     "\x1b\\[[0-9;]*m|\xad(?!\n)|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]"
 )
-_LEAD = re.compile(r"(.{2,48}?)(?:: | [-–—] |—)(?=\S)")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?]) (?=[A-Z])|(?<=[\d)][.!?]) (?=[A-Z])")
+_SENTENCE_END = r"(?:(?<=[^\W\d_]{3}[.!?])|(?<=[\d)][.!?])) (?=[^\W_a-z]|[\"“+−-])"
+# The ways in which a name is set off from the text after it.
+_LEADS = [re.compile(rf"([^(]{{2,{LONGEST_TITLE}}}?)(?:{end})(?=\S)") for end in (_SENTENCE_END, ": ", " [-–—] |—")]
 
 
 def clean(text: str) -> str:
@@ -35,7 +37,24 @@ def titled(text: str) -> tuple[str, list[str]]:
         title, notes[0] = title.removesuffix(":") if title.count(" ") > 3 else title.rstrip(":.") or title, rest
     if len(title) <= LONGEST_TITLE:
         return title, notes
-    stop = _SENTENCE_END.search(title)
-    if (lead := _LEAD.match(title)) and (not stop or lead.end() <= stop.start()) and "(" not in lead[1]:
+    stop = re.search(_SENTENCE_END, title)
+    leads = [lead for each in _LEADS[1:] if (lead := each.match(title, 0, stop.start() if stop else 52))]
+    if lead := min(leads, key=re.Match.end, default=None):
         return lead[1], [title[lead.end() :], *notes]
     return (title[: stop.start()], [title[stop.end() :], *notes]) if stop else (title, notes)
+
+
+def titled_alike(texts: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """If most rows read "Name. Text", all are split so, whatever their length."""
+    rows = [paragraphs(text) or [""] for text in texts]
+    for lead in _LEADS if any(len(row[0]) > LONGEST_TITLE for row in rows) else _LEADS[:1]:
+        found = [lead.match(row[0]) for row in rows]
+        named = sum(bool(match and match[1].count(" ") < 4) for match in found)
+        bare = sum(not match and row[0].count(" ") < 4 for match, row in zip(found, rows, strict=True))
+        if named > 1 and named * 2 >= len(rows) and (named + bare) * 4 >= len(rows) * 3:
+            split = [
+                (match[1], [row[0][match.end() :], *row[1:]]) if match else titled(text)
+                for match, row, text in zip(found, rows, texts, strict=True)
+            ]
+            return [(re.sub(r"(?<=\w)\.$", "", title), notes) for title, notes in split]
+    return list(map(titled, texts))

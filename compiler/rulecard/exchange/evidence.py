@@ -1,0 +1,221 @@
+"""The one place that decides which columns hold rolls, how sure that is, and what the dice are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from rulecard.exchange import dice as d
+from rulecard.exchange.drafts import Draft, Rolls
+from rulecard.exchange.grids import Grid, meaning_of
+from rulecard.exchange.rolls import are_orderly, first_of, has_ranges, in_one_run, is_date, is_roll, last_of
+from rulecard.model.diagnostics import Mistake, listed
+from rulecard.model.dice import rolls_text
+from rulecard.model.statements import Span
+
+_ROLLS_WITHIN = 30  # columns from the left
+_USUAL_MODIFIER = 3
+_SAYS_ROLL = re.compile(rf"\b(?:{d.ROLL_WORDS})\b", re.IGNORECASE)
+_SAYS_MODIFIER = re.compile(
+    r"\b(?:add|subtract|modif[iy]\w+|d?r?ms?|bonus|penalty)\b|(?<!\w)[-+−–][0-9]", re.IGNORECASE
+)
+_USUAL_DICE = ("1d4", "1d6", "1d8", "1d10", "1d12", "1d20", "1d100", "2d6", "3d6", "d66", "d666")
+
+
+class Sureness(IntEnum):
+    """How sure it is that something is a dice table."""
+
+    NOT = 0
+    ANY_LIST = 1  # could be rolled on
+    NUMBERED = 2  # but so are levels, turns and steps
+    SURE = 3
+
+
+def roll_column(grid: Grid) -> int | None:
+    """Of the columns that are mostly rolls, the first that is headed so, or else the first whose rolls are orderly."""
+    scores = {}
+    for column in (column for column in grid.used() if column < _ROLLS_WITHIN):
+        cells, heading, rolls = grid.cells(column), grid.heading(column), grid.rolls(column)
+        is_amount = meaning_of(heading) in ("weight", "count") and not has_ranges(rolls)
+        if (
+            cells
+            and sum(map(is_roll, cells)) * 2 >= len(cells)
+            and not (is_amount and not _is_percentile(heading, rolls))
+        ):
+            is_orderly = are_orderly(rolls) or any(map(is_date, cells))
+            scores[column] = 2 if says_roll(heading) else 1 if is_orderly else 0
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+
+
+def _is_percentile(heading: str, rolls: Sequence[Rolls]) -> bool:
+    return heading == "%" and d.fits("1d100", rolls)
+
+
+def says_roll(heading: str) -> bool:
+    if not heading or len(heading) > 80:
+        return False
+    return bool(d.dice_named(heading) or d.odd_dice(heading) or (d.heads_rolls(heading) and _SAYS_ROLL.search(heading)))
+
+
+def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
+    """Those of a folded table, of a table beside it, or of a neighbour that shares its results."""
+    own, previous = grid.rolls(first), first
+    for column in (column for column in grid.used()[:-1] if column > first):
+        cells, heading, rolls = grid.cells(column), grid.heading(column), grid.rolls(column)
+        if not rolls or not own or sum(map(is_roll, cells)) * 4 < len(cells) * 3:
+            continue
+        if column == previous + 1:
+            ends = [(min(map(first_of, each)), max(map(last_of, each))) for each in (own, rolls)]
+            found = has_ranges(rolls) and ends[0] == ends[1] and in_one_run(rolls)
+        elif heading:
+            found = are_orderly(rolls) if says_roll(heading) else False
+            found = found or (heading == grid.heading(first) and len(set(rolls)) * 4 >= len(rolls) * 3)
+        else:
+            found = in_one_run([*own, *rolls]) or (bool(grid.header) and in_one_run(rolls))
+            own += rolls if found else []
+        if found:
+            previous = column
+            yield column
+
+
+def sureness(draft: Draft, given: d.Named | None) -> Sureness:
+    rows = draft.rolls
+    told = [each.dice for each in (given, *_dice_in_prose(draft)) if each and (each is given or each.is_rolled)]
+    if draft.numbering == "weights":
+        return Sureness.NUMBERED
+    if draft.dice or draft.unknown_dice:
+        return Sureness.SURE
+    if draft.numbering == "none":
+        sizes = [d.size_of(dice) for dice in (*told, *(each.dice for each in d.dice_named(draft.heading)))]
+        return Sureness.SURE if len(draft.rows) in sizes or draft.key else Sureness.ANY_LIST
+    if says_roll(draft.heading) or (len(rows) == len(draft.rows) and any(_suits(dice, draft) for dice in told)):
+        return Sureness.SURE
+    is_unnamed = not draft.heading or meaning_of(draft.heading) == "title"
+    if draft.numbering == "rolls" and is_unnamed and any(d.fits(dice, rows) for dice in _USUAL_DICE):
+        return Sureness.SURE
+    return Sureness.NUMBERED if is_unnamed or d.heads_rolls(draft.heading) or in_one_run(rows) else Sureness.NOT
+
+
+def _dice_in_prose(draft: Draft) -> list[d.Named]:
+    """The nearest first."""
+    return list(dict.fromkeys(reversed(d.dice_named(draft.prose))))[:10]
+
+
+def _suits(dice: str, draft: Draft) -> bool:
+    rows = draft.rolls
+    is_modified = has_ranges(rows) and d.covers(dice, rows) and _SAYS_MODIFIER.search(draft.prose)
+    return d.fits(dice, rows) or _counts_from_zero(dice, rows) or bool(is_modified)
+
+
+def _counts_from_zero(dice: str, rows: Sequence[Rolls]) -> bool:
+    if dice not in ("1d10", "1d100", "1d1000") or not rows or d.fits(dice, rows):
+        return False
+    return min(map(first_of, rows)) == 0 and max(map(last_of, rows)) < d.size_of(dice)
+
+
+def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
+    """Among several tables, `given` is only for those whose dice are not otherwise clear. Raises `Mistake`."""
+    stated = _stated_dice(draft)
+    guesses = [] if draft.unknown_dice else d.readings(draft.rolls)
+    told = None if stated or draft.unknown_dice else _told_dice(draft, guesses)
+    if given and (alone or not (stated or told or (len(guesses) == 1 and not d.fits(given.dice, draft.rolls)))):
+        stated, told = given, None
+    title, hint = draft.full_title, "If that is wrong, give `--dice`."
+    if draft.numbering == "none":
+        _number_rows(draft, stated or told)
+    elif named := stated or told:
+        draft.dice, draft.modifier = named.dice, named.modifier
+        if told:
+            draft.remark(
+                "inferred-dice", f"The dice of “{title}”, {told.dice}, were taken from the text above it.", 0, hint
+            )
+        _settle_rows_off_the_dice(draft)
+    elif draft.unknown_dice:
+        message = f"The dice of “{title}”, `{draft.unknown_dice}`, can't be written in rule text."
+        raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
+    elif len(guesses) == 1:
+        draft.dice = guesses[0]
+        draft.remark(
+            "inferred-dice", f"“{title}” names no dice. From its rolls, it was taken to be {draft.dice}.", 0, hint
+        )
+    else:
+        fit = f"its rolls fit {listed(guesses[:4], 'or')}" if guesses else "its rolls fit none of the usual ones"
+        hint = f"Give them, as in `--dice {next(iter(guesses), '2d6')}`, or put them in the table's header."
+        raise Mistake("needs-dice", f"“{title}” names no dice, and {fit}.", draft.at, hint)
+
+
+def _stated_dice(draft: Draft) -> d.Named | None:
+    """Those of the header, or else of the title or the format. What qualifies them is kept as a note."""
+    heading = draft.heading
+    draft.unknown_dice = draft.unknown_dice or d.odd_dice(heading)
+    named = None if draft.unknown_dice else d.dice_given(heading) or next(iter(d.dice_named(heading)), None)
+    if draft.unknown_dice or (named and draft.numbering != "none" and not d.heads_rolls(heading)):
+        draft.notes.append(f"Roll: {heading or draft.unknown_dice}")
+        if named:
+            message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
+            draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
+    elif named and re.search(r"(?i)[0-9]df\b", heading):
+        draft.notes.append(f"Roll: {heading}")
+        draft.remark("read-as", f"`{heading}` is written {named.dice}, which has the same odds.")
+    return named or (d.Named(draft.dice, draft.modifier) if draft.dice and not draft.unknown_dice else None)
+
+
+def _told_dice(draft: Draft, guesses: list[str]) -> d.Named | None:
+    """Dice above the table that suit it. Others that it says to roll count only if the rolls don't say better."""
+    named, count = _dice_in_prose(draft), len(draft.rows)
+    suited = [each for each in named if (_suits(each.dice, draft) if draft.rolls else d.size_of(each.dice) == count)]
+    rolled = [each for each in named if each.is_rolled and not (len(guesses) == 1 and guesses[0] in _USUAL_DICE)]
+    return next(iter([each for each in suited if each.is_rolled] or suited or rolled), None)
+
+
+def _number_rows(draft: Draft, named: d.Named | None) -> None:
+    count, size = len(draft.rows), d.size_of(named.dice) if named else 0
+    draft.dice = named.dice if named and size == count else d.plain_die(count)
+    runs = d.results_of(draft.dice) or ((1, count),)
+    for row, roll in zip(draft.rows, (roll for low, high in runs for roll in range(low, high + 1)), strict=True):
+        row.rolls = (Span(roll, roll),)
+    message = f"“{draft.full_title}” has no rolls, so its {count:,} rows were numbered in order, on {draft.dice}."
+    unfit = f"{named.dice} was not used: it has {size:,} results. " if named and size != count else ""
+    draft.remark("inferred-dice", message, hint=f"{unfit}Check that the first row is a result, and not a heading.")
+
+
+def _settle_rows_off_the_dice(draft: Draft) -> None:
+    """Keep a modifier only if some row needs it: a roll that depends on the game has no fixed odds."""
+    rows, dice = draft.rolls, draft.dice
+    beyond = d.overshoot(dice, rows)
+    out_of_reach = any(not d.on_the_dice(rolls, dice) for rolls in rows)
+    if _counts_from_zero(dice, rows) and not draft.modifier:
+        draft.remark("read-as", f"The rolls start at 0, so {dice} is written {dice}-1.")
+        draft.dice += "-1"
+    elif beyond and dice in ("d66", "d666") and in_one_run(rows) and d.fits(flat := d.plain_die(int(dice[1:])), rows):
+        draft.remark("read-as", f"The rolls start at 1, so {dice} was read as one die, and is written {flat}.")
+        draft.dice = flat
+    elif (beyond or out_of_reach) and (draft.modifier or _implies_modifier(draft, beyond)):
+        _ask_for_modifier(draft)
+    elif draft.modifier:
+        rolled = f"{dice} + {draft.modifier}"
+        hint = f"To be asked for it, declare `fact modifier: number, usually 0` and write `on {dice} + modifier`."
+        draft.remark("read-as", f"The roll is {rolled}. It is written as {dice}, with a note.", hint=hint)
+        if draft.modifier not in " ".join(draft.notes):
+            draft.notes.append(f"Roll {rolled}.")
+        draft.modifier = ""
+
+
+def _implies_modifier(draft: Draft, beyond: int) -> bool:
+    """Rows a little beyond the dice do, and rows below 1. Others are a mistake, unless the text speaks of one."""
+    is_said = _SAYS_MODIFIER.search("\n".join([draft.prose, *draft.notes]))
+    if not d.covers(draft.dice, draft.rolls):
+        return bool(is_said and beyond) and in_one_run(draft.rolls)
+    return bool(is_said) or (beyond > 0 and (beyond <= _USUAL_MODIFIER or min(map(first_of, draft.rolls)) < 1))
+
+
+def _ask_for_modifier(draft: Draft) -> None:
+    rows = [row for row in draft.rows if row.rolls]
+    draft.modifier = draft.modifier or "modifier"
+    bottom, top = min(rows, key=lambda row: first_of(row.rolls)), max(rows, key=lambda row: last_of(row.rolls))
+    bottom.rolls = (Span(None, bottom.rolls[0].high), *bottom.rolls[1:])
+    top.rolls = (*top.rolls[:-1], Span(top.rolls[-1].low if top is not bottom else last_of(top.rolls), None))
+    message = (
+        f"Some rows of “{draft.full_title}” lie beyond {draft.dice}, so the roll takes a modifier, which is asked for. "
+        f"The ends are `{rolls_text(bottom.rolls)}` and `{rolls_text(top.rolls)}`."
+    )
+    draft.remark("read-as", message, hint="If there is no modifier, give the right dice with `--dice`.")
