@@ -7,7 +7,7 @@
 #let whole = if data.folded { 2 * width } else { width }
 
 #show: base.with(data.about.title + ": cards")
-#set page(width: paper-width, height: paper-height, margin: 0pt)
+#set page(width: sheet.width * 1mm, height: sheet.height * 1mm, margin: 0pt)
 
 #let put(spot, body) = place(
   top + left,

@@ -49,6 +49,9 @@ def test_every_word_of_every_rule_is_inside_its_card(name):
     [
         *((stock, "letter", (width * 25.4, height * 25.4)) for stock, (width, height) in INCHES.items()),
         ("poker", "a4", (63.5, 88.9)),
+        ("5x7.5in", "letter", (127, 190.5)),
+        ("a5", "a4", (148, 210)),
+        ("8x10in", "letter", (203.2, 254)),
         ("60 × 90 MM", "a4", (60, 90)),
     ],
 )
@@ -60,16 +63,34 @@ def test_page_and_card_sizes(stock, paper, size):
     assert all(page.size == pytest.approx(PAPERS[paper], abs=0.2) for page in printed)
 
 
+TEN = "table t on 1d10\n" + "".join(f'  {roll} "Card"\n' for roll in range(1, 11))
+
+
 @pytest.mark.parametrize(
-    ("paper", "size", "corner"), [("letter", (88.9, 50.8), (19.05, 12.7)), ("a4", (85, 55), (20, 11))]
+    ("rules", "settings", "paper", "size", "lefts", "top"),
+    [
+        ("troopers", {"paper": "letter"}, "letter", (88.9, 50.8), (19.05, 107.95), 12.7),
+        ("troopers", {"paper": "a4"}, "a4", (85, 54), (15, 110), 13.5),
+        (TEN, {"stock": "avery_c32011", "bleed": 3, "backs": "long-edge"}, "a4", (85, 54), (15, 110), 13.5),
+        (TEN, {"stock": "avery_5371", "paper": "a4", "bleed": 3}, "letter", (88.9, 50.8), (19.05, 107.95), 12.7),
+        (TEN, {"stock": "a4_85x55", "paper": "a4"}, "a4", (85, 55), (20, 105), 11),
+    ],
+    ids=range(5),
 )
-def test_troopers_are_ten_up_business_cards(paper, size, corner):
-    cards = sheets("troopers", paper=paper)[0].cards()
-    assert len(cards) == 10
-    for at, card in enumerate(cards):
+def test_business_cards_meet_the_perforations(rules, settings, paper, size, lefts, top):
+    page = sheets(rules, **settings)[0]
+    assert len(page.cards()) == 10 and page.size == pytest.approx(PAPERS[paper], abs=0.2)
+    for at, card in enumerate(page.cards()):
         assert card.size == pytest.approx(size, abs=0.2)
-        expected = (corner[0] + at % 2 * size[0], corner[1] + at // 2 * size[1])
-        assert (card.left, card.top) == pytest.approx(expected, abs=0.2)
+        assert (card.left, card.top) == pytest.approx((lefts[at % 2], top + at // 2 * size[1]), abs=0.2)
+    assert any("no room for bleed" in each for each in built(rules, **settings)[1].warnings) == ("bleed" in settings)
+
+
+def test_only_a_sheet_whose_columns_touch_is_folded():
+    (pair, *_) = sheets(WEATHER, stock="business", paper="a4", backs="fold")[0].cards()
+    assert (pair.left, *pair.size) == pytest.approx((20, 170, 55), abs=0.2)
+    with pytest.raises(PrintError, match="can't be folded"):
+        built(WEATHER, stock="avery_c32011", backs="fold")
 
 
 def test_trooper_cards_name_abilities_without_explaining_them_and_mark_stand_ins():

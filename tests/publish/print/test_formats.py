@@ -79,6 +79,7 @@ def test_each_card_is_an_image_of_its_size():
     assert len({(folder / f"{name}.png").read_bytes() for name in names}) == len(names)
     for name in names:
         assert Image.open(folder / f"{name}.png").size == (250, 350)
+        assert Image.open(folder / f"{name}.png").info["dpi"] == pytest.approx((100, 100), abs=0.01)
         drawing = ElementTree.parse(folder / f"{name}.svg").getroot()
         assert [float(each) for each in drawing.get("viewBox").split()] == pytest.approx([0, 0, 180, 252])
         assert not [each for each in drawing.iter() if each.tag.endswith("script")]
@@ -185,5 +186,6 @@ def test_escaped_markdown_reads_as_typed_everywhere(text):
 
 @given(MARKUP)
 def test_escaped_bbcode_opens_no_tag(text):
+    assert "<3" not in escape_bbcode(f"{text} if <3 remain")
     assert not re.search(r"\[\s*[a-z/*]", escape_bbcode(text) + "b]")
     assert squeezed(escape_bbcode(text).replace("\u200b", "")) == squeezed(text)

@@ -16,7 +16,7 @@ from rulecard.model.checked.rules import Variable
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.library import GRID_SETTINGS
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
-from rulecard.model.stock import STOCKS, card_size
+from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size
 from rulecard.model.written_pack import SECTIONS, Printout
 
 _FIXED = "This is worked out before play. Roll in a clause instead."
@@ -193,9 +193,7 @@ def check_printout(checker: Checker, printout: Printout) -> None:
     if printout.colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", printout.colour):
         checker.error("bad-print", f'"{printout.colour}" is not a colour.', printout.at, 'Write it as in "#3d4a2a".')
     if printout.stock and card_size(printout.stock) is None:
-        hint = suggest(
-            printout.stock, STOCKS, 'For another, give a size of 25 to 190 mm a side, as in "60x90mm" or "2x3in".'
-        )
+        hint = suggest(printout.stock, STOCKS, f'For another, give a size {OTHER_SIZES}, as in "60x90mm" or "2x3in".')
         checker.error("bad-print", f"`{printout.stock}` is not a card size.", printout.at, hint)
     known = [*SECTIONS, *pack.tables, *pack.collections, *pack.rules]
     for show in printout.sections:

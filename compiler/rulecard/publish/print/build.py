@@ -80,6 +80,11 @@ def _made(
     materials, warnings = read_materials(book, settings, sources)
     chart, tracker, cards = chart_of(pack, book, settings), tracker_of(pack), cards_of(pack, book, settings, materials)
     sheet = sheet_for(cards.stock, cards.width, cards.height, settings)
+    if sheet.bleed != settings.bleed:
+        warnings.append(
+            "Perforated sheets have no room for bleed, so cards.pdf has none. "
+            f"For a print shop, give --stock {cards.width:g}x{cards.height:g}mm."
+        )
     count = sum(len(deck.cards) for deck in cards.decks)
     check_size(chart, cards)
     typeface = typefaces(settings.font, as_json([chart, tracker, cards.decks]))

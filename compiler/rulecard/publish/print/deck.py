@@ -7,7 +7,7 @@ from typing import Literal
 
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
-from rulecard.model.stock import STOCKS, card_size
+from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size, stock_for
 from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, run_on
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book, Entry
@@ -63,11 +63,11 @@ class CardSet:
 
 
 def cards_of(pack: Pack, book: Book, settings: Settings, materials: Materials) -> CardSet:
-    stock = (settings.stock or book.stock).strip().lower()
-    if not (size := card_size(stock, settings.paper)):
+    stock = stock_for((settings.stock or book.stock).strip().lower(), settings.paper, settings.backs == "fold")
+    if not (size := card_size(stock)):
         raise PrintError(
             f'"{stock}" is not a card size. Give one of {", ".join(STOCKS)}, '
-            "or a size such as 60x90mm or 2.5x3.5in, with sides from 25 to 190 mm."
+            f"or a size such as 60x90mm or 2.5x3.5in, {OTHER_SIZES}."
         )
     arranger = Arranger(pack, book, settings)
     about = arranger.chart(())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from math import ceil, sqrt
 from typing import Any, Literal
 
+from rulecard.model.stock import PERFORATED
 from rulecard.publish.print.deck import Block, Card, CardSet
 from rulecard.publish.print.limits import check_count
 from rulecard.publish.print.press import Press
@@ -58,9 +59,9 @@ def overflows(cards: CardSet, faces: list[Face]) -> Iterator[str]:
 def cards_pdf(cards: CardSet, faces: list[Face], sheet: Sheet, settings: Settings, press: Press) -> bytes:
     layout = {
         "sheet": sheet,
-        "bleed": settings.bleed,
+        "bleed": sheet.bleed,
         "folded": settings.backs == "fold",
-        "perforated": cards.stock == "business",
+        "perforated": cards.stock in PERFORATED,
     }
     return press.pdf("cards.typ", _shared(cards) | layout | {"faces": faces})
 

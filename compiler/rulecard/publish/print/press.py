@@ -1,6 +1,8 @@
 """Runs Typst. Users' text reaches it only as JSON, and it reads only the templates and pictures put in its folder."""
 
 import json
+import struct
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,7 +34,8 @@ class Press:
     ) -> list[bytes]:
         with self._compiler(template, data) as compiler:
             made = compiler.compile(format=kind, ppi=ppi)
-        return made if isinstance(made, list) else [made or b""]
+        pages = made if isinstance(made, list) else [made or b""]
+        return [_with_resolution(page, ppi) for page in pages] if kind == "png" and ppi else pages
 
     def ask(self, template: str, data: Mapping[str, Any], label: str) -> list[Any]:
         """The values of the template's metadata that bear `label`."""
@@ -56,6 +59,15 @@ class Press:
         blank = typst.Compiler(self.folder / _BLANK, self.folder, self.faces.fonts)
         for _ in range(11):
             blank.compile(format="svg")
+
+
+def _with_resolution(png: bytes, ppi: float) -> bytes:
+    """Without it, other programs take a picture for 72 or 96 dots to the inch, and print it too large."""
+    per_metre, header = round(ppi / 0.0254), 33  # the signature and IHDR, which come first
+    chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
+    return (
+        png[:header] + struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[header:]
+    )
 
 
 @contextmanager

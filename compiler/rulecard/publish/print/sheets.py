@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import floor
 
+from rulecard.model.stock import PERFORATED
 from rulecard.publish.print.settings import PAPERS, PrintError, Settings
 
 MARGIN = 6.0  # what home printers can't reach
@@ -34,34 +35,41 @@ class Sheet:
     fronts: tuple[Spot, ...]
     backs: tuple[Spot, ...]  # on the other side, in the same order; empty unless printing is two-sided
     marks: tuple[Mark, ...]
+    bleed: float  # none on a perforated sheet, where it would run over the next card
 
 
 def sheet_for(stock: str, width: float, height: float, settings: Settings) -> Sheet:
-    paper, bleed, folded = PAPERS[settings.paper], settings.bleed, settings.backs == "fold"
+    """A perforated sheet has its own paper, and its cards keep their places whatever the settings."""
+    perforated, folded = PERFORATED.get(stock), settings.backs == "fold"
+    paper = PAPERS[perforated.paper if perforated else settings.paper]
+    bleed = 0 if perforated else settings.bleed
+    gaps = (perforated.gap, 0) if perforated else (2 * bleed, 2 * bleed)
     upright = (width * (1 + folded), height)
+    if folded and perforated and perforated.gap:
+        raise PrintError(f"The columns of {stock} lie apart, so its cards can't be folded. Choose other backs.")
 
     def counts(size: tuple[float, float]) -> list[int]:
-        return [floor((paper[axis] - 2 * MARGIN) / (size[axis] + 2 * bleed) + 1e-9) for axis in (0, 1)]
+        room = [paper[axis] - 2 * (MARGIN + bleed) + gaps[axis] for axis in (0, 1)]
+        return [floor(room[axis] / (size[axis] + gaps[axis]) + 1e-9) for axis in (0, 1)]
 
     def fitting(size: tuple[float, float]) -> int:
         across, down = counts(size)
         return across * down
 
-    # Business cards stay upright, to match the perforations of ready-made sheets.
-    size = upright if stock == "business" else max(upright, upright[::-1], key=fitting)
+    size = upright if perforated else max(upright, upright[::-1], key=fitting)
     if not fitting(size):
-        extras = " with its back" * folded + f" and {bleed:g} mm of bleed" * bool(bleed)
+        extras = (" with its back" if folded else "") + (f" and {bleed:g} mm of bleed" if bleed else "")
         raise PrintError(
             f"A card of {width:g} × {height:g} mm{extras} does not fit on {settings.paper.capitalize()} paper. "
-            "Choose a smaller card, less bleed, or other backs."
+            "Choose a smaller card, other paper, less bleed, or other backs."
         )
     turn = 0 if size == upright else 90
     xs, ys = (
-        [paper[axis] / 2 + (at - (count - 1) / 2) * (size[axis] + 2 * bleed) for at in range(count)]
+        [paper[axis] / 2 + (at - (count - 1) / 2) * (size[axis] + gaps[axis]) for at in range(count)]
         for axis, count in enumerate(counts(size))
     )
     fronts = tuple(Spot(x, y, turn) for y in ys for x in xs)
-    backs = tuple(_behind(spot, settings) for spot in fronts) if settings.backs.endswith("edge") else ()
+    backs = tuple(_behind(spot, paper, settings) for spot in fronts) if settings.backs.endswith("edge") else ()
     marks = []
     for axis, centres, others in ((0, xs, ys), (1, ys, xs)):
         cuts = sorted({round(centre + side * size[axis] / 2, 4) for centre in centres for side in (-1, 1)})
@@ -72,12 +80,12 @@ def sheet_for(stock: str, width: float, height: float, settings: Settings) -> Sh
             for start, end in ((edge, max(edge - _MARK_LENGTH, 0)), (far - edge, min(far - edge + _MARK_LENGTH, far))):
                 ends = ((at, start), (at, end)) if axis == 0 else ((start, at), (end, at))
                 marks.append(Mark(*ends, fold=at in folds))
-    return Sheet(*paper, fronts, backs, tuple(marks))
+    return Sheet(*paper, fronts, backs, tuple(marks), bleed)
 
 
-def _behind(front: Spot, settings: Settings) -> Spot:
+def _behind(front: Spot, paper: tuple[float, float], settings: Settings) -> Spot:
     """The back lies behind its front, with its top along the same edge of the card."""
-    (width, height), (right, down) = PAPERS[settings.paper], settings.back_offset
+    (width, height), (right, down) = paper, settings.back_offset
     if settings.backs == "long-edge":
         return Spot(width - front.x + right, front.y + down, -front.turn % 360)
     return Spot(front.x + right, height - front.y + down, (180 - front.turn) % 360)

@@ -13,7 +13,7 @@ from rulecard.apps.cli.common import count, pack_argument, say, show_diagnostics
 from rulecard.apps.cli.outputs import check_outputs, force_option
 from rulecard.language.loading import Loaded, load
 from rulecard.language.writing import write_atomically
-from rulecard.model.stock import STOCKS, card_size
+from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Backs, Extra, Paper, PrintError, Settings
 
@@ -49,7 +49,7 @@ def _offset(text: str) -> tuple[float, float]:
 
 def _stock(text: str) -> str:
     if text and not card_size(text.strip().lower()):
-        raise PrintError(f"Give one of {', '.join(STOCKS)}, or a size such as 60x90mm, with sides from 25 to 190 mm.")
+        raise PrintError(f"Give one of {', '.join(STOCKS)}, or a size such as 60x90mm, {OTHER_SIZES}.")
     return text
 
 
@@ -105,7 +105,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     default="0",
     callback=_read(lambda text: _length(text, 0, 10)),
     metavar="MM",
-    help="Colour beyond each card's edge, for a print shop. [0]",
+    help="Colour beyond each card's edge. Print shops usually ask for 3.175. [0]",
 )
 @click.option(
     "--backs",

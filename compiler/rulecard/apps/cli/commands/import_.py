@@ -23,7 +23,7 @@ _MOST_LISTED = 40
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The .rules file to write.")
 @click.option("--dice", default="", metavar="DICE", help="The dice to roll, such as 2d6 or d66.")
 @click.option(
-    "--columns", type=click.Choice(["join", "split"]), help="Make one table of several result columns, or one of each."
+    "--columns", type=click.Choice(["join", "split"]), help="One table of all result columns, or one of each. [join]"
 )
 @click.option("--encoding", default="", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
@@ -32,9 +32,9 @@ def command(
 ) -> None:
     """Turn tables from elsewhere into rule text.
 
-    FILE is Markdown, CSV, TSV, xlsx, text pasted from a PDF, a Foundry VTT RollTable or Datasworn; `-` is standard
-    input. Without -o, the rule text goes to standard output. A table with a mistake is still written, and the exit
-    status is 1.
+    FILE is Markdown, HTML, CSV, TSV, xlsx, text pasted from a PDF, a Foundry VTT RollTable or Datasworn; `-` is
+    standard input. Without -o, the rule text goes to standard output. A table with a mistake is still written, and the
+    exit status is 1.
 
     \b
     Examples:
