@@ -50,7 +50,7 @@ class Drawer:
         if name not in self._rows:
             rule = self._pack.rules[name]
             entry = entry_of(self._pack, rule)
-            text = " ".join(rule_paragraphs(entry))
+            text = " ".join(map(str, rule_paragraphs(entry)))
             self._rows[name] = Row(
                 table=rule.table, name=name, ref=rule.ref, title=rule.title, flavour=entry.flavour, text=text
             )

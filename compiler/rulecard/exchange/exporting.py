@@ -46,7 +46,7 @@ def export(pack: Pack, tables: Sequence[Table], target: str, date: datetime.date
                 files[f"{_file_name(pack.name)}.json"] = _json(package)
         elif documents := foundry.roll_tables(pack, going, int(target.removeprefix("foundry-v")), losses):
             files = {f"{_file_name(name)}.json": _json(document) for name, document in documents.items()}
-            files[MACRO_FILE] = foundry.macro(pack, list(documents.values())).encode()
+            files[MACRO_FILE] = foundry.macro(pack, going, list(documents.values())).encode()
     return Exported(files, tuple(losses))
 
 

@@ -9,6 +9,8 @@ from rulecard.game.actions import Action, RollOn
 from rulecard.game.stepping import step
 from rulecard.model.pack import Pack
 from rulecard.wording.book import Entry, entry_of
+from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import plain_lines, under
 
 
 def finish(pack: Pack, state: State, action: Action, inputs: Inputs) -> Done:
@@ -25,10 +27,10 @@ def draw(pack: Pack, state: State, table: str, inputs: Inputs) -> tuple[Effect, 
     return finish(pack, state, RollOn(table), inputs).effects
 
 
-def rule_paragraphs(entry: Entry) -> list[str]:
+def rule_paragraphs(entry: Entry) -> list[Paragraph]:
     """A row's rule as it is printed, with the terms that it uses and its notes."""
-    terms = [f"{term.title}: {paragraph}" for term in entry.terms for paragraph in term.paragraphs]
-    return [*map(str, entry.paragraphs), *terms, *entry.notes]
+    terms = [paragraph for term in entry.terms for paragraph in under(f"{term.title}:", term.paragraphs)]
+    return [*entry.paragraphs, *terms, *(Paragraph("", note) for note in entry.notes)]
 
 
 def draw_lines(pack: Pack, effects: tuple[Effect, ...]) -> list[str]:
@@ -38,7 +40,8 @@ def draw_lines(pack: Pack, effects: tuple[Effect, ...]) -> list[str]:
         if isinstance(effect, Drawn):
             entry = entry_of(pack, pack.rules[effect.cause.rule])
             tags = " ".join(f"{tag}: {pack.tags[tag].title}." for tag in entry.tags)
-            lines += [effect.text, *(f"  {line}" for line in (entry.flavour, *rule_paragraphs(entry), tags) if line)]
+            said = (entry.flavour, *plain_lines(rule_paragraphs(entry)), tags)
+            lines += [effect.text, *(f"  {line}" for line in said if line)]
         elif not isinstance(effect, StatusChanged):
             lines.append(f"→ {effect.text}")
     return lines

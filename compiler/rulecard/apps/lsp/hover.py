@@ -10,6 +10,7 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
 from rulecard.wording.book import entry_of
 from rulecard.wording.escapes import escape_markdown as md
+from rulecard.wording.plain import markdown_of
 
 _MOST_ROWS = 40
 
@@ -45,7 +46,7 @@ def _enclosing(file: OpenFile, number: int) -> Symbol | None:
 def _rule(pack: Pack, rule: Rule) -> str:
     entry = entry_of(pack, rule)
     blocks = [f"**{md(f'{entry.roll} {entry.title}')}** {md(' '.join(entry.tags))}".rstrip()]
-    blocks += [md(str(paragraph)) for paragraph in entry.paragraphs]
+    blocks += [markdown_of(paragraph, md) for paragraph in entry.paragraphs]
     blocks += [f"*{md(text)}*" for text in (*entry.notes, entry.flavour) if text]
     if rule.table and (chance := chances_by_name(table := pack.tables[rule.table]).get(rule.name)) is not None:
         blocks.append(f"Chance on {md(dice_text(table.dice))}: {chance_text(chance)}")

@@ -12,6 +12,8 @@ from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, close
 from rulecard.model import limits
 from rulecard.model.dice import dice_text
 from rulecard.model.pack import Pack
+from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import markdown_of
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _NO_RANGE = ((None, None),)
@@ -100,6 +102,10 @@ def _markdown(text: str) -> str:
     return re.sub(r"^([0-9]+)([.)] )", r"\1\\\2", escaped)
 
 
+def _paragraphs(paragraphs: Sequence[Paragraph]) -> str:
+    return "\n\n".join(markdown_of(each, _markdown) for each in paragraphs)
+
+
 def _oracle(
     outgoing: OutgoingTable, dice: str, ranges: Ranges, ids: Mapping[str, str], source: Mapping[str, Any]
 ) -> dict[str, Any]:
@@ -117,7 +123,7 @@ def _oracle(
         "name": outgoing.table.title,
         "oracle_type": "table_text2" if has_text else "table_text",
         "dice": dice,
-        **({"description": "\n\n".join(map(_markdown, outgoing.notes))} if outgoing.notes else {}),
+        **({"description": _paragraphs(outgoing.notes)} if outgoing.notes else {}),
         "column_labels": {"roll": "Roll", "text": "Result", **({"text2": "Rules"} if has_text else {})},
         "rows": rows if has_text else [{key: value for key, value in row.items() if key != "text2"} for row in rows],
         "_source": source,
@@ -127,9 +133,9 @@ def _oracle(
 def _rows(
     row: OutgoingRow, spans: Sequence[tuple[int, int]], ids: Mapping[str, str], own_dice: str
 ) -> Iterator[dict[str, Any]]:
-    own_roll = [f"Roll on {own_dice}: {row.entry.roll}."] if own_dice else []
-    flavour = [f"*{_markdown(row.entry.flavour)}*"] if row.entry.flavour else []
-    text = "\n\n".join([*flavour, *map(_markdown, (*row.body, *own_roll))])
+    own_roll = [Paragraph(f"Roll on {own_dice}:", f"{row.entry.roll}.")] if own_dice else []
+    flavour = f"*{_markdown(row.entry.flavour)}*" if row.entry.flavour else ""
+    text = "\n\n".join(filter(None, [flavour, _paragraphs([*row.body, *own_roll])]))
     rolls = [
         {"oracle": ids[name], "dice": None, "auto": auto, "duplicates": "keep", "number_of_rolls": 1}
         for names, auto in ((row.always_rolls, True), (row.may_roll, False))

@@ -12,6 +12,8 @@ from rulecard.exchange.drafts import few
 from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
 from rulecard.model.pack import Pack
+from rulecard.wording.paragraphs import Paragraph, Passage
+from rulecard.wording.plain import body_of
 
 FLAGS_VERSION = 1
 _CORE_VERSIONS = {12: "12.331", 13: "13.341"}  # Foundry migrates a document from the version that it states
@@ -64,12 +66,14 @@ def _within_depth(tables: Sequence[OutgoingTable], losses: list[str]) -> Iterato
         losses.append(f"Foundry chains at most {_DEEPEST} rolls, so these have a link to click: {few(cut)}.")
 
 
-def macro(pack: Pack, documents: Sequence[Mapping[str, Any]]) -> str:
+def macro(pack: Pack, tables: Sequence[OutgoingTable], documents: Sequence[Mapping[str, Any]]) -> str:
+    credits = _html([*map(_text, pack.credits)])
+    pages = {each.table.name: "".join(map(_paragraph, each.notes)) + credits for each in tables}
     notes = [
         {
             "_id": _id(pack.name, own["table"], "notes"),
             "name": each["name"],
-            "pages": [{"name": "Notes", "type": "text", "text": {"content": _html([*map(_text, own["notes"])])}}],
+            "pages": [{"name": "Notes", "type": "text", "text": {"content": pages[own["table"]]}}],
         }
         for each in documents
         if (own := each["flags"]["rulecard"])["notes"]
@@ -118,8 +122,24 @@ def _html(paragraphs: Sequence[str]) -> str:
     return "".join(f"<p>{each}</p>" for each in paragraphs if each)
 
 
+def _paragraph(paragraph: Paragraph) -> str:
+    body = body_of(paragraph)
+    return _html([_text(f"{paragraph.lead} {body.opening}".strip())]) + _list(body)
+
+
+def _list(passage: Passage) -> str:
+    if not passage.items:
+        return ""
+    items = [(_text(item.label), _text(item.opening) + _list(item)) for item in passage.items]
+    if passage.style == "results":
+        rows = "".join(f"<tr><th>{rolls}</th><td>{result}</td></tr>" for rolls, result in items)
+        return f"<table><tbody>{rows}</tbody></table>"
+    tag = "ol" if passage.style == "steps" else "ul"
+    return f"<{tag}>{''.join(f'<li>{text}</li>' for _, text in items)}</{tag}>"
+
+
 def _roll_table(pack: Pack, outgoing: OutgoingTable, titles: Mapping[str, str], version: int) -> dict[str, Any]:
-    table, notes = outgoing.table, [*outgoing.notes, *pack.credits]
+    table, notes = outgoing.table, [*map(str, outgoing.notes), *pack.credits]
     results = []
     for row in outgoing.rows:
         links = [_link(pack, name, titles[name], version) for name in row.always_rolls if name in titles]
@@ -155,14 +175,12 @@ def _words(pack: Pack, row: OutgoingRow, titles: Mapping[str, str], version: int
         for name in row.may_roll
         if name in titles
     ]
-    paragraphs = [
-        f"<em>{_text(row.entry.flavour)}</em>" if row.entry.flavour else "",
-        *map(_text, row.body),
-        f"See: {', '.join(links)}" if links else "",
-    ]
+    flavour = _html([f"<em>{_text(row.entry.flavour)}</em>"]) if row.entry.flavour else ""
+    see = _html([f"See: {', '.join(links)}"]) if links else ""
+    words = flavour + "".join(map(_paragraph, row.body)) + see
     if version == 12:
-        return {"type": "text", "text": _html([f"<strong>{_text(row.entry.title)}</strong>", *paragraphs])}
-    return {"type": "text", "name": row.entry.title, "description": _html(paragraphs)}
+        return {"type": "text", "text": _html([f"<strong>{_text(row.entry.title)}</strong>"]) + words}
+    return {"type": "text", "name": row.entry.title, "description": words}
 
 
 def _link(pack: Pack, table: str, title: str, version: int) -> dict[str, Any]:

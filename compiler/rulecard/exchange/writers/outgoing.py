@@ -11,6 +11,8 @@ from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 from rulecard.model.written_pack import Printout, Show
 from rulecard.wording.book import Entry, Section, book_of
+from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import run_on, under
 
 
 @dataclass(frozen=True)
@@ -22,24 +24,21 @@ class OutgoingRow:
     has_clauses: bool
 
     @property
-    def rules(self) -> list[str]:
-        return [str(each) for each in self.entry.paragraphs]
-
-    @property
     def notes(self) -> list[str]:
         return [*self.entry.notes, *([f"House rule, from {self.entry.house_rule}."] if self.entry.house_rule else [])]
 
     @property
-    def body(self) -> list[str]:
+    def body(self) -> list[Paragraph]:
         """All but its title and flavour, for a format with one place for text."""
-        return [*self.rules, *self.notes, *([f"Tags: {', '.join(self.entry.tags)}."] if self.entry.tags else [])]
+        tags = [f"Tags: {', '.join(self.entry.tags)}."] if self.entry.tags else []
+        return [*self.entry.paragraphs, *(Paragraph("", text) for text in (*self.notes, *tags))]
 
 
 @dataclass(frozen=True)
 class OutgoingTable:
     table: Table
     rows: tuple[OutgoingRow, ...]
-    notes: tuple[str, ...]  # what holds for every row, then the tags and terms that the rows use
+    notes: tuple[Paragraph, ...]  # what holds for every row, then the tags and terms that the rows use
     results: Runs | None  # None if the roll depends on the game
 
 
@@ -56,17 +55,17 @@ def _table(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) 
     tags = {tag for entry in section.entries for tag in entry.tags}
     terms = {term.name: term for entry in section.entries for term in entry.terms}
     notes = [
-        *([f"For every result: {' '.join(map(str, section.intro))}"] if section.intro else []),
-        *section.notes,
-        *(_explained(f"{tag.name} ({tag.title})", tag) for tag in legend if tag.name in tags),
-        *(_explained(term.title, term) for term in terms.values()),
+        *(under("For every result:", run_on(section.intro)) if section.intro else ()),
+        *(Paragraph("", note) for note in section.notes),
+        *(each for tag in legend if tag.name in tags for each in _explained(f"{tag.name} ({tag.title})", tag)),
+        *(each for term in terms.values() for each in _explained(term.title, term)),
     ]
     rows = (_row(pack, rule, entry) for rule, entry in zip(table.rows, section.entries, strict=True))
     return OutgoingTable(table, tuple(rows), tuple(notes), possible(table.dice))
 
 
-def _explained(name: str, entry: Entry) -> str:
-    return " ".join([f"{name}.", *map(str, entry.paragraphs), *entry.notes])
+def _explained(name: str, entry: Entry) -> tuple[Paragraph, ...]:
+    return under(f"{name}.", run_on([*entry.paragraphs, *(Paragraph("", note) for note in entry.notes)]))
 
 
 def _row(pack: Pack, rule: Rule, entry: Entry) -> OutgoingRow:

@@ -12,6 +12,7 @@ from rulecard.model.diagnostics import listed
 from rulecard.model.dice import dice_text
 from rulecard.model.pack import Pack
 from rulecard.wording import english
+from rulecard.wording.plain import plain_lines
 
 _WIDTHS = {"Result": 30, "Tags": 14, "Rules": 70, "Flavour": 36, "Notes": 36}
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -31,7 +32,8 @@ def _roll(row: OutgoingRow) -> str:
 
 
 def _cells(row: OutgoingRow) -> dict[str, str]:
-    texts = (row.entry.title, ", ".join(row.entry.tags), "\n".join(row.rules), row.entry.flavour, "\n".join(row.notes))
+    rules = "\n".join(plain_lines(row.entry.paragraphs))
+    texts = (row.entry.title, ", ".join(row.entry.tags), rules, row.entry.flavour, "\n".join(row.notes))
     return dict(zip(_WIDTHS, texts, strict=True))
 
 
@@ -51,7 +53,7 @@ def csv_file(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
     writer = csv.writer(text)
     writer.writerow(["Table", "Dice", "Roll", *_WIDTHS, "Table notes"])
     for each in tables:
-        notes = "\n".join((*each.notes, *pack.credits))
+        notes = "\n".join((*plain_lines(each.notes), *pack.credits))
         for row in each.rows:
             cells = [
                 each.table.title or each.table.name,
@@ -85,7 +87,7 @@ def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
         lines = [[each.table.title], [dice_text(each.table.dice), *headings]]
         lines += [[_roll(row), *map(texts.__getitem__, headings)] for row, texts in zip(each.rows, cells, strict=True)]
         notes_start = len(lines) + 2
-        lines += [[], *([text] for text in (*each.notes, *pack.credits))]
+        lines += [[], *([text] for text in (*plain_lines(each.notes), *pack.credits))]
         widths = [max(len(line[0]) for line in lines[1 : notes_start - 2]) + 4, *map(_WIDTHS.__getitem__, headings)]
         for number, line in enumerate(lines, 1):
             for column, text in enumerate(line, 1):

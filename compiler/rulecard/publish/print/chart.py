@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
 from string import ascii_uppercase
 
 from rulecard.model.pack import Pack
@@ -11,6 +10,7 @@ from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import Book, Entry, Section
 from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import run_on
 
 HOUSE_MARK = "◆"
 BADGE_STYLES = 6
@@ -178,17 +178,8 @@ def _with_text_heading(group: Group) -> Group:
     leads = {tuple(paragraph.lead for paragraph in row.paragraphs) for row in group.rows}
     if not group.headings or len(leads) != 1 or len(lead := leads.pop()) != 1:
         return group
-    rows = tuple(replace(row, paragraphs=(Paragraph("", row.paragraphs[0].text),)) for row in group.rows)
+    rows = tuple(replace(row, paragraphs=(replace(row.paragraphs[0], lead=""),)) for row in group.rows)
     return replace(group, text_heading=lead[0].removesuffix(":"), rows=rows)
-
-
-def run_on(paragraphs: tuple[Paragraph, ...]) -> tuple[Paragraph, ...]:
-    """Neighbours that have no trigger, such as the short sentences on how long a result lasts, as one paragraph."""
-    joined: list[Paragraph] = []
-    for has_lead, neighbours in groupby(paragraphs, lambda paragraph: bool(paragraph.lead)):
-        run = list(neighbours)
-        joined += run if has_lead else [Paragraph("", " ".join(paragraph.text for paragraph in run))]
-    return tuple(joined)
 
 
 def _stat_columns(entries: tuple[Entry, ...]) -> list[int]:

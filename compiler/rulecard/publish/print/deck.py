@@ -8,10 +8,11 @@ from typing import Literal
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
 from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size, stock_for
-from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, run_on
+from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book, Entry
 from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import run_on
 
 _LONGEST_HEADING = 60
 _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")

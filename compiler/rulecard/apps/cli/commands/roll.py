@@ -1,5 +1,4 @@
 import secrets
-import textwrap
 
 import click
 
@@ -12,6 +11,7 @@ from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import SeededDice
 from rulecard.game.draws import draw, draw_lines
+from rulecard.wording.plain import wrapped
 
 
 @click.command("roll")
@@ -52,4 +52,4 @@ def command(
     except (BadQuery, Refusal) as fault:
         fail(str(fault))
     for line in [*draw_lines(pack, effects), *(f"Assumed: {each}" for each in assumptions.made)]:
-        say(textwrap.fill(line, 100, subsequent_indent="    "))
+        say(wrapped(line, 100))
