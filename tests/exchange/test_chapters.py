@@ -30,6 +30,7 @@ NO_DICE_TABLES = {
     "ranges": grid(["Range", "Modifier"], ["1-2", "+1"], ["3-6", 0], ["7+", -1]),
     "turns": grid(["Turn", "Arrives"], [1, "Militia"], [2, "Guards"], [3, "Guns"]),
     "loads": grid(["Item", "Weight"], ["Tent", 4], ["Net", 2]),
+    "scores": grid(["Beast", "Attacks", "Flees"], ["Wolf", "5+", "4-"], ["Bear", "8+", "6-"], ["Elk", "11+", "9-"]),
     "steps": "1. Move.\n2. Fire.\n3. Rally.\n4. Check victory.\n\n",
 }
 
@@ -116,6 +117,7 @@ def test_dice_that_rule_text_lacks_are_asked_for():
     ("text", "dice", "first", "last"),
     [
         (grid(["2d6", "Morale"], [1, "Flee"], ["2-12", "Hold"], [13, "Charge"]), "2d6", "Flee", "Charge"),
+        (grid(["d6", "Size"], ["1-6", "Tiny"], ["7-19", "Big"], ["20+", "Vast"]), "1d6", "Tiny", "Vast"),
         (grid(["d10", "Fire"], ["-4 to 0", "Jam"], ["1-10", "Miss"], ["11-15", "Hit"]), "1d10", "Jam", "Hit"),
         (
             "Apply all modifiers.\n\n" + grid(["d6", "Fire"], ["≤0", "Jam"], ["1-6", "Miss"], ["7+", "Hit"]),
@@ -167,6 +169,14 @@ def test_a_footnote_goes_with_its_row(text, rows):
 def test_percentages_and_counts_give_the_odds(text, rows, remark):
     assert outline(text) == [rows] and remark in said(text, "read-as")
     assert ("is a deck" in said(text, "left-out")) == (remark == "counts")
+
+
+def test_columns_that_are_rolled_for_one_by_one_are_tables():
+    text = "## Inn, roll 1d2:\n\nRoll once for each column.\n\n" + grid(
+        ["", "Sign", "Host"], [1, "Ox", "Al"], [2, "Elm", "Bo"]
+    )
+    assert [table.title for table in tables(text)] == ["Inn: Sign", "Inn: Host"]
+    assert len(tables(text, columns="join")) == 1
 
 
 def test_a_count_beside_rolls_is_only_a_note():

@@ -262,8 +262,8 @@ oracles:
             name: Answer
             dice: 1d10
             rows:
-              - &no {roll: {min: 1, max: 08}, text: No}
-              - {<<: *no, roll: {min: 9, max: 9}, text2: "See [Fate](id:club/moves/fate)."}
+              - &no.1 {roll: {min: 1, max: 08}, text: No}
+              - {<<: *no.1, roll: {min: 9, max: 9}, text2: "See [Fate](id:club/moves/fate)."}
               - {roll: null, text: Never}
               - roll: {min: 010, max: 010}
                 text: Twice

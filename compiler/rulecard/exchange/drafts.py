@@ -11,7 +11,7 @@ from rulecard.model.statements import Span
 
 Rolls = tuple[Span, ...]
 Columns = Literal["", "join", "split"]
-"""Whether several result columns make one table, as they do unless told otherwise, or one each."""
+"""Whether several result columns make one table or one each. With "", it is one unless the text says otherwise."""
 Numbering = Literal["rolls", "steps", "weights", "none"]
 """What stands before the rows. `steps` are "1.", "2." and so on, which any list may have."""
 

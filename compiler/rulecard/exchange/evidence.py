@@ -201,11 +201,12 @@ def _settle_rows_off_the_dice(draft: Draft) -> None:
 
 
 def _implies_modifier(draft: Draft, beyond: int) -> bool:
-    """Rows a little beyond the dice do, and rows below 1. Others are a mistake, unless the text speaks of one."""
+    """Rows a little beyond the dice do, as do those below 1 or with no end. Others need the text to speak of one."""
     is_said = _SAYS_MODIFIER.search("\n".join([draft.prose, *draft.notes]))
     if not d.covers(draft.dice, draft.rolls):
         return bool(is_said and beyond) and in_one_run(draft.rolls)
-    return bool(is_said) or (beyond > 0 and (beyond <= _USUAL_MODIFIER or min(map(first_of, draft.rolls)) < 1))
+    is_open = any(span.low is None or span.high is None or span.low < 1 for rolls in draft.rolls for span in rolls)
+    return bool(is_said) or (beyond > 0 and (beyond <= _USUAL_MODIFIER or is_open))
 
 
 def _ask_for_modifier(draft: Draft) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rulecard.exchange.drafts import Draft, Rolls, Row
@@ -133,6 +134,9 @@ def are_orderly(rows: Sequence[Rolls]) -> bool:
     """Whether these are more like rolls than like prices: few are repeated, and they are ranges or run on."""
     distinct = sorted(set(rows), key=first_of)
     runs_on = sum(map(follows, distinct, distinct[1:]))
+    up_to = [last_of(rolls) for rolls in rows if rolls[0].low is None]
+    if sum(rolls[-1].high is None for rolls in rows) > 1 or any(b != a + 1 for a, b in pairwise(up_to)):
+        return False  # `4+` and `5+` are scores to beat
     return len(distinct) * 3 >= len(rows) * 2 and (has_ranges(rows) or 0 < runs_on >= (len(distinct) - 1) / 2)
 
 

@@ -14,6 +14,7 @@ from rulecard.exchange.text import paragraphs, titled_alike
 
 _LONGEST_IN_A_CHART = 30  # characters in a cell
 _CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
+_EACH_COLUMN = re.compile(r"\broll\b[^.]{0,40} (?:for each|on each|in each|per) column", re.IGNORECASE)
 _FOOTNOTE = re.compile(rf"({FOOTNOTE_MARK}):? ?(.+)")
 _MARKED = re.compile(rf"(?<=[^\s*])(?:{FOOTNOTE_MARK})(?![\w(])")
 
@@ -30,7 +31,11 @@ def drafts_of(grids: Sequence[Grid], columns: Columns) -> Iterator[Draft]:
     for grid in joined:
         _join_wrapped_lines(grid)
         results = [column for column in grid.used() if column]
-        if columns == "split" and len(results) > 1:
+        is_told = not columns and len(results) > 1 and _EACH_COLUMN.search(grid.about.prose)
+        if is_told:
+            message = "The text above says to roll for each column, so each became a table of its own."
+            grid.about.remark("read-as", message, hint="For one table, give `--columns join`.")
+        if is_told or (columns == "split" and len(results) > 1):
             refuse_too_many(len(results) * len(grid.records), grid.about.at.file)
             yield from (_draft(grid, [each], grid.heading(each) or f"Column {each + 1}") for each in results)
         elif grid.records:

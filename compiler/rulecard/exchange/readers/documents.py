@@ -29,8 +29,9 @@ def read_document(text: str, file: str) -> tuple[list[Grid], list[Diagnostic]]:
         text = "\n" * front[0].count("\n") + text[front.end() :]
     # No table needs this many lines for each row; refusing here saves reading them all.
     refuse_too_many(sum(map(bool, text.split("\n"))) // 10, file)
+    text = _FENCE.sub("", text)
     is_sheet = file.lower().endswith((".csv", ".tsv"))
-    marked = markdown.bbcode_as_html(_FENCE.sub("", text)).translate(dict.fromkeys(map(ord, "│┃║"), "|"))
+    marked = markdown.bbcode_as_html(text).translate(dict.fromkeys(map(ord, "│┃║"), "|"))
     if file.lower().endswith((".html", ".htm")) or text.lstrip()[:9].lower().startswith(("<!doctype", "<html")):
         pieces = html_pieces(text, file)
     elif markdown.has_marked_tables(marked) or not (separator := _separator(marked, is_sheet)):

@@ -16,6 +16,7 @@ _SAMPLE = 24  # records
 def cut_sheet(records: list[Record], file: str, separator: str = "\t") -> list[Piece]:
     """With "|" for `separator`, the first line is known to be a header, unless it is a row."""
     refuse_too_many(sum(any(map(is_roll, each.cells[:2])) for each in records) - 1, file)
+    records = [each for each in records if not each.filled or "".join(each.cells).strip("-=: ")]
     filled = [each for each in records if each.filled]
     is_list = all(len(each.filled) == 1 for each in filled) and not any(
         leading_roll(each.filled[0]) for each in filled[1:3]
@@ -158,7 +159,7 @@ def _with_header(above: list[Record], part: list[Record], file: str, headed: boo
         cell = top.cell(column)
         is_header = says_roll(cell) or not (is_roll(cell) or (len(cell) < 8 and re.search("[0-9]", cell)))
     if is_header:
-        return Grid.of(file, top, [each for each in part[1:] if "".join(each.cells).strip("-=: ")])
+        return Grid.of(file, top, part[1:])
     lone = above[-1] if above and above[-1].filled and column is not None else None
     if lone and column is not None and (heads_rolls(lone.cell(column)) or not any(lone.cells[: column + 1])):
         return Grid.of(file, above.pop(), part)

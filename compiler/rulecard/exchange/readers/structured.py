@@ -11,6 +11,7 @@ from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_ANCHOR = re.compile(r"(?<=[\s\[,])[&*]([\w-]{1,99}\.[\w.-]{1,99})(?=[\s,\]}]|$)")
 _YAML = re.compile(r"^(?:datasworn_version:|oracles: *$|results: *\n *- )", re.MULTILINE)
 
 
@@ -72,6 +73,7 @@ def _yaml_values(text: str, file: str) -> list[Any]:
         hint = "Use the JSON form of the file, or `rulecard import` on the command line."
         raise Mistake("unreadable-file", "YAML can't be read here.", Place(file), hint) from None
 
+    text = _with_plain_anchors(text)
     loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
     # Or the result `No` would be false, and the roll `010` would be 8.
     for kind in ("bool", "int", "float", "timestamp", "value"):
@@ -86,6 +88,12 @@ def _yaml_values(text: str, file: str) -> list[Any]:
         )
         at = Place(file, mark.line + 1, mark.column + 1, 1) if mark else Place(file)
         raise Mistake("unreadable-file", f"This is not valid YAML: {problem}.", at, "Mend it there.") from None
+
+
+def _with_plain_anchors(text: str) -> str:
+    """YAML allows a dot in an anchor's name, and Datasworn's sources have them, but PyYAML does not."""
+    dotted = {found[1] for found in _ANCHOR.finditer(text) if found[0].startswith("&")}
+    return _ANCHOR.sub(lambda found: found[0].replace(".", "--") if found[1] in dotted else found[0], text)
 
 
 def _measure(events: Any, file: str) -> None:

@@ -125,7 +125,7 @@ def _title_among(lines: list[Line], texts: list[int]) -> int | None:
 
 def _title_and_dice(text: str) -> tuple[str, Named | None]:
     title = re.sub(r"(?i)^table ?[-:–—] +|^#+ *", "", one_line(text)).rstrip(": ")
-    end = re.search(r"(?i) ?[(\[](?:roll )?([^()\[\]]+)[)\]]$|(?: [-–—]|[:,])? (\S+)$", title)
+    end = re.search(r"(?i) ?[(\[](?:roll )?([^()\[\]]+)[)\]]$|(?: [-–—]|[:,])?(?: roll)? (\S+)$", title)
     return (title[: end.start()], dice) if end and (dice := dice_given(end[1] or end[2])) else (title, None)
 
 

@@ -23,7 +23,7 @@ _MOST_LISTED = 40
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The .rules file to write.")
 @click.option("--dice", default="", metavar="DICE", help="The dice to roll, such as 2d6 or d66.")
 @click.option(
-    "--columns", type=click.Choice(["join", "split"]), help="One table of all result columns, or one of each. [join]"
+    "--columns", type=click.Choice(["join", "split"]), help="One table of all result columns, or one of each."
 )
 @click.option("--encoding", default="", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
