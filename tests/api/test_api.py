@@ -281,7 +281,7 @@ def test_a_bad_save_is_refused_with_its_cause(tft):
         ("", "empty"),
         (b"%PDF-1.4", "PDF"),
         (saved[:-20], "cut short"),
-        (saved.replace('"format":1', '"format":9', 1), "Upgrade"),
+        (saved.replace('"format":2', '"format":9', 1), "Upgrade"),
         (saved.replace("[[1,1]]", "[[6,6]]"), "Played again"),
     ]:
         with pytest.raises(rulecard.SaveError, match=cause):

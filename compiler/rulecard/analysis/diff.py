@@ -84,10 +84,11 @@ def differences(old: Pack, new: Pack) -> tuple[Difference, ...]:
 
 def summaries(old: Pack, new: Pack) -> list[str]:
     """One line for each difference, for a game that takes up new rules."""
-    return [
-        each.summary + "".join(f". {part.aspect}: {part.after or 'none'}".removesuffix(".") for part in each.details)
-        for each in differences(old, new)
-    ]
+    return [each.summary + "".join(map(_summarised, each.details)) for each in differences(old, new)]
+
+
+def _summarised(part: Detail) -> str:
+    return f". {part.aspect}: {part.after or 'none'}".removesuffix(".") if part.before or part.after else ""
 
 
 def _paired(old: list[_Item], new: list[_Item]) -> list[tuple[_Item | None, _Item | None]]:

@@ -35,9 +35,14 @@ class Game:
         """Draw from a table."""
         return self._play({"op": "roll", "table": table}, player)
 
-    def signal(self, moment: str, data: Mapping[str, Any] | None = None, *, player: str | None = None) -> Reply:
-        """Say that something happens in the game. Fields left out of `data` take their defaults."""
-        return self._play({"op": "signal", "moment": moment, "data": data}, player)
+    def signal(
+        self, moment: str, data: Mapping[str, Any] | None = None, *, player: str | None = None, keep_all: bool = False
+    ) -> Reply:
+        """Say that something happens in the game. Fields left out of `data` take their defaults.
+
+        With `keep_all`, it is refused as "would-lose" if edited rules would be taken up and something set aside.
+        """
+        return self._play({"op": "signal", "moment": moment, "data": data, "keep_all": keep_all}, player)
 
     def use(self, rule: str, *, player: str | None = None) -> Reply:
         """Spend something that is held, by its name or ref."""

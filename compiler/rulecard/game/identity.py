@@ -1,6 +1,6 @@
 """Whether two packs are of one game, so that a game saved under one can go on under the other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from rulecard.model.diagnostics import listed
 from rulecard.model.pack import Pack
@@ -17,7 +17,8 @@ def same_game(one: Pack, other: Pack) -> bool:
     if one.name != other.name and not _lineage(one) & _lineage(other):
         return False
     measure = min if _same_base(one, other) else max
-    names, titles = (_names(one), _names(other)), (_titles(one), _titles(other))
+    renames = one.renames | other.renames
+    names, titles = (_names(one, renames), _names(other, renames)), (_titles(one), _titles(other))
     return _mostly_shared(*names, measure) or (all(titles) and _mostly_shared(*titles, measure))
 
 
@@ -41,10 +42,10 @@ def _same_base(one: Pack, other: Pack) -> bool:
     return bool(set(one.based_on) & _lineage(other) or set(other.based_on) & _lineage(one))
 
 
-def _names(pack: Pack) -> set[str]:
+def _names(pack: Pack, renames: Mapping[str, str]) -> set[str]:
     """Those that a saved game can hold something of, each with its kind."""
     parts = (pack.tables, pack.facts, pack.moments, pack.things)
-    return {f"{kind_of(each)} {name}" for part in parts for name, each in part.items()}
+    return {f"{kind_of(each)} {renames.get(name, name)}" for part in parts for name, each in part.items()}
 
 
 def _titles(pack: Pack) -> set[str]:

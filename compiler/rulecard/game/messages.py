@@ -50,6 +50,7 @@ class SignalRequest(AnyRequest):
     op: Literal["signal"]
     moment: Annotated[str, "The moment's name."]
     data: NotRequired[Annotated[dict[str, Any] | None, "The moment's fields. Those left out take their defaults."]]
+    keep_all: NotRequired[Annotated[bool | None, "Refuse, if edited rules would be taken up and something set aside."]]
 
 
 class AnswerRequest(AnyRequest):
@@ -272,7 +273,7 @@ class Accepted(TypedDict):
     effects: Annotated[list[Effect], "Empty until the request is finished."]
     data: Annotated[dict[str, Any] | None, "A finished signal's fields, after the effects."]
     rules: list[GainedRule]
-    rules_changed: NotRequired[Annotated[list[str], "What changed, when a saved game takes up edited rules."]]
+    rules_changed: NotRequired[Annotated[list[str], "On taking up edited rules: what changed, or was set aside."]]
     facts: NotRequired[Annotated[dict[str, Value], "For `state`: the known facts, and the options."]]
     things: NotRequired[
         Annotated[
@@ -293,6 +294,7 @@ class Reason(TypedDict):
     message: Annotated[str, "For people."]
     rule: NotRequired[Annotated[str, "The rule that forbids the request, if one does."]]
     ref: NotRequired[str]
+    lost: NotRequired[Annotated[list[str], "For would-lose: each thing that would be set aside, and why."]]
 
 
 class Refusal(TypedDict):

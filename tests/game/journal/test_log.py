@@ -116,7 +116,7 @@ def test_a_damaged_log_is_refused_at_its_line(log):
     assert fault(log + lines[-1]) == ("bad-log", 9)
     assert fault(lines[0] + "".join(lines[2:])) == ("bad-log", 2)
     assert fault(changed(log, 2, lambda line: line["rules"]["declarations"].pop(0))) == ("bad-log", 2)
-    assert fault(changed(log, 1, lambda line: line.update(format=2))) == ("newer-format", 1)
+    assert fault(changed(log, 1, lambda line: line.update(format=3))) == ("newer-format", 1)
     assert fault(changed(log, 2, lambda line: line["rules"].update(format=99))) == ("newer-format", 2)
 
 

@@ -220,7 +220,7 @@ class TestAFileThatCannotBeUsed:
         assert self.altered(path, "CREATE TABLE songs (name)") == "damaged"
 
     def test_newer(self, path, whole):
-        assert self.altered(path, "PRAGMA user_version = 2") == "newer"
+        assert self.altered(path, "PRAGMA user_version = 3") == "newer"
 
     @pytest.mark.parametrize("lock", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE"])
     def test_locked(self, path, whole, monkeypatch, lock):

@@ -11,6 +11,7 @@ from rulecard.game.companion.board import board_for
 from rulecard.game.companion.commands import Commands, Request, rule_named, word_for
 from rulecard.game.companion.live import live_rules
 from rulecard.game.companion.looking import Looking
+from rulecard.game.companion.new_rules import GO_ON, loss_lines, new_start
 from rulecard.game.companion.news import News
 from rulecard.game.companion.seats import has_secrets, to_act
 from rulecard.game.companion.typed import Misread, Reader, key_of, named, words_of
@@ -44,6 +45,7 @@ class Companion:
         self._refused_by = ""
         self._override: str | None = None
         self._lines: list[Line] = []
+        self._unconfirmed: tuple[Request, str | None] | None = None  # it would lose something; with its override
 
     @property
     def secretive(self) -> bool:
@@ -76,7 +78,7 @@ class Companion:
                 raise Misread(f"This line is past the limit of {LONGEST_LINE:,} characters.")
             if self.handover and _first_word(text) not in ("as", "quit"):
                 raise Misread("Press Enter, or type `as PLAYER` or `quit`.")
-            self._enter(text.strip())
+            (self._confirm if self._unconfirmed else self._enter)(text.strip())
         except Misread as misread:
             self._lines.append(Line("error", str(misread)))
         if not self.secretive:  # the others have been looking on
@@ -89,7 +91,7 @@ class Companion:
 
     def screen(self) -> dict[str, Any]:
         """All that should be in view, as JSON."""
-        run, question = self._run(self.player), self.journal.question
+        run, question = self._run(self.player), GO_ON if self._unconfirmed else self.journal.question
         pack = run.pack
         shown = question and not self.handover and question.player in ("", self.player)
         return {
@@ -125,6 +127,18 @@ class Companion:
     def _sender(self) -> str:
         return self.player if self._override is None else ""
 
+    def _confirm(self, text: str) -> None:
+        """Anything but yes leaves the game as it is."""
+        assert self._unconfirmed
+        (request, override), self._unconfirmed = self._unconfirmed, None
+        if text.lower() in ("y", "yes"):
+            self._override = override
+            self._request(request | {"keep_all": False})
+            return
+        self._lines.append(Line("note", "Nothing was changed."))
+        if text.lower() not in ("", "n", "no"):
+            self._enter(text)
+
     def _enter(self, text: str) -> None:
         words, first, question = words_of(text), _first_word(text), self.journal.question
         if question and first.removeprefix("/") not in _ANY_TIME:
@@ -140,6 +154,9 @@ class Companion:
             self._command(words if words[0].lower() in taken else [first, *words[1:]])
 
     def _command(self, words: Sequence[str]) -> None:
+        if start := new_start(self.journal, words, self._sender):
+            self._request(start)
+            return
         commands = Commands(self._run(self._sender))
         (kind, name), rest = commands.find(words, help.own_commands(commands))
         if kind == "moment":
@@ -188,10 +205,15 @@ class Companion:
     def _send(self, request: Request) -> bool:
         who = {"player": None if self._for_all(request) else self.player or None}
         who = who if self._override is None else {"override": self._override}
-        reply = self.journal.send(request | who | {"brief": True}, self._revision)
+        manner = {"brief": True} | ({"keep_all": True} if request["op"] == "signal" else {})
+        reply = self.journal.send(manner | request | who, self._revision)
         self._refused_by = ""
         if reply["ok"]:
+            self._seat_players()
             self._revision += 1
+        elif reply["error"]["code"] == "would-lose":
+            self._unconfirmed = request, self._override
+            self._lines += loss_lines(reply["error"]["lost"])
         elif reply["error"]["code"] == "stale":
             self._revision = self.journal.revision
             self._lines += [
@@ -205,11 +227,18 @@ class Companion:
             self._lines.append(Line("error", message))
         return bool(reply["ok"])
 
+    def _seat_players(self) -> None:
+        """Edited rules may have other players."""
+        names = self.journal.pack.player_names or [""]
+        self._news = {name: self._news.get(name) or News(self.journal, name, self._revision) for name in names}
+        self.player = self.player if self.player in names else names[0]
+
     def _for_all(self, request: Request) -> bool:
         """Whether it is no one player's business, as setting up is. That is the game master's, but no override."""
         here = self.journal.position
         if request["op"] == "signal":
-            return isinstance(here.rules.pack.moments[request["moment"]].actor, Nothing)
+            moments = self.journal.current.pack.moments | here.rules.pack.moments
+            return isinstance(moments[request["moment"]].actor, Nothing)
         if request["op"] in ("answer", "throw"):
             return not getattr(self.journal.question, "player", "")
         if request["op"] == "redo" and here.ahead is not None:

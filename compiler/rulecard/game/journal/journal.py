@@ -13,6 +13,7 @@ from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
+from rulecard.game.edits.carrying import Loss, carried_over
 from rulecard.game.game import Game, Reply
 from rulecard.game.journal.entries import recorded, seen
 from rulecard.game.journal.pages import (
@@ -28,12 +29,14 @@ from rulecard.game.journal.pages import (
 )
 from rulecard.game.journal.places import counted, place_in
 from rulecard.game.requests import LOOKING_OPS, Request, logged_request, read_request
-from rulecard.game.saved import carried_over
 from rulecard.game.stepping import step
 from rulecard.game.turns import Turn
+from rulecard.game.values import plain
 from rulecard.model.pack import Pack
 
 _OVERRIDES: dict[str, Callable[[str], Action]] = {"grant": Grant, "withdraw": Withdraw}
+
+_CORRECTED = "Until now this game was played as an earlier release of Rulecard ran it. It now has the corrections."
 
 Compare = Callable[[Pack, Pack], Sequence[str]]
 """What differs between the old rules and the new, a line for each, to tell a game that takes the new."""
@@ -148,7 +151,7 @@ class Journal:
             return self._redo(here, game, request)
         if op in LOOKING_OPS:
             return game.send(request)
-        seed, rules = self._seed(here.seed), here.rules
+        seed, rules, counts, losses = self._seed(here.seed), here.rules, here.counts, tuple[Loss, ...]()
         entry: Entry = {"request": _as_kept(request), **seed_entry(seed, here.seed)}
         answered = len(game.open.outcome.answers) + 1 if game.open else 0
         if op == "throw":
@@ -157,16 +160,22 @@ class Journal:
         else:
             if not game.open and self._starts_afresh(here.rules, request):
                 rules = self.current
-                game = Game(rules.pack, self.dice, carried_over(here.state, here.rules.pack, rules.pack))
+                state, losses, periods = carried_over(here.state, here.rules.pack, rules.pack)
+                game = Game(rules.pack, self.dice, state)
+                counts = {periods[name]: count for name, count in counts.items() if name in periods}
             reply = _play(game, request)
         if not reply["ok"]:
             return reply
+        if losses and request.get("keep_all"):
+            return _would_lose(losses)
         turn = game.open or game.history[-1]
         if rolled := list(turn.outcome.answers[answered:]):
             entry |= {"dice": rolled, "seeded": isinstance(self.dice, SeededDice)}
         if rules is not here.rules:
-            entry["rules_changed"] = list(self.compare(here.rules.pack, rules.pack))
+            entry["rules_changed"] = self._changes(here.rules.pack, rules.pack, losses)
             reply["rules_changed"] = list(entry["rules_changed"])
+        if losses:
+            entry["set_aside"] = [{"name": each.name, "value": plain(each.value)} for each in losses]
         first, before = (
             (here.latest.request, here.latest.before) if answered and here.latest else (entry["request"], here.number)
         )
@@ -174,7 +183,7 @@ class Journal:
         latest = Latest(first, answers, turn.outcome.saw_secret, before, here.number + 1)
         # Stating facts beforehand does not begin play.
         began = not game.open and (here.counts or first["op"] != "set")
-        counts = counted(rules.pack, here.counts, turn.before, game.state) if began else here.counts
+        counts = counted(rules.pack, counts, turn.before, game.state) if began else counts
         entry |= _outcome(game, turn)
         if "began" in entry:
             entry["place"] = place_in(rules.pack, counts, game.state)
@@ -185,6 +194,10 @@ class Journal:
         self.pages.add(entry, Position(here.number + 1, rules, game.state, seed, latest, counts))
         self._effects = () if game.open else turn.outcome.effects
         return reply
+
+    def _changes(self, old: Pack, new: Pack, losses: Sequence[Loss]) -> list[str]:
+        corrected = [_CORRECTED] if old.edition < new.edition else []
+        return [*corrected, *self.compare(old, new), *(f"Set aside: {each.text}" for each in losses if each.text)]
 
     def _seed(self, so_far: int | None) -> int | None:
         if isinstance(self.dice, SeededDice):
@@ -228,8 +241,14 @@ class Journal:
 
 
 def _as_kept(request: Request) -> Request:
-    """Without what only says how to reply."""
-    return {key: value for key, value in request.items() if key != "brief"}
+    """Without the entries that make no difference to the game once it is accepted."""
+    return {key: value for key, value in request.items() if key not in ("brief", "keep_all")}
+
+
+def _would_lose(losses: Sequence[Loss]) -> Reply:
+    lost = [each.text for each in losses if each.text]
+    message = f"The rules have changed, and this would be set aside. {' '.join(lost)}"
+    return {"ok": False, "error": {"code": "would-lose", "message": message, "lost": lost}}
 
 
 def _player(request: Request) -> str:

@@ -10,16 +10,18 @@ from typing import Any
 
 from rulecard.engine.questions import Refusal
 from rulecard.engine.seeded import DiceSource, SeededDice
+from rulecard.game.edits.carrying import Loss
 from rulecard.game.identity import other_game_words, same_game
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.pages import Entry, rules_of
 from rulecard.language.check.compile import check_pack
 from rulecard.model import limits
-from rulecard.model.diagnostics import Mistake
+from rulecard.model.diagnostics import Mistake, Place
+from rulecard.model.meaning.resolve import EDITION
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_from_json
 
-FORMAT = 1
+FORMAT = 2
 LOG_BYTES = 200_000_000
 _WORDING = ("text", "title", "file", "line")
 _PARTS = {"thrown": "the dice", "dice": "the dice", "question": "the question", "effects": "the effects"}
@@ -40,6 +42,12 @@ class Log:
     name: str
     journal: Journal
     reworded: tuple[int, ...] = ()  # lines that hold, but whose words are not those that the rules give now
+
+    @property
+    def earlier_steps(self) -> int:
+        """How many steps were played by the meaning that an earlier release gave to the rules."""
+        positions = map(self.journal.pages.position, range(1, self.journal.revision + 1))
+        return sum(each.rules.pack.edition < EDITION for each in positions)
 
 
 def write_log(journal: Journal, name: str = "") -> str:
@@ -90,16 +98,31 @@ def read_logs(text: str) -> list[Log]:
 
 
 def verified(journal: Journal, name: str) -> Log:
-    """A kept game played again from its log, which must lead to the state that was kept. Raises `LogError`."""
+    """A kept game played again from its log, which must lead to each state that was kept. Raises `LogError`."""
     log = read_log(write_log(journal, name))
-    if log.journal.state != journal.pages.position(log.journal.revision).state:
-        raise LogError("does-not-hold", 0, "Its saved state is not the one that its log leads to.")
+    for number in range(log.journal.revision + 1):  # undo can bring back any of them
+        if log.journal.pages.position(number).state != journal.pages.position(number).state:
+            message = f"Its saved state after step {number:,} is not the one that its log leads to."
+            raise LogError("does-not-hold", 0, message)
     return log
 
 
-def checked_pack(text: str) -> Pack:
-    """Kept rules, checked again. Raises `Mistake`."""
-    checked = check_pack(pack_from_json(text, "rules"))
+def kept_pack(body: Any) -> Pack:
+    """The rules that a game has kept, with the meaning that they had then. Raises `Mistake`."""
+    edition = 1
+    if isinstance(body, dict):
+        body = dict(body)
+        edition = body.pop("edition", 1)
+    if type(edition) is not int or edition < 1:
+        raise Mistake("bad-pack-json", "Their edition is not a number from 1 up.", Place("rules"))
+    if edition > EDITION:
+        raise Mistake("newer-format", "They were kept by a later release.", Place("rules"))
+    return checked_pack(json.dumps(body), edition)
+
+
+def checked_pack(text: str, edition: int = EDITION) -> Pack:
+    """A pack.json, checked again. Raises `Mistake`."""
+    checked = check_pack(pack_from_json(text, "rules"), edition=edition)
     if not checked.pack:
         fault = next(each for each in checked.diagnostics if each.severity == "error")
         raise Mistake(fault.code, fault.message, fault.at)
@@ -138,9 +161,13 @@ _NOT_A_LOG = 'This is not the start of a Rulecard log, which is a line that begi
 
 
 class _Replay(Journal):
-    """A journal that takes its seed from the log."""
+    """A journal that takes its seed, and its words for a change of rules, from the log."""
 
     logged_seed: int | None = None
+    logged_changes: Sequence[str] = ()
+
+    def _changes(self, old: Pack, new: Pack, losses: Sequence[Loss]) -> list[str]:
+        return list(self.logged_changes)
 
     def _seed(self, so_far: int | None) -> int | None:
         return self.spare_seed if self.logged_seed is None else self.logged_seed
@@ -150,8 +177,8 @@ def _replay(lines: _Lines, heading: dict[str, Any], packs: dict[str, Pack]) -> L
     name, count = heading.get("game"), heading.get("entries")
     if heading.get("rulecard") != "log" or type(heading.get("format")) is not int:
         raise lines.error("This entry is one more than the heading counts." if "n" in heading else _NOT_A_LOG)
-    if heading["format"] != FORMAT:
-        message = f"This log is in format {heading['format']}, and this version of Rulecard reads format {FORMAT}."
+    if not 1 <= heading["format"] <= FORMAT:
+        message = f"This log is in format {heading['format']}, and this version of Rulecard reads up to {FORMAT}."
         raise lines.error(f"{message} Upgrade Rulecard.", "newer-format")
     if not isinstance(name, str) or type(count) is not int or count < 0:
         raise lines.error("This heading lacks the game's name or its number of entries.")
@@ -162,6 +189,8 @@ def _replay(lines: _Lines, heading: dict[str, Any], packs: dict[str, Pack]) -> L
     journal, reworded = _Replay(pack, SeededDice(seed) if entry.get("rolls") and seed is not None else None, seed), []
     for number in range(1, count + 1):
         pack, entry = _next_entry(lines, number, count, packs)
+        if pack and pack.edition < journal.pack.edition:
+            raise lines.error("A game can't go back to the rules of an earlier release.", "does-not-hold")
         journal.current = rules_of(pack) if pack else journal.position.rules
         _play_again(lines, journal, entry)
         if (again := journal.entry(number)) != entry:
@@ -177,10 +206,11 @@ def _next_entry(lines: _Lines, number: int, count: int, packs: dict[str, Pack]) 
         if len(text) > limits.PACK_JSON_BYTES:
             raise lines.error("These rules are past the limit of 50 MB.")
         try:
-            pack = packs[text] = packs.get(text) or checked_pack(text)
+            pack = packs[text] = packs.get(text) or kept_pack(entry["rules"])
         except Mistake as mistake:
             code = "newer-format" if mistake.diagnostic.code == "newer-format" else "bad-log"
-            raise lines.error(f"The game's rules can't be read. {mistake}", code) from None
+            hint = " Upgrade Rulecard." if code == "newer-format" else ""
+            raise lines.error(f"The game's rules can't be read. {mistake}{hint}", code) from None
         entry = next(lines, None)
     if entry is None or "rulecard" in entry:
         raise lines.error(f"The log is cut short: it has {max(number - 1, 0):,} of its {count:,} entries.")
@@ -208,7 +238,7 @@ def _play_again(lines: _Lines, journal: _Replay, entry: Entry) -> None:
             raise Refusal("bad-answer", "The rules need more dice than the log has.")
         return list(faces)
 
-    journal.compare, journal.logged_seed = lambda old, new: told, _seed(lines, entry, journal.seed)
+    journal.logged_changes, journal.logged_seed = told, _seed(lines, entry, journal.seed)
     seeded = SeededDice(journal.logged_seed) if entry.get("seeded") and journal.logged_seed is not None else None
     journal.dice = (seeded or as_recorded) if rolls else None
     before, request = journal.revision, entry.get("request")

@@ -28,7 +28,9 @@ class Rules:
 
     @cached_property
     def text(self) -> str:
-        return pack_to_json(self.pack)
+        """Its pack.json, with the edition that gives it its meaning. Edition 1 wrote none."""
+        text, edition = pack_to_json(self.pack), self.pack.edition
+        return text if edition == 1 else f'{{"edition":{edition},{text.removeprefix("{")}'
 
     @cached_property
     def digest(self) -> str:

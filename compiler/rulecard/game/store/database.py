@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 has the tables of format 1. Its rules may name their edition."""
 APPLICATION_ID = int.from_bytes(b"RULE")
 LOCK_TIMEOUT = 5.0
 """Seconds to wait for a file that is locked and not being written to."""
@@ -159,7 +160,7 @@ class Database:
         if application != APPLICATION_ID:
             raise StoreError("damaged", f"{self.path} is not a Rulecard campaign. It has been left as it was.")
         if found > FORMAT:
-            message = f"{self.path} is in format {found}, and this version of Rulecard reads format {FORMAT}."
+            message = f"{self.path} is in format {found}, and this version of Rulecard reads up to {FORMAT}."
             raise StoreError("newer", f"{message} It has been left as it was. Upgrade Rulecard.")
         if size <= FULL_CHECK_BYTES:
             self.check_whole()

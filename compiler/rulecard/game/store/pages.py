@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from rulecard.game.journal.log import checked_pack
+from rulecard.game.journal.log import kept_pack
 from rulecard.game.journal.pages import Entry, Latest, Position, Rules, rules_of
 from rulecard.game.saved import state_from_json, state_to_json
-from rulecard.game.store.database import Database, StoreError
+from rulecard.game.store.database import FORMAT, Database, StoreError
 from rulecard.model.diagnostics import Mistake
 
 _ENTRIES_PER_READ = 500  # a long read goes in parts, so that it keeps no writer waiting
@@ -42,7 +42,11 @@ class Texts:
         return int(self.database.value(query, digest))
 
     def keep_rules(self, rules: Rules) -> int:
-        return int(self.database.value("SELECT id FROM texts WHERE digest = ?", rules.digest) or self.keep(rules.text))
+        if number := self.database.value("SELECT id FROM texts WHERE digest = ?", rules.digest):
+            return int(number)
+        if rules.pack.edition > 1:  # until now, the release that wrote format 1 could still read the file
+            self.database.rows(f"PRAGMA user_version = {FORMAT}")
+        return self.keep(rules.text)
 
     def read(self, number: int) -> Any:
         return decompress_json(self.database, self.database.value("SELECT body FROM texts WHERE id = ?", number))
@@ -51,10 +55,11 @@ class Texts:
         digest = self.database.value("SELECT digest FROM texts WHERE id = ?", number)
         if digest not in self.known:
             try:
-                self.known[digest] = rules_of(checked_pack(json.dumps(self.read(number))))
+                self.known[digest] = rules_of(kept_pack(self.read(number)))
             except Mistake as mistake:
                 code = "newer" if mistake.diagnostic.code == "newer-format" else "damaged"
-                raise StoreError(code, f"The rules kept in {self.database.path} can't be read. {mistake}") from None
+                message = f"The rules kept in {self.database.path} can't be read. {mistake}"
+                raise StoreError(code, f"{message} Upgrade Rulecard." if code == "newer" else message) from None
         return self.known[digest]
 
 

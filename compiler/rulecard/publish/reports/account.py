@@ -74,7 +74,8 @@ class Account:
         played, self._undone_last = standing(journal.entries())
         self._chapters: list[list[Played]] = [[]]
         for each in played:
-            if each.outcome.get("chapter", 1) > len(self._chapters):
+            starting = "question" in each.outcome and "rules_changed" in each.entries[0] and self._chapters[-1]
+            if starting or each.outcome.get("chapter", 1) > len(self._chapters):
                 self._chapters.append([])
             self._chapters[-1].append(each)
 

@@ -48,18 +48,20 @@ def command(pack_name: str, campaign_path: Path | None, game_name: str | None, s
 
 
 def _opening(campaign: "Campaign", game: "SavedGame", is_new: bool, named: bool) -> Iterator[str]:
+    from rulecard.game.companion.commands import word_for
+    from rulecard.game.companion.new_rules import starting_moment, what_changed
+
     yield f"{'New game' if is_new else 'Going on with'} “{game.name}”, saved in {campaign.path}."
     others = [each.name for each in campaign.games() if each.name != game.name and each.title == game.pack.title]
     if is_new and named and (near := closest(game.name, others)):
         yield f"There is also a game “{near}”. If you meant that one, quit and start again."
     elif others and not named:
         yield f"Other games, for --game: {listed([*others[:5], 'more'] if len(others) > 5 else others)}."
-    kept, current = game.pack, game.current.pack
     if not game.position.rules.same_as(game.current):
-        if current.longest_period:
-            period, moment = english.spaced(current.longest_period), current.periods[current.longest_period].moment
-            word = kept.moments.get(moment, current.moments[moment]).shortcut or moment
-            yield f"The rule text has changed. This {period} keeps its rules; `{word}` starts one with the new ones."
+        current, what = game.current.pack, what_changed(game)
+        if start := starting_moment(current):
+            period = english.spaced(current.longest_period)
+            yield f"{what} This {period} keeps its rules; `{word_for(start)}` starts one with the new ones."
         else:
-            yield "The rule text has changed. This game keeps its rules; name another with --game for the new ones."
+            yield f"{what} This game keeps its rules; name another with --game for the new ones."
     yield "Type `help` for the commands."

@@ -161,6 +161,10 @@ def _holds(log: "Log") -> None:
     requests = [entry["request"] for entry in log.journal.entries()]
     overrides, undos = sum("override" in each for each in requests), sum(each["op"] == "undo" for each in requests)
     say(f"{log.name} holds: {count(len(requests), 'step')}, {count(overrides, 'override')}, {count(undos, 'undo')}.")
+    if earlier := log.earlier_steps:
+        steps = "It was" if earlier == len(requests) else f"{count(earlier, 'step')} of it"
+        verb = "" if earlier == len(requests) else " was" if earlier == 1 else " were"
+        say(f"  {steps}{verb} played under an earlier release, and checked by the rules as that release ran them.")
     if log.reworded:
         lines = count(len(log.reworded), "line")
         say(f"  The words of {lines}, from line {log.reworded[0]:,}, are not those that the rules give now.")

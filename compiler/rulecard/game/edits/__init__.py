@@ -1,0 +1,1 @@
+"""What becomes of a game's lasting things when it takes up edited rules."""
