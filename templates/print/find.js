@@ -8,14 +8,29 @@
   const status = finder.querySelector("[role=status]");
   const toggles = all("[data-tag]");
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[−–]/g, "-").replace(/’/g, "'").toLowerCase();
-  const items = all("[data-rolls]").map((node) => ({ node, text: folded(node.textContent), tags: node.dataset.tags.split(" ") }));
+  const textOf = (node) => [...node.children].map((part) => part.textContent).join(" ");
+  const items = all("[data-rolls]").map((node) => ({ node, text: folded(textOf(node)), tags: node.dataset.tags.split(" ") }));
+
+  // A row such as "10+" counts only if no row names the roll.
+  function rowsFor(typed, root) {
+    if (!/^[-+]?\d+$/.test(typed)) return [];
+    const number = /^00+$/.test(typed) ? 10 ** typed.length : Number(typed);
+    const spans = (node) => JSON.parse(node.dataset.rolls).filter(([low, high]) => number >= (low ?? -Infinity) && number <= (high ?? Infinity));
+    const rows = all("[data-rolls]", root).filter((node) => spans(node).length);
+    const named = rows.filter((node) => !spans(node)[0].includes(null));
+    return named.length ? named : rows;
+  }
 
   function filter() {
     const wanted = folded(words.value).split(/\s+/).filter(Boolean);
     const tags = toggles.filter((each) => each.getAttribute("aria-pressed") === "true").map((each) => each.dataset.tag);
     const filtering = wanted.length + tags.length > 0;
+    const [, verb, typed = ""] = wanted.join(" ").match(/^((?:i |we )?roll(?:ed)? (?:an? |of )?)?(-?\d+)$/) ?? [];
+    const rolled = new Set(rowsFor(typed, document));
+    const says = (text, word) => (/^\d+$/.test(word) ? text.split(/\D+/).includes(word) : text.includes(word));
     for (const item of items) {
-      item.node.hidden = !(wanted.every((word) => item.text.includes(word)) && tags.every((tag) => item.tags.includes(tag)));
+      const isFound = rolled.has(item.node) || (!(verb && rolled.size) && wanted.every((word) => says(item.text, word)));
+      item.node.hidden = !(isFound && tags.every((tag) => item.tags.includes(tag)));
     }
     for (const section of all("main section")) {
       section.hidden = filtering && !section.querySelector("[data-rolls]:not([hidden])");
@@ -41,9 +56,7 @@
     event.preventDefault();
     const { table, roll } = finder.querySelector("form").elements;
     const typed = folded(roll.value).replace(/\s/g, "");
-    const number = /^[-+]?\d+$/.test(typed) ? (/^00+$/.test(typed) ? 10 ** typed.length : Number(typed)) : NaN;
-    const covers = ([low, high]) => number >= (low ?? -Infinity) && number <= (high ?? Infinity);
-    const row = all("[data-rolls]", document.getElementById(table.value)).find((node) => JSON.parse(node.dataset.rolls).some(covers));
+    const [row] = rowsFor(typed, document.getElementById(table.value));
     if (row) {
       filter();
       show(row);
@@ -62,6 +75,25 @@
       cards = cards.filter((card) => card.getBoundingClientRect().height > parseFloat(getComputedStyle(card).minHeight) + 0.1);
     }
     document.body.classList.remove("measuring");
+    return cards;
+  }
+
+  const made = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+
+  // Marks the cards that even the smallest type does not fit, and gives a sentence about them.
+  function markOverflow() {
+    const cards = fitCards();
+    for (const card of cards) card.append(made("p", "on-screen overflow", "Too much text for a card of this size: it will print taller."));
+    const titles = cards.slice(0, 5).map((card) => `“${card.querySelector("h3 a").textContent}”`).join(", ");
+    return cards.length ? `Too much text for the size of the card: ${titles}${cards.length > 5 ? ` and ${cards.length - 5} more` : ""}.` : "";
+  }
+
+  function offerChanges(anchors, prepare) {
+    for (const { node } of items.filter((item) => anchors.includes(item.node.id) && !item.node.querySelector(".change"))) {
+      const link = made(parent === window ? "a" : "button", "on-screen change", "Change this rule");
+      prepare(link, node.id);
+      (node.matches(".card") ? node : node.lastElementChild).append(link);
+    }
   }
 
   finder.hidden = false;
@@ -90,13 +122,22 @@
     }
   });
   addEventListener("beforeprint", fitCards);
+  let overflow;
+  if (parent === window) status.textContent = markOverflow();
+
+  // A site names the rules that its playground can change. A copy of the page that is saved elsewhere has no playground.
+  const changes = location.protocol.startsWith("http") && document.querySelector("meta[name=rulecard-changes]");
+  if (changes) offerChanges(changes.content.split(" "), (link, id) => (link.href = `../playground.html#change=${id}`));
 
   // The playground shows this page in a frame that it can't reach into.
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || parent === window) return;
     if (data.print) return print();
     document.body.classList.toggle("bare", data.bare);
+    overflow ??= markOverflow();
+    offerChanges(data.changes ?? [], (link, id) => (link.onclick = () => parent.postMessage({ change: id }, "*")));
     const node = document.getElementById(data.show);
     if (node) scrollBy(0, node.getBoundingClientRect().top - (data.bare ? 12 : 70));
+    parent.postMessage({ overflow }, "*");
   });
 })();

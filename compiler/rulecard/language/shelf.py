@@ -55,8 +55,20 @@ class Shelf:
         return {name: text for pack in self.packs for name, text in pack["files"].items()}
 
     @cached_property
-    def _units(self) -> list[Unit]:
+    def units(self) -> list[Unit]:
         return [_unit(str(number), pack["label"], pack["files"]) for number, pack in enumerate(self.packs)]
+
+    @property
+    def own_names(self) -> list[str]:
+        """Every name that a pack here goes by, in lower case, unless it is bundled. A new file must not take one."""
+        own = [unit for pack, unit in zip(self.packs, self.units, strict=True) if pack["called"].startswith('"')]
+        return sorted({name.lower() for unit in own for name in (unit.name, unit.label)})
+
+    def parsed(self) -> "Shelf":
+        """A copy that holds its parse and nothing else, to be pickled."""
+        copy = Shelf(self.packs)
+        _ = copy.units
+        return copy
 
     def load(self, text: str) -> Loaded:
         """Rule text that can extend what is on the shelf, and nothing else."""
@@ -67,7 +79,7 @@ class Shelf:
     @cached_property
     def base(self) -> Pack | None:
         """The rules without any overlay, if there is one."""
-        roots = [unit for unit in self._units if not unit.parents]
+        roots = [unit for unit in self.units if not unit.parents]
         if len(roots) == len(self.packs):
             return None
         if len(roots) == 1:
@@ -76,11 +88,11 @@ class Shelf:
 
     def _parent(self, parent: Parent, child: Unit) -> Unit:
         if child.key:
-            return self._units[self.packs[int(child.key)]["parents"][parent.name]]
-        for pack, unit in zip(self.packs, self._units, strict=True):
+            return self.units[self.packs[int(child.key)]["parents"][parent.name]]
+        for pack, unit in zip(self.packs, self.units, strict=True):
             if parent.name in (unit.name, unit.label) or quoted(parent.name) == pack["called"]:
                 return unit
-        hint = suggest(parent.name, [unit.name for unit in self._units], "" if self.packs else "Take `extends` out.")
+        hint = suggest(parent.name, [unit.name for unit in self.units], "" if self.packs else "Take `extends` out.")
         raise Mistake("unknown-pack", f"This site has no pack `{parent.name}` to extend.", parent.at, hint)
 
 

@@ -19,3 +19,9 @@ table weather "Weather" on 2d6
   5-9 "Cloud"
   10+ "Clear"
 """
+SLOWER = """\
+pack slower "Slower" extends tft
+
+amend rule bombardier_out
+  change -2 to -3
+"""

@@ -1,7 +1,6 @@
 """`rulecard site` never deletes or replaces a file that it did not write."""
 
 import json
-import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -55,8 +54,6 @@ def test_the_command_in_the_packs_own_folder(tmp_path, monkeypatch):
     assert CliRunner().invoke(main, ["site", str(tmp_path / "w.rules"), "-o", "."]).exit_code == 0
     assert files_in(tmp_path) == first and {"w.rules", "index.html", "print/chart.pdf"} <= first.keys()
     assert [name for name, content in first.items() if str(tmp_path).encode() in content] == []
-    carried = {name.split("/")[0].split("-")[0] for name in zipfile.ZipFile("runtime/python.zip").namelist()}
-    assert carried == {"rulecard", "lark", "jinja2", "markupsafe"}
 
 
 def test_assets_that_are_missing_or_of_another_version(tmp_path):

@@ -3,58 +3,8 @@ import json
 from playwright.sync_api import expect
 
 from publish.site.samples import HOSTILE
+from publish.site.users import Player
 from support import roll, rulecard, signal
-
-
-class Player:
-    def __init__(self, page):
-        self.page = page
-        self.wait()
-
-    def wait(self):
-        self.page.locator("#table[aria-busy=false]").wait_for()
-        return self.page.inner_text("#now")
-
-    def press(self, *selectors):
-        for selector in selectors:
-            self.page.click(selector)
-            self.wait()
-        return self.wait()
-
-    def say(self, word):
-        return self.press(f"[data-word={word}]")
-
-    def answer(self, *labels):
-        return self.press(*(f"#question button:text-is('{label}')" for label in labels))
-
-    def fill(self, **values):
-        for name, value in values.items():
-            field = self.page.locator(f"#details [name={name}]")
-            field.select_option(value) if field.evaluate("node => node.tagName") == "SELECT" else field.fill(value)
-        return self.press("#details button.main")
-
-    def unfold(self, name):
-        if self.page.get_attribute(name, "open") is None:
-            self.page.click(f"{name} > summary")
-
-    def type(self, *lines):
-        self.unfold("#typing")
-        for line in lines:
-            self.page.fill("[name=line]", line)
-            self.press("#typing button")
-        return self.wait()
-
-    def tap(self, *spaces):
-        return self.press(*(f"[data-space='{space}']" for space in spaces))
-
-    def reload(self):
-        self.page.reload()
-        return self.wait()
-
-    def downloaded(self, selector):
-        with self.page.expect_download() as download:
-            self.page.click(selector)
-        return download.value.path()
 
 
 def answer(value):

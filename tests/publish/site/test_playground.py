@@ -1,43 +1,12 @@
-import base64
-import zlib
+import random
 
 from playwright.sync_api import expect
 
-from publish.site.samples import DESKTOP, HOSTILE
+from publish.site.samples import DESKTOP, HOSTILE, SLOWER
+from publish.site.users import downloaded, link_for, printed, settled, text_of, write
 from rulecard.language.loading import load
 from rulecard.publish.site.runtime import CDN
 from support import checked, rulecard
-
-SLOWER = """\
-pack slower "Slower" extends tft
-
-amend rule bombardier_out
-  change -2 to -3
-"""
-
-
-def settled(page):
-    page.locator("#workshop[aria-busy=false]").wait_for()
-    return page
-
-
-def write(page, text):
-    page.click("#editor")
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
-    settled(page)
-
-
-def text_of(page):
-    return page.evaluate("ace.edit('editor').getValue()")
-
-
-def printed(page):
-    return page.frame_locator("#preview iframe:last-child").locator("body")
-
-
-def link_for(text):
-    return "#rules1=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
 def test_a_mistake_is_shown_at_its_line_and_mending_it_changes_the_card(site, visit):
@@ -48,6 +17,8 @@ def test_a_mistake_is_shown_at_its_line_and_mending_it_changes_the_card(site, vi
     expect(page.locator("#messages")).to_contain_text("Line 4: ")
     expect(page.locator(".ace_gutter-cell:has(.ace_error), .ace_gutter-cell.ace_error")).to_have_text("4")
     expect(printed(page)).to_contain_text("All Quiet")
+    expect(page.locator("#print")).to_be_disabled()
+    expect(page.locator("#play")).to_be_disabled()
 
     page.click("#messages button")
     page.keyboard.press("Control+Shift+ArrowRight")
@@ -110,8 +81,97 @@ def test_a_shared_link_with_markup_runs_nothing_and_spares_the_draft(site, visit
     for fragment, message in ((link_for(text)[:-9], "cut short"), (link_for(" " * 6_000_000), "5 MB")):
         reader.goto("about:blank")
         reader.goto(address + fragment)
-        expect(settled(reader).locator("#verdict")).to_contain_text(message)
-        assert text_of(reader) == "# my own draft\n"
+        expect(settled(reader).locator("#warning")).to_contain_text(message)
+    reader.select_option("#drafts", label="My house rules")
+    assert text_of(reader) == "# my own draft\n"
+
+
+def test_print_is_withdrawn_with_the_keystroke_that_outdates_the_cards(site, visit):
+    page = settled(visit(f"{site('house.rules')}/playground.html"))
+    expect(page.locator("#print")).to_be_enabled()
+    assert page.evaluate("ace.edit('editor').insert('# '), document.querySelector('#print').disabled")
+    expect(settled(page).locator("#print")).to_be_enabled()
+
+
+def test_a_card_that_overflows_says_so(site, visit, sites):
+    page = settled(visit(f"{site('house.rules')}/playground.html"))
+    expect(page.locator("#overflow")).to_be_empty()
+    text = f'table t on 1d2\n  1 "Short"\n  2 "Long"\n    note "{"Many more words. " * 200}"\n'
+    write(page, text)
+    expect(page.locator("#overflow")).to_have_text("Too much text for the size of the card: “Long”.")
+    expect(printed(page).locator(".card:has(.overflow) .roll")).to_have_text(["2"])
+    (sites[0] / "long.rules").write_text(text)
+    assert rulecard("build", "long.rules", "-o", "long", cwd=sites[0]).returncode == 0
+    page.goto(f"{sites[1]}/long/cards.html")
+    expect(page.locator(".card:has(.overflow) .roll")).to_have_text(["2"])
+    assert page.locator(".change").count() == 0
+
+
+def test_the_editor_completes_names_links_their_meaning_and_undoes(site, visit):
+    page = settled(visit(f"{site('tft')}/playground.html"))
+    write(page, start := 'pack p extends tft\nrule ours "Ours"\n  on ')
+    page.keyboard.type("bomb_r")
+    expect(page.locator(".ace_autocomplete")).to_contain_text("bomb_run")
+    page.click(".ace_autocomplete .ace_line:has-text('bomb_run')", force=True)
+    assert text_of(page) == f"{start}bomb_run"
+    expect(page.locator("#meaning a")).to_have_attribute("href", "glossary.html#moment.bomb_run")
+    page.click("#undo")
+    assert not text_of(page).endswith("bomb_run")
+    page.click("#redo")
+    assert text_of(page) == f"{start}bomb_run"
+
+    write(page, "pack p extends tft\namend rule ")
+    page.keyboard.type("chick")
+    expect(page.locator(".ace_autocomplete")).to_contain_text("chicken_dance")
+    page.keyboard.press("Enter")
+    assert text_of(page).splitlines()[1] == "amend rule chick"  # nothing was picked, so Enter is a new line
+
+
+def test_a_pasted_table_is_shown_first_added_once_and_replaces_nothing(site, visit):
+    page = settled(visit(f"{site('tft')}/playground.html"))
+    write(page, SLOWER)
+    page.click("#paste")
+    page.fill("[name=pasted]", "no table here\n\n| a |\n|---|")
+    page.locator("#read[aria-busy=false]").wait_for()
+    page.fill("[name=pasted]", pasted := "Events (2d6)\n2-4 Storm\n5-12 Clear")
+    expect(page.locator("#read tr")).to_have_text(["2–4Storm", "5–12Clear"])
+    expect(page.locator("#read")).to_contain_text("The name events is taken")
+    assert text_of(page) == SLOWER
+    page.dblclick("button[value=add]")
+    expect(page.locator("dialog")).to_be_hidden()
+    pack = checked(load(downloaded(page, "#download")))
+    assert {name: len(pack.tables[name].rows) for name in pack.tables if "events" in name and "base" not in name} == {
+        "events": 36,
+        "my_events": 2,
+    }
+    page.reload()
+    settled(page).click("#paste")
+    expect(page.locator("[name=pasted]")).to_have_value(pasted)
+    expect(page.locator("#read")).to_contain_text("my_events_no2")
+
+
+def test_a_link_that_discord_would_cut_says_so(site, visit):
+    page = settled(visit(f"{site('house.rules')}/playground.html"))
+    page.click("#share")
+    expect(page.locator("#link p")).to_contain_text("link")
+    assert "Discord" not in page.inner_text("#link")
+    rules, noise = 'table t on 1d2\n  1-2 "A # b"\n', random.Random(1).randbytes(2000).hex()
+    write(page, f"{rules}# {noise}")
+    page.click("#share")
+    expect(page.locator("#link p")).to_contain_text("Discord cuts a link at 2,000")
+    assert 2000 < len(page.input_value("#link input")) < 8000
+    page.click("#link button")
+    expect(page.locator("#link p")).not_to_contain_text("Discord")
+    assert text_of(settled(visit(page.input_value("#link input"), beside=page))) == rules
+
+
+def test_a_site_built_from_a_download_gives_one_that_stands_beside_it(site, visit, sites):
+    first = downloaded(settled(visit(f"{site('base.rules')}/playground.html")), "#download", sites[0])
+    page = settled(visit(f"{site(first.name)}/playground.html"))
+    second = downloaded(page, "#download", sites[0])
+    assert second != first and checked(load(second)).based_on == ("Weather", "My house rules")
+    write(page, f'pack {first.stem.upper()} extends "{first.name}"')
+    assert downloaded(page, "#download").name.lower() != first.name
 
 
 def test_without_assets_it_asks_the_cdn_for_the_pinned_packages(site, visit, assets):
@@ -125,7 +185,7 @@ def test_without_assets_it_asks_the_cdn_for_the_pinned_packages(site, visit, ass
         headers = {"Access-Control-Allow-Origin": "*", "Content-Type": kind}
         route.fulfill(body=(assets / package.partition("@")[0] / file).read_bytes(), headers=headers)
 
-    page = visit("")
+    page = visit("", service_workers="block")
     page.context.route(f"{CDN}/**", as_the_cdn)
     page.goto(f"{site('house.rules', offline=False)}/index.html")
     assert asked == set()

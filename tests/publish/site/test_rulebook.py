@@ -1,5 +1,7 @@
 """The static pages."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -22,7 +24,7 @@ def test_a_rule_has_its_sentence_tags_odds_source_and_examples(site, visit):
     expect(rule.locator("pre .k").first).to_be_attached()
     rule.locator("text=CAV").first.click()
     expect(page.locator("h3:target")).to_have_text("CAV: Waits for its trigger")
-    assert page.evaluate("performance.getEntriesByType('resource').filter(each => /\\.js/.test(each.name))") == []
+    assert page.evaluate("performance.getEntriesByType('resource').filter(each => /runtime/.test(each.name))") == []
 
 
 @pytest.mark.parametrize("name", ["tft", "troopers"])
@@ -35,8 +37,13 @@ def test_every_rule_that_says_something_has_an_anchor_and_every_link_leads_somew
             anchors |= {f"{file.name}#{id}" for id in page.eval_on_selector_all("[id]", "all => all.map(a => a.id)")}
             links |= set(page.eval_on_selector_all("a", "all => all.map(a => a.href)"))
             sources |= set(page.locator(".rule details > .aside").all_text_contents())
+    given = json.loads((folder / "playground.json").read_text())
+    links |= {address for meanings in given["meanings"].values() for _, address in meanings}
     for link in (each.removeprefix(f"{site(name)}/") for each in links):
-        assert link in anchors if "#" in link else (folder / link).is_file(), link
+        if link.startswith("playground.html#change="):
+            assert link.partition("=")[2] in given["changes"], link
+        else:
+            assert link in anchors if "#" in link else (folder / link).is_file(), link
     rules = [rule for rule in bundled(name).rules.values() if rule.name != "repeats"]  # empty, under its usual ruling
     assert [rule.name for rule in rules if f"{rule.at.file}, line {rule.at.line}" not in sources] == []
 
@@ -49,6 +56,33 @@ def test_search(site, visit):
     page.fill("#words", "rabbit’s")
     page.click("#found a >> nth=0")
     expect(page.locator("h2:target")).to_have_text("22 Rabbit's Foot")
+
+
+def test_search_for_a_roll(site, visit):
+    page = visit(f"{site('tft')}/search.html?q=rolled+43")
+    title = next(row.title for row in bundled("tft").tables["events"].rows if row.lowest_roll == 43)
+    expect(page.locator("#found a")).to_have_text([f"43 {title}"])
+    for number in (43, 52):  # each is also the line at which some other rule starts
+        page.fill("#words", str(number))
+        expect(page.locator("#found a").first).to_contain_text(f"{number} ")
+        assert f"line {number}" not in page.inner_text("#found")
+
+    page.goto(f"{site('house.rules')}/search.html?q=I+rolled+a+7")
+    expect(page.locator("#found a")).to_have_text(["5–9 Cloud"])
+    page.fill("#words", "11")
+    expect(page.locator("#found a")).to_have_text([f"10+ Clear {HOSTILE}"])
+    page.fill("#words", "5")  # Storm is on line 5 of base.rules
+    expect(page.locator("#found a")).to_have_text(["5–9 Cloud", "Weather"])
+
+
+def test_the_chart_finds_a_roll_too(site, visit):
+    page = visit(f"{site('house.rules')}/print/chart.html")
+    for typed in ("rolled 3", "3"):
+        page.fill("[name=words]", typed)
+        expect(page.locator("[data-rolls]:visible .roll").first).to_have_text("2–4")
+    page.goto(f"{site('tft')}/print/chart.html")
+    page.fill("[name=words]", "rolled 43")
+    expect(page.locator("[data-rolls]:visible .roll")).to_have_text(["43"])
 
 
 def test_an_overlay_says_what_it_changed_and_its_text_stays_text(site, visit):
@@ -98,16 +132,16 @@ def test_axe_finds_no_serious_fault(pack, name, site, visit):
 @pytest.mark.parametrize(
     ("pack", "name", "steps"),
     [
-        ("tft", "play", ["[data-word=events]", ".faces >> text=2", ".faces >> text=2", "[data-word=luck]"]),
+        ("tft", "play", ["[data-word=events]", ".faces >> text=2", ".faces >> text=2", "[data-word=luck]", "#whose"]),
         ("troopers", "play", ["[data-word=setup]", "#details .main", "[data-word=ready]", "[data-word=enlist]"]),
-        ("tft", "playground", ["[data-view=odds]", "#share"]),
+        ("tft", "playground", ["[data-view=odds]", "#share", "#manage"]),
     ],
 )
 def test_axe_finds_none_in_play_or_the_playground(pack, name, steps, site, visit):
     page = visit(f"{site(pack)}/{name}.html")
     for selector in steps:
         page.click(selector)
-        page.locator("[aria-busy=false]").wait_for()
+        page.locator(":is(#table, #workshop)[aria-busy=false]").wait_for()
     assert faults_in_every_look(page) == []
 
 

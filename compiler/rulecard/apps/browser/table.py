@@ -1,39 +1,37 @@
 """The Play page: the companion, and the log that the page keeps for it."""
 
 from base64 import b64decode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rulecard.analysis.diff import summaries
 from rulecard.game.companion.commands import Commands
 from rulecard.game.companion.companion import Companion
 from rulecard.game.journal.journal import Journal
-from rulecard.game.journal.log import LogError, checked_pack, entry_lines, heading_line, read_log, write_log
+from rulecard.game.journal.log import LogError, entry_lines, heading_line, read_log, write_log
 from rulecard.game.telling import Line
 from rulecard.language.decoding import decode
 from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake
+from rulecard.model.pack import Pack
 from rulecard.wording import english
 
 Shown = dict[str, Any]
 
 
 class Table:
-    def __init__(self, compiled: str, sources: Mapping[str, str]) -> None:
-        self.pack, self.sources = checked_pack(compiled), sources
+    def __init__(self, pack: Pack, sources: Mapping[str, str]) -> None:
+        self.pack, self.sources = pack, sources
 
     def start(self, name: str, seed: str) -> Shown:
-        return self._sit_down(Journal(self.pack, seed=int(seed), compare=summaries), name, kept=0)
+        return self._sit_down(Journal(self.pack, seed=int(seed), compare=_differences), name, kept=0)
 
     def resume(self, log: str, seed: str, is_kept: bool) -> Shown:
         """Raises `LogError`, and then the game in hand goes on."""
         found = read_log(log, self.pack)
-        journal = Journal(self.pack, seed=int(seed), pages=found.journal.pages, compare=summaries)
-        notes = []
-        if not journal.position.rules.same_as(journal.current):
-            period = english.spaced(self.pack.longest_period) or "game"
-            notes = [Line("note", f"The site's rules have changed. This {period} keeps its own; the next takes them.")]
-        return self._sit_down(journal, found.name, journal.revision + 1 if is_kept else 0, notes)
+        journal = Journal(self.pack, seed=int(seed), pages=found.journal.pages, compare=_differences)
+        if journal.revision == 0:  # nothing has been played by the rules that it began with
+            return self.start(found.name, seed)
+        return self._sit_down(journal, found.name, journal.revision + 1 if is_kept else 0)
 
     def open_file(self, content: str, seed: str) -> Shown:
         """`content` is the bytes of a log, in base 64. Raises `LogError`."""
@@ -65,9 +63,9 @@ class Table:
         """What a player may say has changed. To do so, type `word` and then the value."""
         return list(_settings(self.companion.commands))
 
-    def _sit_down(self, journal: Journal, name: str, kept: int, notes: Iterable[Line] = ()) -> Shown:
+    def _sit_down(self, journal: Journal, name: str, kept: int) -> Shown:
         self.companion, self.name, self.kept = Companion(journal, self.sources), name or self.pack.name, kept
-        return self._shown([*notes, *self.companion.begin()])
+        return self._shown(self.companion.begin())
 
     def _shown(self, lines: list[Line]) -> Shown:
         """`entries` are those from number `first` on, which the page is to keep before it shows anything."""
@@ -79,8 +77,24 @@ class Table:
             "entries": list(entry_lines(journal, first, journal.revision)),
         }
         told = [line._asdict() for line in lines]
-        about = {"name": self.name, "secretive": self.companion.secretive}
+        about = {"name": self.name, "secretive": self.companion.secretive, "other_rules": self._other_rules()}
         return {"lines": told, "log": log, **about, **self.companion.screen()}
+
+    def _other_rules(self) -> str:
+        """What to say while the game in hand runs on rules other than this table's."""
+        journal = self.companion.journal
+        if journal.position.rules.same_as(journal.current):
+            return ""
+        old = journal.pack.title
+        whose = "an earlier version of these rules" if old == self.pack.title else f"the rules of “{old}”"
+        period = english.spaced(self.pack.longest_period) or "game"
+        return f"This {period} began with {whose}, and keeps them. The next {period} takes the new ones."
+
+
+def _differences(old: Pack, new: Pack) -> Sequence[str]:
+    from rulecard.analysis.diff import summaries  # seldom needed, and slow to import in a browser
+
+    return summaries(old, new)
 
 
 def _settings(commands: Commands) -> Iterator[Shown]:

@@ -1,17 +1,17 @@
 """The playground: what to show for the text in the editor."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from rulecard.analysis.changelog import changelog
 from rulecard.analysis.diff import chance_text
 from rulecard.analysis.odds import NoOdds, row_chances
+from rulecard.apps.browser.names import Names
 from rulecard.game.examples import run_examples
 from rulecard.language.diagnostics import diagnostic_json
 from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.loading import Loaded
-from rulecard.language.shelf import OWN_FILE, Shelf, Shelved
+from rulecard.language.shelf import OWN_FILE, Shelf
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.model.pack import Pack
@@ -28,20 +28,24 @@ MOST_MESSAGES, MOST_ROWS = 50, 1_000
 
 
 class Workshop:
-    def __init__(self, packs: list[Shelved]) -> None:
-        self.shelf = Shelf(packs)
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf, self.names = shelf, Names(shelf)
         self.pack: Pack | None = None  # the last that had no errors
-        self.published = self.shelf.load(f"pack published extends {packs[0]['called']}").pack if packs else None
+        self.texts: dict[str, str] = {}  # of that pack, by file
+        extends = f" extends {shelf.packs[0]['called']}" if shelf.packs else ""
+        published = shelf.load(f"pack published{extends}").pack
+        self.published = published if extends else None
 
     def check(self, text: str) -> Shown:
         too_long = Diagnostic("limit", "This text is past the limit of 5 MB.", Place(OWN_FILE), "Shorten it.")
         loaded = self.shelf.load(text) if len(text) <= limits.SOURCE_BYTES else Loaded(None, (too_long,), {})
-        self.pack = loaded.pack or self.pack
+        if loaded.pack:
+            self.pack, self.texts = loaded.pack, {name: each.text for name, each in loaded.sources.items()}
         messages = [
             diagnostic_json(each, loaded.sources) | {"width": each.at.width, "own": each.at.file == OWN_FILE}
             for each in loaded.diagnostics[:MOST_MESSAGES]
         ]
-        return {"ok": bool(loaded.pack), "messages": messages, "name": self.pack.name if self.pack else "house_rules"}
+        return {"ok": bool(loaded.pack), "messages": messages}
 
     def view(self, name: str, line: int) -> Shown | None:
         """`line` is the cursor's, so that a page can open at the rule that is being written."""
@@ -70,15 +74,14 @@ class Workshop:
         except Unformattable:
             return None
 
-    def import_table(self, pasted: str, dice: str) -> Shown:
-        from rulecard.exchange.importing import import_text
+    def read_table(self, pasted: str, dice: str, text: str) -> Shown:
+        """`text` is the draft that the table is to join."""
+        from rulecard.apps.browser.pasting import read_pasted
 
-        done = import_text(pasted, dice=dice.strip())
-        messages = [diagnostic_json(each, done.sources) for each in done.notes[:MOST_MESSAGES]]
-        for each in messages:
-            each["hint"] = re.sub(r"`--dice ?([^`]*)`", lambda found: f"“Dice” {found[1]}".strip(), each["hint"])
-        # The tables join the text in the editor, which has a `pack` line of its own.
-        return {"rules": re.sub(r"(?m)^pack .*\n(?: .*\n)*\n?", "", done.rules, count=1), "messages": messages}
+        return read_pasted(pasted, dice, self.names.taken(text))
+
+    def completions(self, text: str, line: int, column: int) -> list[Shown]:
+        return [each._asdict() for each in self.names.offered(text, line, column)]
 
     def _rule_at(self, pack: Pack, line: int) -> str:
         places = [(each.at, each.name) for each in pack.changes if each.kind == "rule" and each.name in pack.rules]

@@ -14,7 +14,6 @@ from rulecard.game.edits.carrying import Loss
 from rulecard.game.identity import other_game_words, same_game
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.pages import Entry, rules_of
-from rulecard.language.check.compile import check_pack
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.meaning.resolve import EDITION
@@ -78,7 +77,7 @@ def _line(body: dict[str, Any]) -> str:
 
 def read_log(text: str, pack: Pack | None = None, dice: DiceSource | None = None, seed: int | None = None) -> Log:
     """The one game of this text, ready to go on. It takes `pack` when its longest period next starts."""
-    log, *others = read_logs(text)
+    log, *others = read_logs(text, pack)
     if others:
         raise LogError("bad-log", 0, f"This file holds {len(others) + 1} games, and one is wanted.")
     if pack and not same_game(pack, log.journal.pack):
@@ -86,11 +85,11 @@ def read_log(text: str, pack: Pack | None = None, dice: DiceSource | None = None
     return Log(log.name, Journal(pack or log.journal.pack, dice, seed, log.journal.pages), log.reworded)
 
 
-def read_logs(text: str) -> list[Log]:
-    """The games of a log file: at least one. Raises `LogError`."""
+def read_logs(text: str, checked: Pack | None = None) -> list[Log]:
+    """The games of a log file: at least one. Raises `LogError`. Rules that are those of `checked` need no check."""
     if len(text) > LOG_BYTES:
         raise LogError("bad-log", 0, f"This log is past the limit of {LOG_BYTES // 1_000_000} MB.")
-    lines, packs = _Lines(text), dict[str, Pack]()
+    lines, packs = _Lines(text), {json.dumps(json.loads(rules_of(checked).text)): checked} if checked else {}
     logs = [_replay(lines, heading, packs) for heading in lines]
     if not logs:
         raise LogError("bad-log", 0, "This file is empty.")
@@ -122,6 +121,8 @@ def kept_pack(body: Any) -> Pack:
 
 def checked_pack(text: str, edition: int = EDITION) -> Pack:
     """A pack.json, checked again. Raises `Mistake`."""
+    from rulecard.language.check.compile import check_pack  # a new game in a browser starts sooner without it
+
     checked = check_pack(pack_from_json(text, "rules"), edition=edition)
     if not checked.pack:
         fault = next(each for each in checked.diagnostics if each.severity == "error")

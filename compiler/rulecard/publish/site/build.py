@@ -1,13 +1,13 @@
 """Gathers a pack's pages, printouts and runtime, and has MkDocs make a site of them."""
 
 import io
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from markupsafe import Markup
 from mkdocs.commands.build import build as run_mkdocs
 from mkdocs.config import load_config
 
@@ -19,11 +19,13 @@ from rulecard.publish.print.build import build as build_printouts
 from rulecard.publish.print.html import page_script
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
-from rulecard.publish.site.highlighting import keywords
+from rulecard.publish.site.materials import materials
+from rulecard.publish.site.offline import WORKER, manifest, service_worker
 from rulecard.publish.site.pages import Page, Pages
-from rulecard.publish.site.runtime import ADDRESSES, CDN
-from rulecard.publish.starters import first_change, new_overlay, new_pack
+from rulecard.publish.site.runtime import CDN, hosted_elsewhere
 from rulecard.wording.book import book_of
+
+_CHARSET = b'<meta charset="utf-8">'
 
 
 @dataclass(frozen=True)
@@ -36,25 +38,17 @@ class Rulebook:
 def rulebook(name: str, pack: Pack, sources: Mapping[str, Source], settings: Settings) -> Rulebook:
     """All that is one pack's own. `name` is what it was loaded by."""
     shelf = Shelf.of(name)
-    pages = Pages(pack, shelf).all()
+    writer = Pages(pack, shelf)
+    pages = writer.all()
     files = {page.path: page.text.encode() for page in pages}
     with TemporaryDirectory() as scratch:
         built = build_printouts(pack, Path(scratch), settings, sources)
         files |= {f"print/{path.name}": path.read_bytes() for path in built.files}
-    materials = {
-        "play.json": {"compiled": files["print/pack.json"].decode(), "sources": shelf.texts},
-        "playground.json": {"packs": shelf.packs, "starter": _starter(pack, shelf), "keywords": keywords()},
-    }
-    return Rulebook(
-        pages, files | {path: json.dumps(each).encode() for path, each in materials.items()}, built.warnings
-    )
-
-
-def _starter(pack: Pack, shelf: Shelf) -> str:
-    if not shelf.packs:
-        return new_pack("my_rules")
-    extends = shelf.packs[0]["called"]
-    return new_overlay("my_house_rules", pack, extends, first_change(pack, extends, shelf.load))
+    # This has the printouts' script offer "Change this rule".
+    mark = Markup('<meta name="rulecard-changes" content="{}">').format(" ".join(writer.changes_by_anchor()))
+    for path in ("print/chart.html", "print/cards.html"):
+        files[path] = files[path].replace(_CHARSET, _CHARSET + mark.encode(), 1)
+    return Rulebook(pages, files | materials(pack, shelf, writer), built.warnings)
 
 
 def theme_values(colour: str, is_offline: bool) -> dict[str, Any]:
@@ -69,6 +63,8 @@ def theme_values(colour: str, is_offline: bool) -> dict[str, Any]:
 
 def site_files(book: Rulebook, pack: Pack, runtime: dict[str, bytes]) -> dict[str, bytes]:
     """MkDocs empties the folder that it builds in, so it never gets the user's."""
+    elsewhere = hosted_elsewhere(runtime)
+    extra = theme_values(book_of(pack).colour, is_offline=not elsewhere)
     with TemporaryDirectory() as scratch:
         docs, built = Path(scratch, "docs"), Path(scratch, "built")
         for name, content in (book.files | runtime).items():
@@ -83,7 +79,7 @@ def site_files(book: Rulebook, pack: Pack, runtime: dict[str, bytes]) -> dict[st
             use_directory_urls=False,
             nav=[{page.title: page.path} for page in book.pages],
             markdown_extensions=["attr_list"],
-            extra=theme_values(book_of(pack).colour, is_offline=CDN.encode() not in runtime[ADDRESSES]),
+            extra=extra | {"is_app": True},
             theme={
                 "name": None,
                 "custom_dir": str(data_folder("templates") / "site" / "theme"),
@@ -93,4 +89,6 @@ def site_files(book: Rulebook, pack: Pack, runtime: dict[str, bytes]) -> dict[st
         )
         run_mkdocs(config)
         found = (path for path in built.rglob("*") if path.is_file() and not path.name.startswith("sitemap."))
-        return {path.relative_to(built).as_posix(): path.read_bytes() for path in found}
+        files = {path.relative_to(built).as_posix(): path.read_bytes() for path in found}
+    files["manifest.json"] = manifest(pack.title, extra["colours"]["band"])
+    return files | {WORKER: service_worker(files, elsewhere)}

@@ -44,11 +44,19 @@ class Excerpts:
 
     def source(self, declaration: Declaration) -> list[Excerpt]:
         """Its own lines, then those of the overlays that changed it, then those of the rule that it works as."""
-        later = self.changes.get((kind_of(declaration), declaration.name), [])
         twin = self.pack.rules.get(getattr(declaration, "twin", ""))
-        places = [declaration.at, *later, *([twin.at] if twin else [])]
-        found = {Excerpt(f"{at.file}, line {at.line}", self._text(at)): None for at in places}
+        places = [declaration.at, *self.amendments(declaration), *([twin.at] if twin else [])]
+        found = {Excerpt(f"{at.file}, line {at.line}", self.text_at(at)): None for at in places}
         return [each for each in found if each.text]
+
+    def amendments(self, declaration: Declaration) -> list[Place]:
+        """Where overlays have changed it since it was last declared."""
+        places = self.changes.get((kind_of(declaration), declaration.name), [])
+        declared = [number for number, at in enumerate(places, 1) if at[:2] == declaration.at[:2]]
+        return places[max(declared, default=0) :]
+
+    def is_indented(self, at: Place) -> bool:
+        return self.lines[at.file][at.line - 1][:1].isspace()
 
     def examples(self, name: str) -> list[Worked]:
         """Those that name the rule, or else those in which the fewest others act."""
@@ -58,9 +66,10 @@ class Excerpts:
     def _worked(self, result: Result) -> Worked:
         own = {step.at for step in result.example.steps}
         story = [line for at, lines in result.steps if at in own for line in lines]
-        return Worked(result.example.title, self._text(result.example.at), story)
+        return Worked(result.example.title, self.text_at(result.example.at), story)
 
-    def _text(self, at: Place) -> str:
+    def text_at(self, at: Place) -> str:
+        """The declaration or row that starts here, or ""."""
         last = self.ends.get((at.file, at.line), 0)
         return textwrap.dedent("\n".join(self.lines[at.file][at.line - 1 : last])) if last else ""
 

@@ -16,11 +16,14 @@ from rulecard.model.vocabulary import Declaration
 from rulecard.model.written_pack import Printout
 from rulecard.publish.print.chart import Arranger, Group, Row
 from rulecard.publish.print.settings import Settings
+from rulecard.publish.site.amendments import restated
 from rulecard.publish.site.excerpts import Excerpts
 from rulecard.publish.site.highlighting import highlighted
 from rulecard.publish.templates import environment
 from rulecard.wording.book import Book, Section, book_of
 from rulecard.wording.escapes import escape_markdown
+
+_MOST_MEANINGS = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Pages:
         arranger = Arranger(pack, book, Settings())
         self.groups = [arranger.group(section) for section in _every_section(pack, book)]
         self.tags, self.chart = arranger.tags(), arranger.chart(self.groups)
+        self.described = describe(pack)
         self.templates = environment("site/pages")
         self.templates.filters |= {"highlighted": highlighted, "md": lambda text: Markup(escape_markdown(text))}
         by_table = map(chances_by_name, pack.tables.values())
@@ -48,30 +52,76 @@ class Pages:
         own = [each for each in self.groups if each.kind not in ("terms", "rulings")]
         own += [each for each in self.groups if each.kind == "rulings"]
         rules = [self._page(self._path(group), group.title, "rules", group=group) for group in own]
-        terms = [self.tags] * bool(self.tags.rows) + [each for each in self.groups if each.kind == "terms"]
-        described = describe(self.pack)
-        rest = [self._page("glossary", "Glossary", groups=terms, described=described)]
-        rest *= bool(terms or described["moments"] or described["facts"])
+        terms = [each for each in (self.tags, *self.groups) if self._path(each) == "glossary" and each.rows]
+        rest = []
+        if terms or self.described["moments"] or self.described["facts"]:
+            rest.append(self._page("glossary", "Glossary", groups=terms, described=self.described))
         if self.pack.changes:
             rest.insert(0, self._page("changes", "House rules", changes=list(self._changes())))
         if self.shelf.texts:
             rest.append(self._page("source", "Rule text", files=self.shelf.texts))
-        tools = [self._page("play", "Play"), self._page("playground", "Playground")]
+        has_glossary = any(page.path == "glossary.md" for page in rest)
+        tools = [self._page("play", "Play"), self._page("playground", "Playground", has_glossary=has_glossary)]
         return [self._page("index", "Overview", contents=[*rules, *rest]), *tools, *rules, *rest]
+
+    def changes_by_anchor(self) -> dict[str, list[str]]:
+        """What "Change this rule" puts in the editor."""
+        return {
+            row.anchor: blocks
+            for group, row in self._rows()
+            if (declaration := self._declaration(group, row))
+            and (blocks := restated(declaration, self.pack, self.excerpts))
+        }
+
+    def meanings(self) -> dict[str, list[tuple[str, str]]]:
+        """For each name in lower case: what it means, and the page that says more."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for name, words, address in self._meanings():
+            found.setdefault(name.lower(), []).append((words, address))
+        return {name: each[:_MOST_MEANINGS] for name, each in found.items()}
+
+    def _meanings(self) -> Iterator[tuple[str, str, str]]:
+        for moment in self.described["moments"]:
+            yield moment["name"], f"a moment: {moment['text']}", f"glossary.html#moment.{moment['name']}"
+        for fact in self.described["facts"]:
+            yield fact["name"], f"a fact: {fact['label']}", f"glossary.html#fact.{fact['name']}"
+        for group in (each for each in self.groups if each.kind == "table"):
+            yield group.name, f"a table: {group.title}", f"{self._path(group)}.html"
+        for group, row in self._rows():
+            if group.kind != "order":
+                words = f"{row.roll} {row.title}".strip()
+                yield row.name, f"{words}, under {group.title}", f"{self._path(group)}.html#{row.anchor}"
+        for moment in self.described["moments"]:
+            for each in moment["fields"]:
+                words = f"a field of {moment['name']} ({each['type']})"
+                yield each["name"], words, f"glossary.html#moment.{moment['name']}"
+
+    def _rows(self) -> Iterator[tuple[Group, Row]]:
+        return ((group, row) for group in (*self.groups, self.tags) for row in group.rows)
 
     def _page(self, path: str, title: str, template: str = "", **values: Any) -> Page:
         return Page(f"{path}.md", title, self.templates.get_template(f"{template or path}.html").render(values))
 
     def _path(self, group: Group) -> str:
+        if group.kind in ("terms", "tags"):
+            return "glossary"
         return "rulings" if group.kind == "rulings" else f"rules-{group.anchor}"
 
-    def _about(self, group: Group, row: Row) -> dict[str, Any]:
+    def _declaration(self, group: Group, row: Row) -> Declaration | None:
         pack = self.pack
-        kinds: dict[str, Any] = {"list": pack.members, "order": pack.moments, "rulings": pack.rulings}
-        named = pack.tags if group.kind == "tags" else kinds.get(group.kind, pack.rules)
-        declaration: Declaration | None = named.get(row.name)
         if group.kind == "terms":
-            declaration = pack.definitions.get(row.name) or pack.actions[row.name]
+            return pack.definitions.get(row.name) or pack.actions[row.name]
+        kinds: dict[str, Any] = {
+            "list": pack.members,
+            "order": pack.moments,
+            "rulings": pack.rulings,
+            "tags": pack.tags,
+        }
+        declaration: Declaration | None = kinds.get(group.kind, pack.rules).get(row.name)
+        return declaration
+
+    def _about(self, group: Group, row: Row) -> dict[str, Any]:
+        declaration = self._declaration(group, row)
         return {
             "source": self.excerpts.source(declaration) if declaration else [],
             "examples": self.excerpts.examples(row.name) if group.kind in ("table", "rules", "rulings") else [],

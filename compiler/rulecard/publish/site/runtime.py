@@ -4,21 +4,31 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator
-from importlib import metadata
+from importlib import util
 from pathlib import Path
 from typing import NamedTuple
 
 from rulecard.language.data import PACKAGE, data_folder
+from rulecard.language.grammar import PARSER_TABLES, line_parser
 from rulecard.publish.site.errors import SiteError
 
 CDN = "https://cdn.jsdelivr.net"
 ADDRESSES = "runtime/addresses.json"
-_LIBRARIES = ("lark", "jinja2", "markupsafe", "charset-normalizer", "markdown-it-py", "mdurl")
+# Each as it is imported, and as it is installed.
+_LIBRARIES = {
+    "lark": "lark",
+    "jinja2": "jinja2",
+    "markupsafe": "markupsafe",
+    "charset_normalizer": "charset-normalizer",
+    "markdown_it": "markdown-it-py",
+    "mdurl": "mdurl",
+}
+_SYSTEM_DOCS = Path("/usr/share/doc")  # where Debian keeps a package's licence
 _NOT_FOR_BROWSERS = (
     "_data/",
     "api/",
     "apps/cli/",
-    "apps/lsp/",
+    "apps/lsp/server.py",
     "apps/server/",
     "apps/terminal/",
     "game/store/",
@@ -38,20 +48,37 @@ PYODIDE = Package(
     ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"),
 )
 EDITOR = Package(
-    "ace-builds", "1.45.2", ("src-min-noconflict/ace.js", "src-min-noconflict/ext-searchbox.js", "LICENSE")
+    "ace-builds",
+    "1.45.2",
+    (*(f"src-min-noconflict/{name}.js" for name in ("ace", "ext-language_tools", "ext-searchbox")), "LICENSE"),
 )
 
 
 def runtime_files(assets: Path | None) -> dict[str, bytes]:
     """With `assets`, a folder of npm packages, the site needs no other host."""
-    files = {"runtime/python.zip": _python_archive()}
+    own = {name: path.read_bytes() for name, path in _python_files()}
+    own[f"rulecard/_data/grammar/{PARSER_TABLES}"] = line_parser().tables()
+    libraries = {name: content for each in _LIBRARIES.items() for name, content in _library_files(*each).items()}
+    files = {"runtime/python.zip": _zipped(own), "runtime/libraries.zip": _zipped(libraries)}
     addresses = {}
     for package in (PYODIDE, EDITOR):
-        addresses[package.name] = f"{package.name}/" if assets else f"{CDN}/npm/{package.name}@{package.version}/"
-        if assets:
-            folder = _installed(package, assets)
-            files |= {f"runtime/{package.name}/{name}": (folder / name).read_bytes() for name in package.files}
+        folder = _installed(package, assets) if assets else None
+        for name in package.files:
+            if folder:
+                # Many hosts, stock nginx among them, have no type for .mjs, and a browser runs no module without one.
+                addresses[Path(name).name] = f"{package.name}/{name.replace('.mjs', '.module.js')}"
+                files[f"runtime/{addresses[Path(name).name]}"] = (folder / name).read_bytes()
+            elif name != "LICENSE":
+                addresses[Path(name).name] = f"{CDN}/npm/{package.name}@{package.version}/{name}"
+    if assets:  # Pyodide's package comes without its licence
+        licence = (data_folder("templates") / "site" / "pyodide-licence.txt").read_text(encoding="utf-8")
+        files["runtime/pyodide/LICENSE.txt"] = licence.replace("{version}", PYODIDE.version).encode()
     return files | {ADDRESSES: json.dumps(addresses).encode()}
+
+
+def hosted_elsewhere(runtime: dict[str, bytes]) -> list[str]:
+    """The address of each file that the pages fetch from another host."""
+    return [each for each in json.loads(runtime[ADDRESSES]).values() if each.startswith(CDN)]
 
 
 def _installed(package: Package, assets: Path) -> Path:
@@ -73,11 +100,11 @@ def _installed(package: Package, assets: Path) -> Path:
     return folder
 
 
-def _python_archive() -> bytes:
+def _zipped(files: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, path in sorted(_python_files()):
-            archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)  # undated, so repeatable
+        for name, content in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so repeatable
     return buffer.getvalue()
 
 
@@ -90,7 +117,17 @@ def _python_files() -> Iterator[tuple[str, Path]]:
         for path in (data_folder("templates") / folder).iterdir():
             if path.suffix != ".typ" and not path.name.startswith("."):
                 yield f"rulecard/_data/templates/{folder}/{path.name}", path
-    for library in _LIBRARIES:
-        for file in metadata.files(library) or ():
-            if ".." not in file.parts and (file.suffix in (".py", ".lark") or file.name.startswith("LICENSE")):
-                yield file.as_posix(), Path(file.locate())
+
+
+def _library_files(module: str, library: str) -> dict[str, bytes]:
+    """Found where Python imports it from, because a system's package, such as Debian's, may list no files."""
+    spec = util.find_spec(module)
+    if not spec or not spec.origin or not (source := Path(spec.origin).with_name("__init__.py")).is_file():
+        raise SiteError(f"The site needs the source of the library {library}. Install it with: pip install {library}")
+    home, prefix = source.parents[1], f"{library.replace('-', '_')}-"
+    found = (path for path in source.parent.rglob("*") if path.suffix in (".py", ".lark"))
+    about = (each for each in home.glob("*-info") if each.name.lower().startswith(prefix))
+    licences = [path for each in about for path in each.rglob("LICENSE*") if path.is_file()]
+    licences = licences or list(_SYSTEM_DOCS.glob(f"python3-{library.removesuffix('-py')}/copyright"))
+    files = {path.relative_to(home).as_posix(): path.read_bytes() for path in found}
+    return files | {f"{module}/{path.name}": path.read_bytes() for path in licences}

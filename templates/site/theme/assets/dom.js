@@ -15,6 +15,18 @@ export function button(label, onclick, properties = {}) {
   return make("button", { type: "button", onclick, ...properties }, ...[label].flat());
 }
 
+/** A file's bytes, for Python to read. */
+export async function base64Of(file, mostBytes) {
+  if (file.size > mostBytes) throw new Error(`${file.name} is past the limit of ${mostBytes / 1_000_000} MB.`);
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => {
+    reader.onload = resolve;
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+  return reader.result.split(",")[1] ?? "";
+}
+
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();

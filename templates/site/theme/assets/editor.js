@@ -1,17 +1,24 @@
 // Ace, taught the colours of rule text.
 import { make } from "./dom.js";
-import { addressOf } from "./engine.js";
+import { explainRefusal, runtimeAddresses } from "./fetching.js";
 
 // The browser refuses any other file under this version's name.
-const INTEGRITY = "sha384-yFIVH+Hs0mSBfPOms35Mea9z4rgsTORbiDmp261RcsdCJO5UporcOo/Owq7SqrZ8";
+const INTEGRITY = {
+  "ace.js": "sha384-yFIVH+Hs0mSBfPOms35Mea9z4rgsTORbiDmp261RcsdCJO5UporcOo/Owq7SqrZ8",
+  "ext-language_tools.js": "sha384-JOV1JHD4sfzQyVnkca8aoSaLxRbof4qviHLnxOZ20rv40mAbRCaPPMeS84nsv5ow",
+};
+const LETTER = /[\w\u00c0-\u1fff]/;
 
-export async function startEditor(id, keywords) {
-  const folder = `${await addressOf("ace-builds")}src-min-noconflict/`;
-  await new Promise((onload, reject) => {
-    const onerror = () => reject(new Error("The editor could not be fetched."));
-    document.head.append(make("script", { integrity: INTEGRITY, crossOrigin: "anonymous", src: `${folder}ace.js`, onload, onerror }));
-  });
-  ace.config.set("basePath", folder);
+/** `completions(text, line, column)` gives the words that can stand at a place. */
+export async function startEditor(id, keywords, completions) {
+  const address = await runtimeAddresses();
+  for (const [name, integrity] of Object.entries(INTEGRITY)) {
+    const src = address(name);
+    await new Promise((onload, onerror) => document.head.append(make("script", { integrity, crossOrigin: "anonymous", src, onload, onerror }))).catch(() =>
+      explainRefusal(src, `The host has altered ${src}, so the browser refuses it. Have it serve scripts as they are.`),
+    );
+  }
+  ace.config.set("basePath", new URL(".", address("ace.js")).href);
   const editor = ace.edit(id, {
     mode: modeOf(keywords),
     tabSize: 2,
@@ -22,7 +29,30 @@ export async function startEditor(id, keywords) {
     useWorker: false,
     enableKeyboardAccessibility: true,
     textInputAriaLabel: "Rule text",
+    enableBasicAutocompletion: [completer(completions)],
+    enableLiveAutocompletion: true,
+    liveAutocompletionThreshold: 2,
   });
+  // Enter starts a new line unless a name has been picked from the list.
+  ace.require("ace/autocomplete").Autocomplete.for(editor).autoSelect = false;
+  let isOpening = false;
+  editor.open = (text) => {
+    isOpening = true;
+    editor.session.setValue(text); // which also forgets what could be undone
+    isOpening = false;
+  };
+  editor.whenEdited = (action) => editor.session.on("change", () => isOpening || action(editor.getValue()));
+  editor.showLine = (row) => {
+    editor.resize(true);
+    editor.gotoLine(row + 1, Infinity, false);
+    editor.scrollToLine(Math.max(0, row - 2), false, false);
+  };
+  editor.wordAtCursor = () => {
+    const { row, column } = editor.getCursorPosition();
+    const isWord = (token) => token && ["text", "keyword", "tag"].includes(token.type);
+    const isInWord = [column, column + 1].some((at) => isWord(editor.session.getTokenAt(row, at)));
+    return isInWord ? editor.session.getTextRange(editor.session.getWordRange(row, column)) : "";
+  };
   let markers = [];
   editor.showMessages = (messages) => {
     const { session } = editor;
@@ -33,6 +63,17 @@ export async function startEditor(id, keywords) {
     );
   };
   return editor;
+}
+
+function completer(completions) {
+  return {
+    identifierRegexps: [LETTER],
+    async getCompletions(editor, _session, { row, column }, prefix, done) {
+      const offered = await completions(editor.getValue(), row + 1, column + 1).catch(() => []);
+      const fitting = offered.filter(({ text }) => text.toLowerCase().includes(prefix.toLowerCase()));
+      done(null, fitting.map(({ text, kind, detail }, at) => ({ value: text, meta: kind, docText: detail || undefined, score: -at })));
+    },
+  };
 }
 
 function modeOf(keywords) {

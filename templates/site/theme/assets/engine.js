@@ -1,28 +1,13 @@
 // Starts the Python engine in a worker, and shows how far it has got.
-import { $ } from "./dom.js";
+import { $, base64Of } from "./dom.js";
+import { explainRefusal } from "./fetching.js";
 
-const RUNTIME = new URL("../runtime/", import.meta.url);
+const WORKER = new URL("worker.js", import.meta.url);
+const FILE_BYTES = 5_000_000;
 
-export async function fetched(address) {
-  const response = await fetch(address, { cache: "no-cache" });
-  if (!response.ok) throw new Error(`${address} gave ${response.status}.`);
-  return response;
-}
-
-export async function addressOf(name) {
-  const addresses = await (await fetched(new URL("addresses.json", RUNTIME))).json();
-  return new URL(addresses[name], RUNTIME).href;
-}
-
-export function failedToStart(error) {
-  $("#starting").hidden = false;
-  $("#starting progress").hidden = true;
-  $("#starting p").textContent = `This page could not start. Check the connection, and reload. (${error.message})`;
-}
-
-/** Gives `call(name, ...arguments)`. Calls are answered in order. */
-export async function startEngine(page, material) {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+/** `kind` is "play", for the published rules alone, or "workshop". Gives `call(name, ...arguments)`. Calls are answered in order. */
+export async function startEngine(kind) {
+  const worker = new Worker(WORKER, { type: "module" });
   const waiting = [];
   worker.onmessage = ({ data }) => {
     if (data.doing) {
@@ -34,12 +19,24 @@ export async function startEngine(page, material) {
       waiting.shift().resolve(data.result);
     }
   };
-  worker.onerror = () => waiting.splice(0).forEach(({ reject }) => reject(new Error("The worker stopped.")));
+  worker.onerror = ({ message = "Reload the page." }) =>
+    explainRefusal(WORKER, `The rules engine stopped. ${message}`).catch((error) => waiting.splice(0).forEach(({ reject }) => reject(error)));
   const ask = (message) =>
     new Promise((resolve, reject) => {
       waiting.push({ resolve, reject });
       worker.postMessage(message);
     });
-  await ask({ page, material, pyodide: await addressOf("pyodide"), python: new URL("python.zip", RUNTIME).href });
+  await ask({ kind, material: new URL(`${kind}.bin`, location).href });
   return (name, ...values) => ask({ name, values: JSON.stringify(values) });
+}
+
+export function started() {
+  $("#starting").hidden = true;
+  dispatchEvent(new Event("started"));
+}
+
+/** The text of a rule file that the user has picked, in whatever way it was saved. */
+export async function ruleTextOf(file, call) {
+  const text = await call("text_of", file.name, await base64Of(file, FILE_BYTES)).catch((error) => Promise.reject(new Error(`${file.name}: ${error.message}`)));
+  return text.replace(/\r\n?/g, "\n");
 }

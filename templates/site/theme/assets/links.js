@@ -2,7 +2,7 @@
 const MARK = "#rules1=";
 const MOST_BYTES = 5_000_000;
 
-export const isShared = () => location.hash.startsWith(MARK);
+export const isShared = (hash) => hash.startsWith(MARK);
 
 export async function linkTo(text) {
   const packed = await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
@@ -10,11 +10,11 @@ export async function linkTo(text) {
   return new URL(MARK + letters.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), location).href;
 }
 
-export async function sharedText() {
+export async function sharedText(hash) {
   const pieces = [];
   let size = 0;
   try {
-    const letters = location.hash.slice(MARK.length).match(/^[\w-]*/)[0]; // forums add full stops and brackets
+    const letters = hash.slice(MARK.length).match(/^[\w-]*/)[0]; // forums add full stops and brackets
     const packed = Uint8Array.from(atob(letters.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
     const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
     for (let piece; size <= MOST_BYTES && !(piece = await reader.read()).done; size += piece.value.length) pieces.push(piece.value);

@@ -1,6 +1,7 @@
 // The Play page: sends each line to the companion, and keeps the log before it shows the result.
-import { $, download, make } from "./dom.js";
-import { failedToStart, fetched, startEngine } from "./engine.js";
+import { $, base64Of, button, download, make, withCode } from "./dom.js";
+import { startEngine, started } from "./engine.js";
+import { chosenDraft, offerRules, refuseRules, sayWhose } from "./rulesets.js";
 import * as saves from "./saves.js";
 import { Screen, paragraphs } from "./screen.js";
 
@@ -10,7 +11,8 @@ const ENDINGS = { bbcode: "txt", markdown: "md", html: "html" };
 const screen = new Screen((text) => act(() => call("enter", text)));
 const seed = () => new URLSearchParams(location.search).get("seed")?.match(/^\d+$/)?.[0] ?? `${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
 const problem = (text) => ({ style: "error", text });
-let call;
+let engine;
+const call = async (...request) => (await (engine ??= startEngine("play")))(...request);
 let isBusy = false;
 let unreadable; // a kept log that could not be opened, which is left alone until the player gives it up
 
@@ -27,6 +29,23 @@ async function act(step) {
   $("#table").ariaBusy = isBusy = false;
 }
 
+/** The screen that is shown at once after a reload, when no one knows who is holding the phone. */
+function forAnyone({ log, lines, ...shown }) {
+  return shown.secretive ? { ...shown, player: "", handover: false, question: null, board: null, commands: [], live: [] } : shown;
+}
+
+/** Its controls wait for the engine. */
+async function showLastScreen() {
+  try {
+    const last = await saves.lastSeen();
+    if (last.screen) screen.draw(last.screen);
+    $("#now").replaceChildren(...paragraphs(last.lines));
+    $("#table").hidden = false;
+  } catch {
+    // There is none, or another release drew it otherwise.
+  }
+}
+
 async function kept(shown) {
   if (unreadable) {
     shown.lines.push(problem(`The game kept in this browser can't be opened, so nothing is being saved. ${unreadable.why}`));
@@ -34,7 +53,7 @@ async function kept(shown) {
     return shown;
   }
   try {
-    await saves.keep(shown.log, shown.secretive ? [] : shown.lines);
+    await saves.keep(shown.log, shown.secretive ? [] : shown.lines, forAnyone(shown));
   } catch (error) {
     if (error instanceof saves.PlayedElsewhere) {
       return { ...(await resume()), lines: [problem("The game has been played on in another tab, so this was not done.")] };
@@ -73,6 +92,8 @@ function show(shown) {
   if (document.activeElement === document.body) ($("#question .main") ?? $("#question button"))?.focus({ preventScroll: true });
   scrollTo(0, 0);
   if ($("#report").open) showReport();
+  const startAfresh = () => replaceGame(() => call("start", "", seed()));
+  $("#older").replaceChildren(...(shown.other_rules ? [`${shown.other_rules} `, button("Start a new game with them", startAfresh)] : []));
 }
 
 async function showReport() {
@@ -88,17 +109,6 @@ async function replaceGame(step) {
     for (const old of document.querySelectorAll(".lines")) old.replaceChildren();
     return shown;
   });
-}
-
-async function base64Of(file) {
-  if (file.size > LOG_BYTES) throw new Error("This log is past the limit of 200 MB.");
-  const reader = new FileReader();
-  await new Promise((resolve, reject) => {
-    reader.onload = resolve;
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-  return reader.result.split(",")[1] ?? "";
 }
 
 function listen() {
@@ -120,18 +130,38 @@ function listen() {
   $("#export").onclick = async () => download(`${screen.shown.name}.jsonl`, unreadable?.log ?? (await call("log")));
   $("#import").onchange = async ({ target }) => {
     const [file] = target.files;
-    if (file) await replaceGame(async () => call("open_file", await base64Of(file), seed()));
+    if (file) await replaceGame(async () => call("open_file", await base64Of(file, LOG_BYTES), seed()));
     target.value = "";
   };
 }
 
-try {
-  call = await startEngine("play", await (await fetched("play.json")).text());
-  await act(resume);
-  screen.drawSettings(await call("settings"));
+async function start(draft) {
+  engine = startEngine(draft ? "workshop" : "play");
+  sayWhose(draft);
+  saves.useDraft(draft?.id);
+  await Promise.all([engine, showLastScreen()]);
+  const { ok, messages } = draft ? await call("play_with", draft.text) : { ok: true };
+  if (!ok) {
+    const { line, own, file, message, hint } = messages.find((each) => each.severity === "error");
+    return refuseRules([`“${draft.name}” has a mistake, at line ${line}${own ? "" : ` of ${file}`}. `, ...withCode(`${message} ${hint}`)]);
+  }
+  await act(async () => {
+    const shown = await resume();
+    screen.drawSettings(await call("settings"));
+    screen.shown = null;
+    $("#now").replaceChildren();
+    return shown;
+  });
   listen();
-  $("#starting").hidden = true;
-  $("#table").hidden = false;
+  $("#table").hidden = $("#table").disabled = false;
+  started();
+}
+
+const listRules = offerRules(call);
+try {
+  const draft = await chosenDraft().catch((error) => refuseRules([error.message]));
+  listRules();
+  if (draft !== undefined) await start(draft);
 } catch (error) {
-  failedToStart(error);
+  failedToStart(error.message);
 }

@@ -1,24 +1,27 @@
-// The playground: checks the text as it is typed, and keeps it.
-import { $, button, download, make, withCode } from "./dom.js";
+// The playground: checks the text as it is typed, and keeps it. The editor works while the engine starts.
+import { additionFor, anchorIn, buildsOn } from "./changing.js";
+import { $, button, make, withCode } from "./dom.js";
+import { DraftBar } from "./draftbar.js";
+import { NO_SUCH_DRAFT, draftWithId, idIn, newDraft, receivedDraft } from "./drafts.js";
 import { startEditor } from "./editor.js";
-import { failedToStart, fetched, startEngine } from "./engine.js";
+import { ruleTextOf, startEngine, started } from "./engine.js";
+import { fetched } from "./fetching.js";
 import { isShared, linkTo, sharedText } from "./links.js";
-import { printPreview, showPreview } from "./preview.js";
+import { offerPasting } from "./pasting.js";
+import { Preview } from "./preview.js";
+import { downloadRules, share } from "./sharing.js";
 
 const PAUSE = 250; // milliseconds without typing, before a check
-const DRAFT = `rulecard draft 1 ${new URL(".", location).pathname}`;
-const LONG_LINK = 8000;
-let call, editor, starter, timer, checked;
+const engine = startEngine("workshop");
+const call = async (...request) => (await engine)(...request);
+const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : null);
+let given, editor, drafts, preview, timer;
+let checked = {};
 let view = "cards";
-let name = "house_rules";
 let isChecking = false;
 let isAsked = false;
-let keepsLink = false;
 
-function say(text, isWrong = false) {
-  $("#verdict").textContent = text;
-  $("#verdict").className = isWrong ? "error" : "";
-}
+const warn = (text = "") => ($("#warning").textContent = text);
 
 function later() {
   $("#workshop").ariaBusy = true;
@@ -28,27 +31,30 @@ function later() {
 
 /** However fast the typing, only one check is under way, and one more waits. */
 async function refresh() {
+  timer = clearTimeout(timer);
   isAsked = true;
-  if (isChecking || !call) return;
-  isChecking = true;
+  if (isChecking) return;
+  $("#workshop").ariaBusy = isChecking = true;
+  await engine.catch(() => new Promise(() => {})); // the page says why, once
   while (isAsked) {
     isAsked = false;
     try {
       const text = editor.getValue();
-      if (text !== checked) showVerdict(await call("check", (checked = text)));
+      if (text !== checked.text) showVerdict((checked = { text, ...(await call("check", text)) }));
       const asked = view;
       const shown = await call("view", asked, editor.getCursorPosition().row + 1);
-      if (asked === view) showPreview(shown);
-      $("#print").disabled = !shown?.page;
+      if (asked === view) await preview.show(shown);
+      const isCurrent = checked.ok && text === editor.getValue();
+      $("#print").disabled = !(isCurrent && asked === view && shown?.page);
     } catch (error) {
-      say(error.message, true);
+      warn(error.message);
     }
   }
-  $("#workshop").ariaBusy = isChecking = false;
+  isChecking = false;
+  $("#workshop").ariaBusy = Boolean(timer);
 }
 
-function showVerdict({ ok, messages, name: packName }) {
-  name = packName;
+function showVerdict({ ok, messages }) {
   editor.showMessages(messages.filter((each) => each.own));
   const item = ({ own, file, line, column, severity, message, hint }) => {
     const label = [make("b", {}, `${own ? "Line" : `${file}, line`} ${line}: `), ...withCode(message), make("span", { className: "aside" }, ...withCode(hint))];
@@ -57,97 +63,114 @@ function showVerdict({ ok, messages, name: packName }) {
   };
   $("#messages").replaceChildren(...messages.map(item));
   $("#preview").classList.toggle("stale", !ok);
-  say(ok ? `No errors${messages.length ? ", but see the warnings" : ""}.` : "The preview waits until this is mended:", !ok);
+  $("#play").disabled = !ok;
+  $("#verdict").textContent = ok ? `No errors${messages.length ? ", but see the warnings" : ""}.` : "To print or play these rules, mend this:";
+  $("#verdict").className = ok ? "" : "error";
 }
 
-/** Text that came by a link is kept in the link, so that opening one never replaces the reader's own draft. */
-async function keep() {
-  $("#link").hidden = true;
+function textChanged() {
+  $("#print").disabled = $("#link").hidden = true;
+  warn();
+  later();
+}
+
+function showMeaning() {
+  const word = editor.wordAtCursor();
+  const link = ([words, href]) => make("a", { href, target: "_blank" }, words);
+  const found = own(given.meanings, word.toLowerCase()) ?? [];
+  $("#meaning").replaceChildren(...(found.length ? [make("code", {}, word), ...found.flatMap((each) => [" · ", link(each)])] : []));
+}
+
+function append(text, line) {
+  const { session } = editor;
+  if (text) session.insert({ row: session.getLength(), column: 0 }, text);
+  editor.showLine(line);
+}
+
+/** One overlay gathers all of a player's changes, so a new draft is begun only if this one can't take the rule. */
+function changeRule(anchor, draft) {
+  const blocks = own(given.changes, anchor);
+  if (!blocks) throw new Error("The rule that this link is for is no longer on this site.");
+  const fits = draft && buildsOn(draft.text, given.extends);
+  if (!fits || draft !== drafts.draft) drafts.open(fits ? draft : newDraft(given.heading));
+  const { added, line } = additionFor(editor.getValue(), blocks);
+  append(added, line);
+}
+
+async function followAddress() {
+  const { hash } = location;
   try {
-    if (keepsLink) history.replaceState(null, "", await linkTo(editor.getValue()));
-    else localStorage.setItem(DRAFT, editor.getValue());
-  } catch {
-    $("#download").className = "main";
-    $("#download").textContent = "Download (this browser is not keeping it)";
+    if (isShared(hash)) drafts.open(receivedDraft(await sharedText(hash), { shared: true }));
+    else if (anchorIn(hash)) changeRule(anchorIn(hash), drafts.draft ?? drafts.latest);
+    else if (!idIn(hash)) drafts.open(drafts.draft);
+    else if (draftWithId(idIn(hash))) drafts.open(draftWithId(idIn(hash)));
+    else throw new Error(NO_SUCH_DRAFT);
+    drafts.show();
+  } catch (error) {
+    drafts.open(drafts.draft);
+    warn(error.message);
   }
 }
 
-function draft() {
+async function play() {
+  drafts.edit(editor.getValue());
+  const { isKept, address, text } = drafts.draft;
+  location.href = `play.html${isKept ? address : new URL(await linkTo(text)).hash}`;
+}
+
+async function tidy() {
+  const text = editor.getValue();
+  const tidied = await call("tidy", text);
+  if (tidied === null) warn("Mend the errors first.");
+  else if (tidied !== text && text === editor.getValue()) editor.setValue(tidied, -1);
+}
+
+async function openFile({ target }) {
+  const [file] = target.files;
   try {
-    return localStorage.getItem(DRAFT) ?? starter;
-  } catch {
-    return starter;
+    if (file) drafts.open(receivedDraft(await ruleTextOf(file, call), { file }));
+  } catch (error) {
+    warn(error.message);
   }
-}
-
-async function share() {
-  const link = await linkTo(editor.getValue());
-  $("#link").hidden = false;
-  $("#link input").value = link;
-  $("#link input").select();
-  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-  say(`${copied ? "The link is copied." : "Copy the link."}${link.length > LONG_LINK ? " It is long, so a forum may cut it short." : ""}`);
-}
-
-async function addTable(event) {
-  if (event.submitter.value !== "add") return;
-  event.preventDefault();
-  const { pasted, dice } = event.target.elements;
-  const { rules, messages } = await call("import_table", pasted.value, dice.value);
-  $("dialog ul").replaceChildren(...messages.map((each) => make("li", { className: each.severity }, ...withCode(`Line ${each.line}: ${each.message} ${each.hint}`))));
-  if (!rules) return;
-  editor.navigateFileEnd();
-  editor.session.insert(editor.getCursorPosition(), `\n${rules}`);
-  editor.renderer.scrollCursorIntoView();
-  event.target.reset();
-  if (messages.length) $("dialog ul").prepend(make("li", {}, make("b", {}, "It is added at the end of your text.")));
-  else $("dialog").close();
+  target.value = "";
 }
 
 function listen() {
-  editor.session.on("change", keep);
-  editor.session.on("change", later);
-  editor.selection.on("changeCursor", () => (view === "chart" || view === "cards") && later());
+  editor.whenEdited((text) => (drafts.edit(text), textChanged()));
+  editor.on("changeSelection", () => (showMeaning(), (view === "chart" || view === "cards") && later()));
   for (const each of document.querySelectorAll("[data-view]")) {
     each.onclick = () => {
       $("[aria-pressed=true]").ariaPressed = false;
-      each.ariaPressed = $("#workshop").ariaBusy = true;
+      each.ariaPressed = $("#print").disabled = true;
       view = each.dataset.view;
       refresh();
     };
   }
-  $("#print").onclick = printPreview;
-  $("#download").onclick = () => download(`${name}.rules`, editor.getValue());
-  $("#share").onclick = share;
-  $("#reset").onclick = () => confirm("Put the first text back? Ctrl-Z undoes it.") && editor.setValue(starter, -1);
-  $("#tidy").onclick = async () => {
-    const text = editor.getValue();
-    const tidied = await call("tidy", text);
-    if (tidied === null) say("Mend the errors first.", true);
-    else if (tidied !== text && text === editor.getValue()) editor.setValue(tidied, -1);
-  };
-  $("#paste").onclick = () => {
-    $("dialog ul").replaceChildren();
-    $("dialog").showModal();
-  };
-  $("dialog form").onsubmit = addTable;
-  addEventListener("hashchange", () => isShared() && location.reload());
+  $("#undo").onclick = () => editor.undo();
+  $("#redo").onclick = () => editor.redo();
+  $("#print").onclick = () => preview.print();
+  $("#download").onclick = () => downloadRules(editor.getValue(), given.files);
+  $("#share").onclick = () => share(editor.getValue());
+  $("#play").onclick = play;
+  $("#tidy").onclick = tidy;
+  $("#open").onclick = () => $("#file").click();
+  $("#file").onchange = openFile;
+  offerPasting(
+    (pasted, dice) => call("read_table", pasted, dice, editor.getValue()),
+    (rules) => append(`\n${rules}`, editor.session.getLength()),
+  );
+  addEventListener("hashchange", followAddress);
 }
 
 try {
-  const material = await (await fetched("playground.json")).text();
-  const given = JSON.parse(material);
-  starter = given.starter;
-  [call, editor] = await Promise.all([startEngine("playground", material), startEditor("editor", given.keywords)]);
-  const shared = isShared() ? await sharedText().catch((error) => error) : null;
-  keepsLink = typeof shared === "string";
-  editor.session.setValue(keepsLink ? shared : draft());
+  engine.then(started, (error) => failedToStart(error.message));
+  given = await (await fetched("playground.json")).json();
+  editor = await startEditor("editor", given.keywords, (...place) => call("completions", ...place));
+  drafts = new DraftBar(given.starter, ({ text }) => (editor.open(text), textChanged()));
+  preview = new Preview(Object.keys(given.changes), (anchor) => (changeRule(anchor, drafts.draft), $("#editor").scrollIntoView({ block: "nearest" })));
   listen();
-  await refresh();
-  if (shared instanceof Error) say(shared.message, true);
-  $("#starting").hidden = true;
   $("#workshop").hidden = false;
-  editor.resize();
+  await followAddress();
 } catch (error) {
-  failedToStart(error);
+  failedToStart(error.message);
 }

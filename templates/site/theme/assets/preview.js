@@ -1,28 +1,44 @@
 // The right-hand side of the playground.
 import { $, make } from "./dom.js";
 
-export function showPreview(view) {
-  if (view?.page) return showPage(view);
-  const parts = !view ? [make("p", {}, "Mend the errors to see this.")] : view.tables ? odds(view) : view.failures ? examples(view) : [make("pre", {}, view.text)];
-  $("#preview").replaceChildren(...parts);
-}
+export class Preview {
+  /** `change(anchor)` is called for "Change this rule", which the rules with these `anchors` offer. */
+  constructor(anchors, change) {
+    this.anchors = anchors;
+    addEventListener("message", ({ source, data }) => {
+      if (!source || source !== this.frame?.contentWindow) return;
+      if (anchors.includes(data.change)) change(data.change);
+      if (data.overflow === undefined) return;
+      $("#overflow").textContent = data.overflow;
+      this.shown();
+    });
+  }
 
-export const printPreview = () => $("#preview iframe:not(.loading)").contentWindow.postMessage({ print: true }, "*");
+  async show(view) {
+    if (view?.page) return this.showPage(view);
+    const parts = !view ? [make("p", {}, "Mend the errors to see this.")] : view.tables ? odds(view) : view.failures ? examples(view) : [make("pre", {}, view.text)];
+    $("#preview").replaceChildren(...parts);
+    $("#overflow").textContent = "";
+    this.frame = null;
+  }
 
-/** The frame shares no origin with this page. The old one stays until the new one is ready, so that typing does not flicker. */
-function showPage({ page, show, bare }) {
-  const tell = (frame) => frame.contentWindow.postMessage({ show, bare }, "*");
-  const current = $("#preview iframe:last-child");
-  if (current?.srcdoc === page && !current.className) return tell(current);
-  const frame = make("iframe", { title: "The printed rules", className: "loading", sandbox: "allow-scripts allow-modals", srcdoc: page });
-  frame.onload = () => {
-    tell(frame);
-    setTimeout(() => {
-      while (frame.previousSibling) frame.previousSibling.remove();
-      frame.className = "";
-    }, 50);
-  };
-  $("#preview").append(frame);
+  print() {
+    this.frame.contentWindow.postMessage({ print: true }, "*");
+  }
+
+  /** The frame shares no origin with this page. The old one stays until the new one is ready, so that typing does not flicker. */
+  async showPage({ page, show, bare }) {
+    if (this.frame?.srcdoc !== page) {
+      this.frame = make("iframe", { title: "The printed rules", className: "loading", sandbox: "allow-scripts allow-modals", srcdoc: page });
+      await new Promise((onload) => $("#preview").append(Object.assign(this.frame, { onload })));
+    }
+    await new Promise((resolve) => {
+      this.shown = resolve;
+      this.frame.contentWindow.postMessage({ show, bare, changes: this.anchors }, "*");
+    });
+    while (this.frame.previousSibling) this.frame.previousSibling.remove();
+    this.frame.className = "";
+  }
 }
 
 function odds({ tables }) {

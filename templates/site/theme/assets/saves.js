@@ -1,9 +1,12 @@
 // Keeps a game's log in the browser, one record for each entry, so that a step writes only what it adds.
-// Format 1: [place, "top"] holds {heading, lines, stamp}, and [place, n] the text of entry n.
+// Format 1: [place, "top"] holds {heading, lines, stamp, screen}, and [place, n] the text of entry n.
+// A place is the site's folder, followed by "#" and an id for a game that is played with a draft.
 const FORMAT = 1;
-const PLACE = new URL(".", location).pathname;
-const TOP = [PLACE, "top"];
-const entriesFrom = (first) => IDBKeyRange.bound([PLACE, first], [PLACE, Infinity]);
+const placeOf = (id) => new URL(".", location).pathname + (id ? `#${id}` : "");
+const entriesFrom = (place, first) => IDBKeyRange.bound([place, first], [place, Infinity]);
+let place = placeOf("");
+
+export const useDraft = (id) => (place = placeOf(id));
 
 export class PlayedElsewhere extends Error {}
 
@@ -26,19 +29,27 @@ async function logs(mode) {
 
 export async function load() {
   const store = await logs("readonly");
-  const [top, entries] = await Promise.all([done(store.get(TOP)), done(store.getAll(entriesFrom(0)))]);
+  const [top, entries] = await Promise.all([done(store.get([place, "top"])), done(store.getAll(entriesFrom(place, 0)))]);
   stamp = top?.stamp;
   return top && { log: top.heading + entries.join(""), lines: top.lines };
 }
 
-/** `lines` are shown again after a reload. Throws `PlayedElsewhere` if another tab has written since this one did. */
-export async function keep({ heading, first, entries }, lines) {
+export const lastSeen = async () => done((await logs("readonly")).get([place, "top"]));
+
+export async function forget(id) {
   const store = await logs("readwrite");
-  if ((await done(store.get(TOP)))?.stamp !== stamp) throw new PlayedElsewhere();
+  store.delete(entriesFrom(placeOf(id), 0));
+  await done(store.delete([placeOf(id), "top"]));
+}
+
+/** `lines` and `screen` are shown again after a reload. Throws `PlayedElsewhere` if another tab has written since this one did. */
+export async function keep({ heading, first, entries }, lines, screen) {
+  const store = await logs("readwrite");
+  if ((await done(store.get([place, "top"])))?.stamp !== stamp) throw new PlayedElsewhere();
   const next = entries.length ? Math.random() : stamp;
-  store.delete(entriesFrom(first));
-  entries.forEach((entry, offset) => store.put(entry, [PLACE, first + offset]));
-  store.put({ heading, lines, stamp: next }, TOP);
+  store.delete(entriesFrom(place, first));
+  entries.forEach((entry, offset) => store.put(entry, [place, first + offset]));
+  store.put({ heading, lines, screen, stamp: next }, [place, "top"]);
   await new Promise((resolve, reject) => {
     store.transaction.oncomplete = resolve;
     store.transaction.onabort = () => reject(store.transaction.error);

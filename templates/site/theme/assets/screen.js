@@ -145,7 +145,8 @@ export class Screen {
   /** One menu of all that can be set, and an input for the one that is chosen. */
   drawSettings(settings) {
     if (this.settings === (this.settings = JSON.stringify(settings))) return;
-    const groups = Map.groupBy(settings.entries(), ([, each]) => each.group);
+    const groups = new Map(settings.map((each) => [each.group, []]));
+    for (const entry of settings.entries()) groups.get(entry[1].group).push(entry);
     const menu = make(
       "select",
       {},

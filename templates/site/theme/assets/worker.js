@@ -1,22 +1,72 @@
 // Runs rulecard.apps.browser.calls under Pyodide, off the page's thread.
+import { explainRefusal, fetched, runtimeAddresses } from "./fetching.js";
+import { snapshotFor } from "./snapshots.js";
+
+const SET_UP = `
+import gc
+gc.disable()  # until Calls has been made, since all that is made before then is kept
+from rulecard.apps.browser.libraries import Libraries
+libraries = Libraries("/tmp/libraries.zip")
+from rulecard.apps.browser.calls import Calls
+`;
+const bytesOf = async (address) => new Uint8Array(await (await fetched(address)).arrayBuffer());
+const imported = (address) => import(address).catch((error) => explainRefusal(address, `${address} would not run: ${error.message}`));
 let calls;
 
-async function start({ page, material, pyodide: address, python }) {
-  postMessage({ doing: "Fetching Python. The first time, it is 14 MB…", share: 0.1 });
-  const archive = fetch(python, { cache: "no-cache" }).then((response) => response.arrayBuffer());
-  const { loadPyodide } = await import(`${address}pyodide.mjs`);
-  const pyodide = await loadPyodide({ indexURL: address, env: { RULECARD_CACHE: "/tmp/cache" } });
-  postMessage({ doing: "Starting the rules engine…", share: 0.55 });
-  pyodide.unpackArchive(await archive, "zip");
-  const { Calls } = pyodide.pyimport("rulecard.apps.browser.calls");
-  postMessage({ doing: "Reading the rules…", share: 0.75 });
-  calls = Calls(page, material);
+/** Pyodide waits for ever if a file or its WebAssembly fails. The promise that this gives is then rejected. */
+function watchForFaults() {
+  const { instantiateStreaming } = WebAssembly;
+  return new Promise((_, reject) => {
+    const failed = (error) => new Promise(() => reject(error));
+    self.fetch = (address) => fetched(address).catch(failed);
+    WebAssembly.instantiateStreaming = async (source, imports) => {
+      const response = await source;
+      const headers = { "Content-Type": "application/wasm" }; // which older hosts don't know
+      const typed = response.headers.get("Content-Type") === headers["Content-Type"] ? response : new Response(response.body, { headers });
+      return instantiateStreaming(typed, imports).catch((error) => failed(new Error(`This browser could not load Python: ${error.message}`)));
+    };
+  });
+}
+
+/** Pyodide does not grow its memory to take a snapshot that is larger than at its own start. */
+const withRoomFor = (snapshot, create) => async (settings) => {
+  const module = await create(settings);
+  if (module.HEAP8.length < snapshot.byteLength) module.growMemory(snapshot.byteLength);
+  return module;
+};
+
+async function start({ kind, material: materialAddress }) {
+  const address = await runtimeAddresses();
+  const inputs = Promise.all([address("python.zip"), address("libraries.zip"), materialAddress].map(bytesOf));
+  const snapshot = snapshotFor(materialAddress, inputs);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(address).map(imported));
+  const load = async (options) => {
+    const indexURL = new URL(".", address("pyodide.mjs")).href;
+    const [pyodide, [archive, libraries, material]] = await Promise.all([loadPyodide({ indexURL, createPyodideModule, ...options }), inputs]);
+    pyodide.unpackArchive(archive, "zip");
+    pyodide.FS.writeFile("/tmp/libraries.zip", libraries);
+    pyodide.FS.writeFile("/tmp/material", material);
+    return pyodide;
+  };
+  const memory = await snapshot.memory;
+  // One that is damaged, or from another Pyodide, is made again.
+  let pyodide = memory && (await load({ _loadSnapshot: memory, createPyodideModule: withRoomFor(memory, createPyodideModule) }).catch(() => null));
+  if (pyodide) {
+    pyodide.runPython("libraries.restore()");
+  } else {
+    postMessage({ doing: "Starting Python. The first time, it is 14 MB to fetch…", share: 0.2 });
+    pyodide = await load({ _makeSnapshot: true });
+    postMessage({ doing: "Reading the rules…", share: 0.75 });
+    pyodide.runPython(`${SET_UP}calls = Calls("${kind}", "/tmp/material")`);
+    snapshot.keep(() => pyodide.makeMemorySnapshot());
+  }
+  calls = pyodide.globals.get("calls");
   return {};
 }
 
 onmessage = async ({ data }) => {
   try {
-    postMessage(data.page ? await start(data) : JSON.parse(calls.call(data.name, data.values)));
+    postMessage(data.kind ? await Promise.race([watchForFaults(), start(data)]) : JSON.parse(calls.call(data.name, data.values)));
   } catch (error) {
     console.error(error);
     postMessage({ error: error.message.trim().split("\n").pop() });
