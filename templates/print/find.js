@@ -1,5 +1,5 @@
 "use strict";
-// Filters by text and tag, jumps to a roll, and fits cards for paper. The page reads well without it.
+// Filters by text and tag, jumps to a roll, explains tags and terms, and fits cards for paper. The page reads well without it.
 (() => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const finder = document.querySelector(".finder");
@@ -96,6 +96,49 @@
     }
   }
 
+  // Puts `wrap(words)`, if it gives anything, in the place of each match in the rules' text.
+  function markUp(pattern, wrap) {
+    const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) texts.push(walker.currentNode);
+    for (const text of texts.filter((each) => pattern.test(each.data))) {
+      text.replaceWith(...text.data.split(pattern).map((part, at) => (at % 2 && wrap(part, text.parentNode)) || part));
+    }
+  }
+
+  // A tap on the node shows the chart's row for it just below, and a second tap puts it away.
+  function explains(node, row) {
+    let meaning;
+    Object.assign(node, { tabIndex: 0, role: "button", ariaExpanded: false }).classList.add("explained");
+    node.onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), node.click());
+    node.onclick = () => {
+      node.ariaExpanded = !meaning;
+      if (meaning) return void (meaning = meaning.remove());
+      const text = all(".text > :not(.on-screen)", row).map((part) => part.innerText || part.textContent);
+      meaning = made("div", "on-screen meaning", text.join("\n"));
+      meaning.prepend(made("b", "", `${row.querySelector(".name a").textContent}: `));
+      const cell = node.closest("tr")?.querySelector(".text");
+      node.closest(".name") ? cell.prepend(meaning) : (node.closest(".text > *, .intro") ?? node).after(meaning);
+    };
+    return node;
+  }
+
+  function explainTagsAndTerms() {
+    const tags = new Map(all("section.tags [data-rolls]").map((row) => [row.dataset.tags, row]));
+    for (const badge of all("section:not(.tags) .rows .badge")) if (tags.has(badge.textContent)) explains(badge, tags.get(badge.textContent));
+    // "To be hit (TBH)†" is found by either name.
+    const namesOf = (row) => row.querySelector(".name a").textContent.toLowerCase().split(/[()]/).map((each) => each.replace(/^\s+|[^\p{L}\p{N}]+$/gu, ""));
+    const terms = new Map(all("section.terms [data-rolls]").flatMap((row) => namesOf(row).filter(Boolean).map((name) => [name, row])));
+    const names = [...terms.keys()].sort((one, other) => other.length - one.length).map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    if (!names.length) return;
+    markUp(new RegExp(`\\b(${names.join("|")})(?![\\p{L}\\p{N}])`, "iu"), (words, place) => {
+      const row = terms.get(words.toLowerCase());
+      return row && place.closest(".text, .intro") && !place.closest("a, .explained") && !row.contains(place) && explains(made("span", "", words), row);
+    });
+  }
+
+  explainTagsAndTerms();
+  markUp(/((?:\b[A-Z][a-z]+ )?\b\d+-\d+[A-Z]?\b)/, (words) => made("span", "unbroken", words)); // as "Table 5-2"
   finder.hidden = false;
   words.addEventListener("input", filter);
   // Not the form's own submit event, which a sandboxed frame never sends.

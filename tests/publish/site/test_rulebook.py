@@ -1,6 +1,7 @@
 """The static pages."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -83,6 +84,33 @@ def test_the_chart_finds_a_roll_too(site, visit):
     page.goto(f"{site('tft')}/print/chart.html")
     page.fill("[name=words]", "rolled 43")
     expect(page.locator("[data-rolls]:visible .roll")).to_have_text(["43"])
+
+
+def test_in_the_chart_a_tag_or_term_opens_its_meaning(site, visit):
+    page = visit(f"{site('tft')}/print/chart.html")
+    page.click("#events-36 .badge:text-is('CAV')")
+    expect(page.locator("#events-36 .meaning")).to_contain_text("Waits for its trigger: ")
+    page.click("#events-36 .badge:text-is('CAV')")
+    expect(page.locator(".meaning")).to_have_count(0)
+    page.goto(f"{site('troopers')}/print/chart.html")
+    page.get_by_role("button", name="TBH", exact=True).first.press("Enter")
+    expect(page.locator(".meaning")).to_contain_text(re.compile(r"To be hit \(TBH\): .*trench", re.DOTALL))
+
+
+def test_a_table_number_is_never_broken(site, visit):
+    page = visit(f"{site('tft')}/print/chart.html")
+    lines_of_each = r"""() => {
+      const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), counts = [];
+      for (let text; (text = walker.nextNode()); ) for (const found of text.data.matchAll(/Table \d+-\d+/g)) {
+        const range = new Range();
+        range.setStart(text, found.index), range.setEnd(text, found.index + found[0].length);
+        counts.push(range.getClientRects().length);
+      }
+      return counts;
+    }"""
+    for width in range(320, 420, 10):
+        page.set_viewport_size({"width": width, "height": 740})
+        assert set(page.evaluate(lines_of_each)) == {1}
 
 
 def test_an_overlay_says_what_it_changed_and_its_text_stays_text(site, visit):

@@ -21,7 +21,7 @@ export function offerPasting(read, add) {
       const found = pasted.value.trim() ? await read(pasted.value, dice.value).catch(failed) : nothing;
       if (own !== turn) return;
       rules = found.rules;
-      shown.replaceChildren(...found.messages.map(remark), ...found.tables.flatMap(table));
+      shown.replaceChildren(...found.messages.map(remark), ...found.tables.flatMap(table), ...(rules ? [asText(rules)] : []));
       adder.disabled = !rules;
       shown.ariaBusy = false;
     }, PAUSE);
@@ -55,6 +55,8 @@ function remembered(work) {
     return null; // the box still holds the text
   }
 }
+
+const asText = (rules) => make("details", {}, make("summary", {}, "The text that is added"), make("pre", {}, rules));
 
 function remark({ severity, line, message, hint }) {
   return make("p", { className: severity === "error" ? "error" : "aside" }, ...withCode(`${line ? `Line ${line}: ` : ""}${message} ${hint}`));
