@@ -1,6 +1,7 @@
 """Compiles the statements that change a fact, a field or a list."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, assert_never
 
@@ -12,6 +13,7 @@ from rulecard.engine.noting import glance, shown, where
 from rulecard.engine.operators import within_limit
 from rulecard.engine.picking import Picker
 from rulecard.engine.run import Code, Frame
+from rulecard.engine.secrets import items_of
 from rulecard.engine.state import Slot
 from rulecard.model import types as t
 from rulecard.model.checked import statements as s
@@ -49,14 +51,26 @@ def _change(
     # Noted first, while the thing still goes by the name that the player knows.
     note = take_note() if run.narrate else None
     thing, moment = (slot.owner, "") if slot.kind else ("", slot.owner)
-    cause, before = frame.cause(thing, after if about is None else about), slots.peek(frame, slot)
+    about = after if about is None else about
+    cause, before = frame.cause(thing, about), slots.peek(frame, slot)
     slots.write(frame, slot, after)
     writes = () if moment else (*run.new_things, slot)
     run.new_things = ()
     if before != after or moment:
         field = slot.variable.field
         changed = effect(cause, "", field.name, thing, before, after, moment, writes, field.quiet, note=note)
-        frame.emit(changed, detail=True)
+        frame.emit(_guarded(frame, slot, changed, about) if run.program.guards_secrets else changed, detail=True)
+
+
+def _guarded(frame: Frame, slot: Slot, changed: Changed, about: t.Value) -> Changed:
+    """Notes the secrets that a change mentions. A secret that changes hands is told to its new keeper too."""
+    run, cause = frame.run, changed.cause
+    if cause.only_for is not None and slot.kind and run.pack.things[slot.kind].secret_to == slot.variable.name:
+        run.saw_secret = True
+        cause = cause._replace(only_for=tuple(sorted({*cause.only_for, *(frame.audience(slot.owner, about) or ())})))
+    mentioned = (*items_of(changed.before), *items_of(changed.after))
+    secrets = {each: keeper for each in mentioned if (keeper := run.keeper(each))}
+    return replace(changed, cause=cause, secrets=tuple(secrets.items()))
 
 
 def _set(compiler: Expressions, node: s.Set) -> Code:

@@ -4,6 +4,7 @@ from dataclasses import field, fields, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from rulecard.engine.notes import EffectNote
+from rulecard.engine.secrets import face_down
 from rulecard.engine.state import Copy, Slot, State, ThingState
 from rulecard.engine.workspace import Workspace
 from rulecard.model.records import record
@@ -129,6 +130,7 @@ class Changed(Effect):
     moment: str = ""
     writes: tuple[Made | Slot, ...] = field(default=(), repr=False)
     quiet: bool = False
+    secrets: tuple[tuple[Value, str], ...] = field(default=(), repr=False)  # in `before` and `after`, with keepers
 
     def apply(self, state: State) -> State:
         changed = Workspace(state, frozenset(name for _, name in state.changed))
@@ -198,8 +200,18 @@ class Performed(Effect):
 
 def seen_by(effects: tuple[Effect, ...], player: str) -> tuple[Effect, ...]:
     """The effects that a player may see; the game master, who is "", sees all."""
+    if not player:
+        return effects
     return tuple(
-        replace(each, changes=seen_by(each.changes, player)) if isinstance(each, Performed) else each
-        for each in effects
-        if not player or each.cause.only_for is None or player in each.cause.only_for
+        _as_seen(each, player) for each in effects if each.cause.only_for is None or player in each.cause.only_for
     )
+
+
+def _as_seen(effect: Effect, player: str) -> Effect:
+    if isinstance(effect, Performed):
+        return replace(effect, changes=seen_by(effect.changes, player))
+    if isinstance(effect, Changed) and effect.secrets:
+        keeper = dict(effect.secrets).get
+        before, after = (face_down(each, keeper, player) for each in (effect.before, effect.after))
+        return replace(effect, before=before, after=after, secrets=(), writes=())
+    return effect

@@ -18,6 +18,9 @@ class Label:
     fields: tuple[tuple[str, "Shown"], ...] | None
 
 
+HIDDEN = Label("", None)
+"""Stands for a secret thing, in words that are not only for its keeper."""
+
 Shown = int | bool | str | Label | tuple["Shown", ...] | None
 """A value in play, with a label in place of each thing that play has made."""
 

@@ -4,9 +4,10 @@ import copy
 from collections.abc import Iterable
 
 from rulecard.engine.effects import Rolled
-from rulecard.engine.notes import DiceShown, Glance, Label, Named, Shown, Where
+from rulecard.engine.notes import HIDDEN, DiceShown, Glance, Label, Named, Shown, Where
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.run import Frame, Inputs, Run, Unknown
+from rulecard.engine.secrets import items_of
 from rulecard.engine.state import Slot
 from rulecard.model import types as t
 from rulecard.model.checked.expressions import Expression
@@ -24,21 +25,30 @@ def shown(run: Run, value: t.Value, depth: int = 0) -> Shown:
     kind = run.pack.things[thing.kind]
     if thing.counted or not kind.called or depth > _DEEPEST_LABEL:
         return Label(value, None)
-    return Label(value, tuple((name, shown(run, thing.fields.get(name), depth + 1)) for name in kind.called_by))
+    reader = run.keeper(value) or _BYSTANDER  # its label goes to all who may see it
+    fields = ((name, shown_to(run, thing.fields.get(name), reader, depth + 1)) for name in kind.called_by)
+    return Label(value, tuple(fields))
+
+
+def shown_to(run: Run, value: t.Value, player: str, depth: int = 0) -> Shown:
+    if isinstance(value, tuple):
+        visible = tuple(shown(run, item, depth) for item in value if not run.hidden(item, player))
+        return visible + (HIDDEN,) * (len(value) - len(visible))
+    return HIDDEN if run.hidden(value, player) else shown(run, value, depth)
 
 
 def loop_item(frame: Frame) -> Named | None:
     return Named(shown(frame.run, frame.item[0]), frame.item[1]) if frame.item else None
 
 
-def where(frame: Frame, slot: Slot) -> Where:
+def where(frame: Frame, slot: Slot, player: str = "") -> Where:
     run = frame.run
     if slot.part != "moment":
         return Where(slot, shown(run, slot.owner), ())
     fields = run.pack.meaning.moments[slot.owner].fields
     named = (fields[name] for name in slot.variable.field.placeholders if name in fields)
     known = ((each.name, (frame.data if each.field.type else run.facts).get(each.name)) for each in named)
-    return Where(slot, None, tuple((name, shown(run, value)) for name, value in known))
+    return Where(slot, None, tuple((name, shown_to(run, value, player)) for name, value in known))
 
 
 def glance(frame: Frame, nodes: Iterable[Node], fields: Iterable[str] | None = None) -> Glance:
@@ -70,7 +80,7 @@ def _public_value(frame: Frame, node: Expression) -> tuple[t.Value] | None:
 
 
 def _is_public(run: Run, value: t.Value) -> bool:
-    return not any(map(run.keeper, value if isinstance(value, tuple) else (value,)))
+    return not any(map(run.keeper, items_of(value)))
 
 
 def show_dice(frame: Frame, nothing_happens: bool = False) -> None:

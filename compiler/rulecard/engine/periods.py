@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulecard.engine.run import Frame
+from rulecard.engine.run import Frame, Run
+from rulecard.engine.secrets import items_of
+from rulecard.engine.state import Slot
 from rulecard.model.checked.expressions import OWN_THING, Expression, constant
 from rulecard.model.checked.rules import Variable
 from rulecard.model.meaning.starting import MADE, Start
 from rulecard.model.pack import Pack
-from rulecard.model.types import Value
+from rulecard.model.types import Value, element_of
 from rulecard.model.vocabulary import FOREVER
 
 
@@ -69,13 +71,17 @@ def reset(frame: Frame, what: Reset) -> None:
     run, pack = frame.run, frame.run.pack
     if what.afresh:
         passing = set(run.passing)
-        run.forget_things([name for name in run.things if name not in pack.members and name not in passing])
+        run.forget_things(gone := {name for name in run.things if name not in pack.members and name not in passing})
+        if gone and pack.edition > 1:
+            _forget_pointers(run, gone)
         run.made, run.collections = {}, pack.listed
     run.forget_facts(what.facts)
     in_play: dict[tuple[str, str], list[str]] = {}
     for kind, fields in what.fields.items():
         for name in map(str, run.collections[pack.things[kind].plural]):
             run.forget_fields(name, fields)
+            if run.program.guards_secrets and pack.things[kind].secret_to in fields:
+                run.put_thing(name, run.things[name]._replace(revealed=False))
             in_play.setdefault((kind, name if name in pack.members else MADE), []).append(name)
     for each in what.starts:
         if isinstance(each, Constants):
@@ -89,3 +95,20 @@ def reset(frame: Frame, what: Reset) -> None:
         for name in in_play.get((start.kind, start.thing), ()):
             frame.locals[OWN_THING] = name
             run.set_fields(name, start.kind, {start.name: code(frame)})
+
+
+def _forget_pointers(run: Run, gone: set[str]) -> None:
+    """The names of things that are gone will be used again, so whatever lasts must let go of them."""
+    meaning = run.pack.meaning
+    slots = [(Slot("fact", each), run.facts) for each in meaning.facts.values()]
+    for name, thing in run.things.items():
+        slots += [
+            (Slot("field", each, name, thing.kind), thing.fields) for each in meaning.things[thing.kind].variables
+        ]
+    for serial, copy in run.copies.items():
+        kept = run.memory.get(serial, {})
+        slots += [(Slot("memory", each, copy=serial), kept) for each in meaning.behaviour(copy.rule).memory]
+    for slot, known in slots:
+        value, kind = known.get(slot.variable.name), slot.variable.type
+        if (element_of(kind) or kind) in run.pack.things and not gone.isdisjoint(items_of(value)):
+            run.store(slot, tuple(each for each in value if each not in gone) if isinstance(value, tuple) else None)

@@ -9,6 +9,7 @@ from rulecard.engine.notes import Choice, Named, PickByRoll, PickWanted
 from rulecard.engine.noting import loop_item, shown
 from rulecard.engine.questions import Option, Question
 from rulecard.engine.run import Frame
+from rulecard.engine.secrets import shuffled
 from rulecard.engine.slots import option
 from rulecard.model import types as t
 from rulecard.model.checked.statements import Selection
@@ -73,23 +74,28 @@ class Picker:
             listed = run.narrate and len(items) <= _MOST_LISTED and not any(map(run.keeper, items))
             return PickByRoll(self.kind, tuple(shown(run, item) for item in items) if listed else ())
 
-        return roll_slowly(frame, Dice(1, len(items)), note) - 1
+        result = roll_slowly(frame, Dice(1, len(items)), note)
+        if run.program.guards_secrets and not frame.silent and any(map(run.keeper, items)):
+            run.unclaimed.pop()  # it is the thing's place in the list, so no effect may show it
+        return result - 1
 
     def _by_choice(self, frame: Frame, items: list[t.Value]) -> int:
         run, kind = frame.run, self.kind
         run.count(len(items))
         chooser = (self.chooser(frame) if self.chooser else None) or frame.actor
         # Another player's secret can be picked, but only face down.
+        laid_out = shuffled(items, run.keeper, chooser, run.dice_rolled) if run.program.guards_secrets else items
         options = tuple(
             Option(f"hidden {position}", "") if run.hidden(item, chooser) else option(run.pack, item, kind)
-            for position, item in enumerate(items, 1)
+            for position, item in enumerate(laid_out, 1)
         )
 
         def note() -> PickWanted:
-            named = tuple(None if run.hidden(item, chooser) else Named(shown(run, item), kind) for item in items)
+            named = tuple(None if run.hidden(item, chooser) else Named(shown(run, item), kind) for item in laid_out)
             return PickWanted(self.selection, loop_item(frame), named)
 
-        return choose(frame, note, options, chooser)
+        position = choose(frame, note, options, chooser)
+        return position if laid_out == items else items.index(laid_out[position])
 
 
 def choose(frame: Frame, note: Callable[[], Choice], options: tuple[Option, ...], chooser: str) -> int:

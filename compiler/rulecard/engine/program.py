@@ -26,6 +26,7 @@ class CompiledPack:
     def __init__(self, pack: Pack) -> None:
         self.pack, meaning = pack, pack.meaning
         self.has_secrets = any(thing.secret_to for thing in pack.things.values())
+        self.guards_secrets = self.has_secrets and pack.edition > 1  # their dice and their places in lists too
         self.ordered_fields = meaning.ordered_fields
         self.always_awaited = frozenset[str]().union(*(meaning.behaviour(name).triggers for name in meaning.standing))
         self.expressions = Expressions(pack)

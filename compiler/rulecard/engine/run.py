@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from rulecard.engine.effects import Cause, Effect, Made, Roll
 from rulecard.engine.notes import Choice, PassedOver
 from rulecard.engine.questions import Open, Option, Question, Refusal
+from rulecard.engine.secrets import items_of
 from rulecard.engine.seeded import BATCH, DiceSource, SeededDice
 from rulecard.engine.state import Copy, State
 from rulecard.engine.workspace import Workspace
@@ -50,6 +51,7 @@ class Program(Protocol):
 
     pack: Pack
     has_secrets: bool
+    guards_secrets: bool
     ordered_fields: frozenset[str]
     always_awaited: frozenset[str]
 
@@ -198,27 +200,24 @@ class Frame:
         return self.rule.name if self.rule else ""
 
     def cause(self, *about: Value) -> Cause:
-        """The cause of the next effect, which takes up the dice rolled since the last.
-
-        While a clause has a secret thing in hand, only that thing's keeper may see what the clause does.
-        """
-        run, rule = self.run, self.rule
+        """The cause of the next effect, which takes up the dice rolled since the last."""
+        run, rule, dice = self.run, self.rule, self.dice
+        only_for = self.audience(*about) if run.program.has_secrets else None
         if run.unclaimed:
-            self.dice += tuple(run.unclaimed)
+            dice += tuple(run.unclaimed)
             run.unclaimed.clear()
-        only_for = None
-        if run.program.has_secrets:
-            things = (
-                each
-                for value in (*about, *self.locals.values(), *self.data.values())
-                for each in (value if isinstance(value, tuple) else (value,))
-            )
-            if keepers := {keeper for each in things if (keeper := run.keeper(each))}:
-                only_for = tuple(keepers) if len(keepers) == 1 else ()
+            if only_for is None or not run.program.guards_secrets:  # secret dice are not handed on to later effects
+                self.dice = dice
         if not rule:
-            return Cause("", "", "", self.at.file, self.at.line, self.dice, only_for)
+            return Cause("", "", "", self.at.file, self.at.line, dice, only_for)
         at = self.at if self.at.line else rule.at
-        return Cause(rule.name, rule.ref, rule.title, at.file, at.line, self.dice, only_for)
+        return Cause(rule.name, rule.ref, rule.title, at.file, at.line, dice, only_for)
+
+    def audience(self, *about: Value) -> tuple[str, ...] | None:
+        """While a clause has a secret thing in hand, only its keeper may see what the clause does. None is everyone."""
+        things = (each for value in (*about, *self.locals.values(), *self.data.values()) for each in items_of(value))
+        keepers = {keeper for each in things if (keeper := self.run.keeper(each))}
+        return None if not keepers else tuple(keepers) if len(keepers) == 1 else ()
 
     def emit(self, effect: Effect, detail: bool = False) -> None:
         """A `detail` is left to the wording of the action under way, if there is one."""

@@ -8,6 +8,7 @@ from rulecard.engine.notes import ValueWanted
 from rulecard.engine.noting import shown, where
 from rulecard.engine.questions import Option, Question, Refusal
 from rulecard.engine.run import Frame, Run, Unknown
+from rulecard.engine.secrets import face_down
 from rulecard.engine.state import Slot, ThingState
 from rulecard.model import limits
 from rulecard.model import types as t
@@ -39,8 +40,11 @@ def _known(frame: Frame, slot: Slot) -> Mapping[str, t.Value]:
 
 def read(frame: Frame, slot: Slot) -> t.Value:
     run, variable = frame.run, slot.variable
-    if slot.kind and run.pack.things[slot.kind].secret_to not in ("", variable.name):
-        run.saw_secret |= run.hidden(slot.owner, run.player)
+    if slot.kind and (secret_to := run.pack.things[slot.kind].secret_to):
+        # Anyone may know whose a hidden thing is, but not who has the one that a rule names.
+        by_name = run.program.guards_secrets and slot.owner not in frame.locals.values()
+        if variable.name != secret_to or (by_name and slot.owner in run.pack.members):
+            run.saw_secret |= run.hidden(slot.owner, run.player)
     if variable.name in (known := _known(frame, slot)):
         return known[variable.name]
     if slot.part == "memory":  # it has its starting value until it is first written
@@ -81,17 +85,17 @@ def _ask(frame: Frame, slot: Slot) -> t.Value:
         inside = Frame(run, data=frame.data)
         inside.locals[OWN_THING] = slot.owner
         usual = natural_default(run.pack, variable.type)
-        if variable.usually:
+        hidden = bool(slot.kind) and run.hidden(slot.owner, frame.actor)
+        if variable.usually and (not hidden or isinstance(variable.usually, Constant)):
             usual = run.program.expression(variable.usually)(inside)
         values = values_of(run, variable.type)
-        hidden = bool(slot.kind) and run.hidden(slot.owner, frame.actor)
         return Question(
             "fact",
-            ValueWanted(where(frame, slot), hidden, tuple(shown(run, each) for each in values)),
+            ValueWanted(where(frame, slot, frame.actor), hidden, tuple(shown(run, each) for each in values)),
             frame.actor,
-            name=f"{slot.owner}.{variable.name}" if slot.kind else variable.name,
+            name=f"{'hidden' if hidden else slot.owner}.{variable.name}" if slot.kind else variable.name,
             type=variable.type,
-            default=None if run.hidden(usual, frame.actor) else usual,
+            default=face_down(usual, run.keeper, frame.actor),
             options=tuple(option(run.pack, each, variable.type) for each in values),
         )
 

@@ -2,7 +2,7 @@
 
 import re
 
-from rulecard.engine.notes import Label, Shown
+from rulecard.engine.notes import HIDDEN, Label, Shown
 from rulecard.engine.noting import shown
 from rulecard.engine.run import Run
 from rulecard.model import types as t
@@ -23,6 +23,8 @@ def words_of(pack: Pack, value: Shown, kind: str) -> str:
     lexicon = Lexicon(pack)
     if isinstance(value, tuple):
         return lexicon.items([words_of(pack, item, t.element_of(kind)) for item in value])
+    if isinstance(value, Label) and value == HIDDEN:
+        return f"a hidden {lexicon.nouns(kind)[0]}"
     name = value.name if isinstance(value, Label) else value
     if kind not in pack.things or not isinstance(name, str) or name in pack.members:
         return lexicon.value(name, kind)

@@ -8,11 +8,12 @@ from rulecard.engine.grid import boards_of
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Question, Refusal
 from rulecard.engine.run import Frame, Inputs, Run
+from rulecard.engine.secrets import face_down
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done
 from rulecard.game.actions import Signal
 from rulecard.game.turns import Turn
-from rulecard.game.values import collection, described, plain
+from rulecard.game.values import collection_seen, described, plain, values_seen
 from rulecard.model import types as t
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Moment
@@ -69,15 +70,15 @@ def rules(pack: Pack, state: State, brief: bool = False) -> list[dict[str, str]]
 def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
     """The known facts, the options, the things in play, how the boards lie, and whose turn it is."""
     run = _reader(pack, state)
-    boards = turn = None
+    facts, boards, turn = values_seen(run, pack.facts.values(), state.facts, player), None, None
     with suppress(Open, Refusal):  # either may wait on a fact that is not yet known
         boards = boards_of(run) if pack.grid else None
         if pack.players and (whose := pack.meaning.things[pack.players.name].turn):
             turn = run.program.expression(whose)(Frame(run))
     return {
-        "facts": {**{name: plain(state.facts[name]) for name in pack.facts if name in state.facts}, **state.options},
+        "facts": {**{name: plain(value) for name, value in facts.items()}, **state.options},
         "things": {
-            thing.plural: [described(run, thing, each, player) for each in collection(run, thing)]
+            thing.plural: [described(run, thing, each, player) for each in collection_seen(run, thing, player)]
             for thing in pack.things.values()
         },
         "boards": {"across": boards.across, "down": boards.down} if boards else None,
@@ -98,7 +99,7 @@ def _data(run: Run, moment: Moment, known: dict[str, t.Value], player: str) -> d
     data = {}
     for field in moment.fields:
         value = known.get(field.name) if field.type else run.facts.get(field.name)
-        data[field.name] = plain(value)
+        data[field.name] = plain(face_down(value, run.keeper, player))
         if field.counted_by and isinstance(value, tuple):
             counted = all(run.things[each].counted for each in run.passing)
             thing = run.pack.things[t.element_of(field.type)]

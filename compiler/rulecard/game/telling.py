@@ -64,7 +64,8 @@ def result_lines(pack: Pack, request: Mapping[str, Any], effects: Sequence[Told]
         stepped = any(phrase.verb != "set" for phrase in field.phrases)
         # One change that says its own outcome needs no total.
         worth = len(changes.get(field.name, ())) > (0 if stepped or t.element_of(field.type) else 1)
-        if worth and data.get(field.name) is not None and field.type != t.YES_NO:
+        secret = (thing := pack.things.get(t.element_of(field.type) or field.type)) and thing.secret_to
+        if worth and not secret and data.get(field.name) is not None and field.type != t.YES_NO:
             totals.append(f"{Subject(field).noun.removeprefix('the ')}: {value_words(pack, field, data[field.name])}")
     return [Line("result", english.sentence(each)) for each in totals]
 
@@ -79,8 +80,8 @@ def value_words(pack: Pack, field: Field, value: Any) -> str:
     return Lexicon(pack).value(tuple(value) if isinstance(value, list) else value, field.type)
 
 
-def fact_words(pack: Pack, name: str, value: Any) -> str:
-    """A fact, an option or `thing.field` with its value, as a clause."""
+def fact_words(pack: Pack, name: str, value: Any, words: str = "") -> str:
+    """A fact, an option or `thing.field` with its value, as a clause. `words` stand for the value, if given."""
     owner, _, part = name.lower().partition(".")
     if isinstance(value, dict):
         return english.series([fact_words(pack, f"{name}.{key}", each) for key, each in value.items()])
@@ -95,7 +96,9 @@ def fact_words(pack: Pack, name: str, value: Any) -> str:
     if value is None:
         return f"{english.spaced(name).replace('.', ' ')} is not known"
     return (
-        subject.statement(value) if field.type == t.YES_NO else f"{subject.noun} is {value_words(pack, field, value)}"
+        subject.statement(value)
+        if field.type == t.YES_NO
+        else f"{subject.noun} is {words or value_words(pack, field, value)}"
     )
 
 

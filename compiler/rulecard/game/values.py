@@ -1,18 +1,20 @@
 """Values as they come in from requests and answers, and as they go out in replies."""
 
 import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rulecard.engine.grid import boards_of
 from rulecard.engine.questions import Option, Refusal, whole
 from rulecard.engine.run import Run
+from rulecard.engine.secrets import by_keeper, face_down
 from rulecard.engine.slots import option, values_of
 from rulecard.game.labels import words_for
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.diagnostics import listed, suggest
 from rulecard.model.library import read_space
-from rulecard.model.vocabulary import Thing
+from rulecard.model.vocabulary import Field, Thing
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 
@@ -102,6 +104,19 @@ def collection(run: Run, thing: Thing) -> tuple[t.Value, ...]:
     return run.collections.get(thing.plural, ())
 
 
+def collection_seen(run: Run, thing: Thing, player: str) -> Sequence[t.Value]:
+    """In an order that tells the player nothing of what he may not see."""
+    things = collection(run, thing)
+    guarded = run.program.guards_secrets or run.pack.listed[thing.plural]
+    return by_keeper(things, run.keeper) if player and guarded else things
+
+
+def values_seen(run: Run, fields: Iterable[Field], known: Mapping[str, t.Value], player: str) -> dict[str, t.Value]:
+    """Those that the player knows. One that names a thing hidden from him, he does not."""
+    values = ((each.name, known[each.name]) for each in fields if each.name in known)
+    return {name: face_down(value, run.keeper, player) for name, value in values if not run.hidden(value, player)}
+
+
 def plain(value: t.Value) -> Any:
     return [plain(item) for item in value] if isinstance(value, tuple) else value
 
@@ -111,5 +126,5 @@ def described(run: Run, thing: Thing, name: t.Value, player: str) -> dict[str, A
     if run.hidden(name, player):
         return {"hidden": True, thing.secret_to: run.keeper(name)}
     fields = run.things[name].fields if isinstance(name, str) and name in run.things else {}
-    known = {each.name: plain(fields[each.name]) for each in thing.fields if each.name in fields}
+    known = {key: plain(value) for key, value in values_seen(run, thing.fields, fields, player).items()}
     return {"id": name, "label": words_for(run, name, thing.name), **known}

@@ -167,3 +167,22 @@ def test_a_report_bears_a_start_under_new_rules_that_is_not_finished():
     journal = edited("score", "tally", more='rule omen "Omen"\n  on take_off: add 1d6 to purse\n')
     assert journal.send(TAKE_OFF)["question"]
     assert "You score" in mission_report(journal, "Saga", "markdown", "all")
+
+
+def test_what_lasts_lets_go_of_a_thing_that_does_not():
+    hiring = """
+    moment hire says "you hire"
+    fact wing: list of pilot, starts [ann], lasts forever says "the wing"
+    fact motto: text, starts "pilot_1", lasts forever says "the motto"
+    rule hiring "Hiring"
+      on hire:
+        let recruit be pilot(kills: 9)
+        add recruit to pilots
+        add recruit to wing
+        set star to recruit
+    """
+    journal = Journal(pack_of(SAGA + hiring.replace("\n    ", "\n")))
+    play(journal, signal("hire"))
+    assert [journal.state.facts[name] for name in ("star", "wing")] == ["pilot_1", ("ann", "pilot_1")]
+    play(journal, TAKE_OFF)
+    assert [journal.state.facts[name] for name in ("star", "wing", "motto")] == [None, ("ann",), "pilot_1"]

@@ -23,6 +23,7 @@ STATUS = {
     "nothing-to-undo": 409,
     "other-pack": 409,
     "question-open": 409,
+    "would-lose": 409,
     "stale": 412,
     "too-large": 413,
     "storage": 500,

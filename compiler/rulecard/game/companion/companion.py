@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rulecard.engine.notes import PickByRoll
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs, Run
@@ -305,10 +306,12 @@ class Companion:
             raise Misread(f"{answers.dice_hint(question.dice)} Or `undo`, to drop the question.")
 
     def _answered(self, request: Request) -> bool:
+        note = getattr(self.journal.question, "note", None)
+        picked = self.journal.pack.things.get(note.kind) if isinstance(note, PickByRoll) else None
         if not self._send(request):
             return False
         thrown, told = self.journal.entry(self._revision).get("thrown"), self._told()
-        if thrown and not (told and "Rolled " in told[0].text):
+        if thrown and not (picked and picked.secret_to) and not (told and "Rolled " in told[0].text):
             self._lines.append(Line("note", f"Rolled {', '.join(map(str, thrown))}."))
         self._lines += told if told or self._news[self.player].told else self._nothing_acts(request)
         return True

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from rulecard.engine.notes import HIDDEN
+from rulecard.engine.noting import shown, shown_to
 from rulecard.game.companion.commands import Command, Commands, word_for
 from rulecard.game.companion.typed import Misread, Reader, wanted
+from rulecard.game.labels import words_of
 from rulecard.game.telling import Line, fact_words
-from rulecard.game.values import collection, described, options
+from rulecard.game.values import collection, collection_seen, described, options
 from rulecard.model import types as t
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
@@ -84,10 +87,10 @@ def _field_help(commands: Commands, field: Field) -> str:
 def facts_shown(commands: Commands, words: Sequence[str]) -> Iterator[Line]:
     run, pack = commands.run, commands.run.pack
     if not words:
-        for name in commands.facts:
-            known = run.facts.get(name, "") not in ("", None, ())
-            if known and not run.hidden(run.facts[name], run.player):
-                yield _row(name, fact_words(pack, name, run.facts[name]))
+        for name, field in pack.facts.items():
+            if (value := run.facts.get(name)) not in ("", None, ()):
+                words = words_of(pack, shown_to(run, value, run.player), field.type)
+                yield _row(name, fact_words(pack, name, value, words))
         if unknown := [name for name in pack.facts if name not in run.facts]:
             yield Line("note", f"Asked for when a rule needs them: {', '.join(unknown)}.")
         if lists := [f"`show {each.plural}`" for each in pack.things.values() if collection(run, each)]:
@@ -95,7 +98,7 @@ def facts_shown(commands: Commands, words: Sequence[str]) -> Iterator[Line]:
         return
     for thing in pack.things.values():
         if words[0].lower() == thing.plural:
-            names = collection(run, thing)
+            names = collection_seen(run, thing, run.player)
         elif found := Reader(run).take(thing.name, words, whole=True):
             names = (found[0],)
         else:
@@ -120,6 +123,9 @@ def _brief(commands: Commands, field: Field, value: object) -> str:
         return name
     if value is False:
         return f"not {name}" if getattr(field.starts, "value", False) else ""
+    if isinstance(value, list) and t.element_of(field.type) in commands.run.pack.things:
+        things = tuple(shown(commands.run, each) or HIDDEN for each in value)
+        return f"{name} {words_of(commands.run.pack, things, field.type)}"
     return f"{name} {commands.words_for(value, field.type)}"
 
 

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from rulecard.engine.effects import Effect, Performed
+from rulecard.engine.effects import Changed, Effect, Performed
+from rulecard.engine.secrets import face_down
 from rulecard.game.journal.pages import Entry
+from rulecard.game.values import plain
 
 Told = dict[str, Any]
 """An effect as JSON."""
 
 
 def recorded(effects: Iterable[Effect]) -> list[Told]:
-    """Effects as a log keeps them: as in a reply, and with `only_for` on each that is a secret."""
+    """Effects as a log keeps them: as in a reply, with `only_for` on a secret one, and the `secrets` that one names."""
     found = []
     for effect in effects:
         told = effect.to_json()
@@ -20,6 +22,8 @@ def recorded(effects: Iterable[Effect]) -> list[Told]:
             told["changes"] = recorded(effect.changes)
         if effect.cause.only_for is not None:
             told["only_for"] = list(effect.cause.only_for)
+        if isinstance(effect, Changed) and effect.secrets:
+            told["secrets"] = dict(effect.secrets)
         found.append(told)
     return found
 
@@ -30,15 +34,17 @@ def seen(effects: Iterable[Told], player: str | None) -> list[Told]:
 
 
 def _visible(effects: Iterable[Told], player: str | None) -> list[Told]:
-    return [
-        {
-            key: _visible(value, player) if key == "changes" else value
-            for key, value in told.items()
-            if key != "only_for"
-        }
-        for told in effects
-        if player == "" or "only_for" not in told or player in told["only_for"]
-    ]
+    return [_as_seen(told, player) for told in effects if player == "" or player in told.get("only_for", [player])]
+
+
+def _as_seen(told: Told, player: str | None) -> Told:
+    shown = {key: value for key, value in told.items() if key not in ("only_for", "secrets")}
+    if "changes" in told:
+        shown["changes"] = _visible(told["changes"], player)
+    for key in ("before", "after") if "secrets" in told else ():
+        value = tuple(told[key]) if isinstance(told[key], list) else told[key]
+        shown[key] = plain(face_down(value, told["secrets"].get, player))
+    return shown
 
 
 def dice_words(rolls: Iterable[dict[str, Any]]) -> str:

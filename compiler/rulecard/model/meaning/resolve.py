@@ -23,7 +23,8 @@ EDITION = 2
 """Which corrections the meaning has. A saved game goes on under the edition that its rules were stored with.
 
 In edition 1, starting values are worked out in the order written; a row's `applies if` replaces its tag's; `nothing`
-is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one.
+is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one. Dice and lists
+may give a secret away, and what lasts goes on naming a thing that is gone.
 """
 _DRAW = d.Moment(DRAW.name, tuple(Variable(each.name, each.type, field=each) for each in DRAW.fields))
 

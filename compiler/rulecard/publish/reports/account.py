@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from rulecard.engine.program import program_of
+from rulecard.engine.run import Inputs, Run
+from rulecard.engine.secrets import face_down
 from rulecard.engine.state import State
 from rulecard.engine.step import first_state
 from rulecard.game.journal.entries import Played, Told, seen, standing
@@ -96,6 +99,7 @@ class Account:
         effects = [told for each in played for told in self._effects(each)]
         parts = self._parts(pack, played, undone_last)
         entries = [entry for each in played for entry in each.entries]
+        unasked = [entry.get("dice", ()) for entry in entries if self._sees_all(pack)]  # some may have been secret
         return Chapter(
             heading=place_words({pack.longest_period: number}) if pack.longest_period else "",
             rules=", version ".join(filter(None, (pack.title, pack.version))),
@@ -103,12 +107,12 @@ class Account:
             changes=[change for entry in entries for change in entry.get("rules_changed", ())],
             parts=parts,
             drawn=[Lexicon(pack).rule(told["rule"]) for told in effects if told["kind"] == "drawn"],
-            standing=list(_standing(pack, end.state)),
+            standing=list(_standing(pack, end.state, self.viewer)),
             in_play=[f"{Lexicon(pack).rule(copy.rule)}, {copy.status}" for copy in end.state.copies],
             overrides=[step for part in parts for step in part.steps if step.override],
             undone=len(undone),
             typed_rolls=sum(len(list(_typed_dice(each))) for each in played),
-            seeded_rolls=sum(("thrown" in entry) + len(entry.get("dice", ())) for entry in entries),
+            seeded_rolls=sum("thrown" in entry for entry in entries) + sum(map(len, unasked)),
         )
 
     def _effects(self, played: Played) -> list[Told]:
@@ -126,8 +130,10 @@ class Account:
 
     def _may_know(self, pack: Pack, played: Played) -> bool:
         """Whether the viewer may see what a request gave, and how its questions were answered."""
-        secrets = any(thing.secret_to for thing in pack.things.values())
-        return not secrets or self.viewer in ("", played.request.get("player", "").lower())
+        return self._sees_all(pack) or self.viewer == played.request.get("player", "").lower()
+
+    def _sees_all(self, pack: Pack) -> bool:
+        return self.viewer == "" or not any(thing.secret_to for thing in pack.things.values())
 
     def _steps(self, pack: Pack, played: Played) -> Iterator[Step]:
         request, effects, open_to_view = played.request, self._effects(played), self._may_know(pack, played)
@@ -155,6 +161,9 @@ class Account:
             seeded = [
                 faces for entry in each.entries for faces in (entry.get("thrown"), *entry.get("dice", ())) if faces
             ]
+            if not self._sees_all(pack):  # only the dice that effects showed him; the others may have picked a secret
+                rolled = (roll for told in self._effects(each) for roll in told["dice"])
+                seeded = list(map(list, dict.fromkeys(tuple(roll["faces"]) for roll in rolled))) if seeded else []
             rolls = [
                 " ".join(map(str, roll)) if isinstance(roll, list) else str(roll)
                 for roll in (*_typed_dice(each), *seeded)
@@ -189,9 +198,9 @@ def _asides(played: Played, answers: bool) -> Iterator[str]:
         yield "From here on, the dice come from another seed."
 
 
-def _standing(pack: Pack, state: State) -> Iterator[str]:
+def _standing(pack: Pack, state: State, viewer: str | None) -> Iterator[str]:
     """The facts, and the fields of listed things, that are not as they start or as they usually are."""
-    start, meaning = first_state(pack), pack.meaning
+    start, meaning, run = first_state(pack), pack.meaning, Run(program_of(pack), state, Inputs())
     stated = {each.name for moment in pack.moments.values() for each in moment.fields if not each.type}
     slots = [(name, fact, start.facts, state.facts) for name, fact in meaning.facts.items() if name not in stated]
     for name, member in pack.members.items():
@@ -199,7 +208,7 @@ def _standing(pack: Pack, state: State) -> Iterator[str]:
             fields = start.things[name].fields, state.things[name].fields
             slots += [(f"{name}.{each.name}", each, *fields) for each in meaning.things[thing.name].variables]
     for key, each, first, now in slots:
-        value = now.get(each.name)
+        value = face_down(now.get(each.name), run.keeper, viewer)
         usual = first.get(each.name, each.usually.value if isinstance(each.usually, Constant) else None)
         nameable = not t.element_of(each.type) and (each.type not in pack.things or value in pack.members)
         if value is not None and value != usual and nameable:
