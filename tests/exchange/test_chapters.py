@@ -179,6 +179,14 @@ def test_columns_that_are_rolled_for_one_by_one_are_tables():
     assert len(tables(text, columns="join")) == 1
 
 
+def test_the_heading_of_the_results_is_kept_unless_the_title_has_it():
+    rows = grid(["d2", "Hit"], [1, 0], [2, 1])
+    assert (notes(tables(f"# Fire\n{rows}")[0]), notes(tables(f"# Hits\n{rows}")[0])) == (
+        ["The results are headed “Hit”."],
+        [],
+    )
+
+
 def test_a_count_beside_rolls_is_only_a_note():
     assert outline("d2,Count,Name\n1,3,Wolves\n2,1,Bear") == ["1d2: 1 Wolves / Count: 3; 2 Bear / Count: 1"]
 

@@ -42,20 +42,20 @@ def generated(chance):
     return dice, rows
 
 
-def copied(dice, rows, width, hyphenate):
+def copied(dice, rows, width, hyphenate, manner="-raw"):
     cells = ", ".join(f'"{rolls}", "{name}. {text}"' for rolls, name, text in rows)
     source = f"""#set page(width: {width}mm, height: 130mm, margin: 12mm, numbering: "1")
         #set text(size: 10pt, hyphenate: {str(hyphenate).lower()})
         = March Events
         #table(columns: (auto, 1fr), stroke: none, table.header("{dice}", "Event"), {cells})"""
     pdf = typst.compile(source.encode(), ignore_system_fonts=True)
-    return subprocess.run([program("pdftotext"), "-raw", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+    return subprocess.run([program("pdftotext"), manner, "-", "-"], input=pdf, capture_output=True).stdout.decode()
 
 
-def unnamed_and_wrong(seed, width):
+def unnamed_and_wrong(seed, width, manner="-raw"):
     """The rows that came out wrong: those that no warning names, and all."""
     dice, rows = generated(random.Random(seed))
-    done = import_text(copied(dice, rows, width, hyphenate=seed % 2 == 1))
+    done = import_text(copied(dice, rows, width, seed % 2 == 1, manner))
     assert done.ok, done.diagnostics
     (table,) = pack_of(done.rules).tables.values()
     found = {(rolls_text(row.rolls), row.title, " ".join(line.text for line in row.lines)) for row in table.rows}
@@ -64,11 +64,17 @@ def unnamed_and_wrong(seed, width):
     return [row for row in wrong if f"row for `{row[0]}`" not in warnings], wrong
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_at_any_width_the_rows_are_right_or_a_warning_names_the_row(seed):
-    results = [unnamed_and_wrong(seed * 1_001 + width * 2, width) for width in range(70, 200, 13)]
+@pytest.mark.parametrize("manner", ["-raw", "-layout"])
+@pytest.mark.parametrize("seed", range(2))
+def test_at_any_width_the_rows_are_right_or_a_warning_names_the_row(seed, manner):
+    results = [unnamed_and_wrong(seed * 1_001 + width * 2, width, manner) for width in range(70, 200, 13)]
     assert [unnamed for unnamed, _ in results if unnamed] == []
     assert sum(not wrong for _, wrong in results) >= 8  # of 10: warning of every row would not do
+
+
+def test_a_page_number_among_rolls_that_have_lines_of_their_own():
+    text = "d3\n\nEvent\n\n1\n\nMud\n\n2\n\nA patrol is lost.\n3 men return.\n\n1\n\nd3\n\nEvent\n\n3\n\nDusk\n\n2\n"
+    assert outline(text) == ["1d3: 1 Mud; 2 A patrol is lost. 3 men return.; 3 Dusk"]
 
 
 def test_page_numbers_and_running_heads_are_left_out_in_mid_row():

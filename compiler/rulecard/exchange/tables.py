@@ -24,7 +24,8 @@ def drafts_of(grids: Sequence[Grid], columns: Columns) -> Iterator[Draft]:
     for grid in (plain for each in grids for plain in plain_grids(each)):
         if joined and _is_rest_of(joined[-1], grid):
             joined[-1].records += grid.records
-            joined[-1].about.notes += grid.about.notes
+            title = "" if _CONTINUED.search(grid.about.title) else grid.about.title
+            joined[-1].about.notes += [*({title} - {"", joined[-1].about.title}), *grid.about.notes]
             joined[-1].about.remarks += grid.about.remarks
         else:
             joined.append(grid)
@@ -124,7 +125,9 @@ def _read_results(draft: Draft, grid: Grid, results: list[int]) -> None:
             f"The titles come from {grid.heading(main) or 'the first column'}, and the other columns became notes."
         )
         draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
-        draft.notes += [f"The title of each row is its {grid.heading(main)}."] if grid.heading(main) else []
+    # The heading of the results is kept, unless the table's title says it already.
+    if subject and subject.casefold() not in draft.full_title.casefold():
+        draft.notes.append(f"The results are headed “{subject}”.")
 
 
 def _share_out_footnotes(draft: Draft) -> None:

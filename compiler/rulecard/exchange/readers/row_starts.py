@@ -19,7 +19,7 @@ from rulecard.model.statements import Span
 _IN_SEQUENCE, _NEW_TABLE, _OUT_OF_SEQUENCE = 3.0, -1.0, -2.0
 _CAPITAL, _SMALL_LETTER, _OTHER_SIGN, _ALONE, _ALONE_LIKE_THE_REST = 1.5, -1.0, 1.0, -3.0, 1.5
 _AFTER_AN_END, _IN_MID_SENTENCE, _OFF_THE_DICE = 1.0, -1.5, -2.5
-_ALIKE, _OTHER_CASE, _LESS_USUAL = 0.24, -1.0, -0.1
+_ALIKE, _UNLIKE, _LESS_USUAL = 0.24, -1.0, -0.1
 _LONGEST_ROW = 100  # lines
 _NAME = re.compile(r"\S+(?: \S+)?[.:](?: |$)")
 
@@ -44,10 +44,12 @@ def row_starts(lines: Sequence[Line]) -> list[Start]:
     best = best_before_break = _Reading(0, Start(-_LONGEST_ROW, Leading("", (), "?", "")), None)
     expecting: dict[int | None, _Reading] = {}  # by the roll that would come next
     dice = ""
+    leading = [leading_roll(line.text) for line in lines]
     for position, line in enumerate(lines):
         readings = []
         for found, score in _readings_of(line):
-            score += _looks(lines, position, found)
+            nearby = [not each.text for each in leading[max(position - 20, 0) : position + 21] if each]
+            score += _looks(lines, position, found, rolls_stand_alone=1 < sum(nearby) >= len(nearby) / 2)
             score += _off_the_dice(lines, position, found) if dice and not on_the_dice(found.rolls, dice) else 0
             links = [(best, _OUT_OF_SEQUENCE), (best_before_break, _NEW_TABLE)]
             if (before := expecting.get(found.rolls[0].low)) and position - before.start.position < _LONGEST_ROW:
@@ -91,12 +93,14 @@ def _readings_of(line: Line) -> Iterator[tuple[Leading, float]]:
         yield single, -_LESS_USUAL if is_likelier else _LESS_USUAL - _CAPITAL + _OTHER_SIGN
 
 
-def _looks(lines: Sequence[Line], position: int, found: Leading) -> float:
+def _looks(lines: Sequence[Line], position: int, found: Leading, rolls_stand_alone: bool) -> float:
     first = found.text[:1]
-    if not first:
-        nearby = [each for line in lines[max(position - 8, 0) : position + 9] if (each := leading_roll(line.text))]
-        is_usual = all(not each.text for each in nearby) or sum(not each.text for each in nearby) * 2 > len(nearby) + 1
-        return _AFTER_AN_END + (_ALONE_LIKE_THE_REST if is_usual else _ALONE)
+    if not first:  # a roll has its text under it, and a page number has a header or nothing
+        below = next((line.text for line in lines[position + 1 : position + 5] if line.text), "")
+        is_row = rolls_stand_alone and below and not header_parts(below)
+        return _AFTER_AN_END + (_ALONE_LIKE_THE_REST if is_row else _ALONE)
+    if rolls_stand_alone:
+        return _ALONE
     is_capital = first.isupper() or re.match(r"[0-9]*d[0-9]", found.text)
     start = _CAPITAL if is_capital else _SMALL_LETTER if first.islower() else _OTHER_SIGN
     if not _wraps(lines, position):
@@ -128,6 +132,8 @@ def _wraps(lines: Sequence[Line], position: int) -> bool:
 
 
 def _likeness(before: Leading, found: Leading) -> float:
+    if before.rolls and not found.text and found.typed.isdigit() and 0 < first_of(found.rolls) <= last_of(before.rolls):
+        return _UNLIKE  # as a page number is
     differs = before.text[:1].isupper() and found.text[:1].islower()
     alike = (before.mark == found.mark) + bool(_NAME.match(before.text) and _NAME.match(found.text))
-    return alike * _ALIKE + (_OTHER_CASE if differs else 0)
+    return alike * _ALIKE + (_UNLIKE if differs else 0)

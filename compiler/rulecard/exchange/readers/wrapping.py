@@ -18,6 +18,11 @@ _COMPOUNDS = """half self non anti well mid ill all semi cross long short high l
     ten twenty old new red blue black white hand man fire iron blood off lost made like eyed sized born worn"""
 
 
+def _stem(text: str) -> str:
+    """Without what changes from page to page."""
+    return _VARYING.sub("", " ".join(text.split()))
+
+
 def _is_heading(text: str) -> bool:
     words = text.split()
     return is_title(text) and not words[-1].islower() and not any(word.islower() and len(word) > 3 for word in words)
@@ -39,7 +44,7 @@ class Wrapping:
     def running_heads(self) -> set[str]:
         """Titles that come twice with a page number: in the line itself, or next to it."""
         texts = [line.text for line in self.lines if line.text and len(line.text) < 100]
-        numbered = [_VARYING.sub("", text) for text in set(texts) if _VARYING.search(text)]
+        numbered = [_stem(text) for text in set(texts) if _VARYING.search(text)]
         for above, text, below in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
             numbered += [text] if _PAGE_NUMBER.fullmatch(above) or _PAGE_NUMBER.fullmatch(below) else []
         return {text for text, count in Counter(numbered).items() if count > 1 and _is_heading(text)}
@@ -47,7 +52,7 @@ class Wrapping:
     def texts(self, run: Sequence[Start], limit: int, about: Draft) -> tuple[list[str], int]:
         """The text of each row, and where the table ends. Whatever is in doubt becomes a remark on `about`."""
         first = run[0].position
-        above = {_VARYING.sub("", line.text) for line in self.lines[max(first - 5, 0) : first] if line.text}
+        above = {_stem(line.text) for line in self.lines[max(first - 7, 0) : first] if line.text}
         width = max(len(line.text) for line in self.lines[first : run[-1].position + 1])
         texts, joined, end = [], list[int](), limit
         for start, stop in zip(run, [*(each.position for each in run[1:]), limit], strict=True):
@@ -81,7 +86,7 @@ class Wrapping:
         text = self.lines[at].text
         if not text or len(text) > 100 or (not start.found.text and at <= start.position + 1):
             return False
-        stem = _VARYING.sub("", text)
+        stem = _stem(text)
         is_repeated = stem in above and (header_parts(stem) or is_title(stem))
         return bool(_PAGE_NUMBER.fullmatch(text) or is_repeated or stem in self.running_heads)
 

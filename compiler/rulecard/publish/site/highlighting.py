@@ -13,6 +13,7 @@ from pygments.lexer import RegexLexer
 from pygments.lexers import get_lexer_by_name
 
 from rulecard.language.data import data_folder
+from rulecard.language.dice import TERM
 
 _FENCE = re.compile(r"^```(\w*)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -30,7 +31,7 @@ class RulesLexer(RegexLexer):
             (r"#.*", token.Comment),
             (r'["“„](?:[^"”\\\n]|\\.)*["”]?', token.String),
             (r"(?-i:\[[A-Z][A-Z0-9_, ]*\])", token.Name.Tag),
-            (r"\d*d(?:\d+\b|%)|\d+\b", token.Number),
+            (rf"{TERM}|\d+\b", token.Number),
             (rf"(?:{'|'.join(keywords())})\b", token.Keyword),
             (r"\w+|\s+|.", token.Text),
         ]
