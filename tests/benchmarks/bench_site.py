@@ -4,9 +4,10 @@ import shutil
 import sys
 import tempfile
 import threading
+from functools import partial
 from pathlib import Path
+from statistics import median
 
-from measuring import best_of
 from playwright.sync_api import sync_playwright
 
 from rulecard.language.loading import load
@@ -46,30 +47,39 @@ def main():
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
+        session = browser.new_browser_cdp_session()
+
+        def cpu_times():
+            return {each["id"]: each["cpuTime"] for each in session.send("SystemInfo.getProcessInfo")["processInfo"]}
+
         def visit(context, name):
+            """Seconds by the clock, and of CPU time in all of the browser's processes."""
             with context.new_page() as page:
                 page.add_init_script(STOPWATCH)
+                before = cpu_times()
                 page.goto(server.address + name)
-                seconds = page.evaluate("took")
+                costs = page.evaluate("took"), sum(now - before.get(id, 0) for id, now in cpu_times().items())
                 if name == "play.html":  # so that a later visit has a game to open
                     page.click("[data-word=zone]")
                     page.locator("#table[aria-busy=false]").wait_for()
-                return seconds
+                return costs
 
         def first(name):
             with browser.new_context() as context:
                 return visit(context, name)
 
-        known = browser.new_context()
-        sides = [lambda: first("bare.html"), lambda: first("play.html")]
-        sides += [lambda: visit(known, "bare.html"), lambda: visit(known, "play.html")]
-        times = best_of(ROUNDS, *sides)
-    print(
-        f"From asking for the page until it can be played, by the clock, best of {ROUNDS} in turns (aim: at most {AIM})"
-    )
-    for words, bare, ours in (("a first visit", *times[:2]), ("a later visit, with a game to open", *times[2:])):
-        print(f"{words}: Play {ours:.2f} s, bare Pyodide {bare:.2f} s, {ours / bare:.2f} times as long")
-    return max(times[1] / times[0], times[3] / times[2]) > AIM
+        later = partial(visit, browser.new_context())
+        later("play.html")
+        rounds = [[side(name) for side in (first, later) for name in ("bare.html", "play.html")] for _ in range(ROUNDS)]
+    print(f"From asking for the page until it can be played, the median of {ROUNDS} rounds (aim: at most {AIM} times)")
+    ratios = []
+    for words, place in (("a first visit", 0), ("a later visit, with a game to open", 2)):
+        for which, measure in enumerate(("by the clock", "in CPU time")):
+            pairs = [(each[place][which], each[place + 1][which]) for each in rounds]
+            bare, ours = map(median, zip(*pairs, strict=True))
+            ratios.append(median(ours / bare for bare, ours in pairs))
+            print(f"{words}, {measure}: Play {ours:.2f} s, bare Pyodide {bare:.2f} s, {ratios[-1]:.2f} times as long")
+    return max(ratios) > AIM
 
 
 if __name__ == "__main__":

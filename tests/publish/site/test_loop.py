@@ -131,6 +131,13 @@ def test_two_tabs_keep_both_texts(site, visit):
     assert text_of(two) == "# one\n"
 
 
+def test_a_tab_follows_another_that_only_adds_to_its_text(site, visit):
+    write(one := settled(visit(f"{site('house.rules')}/playground.html")), GALE)
+    visit(f"{site('house.rules')}/playground.html#change=weather-5", beside=one)
+    expect(one.locator("#editor")).to_contain_text("Cloud")
+    assert text_of(one).startswith(GALE) and drafts_of(one) == ["My house rules"]
+
+
 def test_drafts_are_made_named_opened_and_deleted(site, visit, tmp_path):
     write(page := settled(visit(f"{site('house.rules')}/playground.html")), "# first\n")
     page.click("#manage")

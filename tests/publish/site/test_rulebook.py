@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from publish.site.samples import DESKTOP, HOSTILE, PHONE
+from publish.site.users import settled
 from support import bundled, npm_package, rulecard
 
 
@@ -97,14 +98,15 @@ def test_in_the_chart_a_tag_or_term_opens_its_meaning(site, visit):
     expect(page.locator(".meaning")).to_contain_text(re.compile(r"To be hit \(TBH\): .*trench", re.DOTALL))
 
 
-def test_a_table_number_is_never_broken(site, visit):
-    page = visit(f"{site('tft')}/print/chart.html")
+@pytest.mark.parametrize("name", ["print/chart", "rules-table_a"])
+def test_a_table_number_is_never_broken(name, site, visit):
+    page = visit(f"{site('tft')}/{name}.html")
     lines_of_each = r"""() => {
       const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), counts = [];
       for (let text; (text = walker.nextNode()); ) for (const found of text.data.matchAll(/Table \d+-\d+/g)) {
         const range = new Range();
         range.setStart(text, found.index), range.setEnd(text, found.index + found[0].length);
-        counts.push(range.getClientRects().length);
+        if (!text.parentNode.closest("details")) counts.push(range.getClientRects().length);
       }
       return counts;
     }"""
@@ -171,6 +173,17 @@ def test_axe_finds_none_in_play_or_the_playground(pack, name, steps, site, visit
         page.click(selector)
         page.locator(":is(#table, #workshop)[aria-busy=false]").wait_for()
     assert faults_in_every_look(page) == []
+
+
+def test_axe_finds_none_in_a_pasted_table_or_the_printouts(site, visit):
+    page = settled(visit(f"{site('tft')}/playground.html"))
+    page.click("#paste")
+    page.fill("[name=pasted]", "Events (2d6)\n2-4 Storm\n5-12 Clear")
+    expect(page.locator("#read tr")).to_have_count(2)
+    assert faults_in_every_look(page) == []
+    for name in ("cards", "chart"):
+        page.goto(f"{site('troopers')}/print/{name}.html")
+        assert faults_in_every_look(page) == []
 
 
 def test_axe_would_find_one(site, visit):

@@ -1,10 +1,11 @@
 """A pack's pages, as MkDocs takes them: Markdown for the headings, which search goes by, and HTML for the rest."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rulecard.analysis import changelog
 from rulecard.analysis.diff import chance_text, differences
@@ -42,7 +43,11 @@ class Pages:
         self.tags, self.chart = arranger.tags(), arranger.chart(self.groups)
         self.described = describe(pack)
         self.templates = environment("site/pages")
-        self.templates.filters |= {"highlighted": highlighted, "md": lambda text: Markup(escape_markdown(text))}
+        self.templates.filters |= {
+            "highlighted": highlighted,
+            "unbroken": _unbroken,
+            "md": lambda text: Markup(escape_markdown(text)),
+        }
         by_table = map(chances_by_name, pack.tables.values())
         chances = {name: chance_text(chance) for each in by_table for name, chance in each.items()}
         self.templates.globals |= {"chart": self.chart, "chances": chances, "about": self._about}
@@ -136,6 +141,11 @@ class Pages:
         for group in self.groups:
             yield from ((group.title, f"{row.roll} {row.title}".strip(), []) for row in group.rows if row.house_rule)
         yield from (("Removed", name, []) for name in self.chart.removed)
+
+
+def _unbroken(text: str) -> Markup:
+    """Keeps a number such as "Table 5-2" on one line."""
+    return Markup(re.sub(r"(\b[A-Z][a-z]+ )?\b\d+-\d+[A-Z]?\b", r'<span class="unbroken">\g<0></span>', escape(text)))
 
 
 def _every_section(pack: Pack, book: Book) -> Iterator[Section]:

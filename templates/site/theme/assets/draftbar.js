@@ -29,16 +29,26 @@ export class DraftBar {
     if (this.isAtRisk && !confirm("This browser is not keeping the text in the editor. Leave it all the same?")) return this.show();
     this.draft = draft;
     this.parted = "";
+    this.hasTyped = false;
     this.opened(draft);
     this.show();
   }
 
   edit(text) {
+    this.hasTyped = true;
     this.write(() => this.draft.edit(text));
   }
 
+  keep() {
+    this.write(() => this.draft.save());
+  }
+
+  /** Takes another tab's text, unless that would lose what was typed here. */
   catchUp() {
-    this.write(() => this.draft.isChangedElsewhere && this.draft.save());
+    const { id, text, isKept, isChangedElsewhere } = this.draft;
+    const theirs = isChangedElsewhere && draftWithId(id);
+    if (theirs && isKept && (!this.hasTyped || theirs.text.startsWith(text))) this.open(theirs);
+    else if (theirs) this.keep();
     this.show();
   }
 

@@ -99,21 +99,21 @@ function changeRule(anchor, draft) {
 
 async function followAddress() {
   const { hash } = location;
+  let fault;
   try {
     if (isShared(hash)) drafts.open(receivedDraft(await sharedText(hash), { shared: true }));
     else if (anchorIn(hash)) changeRule(anchorIn(hash), drafts.draft ?? drafts.latest);
-    else if (!idIn(hash)) drafts.open(drafts.draft);
     else if (draftWithId(idIn(hash))) drafts.open(draftWithId(idIn(hash)));
-    else throw new Error(NO_SUCH_DRAFT);
-    drafts.show();
+    else if (idIn(hash)) throw new Error(NO_SUCH_DRAFT);
   } catch (error) {
-    drafts.open(drafts.draft);
-    warn(error.message);
+    fault = error.message;
   }
+  drafts.draft ? drafts.show() : drafts.open();
+  warn(fault);
 }
 
 async function play() {
-  drafts.edit(editor.getValue());
+  drafts.keep();
   const { isKept, address, text } = drafts.draft;
   location.href = `play.html${isKept ? address : new URL(await linkTo(text)).hash}`;
 }

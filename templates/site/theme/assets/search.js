@@ -31,7 +31,7 @@
     const start = doc.inTitle.includes(word) ? 0 : doc.text.lastIndexOf(" ", doc.inText.indexOf(word) - 50) + 1;
     link.href = doc.location;
     link.textContent = doc.title;
-    excerpt.textContent = `${start > 1 ? "…" : ""}${doc.text.slice(start, start + 180)}…`;
+    excerpt.textContent = `${start > 1 ? "…" : ""}${doc.text.slice(start, start + 180)}${doc.text.length > start + 180 ? "…" : ""}`;
     item.append(link, doc.page === doc.title ? "" : ` · ${doc.page}`, excerpt);
     return item;
   }
