@@ -16,7 +16,6 @@ import rulecard as api
 from rulecard.apps.browser.table import Table
 from rulecard.game.journal.log import LogError, read_log
 from rulecard.language.loading import load
-from rulecard.model.stored import pack_to_json
 from support import checked, rulecard, signal
 
 KEPT = Path(__file__).parent / "1-corrected"
@@ -74,7 +73,7 @@ def test_the_api_and_the_browser_go_on_with_it():
     assert pack.restore(game.save()).state().facts["fare"] == 8
 
     # The page writes a new heading over the entries that it already has.
-    table = Table(pack_to_json(checked(load(RULES))), {})
+    table = Table(checked(load(RULES)), {})
     shown = [table.resume(LOG, "1", is_kept=True), table.enter("undo"), table.enter("cast_off")]
     entries = LOG.partition("\n")[2] + "".join(line for each in shown for line in each["log"]["entries"])
     assert read_log(shown[-1]["log"]["heading"] + entries).journal.state.facts["fare"] == 8

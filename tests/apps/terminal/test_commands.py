@@ -82,10 +82,11 @@ def test_a_log_that_does_not_hold_is_not_imported(folder):
     assert not (folder / "new.db").exists()
 
 
-def test_verify_finds_a_state_that_the_log_does_not_lead_to():
-    rulecard("play voyage.rules", "3\n")
+@pytest.mark.parametrize("step", [2, 4], ids=["one that undo brings back", "the last"])
+def test_verify_finds_a_state_that_the_log_does_not_lead_to(step):
+    rulecard("play voyage.rules", "3\n3\n")
     with closing(sqlite3.connect("own/games.db")) as connection, connection:
-        connection.execute("UPDATE entries SET state = (SELECT min(state) FROM entries)")
+        connection.execute("UPDATE entries SET state = (SELECT min(state) FROM entries) WHERE number = ?", [step])
     done = CliRunner().invoke(main, ["report", "--verify"])
     assert done.exit_code == 1 and "voyage does not hold" in done.stdout
 

@@ -9,8 +9,8 @@ from rulecard.game.companion.companion import Companion
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import read_log, write_log
 from rulecard.publish.reports.reports import mission_report
-from sample_games import typing
-from support import pack_of, play, roll, signal
+from sample_games import EDITED, VOYAGE, typing
+from support import pack_of, play, roll, signal, texts
 
 SAGA = """
 pack saga "Saga"
@@ -75,6 +75,14 @@ def test_an_unrelated_edit_keeps_everything():
     assert list(journal.state.memory.values()) == [{"notches": 2}]
 
 
+def test_a_mission_ends_alike_whether_or_not_the_rules_were_edited():
+    replies = []
+    for text in (VOYAGE, EDITED):
+        play(first := Journal(pack_of(VOYAGE)), roll("omens"), 1)
+        replies.append(play(read_log(write_log(first), pack_of(text)).journal, signal("set_out")))
+    assert texts(replies[0]) == texts(replies[1]) == ["Fair Wind lapses."]
+
+
 def test_a_row_is_not_the_one_that_took_its_roll():
     nail = '1d3\n  1 "Nail"\n    lasts forever\n  2 "Sword"'
     journal = edited('2 "Ring"', '3 "Ring"', '1d2\n  1 "Sword"', nail, "add 2 to", "add 4 to")
@@ -98,6 +106,7 @@ def test_renamed_things_keep_what_they_held():
     journal = edited(*swaps, '"Bob"', '"Rob"', '1 "Sword"', '1 blade "Blade"', "Hard going", "Grim", more=more)
     reply, state = play(journal, signal("launch")), journal.send(STATE)
     assert (set_aside(reply), [each["name"] for each in reply["rules"]]) == ([], ["blade"])
+    assert "Renamed: `purse` is now `cash`." in reply["rules_changed"]
     facts = [state["facts"][name] for name in ("medals", "star", "cash", "grim")]
     assert facts == [["copper", "gold"], "rob", 7, True]
     assert [each["wins"] for each in state["things"]["fliers"]] == [0, 3]

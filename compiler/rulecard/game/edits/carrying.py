@@ -1,4 +1,7 @@
-"""Carries what lasts forever into a game with edited rules. Each such thing is either carried whole, or named."""
+"""Carries a game into edited rules. Each thing that lasts forever is either carried whole, or named.
+
+What does not last is carried where it fits, for the start of the next period to clear in its usual way.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -29,7 +32,7 @@ class Loss(NamedTuple):
 
 
 class Carried(NamedTuple):
-    """A new game of the new rules, whose longest period is to be started next."""
+    """The game under the new rules, whose longest period is to be started next."""
 
     state: State
     losses: tuple[Loss, ...]
@@ -94,16 +97,18 @@ class _Carrier:
     def _copy(self, copy: Copy) -> None:
         old, new, now = self.old, self.new, self.names.rules.get(copy.rule)
         title, kept = Lexicon(old).rule(copy.rule), self.state.memory.get(copy.serial, {})
-        if not now or not _is_kept(new, now):
-            if _is_kept(old, copy.rule):
-                why = "it no longer lasts forever" if now else f"no row is known to be the one that was `{copy.rule}`"
-                self._lose(copy.rule, copy.status, title, why)
-                self.losses += [Loss(f"{copy.rule}.{name}", value, "") for name, value in kept.items()]
+        lasted = _is_kept(old, copy.rule)
+        if lasted and not (now and _is_kept(new, now)):
+            why = "it no longer lasts forever" if now else f"no row is known to be the one that was `{copy.rule}`"
+            self._lose(copy.rule, copy.status, title, why)
+            self.losses += [Loss(f"{copy.rule}.{name}", value, "") for name, value in kept.items()]
+            return
+        if not now:
             return
         period = self.names.periods.get(copy.period, "") if copy.period else ""
         self.into.copies[copy.serial] = copy._replace(rule=now, period=period)
         was, fields = (
-            [replace(each.field, lasts=FOREVER) for each in pack.meaning.behaviour(name).memory]
+            [replace(each.field, lasts=FOREVER if lasted else "") for each in pack.meaning.behaviour(name).memory]
             for pack, name in ((old, copy.rule), (new, now))
         )
         if values := self._fields(kept, was, fields, copy.rule, old.rules[copy.rule].title):
@@ -126,7 +131,7 @@ class _Carrier:
             value, now, stray = known[was.name], fields.get(pairs.get(was.name, "")), False
             if not now:
                 why = gone or f"there is no {'field' if owner else 'fact'} `{was.name}`"
-            elif now.lasts != FOREVER:
+            elif was.lasts == FOREVER != now.lasts:
                 why = "it no longer lasts forever"
             elif not self._can_become(was.type, now.type):
                 why = f"its type was `{was.type}` and is now `{now.type}`"

@@ -14,6 +14,7 @@ from rulecard.engine.step import Asked, Done
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
 from rulecard.game.edits.carrying import Loss, carried_over
+from rulecard.game.edits.counterparts import Counterparts
 from rulecard.game.game import Game, Reply
 from rulecard.game.journal.entries import recorded, seen
 from rulecard.game.journal.pages import (
@@ -197,7 +198,9 @@ class Journal:
 
     def _changes(self, old: Pack, new: Pack, losses: Sequence[Loss]) -> list[str]:
         corrected = [_CORRECTED] if old.edition < new.edition else []
-        return [*corrected, *self.compare(old, new), *(f"Set aside: {each.text}" for each in losses if each.text)]
+        renamed = [f"Renamed: `{was}` is now `{now}`." for was, now in Counterparts(old, new).renames.items()]
+        set_aside = [f"Set aside: {each.text}" for each in losses if each.text]
+        return [*corrected, *self.compare(old, new), *renamed, *set_aside]
 
     def _seed(self, so_far: int | None) -> int | None:
         if isinstance(self.dice, SeededDice):
