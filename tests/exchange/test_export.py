@@ -21,7 +21,7 @@ from rulecard.exchange.importing import Importer
 from rulecard.language.syntax.tokens import quoted
 from rulecard.model.nodes import walk
 from rulecard.model.statements import RollTable
-from rulecard.wording.book import entry_of
+from rulecard.wording.entries import entry_of
 from support import bundled, npm_package, pack_of, program
 
 TARGETS = ["foundry-v12", "foundry-v13", "datasworn", "csv", "xlsx"]

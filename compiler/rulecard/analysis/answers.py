@@ -25,7 +25,8 @@ from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Field, Moment
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 
 MOST_LINES = 100
 _FATES = {

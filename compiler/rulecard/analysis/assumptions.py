@@ -6,7 +6,8 @@ from typing import Any
 from rulecard.engine.questions import Open, Option, Question
 from rulecard.model.pack import Pack
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 
 
 @dataclass

@@ -13,9 +13,11 @@ from rulecard.model.statements import RollTable
 from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots
 from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
-from rulecard.wording.book import Entry, Section, book_of
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import term_paragraph
+from rulecard.wording.book import Section, book_of
+from rulecard.wording.entries import Entry
+from rulecard.wording.rules import term_paragraphs
+from rulecard.wording.sentences import value_text
+from rulecard.wording.view import view_of
 
 _VOCABULARY = "Facts and numbers"
 _UNPRINTED = ("fact", "value", "action", "slots", "scale", "period", "moment", "thing", "grid")
@@ -149,8 +151,6 @@ def _group(pack: Pack, section: Section) -> _Group:
         return _Group(
             section.title, [_Item(e.name, e.title, {"Reading": e.paragraphs[0].text}) for e in section.entries]
         )
-    if section.kind == "order":
-        return _Group(section.title, list(map(_steps, section.entries)))
     rules = pack.rules if section.kind in ("table", "rules") else {}
     if section.kind != "table":
         return _Group(section.title, [_item(each, _workings(pack, rules.get(each.name))) for each in section.entries])
@@ -169,12 +169,6 @@ def _group(pack: Pack, section: Section) -> _Group:
     }
     rows = [_item(each, _workings(pack, rules[each.name]), chances.get(each.name)) for each in section.entries]
     return _Group(section.title, rows, _Item("", "The table", aspects))
-
-
-def _steps(order: Entry) -> _Item:
-    steps = {each.lead.partition(" ")[2].rstrip(":"): each.text for each in order.paragraphs if each.lead}
-    rule = " ".join(each.text for each in order.paragraphs if not each.lead)
-    return _Item(order.name, order.title, {**steps, "Rule": rule}, workings=list(steps))
 
 
 def _only_rolls_again(row: Rule, table: Table) -> bool:
@@ -214,20 +208,20 @@ def _unprinted(pack: Pack) -> Iterator[_Item]:
 
 
 def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
-    phrases = Phrases(pack)
+    view = view_of(pack)
     match declaration:
         case Definition() | Action():
-            return {"Rule": str(term_paragraph(phrases, declaration))}
+            return {"Rule": " ".join(map(str, term_paragraphs(view, declaration)))}
         case Slots(count=count):
             return {"Number": str(count)}
         case Scale(values=values):
-            return {"Values": ", ".join(phrases.lexicon.value(v.name, declaration.name) for v in values)}
+            return {"Values": ", ".join(view.lexicon.value(v.name, declaration.name) for v in values)}
         case Period(moment=moment):
             return {"Start": english.spaced(moment)}
         case Field(name):
             usually, starts = pack.meaning.facts[name].usually, pack.meaning.facts[name].starts
             return {
-                "Usual value": phrases.noun(usually) if usually else "",
-                "First value": phrases.noun(starts) if starts else "",
+                "Usual value": value_text(view, usually) if usually else "",
+                "First value": value_text(view, starts) if starts else "",
             }
     return {}

@@ -15,8 +15,9 @@ from rulecard.model.examples import Script
 from rulecard.model.pack import Pack
 from rulecard.model.uses import used_declarations
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
-from rulecard.wording.phrases import Phrases
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.sentences import condition_text, definition_text, value_text
 
 FORMAT = 1
 _KINDS = ("table", "draws", "rule", "change")
@@ -55,17 +56,17 @@ class Side:
         """The script's named numbers, in words."""
         names = [name for kind, name in used_declarations(self.pack, self.script) if kind == "value"]
         parts = (part for name, part in self.pack.definitions.items() if name in names and not part.parameters)
-        return {part.name: Phrases(self.pack).cases(part) for part in parts}
+        return {part.name: definition_text(self.pack, part.name) for part in parts}
 
     @property
     def policy(self) -> list[str]:
-        phrases, script = Phrases(self.pack), self.pack.meaning.scripts[self.script.name]
+        script = self.pack.meaning.scripts[self.script.name]
         lines = ["A fact that the script does not give takes its usual value."]
         if self.pack.slots:
-            when = phrases.binding({"this": "it"}).condition(script.hold_if) if script.hold_if else "always"
+            when = condition_text(self.pack, script.hold_if) if script.hold_if else "always"
             holds = {"always": "Whatever can be held is held.", "never": "Nothing is held."}
             lines.append(holds.get(when, f"A rule is held if {when}."))
-        liked = ", else ".join([*map(phrases.noun, script.prefers), "its first option"])
+        liked = ", else ".join([*(value_text(self.pack, each) for each in script.prefers), "its first option"])
         return [*lines, f"A choice takes {liked}."]
 
     def to_json(self) -> dict[str, Any]:

@@ -29,7 +29,8 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Table
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 
 
 class ModifiedComparison(BadQuery):

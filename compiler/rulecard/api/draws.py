@@ -14,7 +14,7 @@ from rulecard.game.actions import SetFacts
 from rulecard.game.draws import draw, finish, rule_paragraphs
 from rulecard.game.replies import question_json
 from rulecard.model.pack import Pack
-from rulecard.wording.book import entry_of
+from rulecard.wording.entries import entry_of
 
 
 class Drawer:

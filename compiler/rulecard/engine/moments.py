@@ -144,7 +144,7 @@ def notify(
     arrival: Arrival | None = None,
     listening: Callable[[Copy], bool] | None = None,
 ) -> None:
-    """Within a stage: standing rules, then abilities, then gained rules, the first gained first."""
+    """By rank. Gained rules of one rank act in the order that they were gained."""
     program = run.program
     queue = [(handler, 0) for handler in program.standing(trigger)]
     for copy in run.copies.values():
@@ -154,7 +154,7 @@ def notify(
             queue += [(handler, copy.serial) for handler in handlers]
     if not queue:
         return
-    queue.sort(key=lambda pair: pair[0].stage)
+    queue.sort(key=lambda pair: pair[0].rank)
     moment = run.pack.meaning.moments.get(trigger)
     only_if = program.expression(moment.only_if) if moment and moment.only_if else None
     for handler, serial in queue:

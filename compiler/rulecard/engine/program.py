@@ -58,15 +58,15 @@ class CompiledPack:
         applies = optional(behaviour.applies)
         handlers: dict[str, list[Handler]] = {}
         for number, clause in enumerate(behaviour.clauses):
-            stage, size = self.pack.meaning.stage_number(clause), size_of(clause.body)
+            rank, size = self.pack.meaning.rank(name, number), size_of(clause.body)
             condition, body = optional(clause.condition), self.statements.block(clause.body)
-            handler = Handler(behaviour.rule, clause, number, stage, size, applies, condition, body)
+            handler = Handler(behaviour.rule, clause, number, rank, size, applies, condition, body)
             handlers.setdefault(clause.trigger, []).append(handler)
         lasts_until = optional(behaviour.lasts.condition) if behaviour.lasts else None
         return CompiledRule(behaviour, optional(behaviour.starts.condition), lasts_until, handlers)
 
     def standing(self, trigger: str) -> Sequence[Handler]:
-        """The clauses of rules, options and abilities, in the order that they act within a stage."""
+        """The clauses of rules, options and abilities, in the order of the rules."""
         if trigger not in self._standing:
             meaning = self.pack.meaning
             names = (name for name in meaning.standing if trigger in meaning.behaviour(name).triggers)

@@ -16,6 +16,7 @@ from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.rules import Clause
 from rulecard.model.diagnostics import Place
 from rulecard.model.meaning.behaviour import Behaviour
+from rulecard.model.meaning.order import Rank
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
@@ -32,7 +33,7 @@ class Handler(NamedTuple):
     rule: Rule
     clause: Clause
     number: int  # among the rule's clauses
-    stage: int
+    rank: Rank
     size: int  # in operations
     applies: Code | None  # the rule's own condition
     condition: Code | None

@@ -11,9 +11,9 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening, rule_text
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.rules import moment_text, rule_text
 
 Json = dict[str, Any]
 
@@ -83,7 +83,7 @@ def _moment(pack: Pack, moment: Moment) -> Json:
     return {
         "name": moment.name,
         "shortcut": moment.shortcut or moment.name,
-        "text": english.sentence(happening(Phrases(pack), moment)),
+        "text": english.sentence(moment_text(pack, moment)),
         "fields": fields,
     }
 

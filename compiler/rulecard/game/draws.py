@@ -8,7 +8,7 @@ from rulecard.engine.step import Done, Refused
 from rulecard.game.actions import Action, RollOn
 from rulecard.game.stepping import step
 from rulecard.model.pack import Pack
-from rulecard.wording.book import Entry, entry_of
+from rulecard.wording.entries import Entry, entry_of, tag_title
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import plain_lines, under
 
@@ -39,7 +39,7 @@ def draw_lines(pack: Pack, effects: tuple[Effect, ...]) -> list[str]:
     for effect in effects:
         if isinstance(effect, Drawn):
             entry = entry_of(pack, pack.rules[effect.cause.rule])
-            tags = " ".join(f"{tag}: {pack.tags[tag].title}." for tag in entry.tags)
+            tags = " ".join(f"{tag}: {tag_title(pack, tag)}." for tag in entry.tags)
             said = (entry.flavour, *plain_lines(rule_paragraphs(entry)), tags)
             lines += [effect.text, *(f"  {line}" for line in said if line)]
         elif not isinstance(effect, StatusChanged):

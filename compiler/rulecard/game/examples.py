@@ -23,7 +23,7 @@ from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.uses import used_declarations
 from rulecard.wording import english
-from rulecard.wording.phrases import Phrases
+from rulecard.wording.sentences import condition_text, value_text
 
 
 @record
@@ -175,7 +175,7 @@ class _Player:
             case d.Expect():
                 for condition in e.operands(step.condition, "and"):
                     if not self._value(condition)[0]:
-                        raise _Failure(Phrases(self.game.pack).condition(condition), self._found(condition))
+                        raise _Failure(condition_text(self.game.pack, condition), self._found(condition))
             case x.ExpectTold(text, told):
                 if any(_squeezed(text) in _squeezed(each) for each in self.told) != told:
                     raise _Failure(
@@ -231,7 +231,7 @@ class _Player:
             return evaluate(self.game.pack, self.game.state, node, self.data)
         except Open as unknown:
             raise _Failure(
-                f"to know {Phrases(self.game.pack).noun(node)}",
+                f"to know {value_text(self.game.pack, node)}",
                 f"the game would have to ask: “{Narrator(self.game.pack).question(unknown.question).text}”",
             ) from None
         except Refusal as refusal:
@@ -245,15 +245,15 @@ class _Player:
         return described(run, run.pack.things[node.type], value, "") if isinstance(node, e.NewThing) else plain(value)
 
     def _found(self, condition: e.Expression) -> str:
-        phrases = Phrases(self.game.pack)
+        pack = self.game.pack
         match condition.operand if isinstance(condition, e.Not) else condition:
             case e.Status(rule):
                 value, run = self._value(rule)
                 return f"it is {english.series(sorted(run.statuses(value))) or 'new'}"
             case e.Comparison(_, subject) | e.IsIn(subject) | e.Parity(subject):
                 value, run = self._value(subject)
-                return f"{phrases.noun(subject)} is {words_for(run, value, subject.type)}"
-        return phrases.condition(condition, False)
+                return f"{value_text(pack, subject)} is {words_for(run, value, subject.type)}"
+        return condition_text(pack, condition, False)
 
 
 def _squeezed(text: str) -> str:

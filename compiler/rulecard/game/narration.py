@@ -13,11 +13,17 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
-from rulecard.wording import english
-from rulecard.wording.instructions import Instructions
-from rulecard.wording.lexicon import Lexicon, Subject
-from rulecard.wording.phrases import Phrases
+from rulecard.wording import english, terms
+from rulecard.wording import tree as w
+from rulecard.wording.expressions import part_phrase
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.rules import rule_text
+from rulecard.wording.sentences import condition_text, question_text
+from rulecard.wording.speech import Speaker
+from rulecard.wording.statements import loop, removal, steps
+from rulecard.wording.steps import running_text
+from rulecard.wording.view import View, Voice
 
 _NEWS = {"pending": "is held", "waiting": "is waiting", "active": "is in force", "spent": "is over", "lapsed": "lapses"}
 
@@ -76,14 +82,17 @@ class Narrator:
             case n.ItemsMoved():
                 return self._items_moved(note, isinstance(effect, Added))
             case n.SomeRemoved(selection, count, glance):
-                amount = str(count) if selection.amount else ""
-                return f"remove {Instructions(self._phrases(glance)).selection(selection, amount)}"
-            case n.LoopLeft(loop, count, glance):
-                return Instructions(self._phrases(glance)).loop(loop, str(count) if loop.selection.amount else "")
+                return running_text(Speaker(), (removal(self._view(glance), selection, count),))
+            case n.LoopLeft(node, count, glance):
+                return running_text(Speaker(), loop(self._view(glance), node, count))
             case n.ActionDone(arguments, glance):
                 assert isinstance(effect, Performed)
-                action, words = pack.actions[effect.action], {name: words_of(pack, *each) for name, each in arguments}
-                return self._phrases(glance).says(action, action.says.text if action.says else "", words)
+                action, view = pack.actions[effect.action], self._view(glance)
+                given = {name: w.Words(words_of(pack, *each)) for name, each in arguments}
+                if not (action.says and view.voice.trusts(action.says)):  # the words are stale, so say what it did
+                    return " ".join(each.text for each in effect.changes if each.text)
+                phrase = replace(part_phrase(view, action, action.says.text, given), term=None)
+                return terms.plain(Speaker().phrase(phrase).text)
             case n.Said(text, placeholders):
                 return fill(text, {name: words_of(pack, *each) for name, each in placeholders}.__getitem__)
             case n.SecretShown(thing):
@@ -104,7 +113,7 @@ class Narrator:
 
     def _moved(self, effect: Changed, note: n.ValueMoved) -> str:
         subject, kind = self._subject(note.where), note.where.slot.variable.type
-        moved = subject.moved(str(abs(note.change)), note.change >= 0)
+        moved = subject.moved(note.change)
         if kind not in self.pack.scales:
             return moved
         level = Lexicon(self.pack).value(effect.after, kind)
@@ -153,7 +162,7 @@ class Narrator:
                     Subject(slot.variable.field, f"a hidden {slot.kind}") if hidden else self._subject(where)
                 ).question
             case n.TruthWanted(condition, glance):
-                return english.question(self._phrases(glance).condition(condition))
+                return question_text(self._view(glance), condition)
             case n.HoldWanted():
                 return f"{pack.rules[question.rule].title} can't act yet. Hold it until it can?"
             case n.PickWanted(selection, item):
@@ -161,7 +170,7 @@ class Narrator:
                 noun = english.spaced(group.name) or Lexicon(pack).nouns(t.element_of(group.type))[0]
                 return f"choose {english.indefinite(noun)}{self._for(item)}."
             case n.Offered(body, glance):
-                return f"{Instructions(self._phrases(glance)).inline(body)}?"
+                return f"{running_text(Speaker(), steps(self._view(glance), body))}?"
             case _:
                 assert_never(note)
 
@@ -171,7 +180,7 @@ class Narrator:
         match note:
             case n.Forbidden(condition, glance):
                 opening = f"{self.pack.rules[rule].title}: not" if rule else "Not"
-                return f"{opening} allowed, because {self._phrases(glance).condition(_reason(condition, glance))}."
+                return f"{opening} allowed, because {condition_text(self._view(glance), _reason(condition, glance))}."
             case n.NotTheirs(moment, actor):
                 whose = f"{words_of(self.pack, *actor)} or " if actor.value else ""
                 return f"Only {whose}the game master can signal that `{moment}`."
@@ -193,12 +202,12 @@ class Narrator:
 
         return Subject(slot.variable.field, words_of(pack, where.owner, slot.kind) if slot.kind else "", other_field)
 
-    def _phrases(self, glance: n.Glance) -> Phrases:
+    def _view(self, glance: n.Glance) -> View:
         def peek(node: e.Expression) -> str | None:
             value = glance.fields.get(node.name) if isinstance(node, e.MomentField) else glance.values.get(node)
             return None if value is None else words_of(self.pack, value, node.type)
 
-        return Phrases(self.pack, peek=peek)
+        return View(Voice(self.pack, peek=peek))
 
 
 def _reason(condition: e.Expression, glance: n.Glance) -> e.Expression:

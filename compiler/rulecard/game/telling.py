@@ -8,9 +8,9 @@ from rulecard.model import types as t
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.rules import moment_text
 
 Style = Literal["heading", "drawn", "do", "news", "lapsed", "flavour", "result", "note", "error", "plain", "drawing"]
 _STYLES: dict[str, Style] = {"drawn": "drawn", "flavour": "flavour", "rolled": "news", "ignored": "news"}
@@ -120,7 +120,7 @@ def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) 
         field = pack.facts[field.name] if field and not field.type else field
         if field and value is not None and field.name not in pack.periods and (words := _given(pack, field, value)):
             given.append(words)
-    event = happening(Phrases(pack), moment)
+    event = moment_text(pack, moment)
     return english.sentence(f"{event}: {'; '.join(given)}" if given else event)
 
 

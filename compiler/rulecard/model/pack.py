@@ -25,6 +25,12 @@ class Pack(WrittenPack):
 
     edition: int = field(default=EDITION, kw_only=True, compare=False, repr=False)
 
+    stale: frozenset[tuple[str, int]] = field(default=frozenset(), kw_only=True, compare=False, repr=False)
+    """The file and line of each wording that no longer fits what is under it."""
+
+    def is_stale(self, words: Node) -> bool:
+        return words.at[:2] in self.stale
+
     @cached_property
     def meaning(self) -> Meaning:
         return Meaning(self, self.checked, self.edition)

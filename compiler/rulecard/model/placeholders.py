@@ -1,9 +1,16 @@
 """The braces in wording: `{name}` stands for a value, and `{one|many}` agrees with the value before it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 _BRACES = re.compile(r"\{(?:(\w+)|([^{}|]*)\|([^{}|]*))\}('s\b|)")
+_DICE_IN_BRACES = re.compile(r"\{[^{}|]{0,40}?\b[0-9]*d[0-9]+\b[^{}|]{0,40}\}", re.IGNORECASE)
+# References such as "Table 5-2", "rule 10.1" and "JG-26" are names, not numbers.
+_BARE_NUMBER = re.compile(
+    r"(?<![\w.,:/])(?<!\w-)(?<!table )(?<!rule )(?<!page )"
+    r"(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
+    re.IGNORECASE,
+)
 
 
 def names_in(template: str) -> list[str]:
@@ -25,3 +32,32 @@ def fill(template: str, words_for: Callable[[str], str]) -> str:
         return "its" if latest == "it" and match[4] else latest + match[4]
 
     return _BRACES.sub(one, template)
+
+
+def with_placeholders(template: str, names: Mapping[str, str]) -> str:
+    """The template with some of its placeholders named otherwise."""
+
+    def one(match: re.Match[str]) -> str:
+        return f"{{{names[name]}}}{match[4]}" if (name := (match[1] or "").lower()) in names else match[0]
+
+    return _BRACES.sub(one, template)
+
+
+def is_literal(name: str) -> bool:
+    """Whether a placeholder, such as `{2}` or `{1d6}`, stands for that very number or roll in the clauses."""
+    return bool(re.fullmatch(r"[0-9]{1,19}|[0-9]{0,4}d[0-9]{1,5}", name))
+
+
+def typed_number(text: str) -> str:
+    """The first number that is only text, and so would not change with the rule."""
+    return found[0] if (found := _BARE_NUMBER.search(without_placeholders(text))) else ""
+
+
+def takes_value(template: str) -> bool:
+    """Whether a field's phrase shows what the field is changed to, or by."""
+    return bool({"value", "change"} & set(names_in(template)))
+
+
+def unread_braces(text: str) -> str:
+    """The first braces that hold dice, which look like a placeholder and are none."""
+    return found[0] if (found := _DICE_IN_BRACES.search(text)) else ""

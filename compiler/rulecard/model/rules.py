@@ -6,7 +6,7 @@ from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, placement
 from rulecard.model.records import record
 from rulecard.model.statements import Span, Statement
-from rulecard.model.vocabulary import Declaration, Field
+from rulecard.model.vocabulary import Declaration, Field, Says
 
 ARRIVAL = ("draw", "repeat", "gain", "no_slot")
 """The built-in moments on the way from the dice to a gained rule. Their clauses may divert it."""
@@ -26,6 +26,8 @@ class Clause(Node):
     table: str = ""
     role: str = ""
     stage: str = ""
+    says: tuple[Says, ...] = ()  # the author's paragraphs for it
+    bookkeeping: bool = False  # no player does it, so it is not printed
 
 
 @record
@@ -83,6 +85,14 @@ class Applies(Node):
 
 
 @record
+class Acts(Node):
+    """The standing rules that this one comes before, or after, within a stage."""
+
+    how: Literal["before", "after"]
+    rules: tuple[str, ...]
+
+
+@record
 class Excludes(Node):
     """The tags that a row should not bear together with this one."""
 
@@ -91,9 +101,12 @@ class Excludes(Node):
 
 @record
 class Prose(Node):
-    """Words, or the path of a picture, that are printed and do not run."""
+    """Words, or the path of a picture, that are printed and do not run.
 
-    kind: Literal["note", "flavour", "picture", "credit", "version"]
+    "says" is a paragraph in place of the derived wording, and "bookkeeping" asks for no wording at all.
+    """
+
+    kind: Literal["note", "flavour", "picture", "credit", "version", "says", "bookkeeping"]
     text: str
 
 
@@ -114,7 +127,9 @@ class Under(Node):
     otherwise: tuple["RuleLine", ...] = ()
 
 
-RuleLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Diagram | Under
+RuleLine = (
+    Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Acts | Excludes | Prose | Diagram | Under
+)
 
 
 @record

@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import Literal
 
-from rulecard.model.expressions import Argument, Expression
-from rulecard.model.nodes import Node
+from rulecard.model.expressions import Argument, Dice, Expression, ListOf, Number, Text
+from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.records import record
 from rulecard.model.statements import Statement
@@ -29,10 +29,14 @@ class Says(Node):
 
 @record
 class Phrase(Node):
-    """How one kind of change to a field is worded, or how a list shows it."""
+    """How one kind of change to a field is worded, how a list shows it, or what the thing in it may be refused.
 
-    verb: Literal["set", "raise", "lower", "show"]
+    A `standing` phrase states the change as a fact that needs no "when".
+    """
+
+    verb: Literal["set", "raise", "lower", "show", "refuse"]
     says: Says
+    standing: bool = False
 
 
 @record
@@ -48,7 +52,8 @@ class Field(Declaration):
     says: Says | None = None
     asks: str = ""
     phrases: tuple[Phrase, ...] = ()
-    quiet: bool = False  # bookkeeping: printed like any other, but its changes are not read out in play
+    quiet: bool = False  # its changes are not read out in play
+    bookkeeping: bool = False  # how it starts is not printed
 
     @cached_property
     def placeholders(self) -> tuple[str, ...]:
@@ -131,6 +136,14 @@ class Member(Declaration):
 
 
 @record
+class Occasion(Node):
+    """How a moment is worded when a clause on it has this condition."""
+
+    text: str
+    condition: Expression
+
+
+@record
 class Moment(Declaration):
     """Something that happens in the game, with fields that rules read and change."""
 
@@ -142,6 +155,7 @@ class Moment(Declaration):
     only_by_rule: bool = False
     actor: Expression | None = None
     shortcut: str = ""
+    occasions: tuple[Occasion, ...] = ()
 
     def field(self, name: str) -> Field | None:
         return next((each for each in self.fields if each.name == name), None)
@@ -178,6 +192,7 @@ class Definition(Declaration):
     title: str = ""
     says: Says | None = None
     during: str = ""
+    in_full: tuple[Says, ...] = ()  # the author's paragraphs for the term
 
 
 @record
@@ -189,6 +204,8 @@ class Action(Declaration):
     title: str = ""
     says: Says | None = None
     during: str = ""
+    in_full: tuple[Says, ...] = ()
+    bookkeeping: bool = False  # no player does it, so it is not printed
 
 
 @record
@@ -211,3 +228,13 @@ class Renamed(Declaration):
     """What was once called `name` is now called `to`, so that saved games keep what it held."""
 
     to: str
+
+
+def is_named_number(part: Definition | Action) -> bool:
+    """A value that is only a name for a number, dice, text or a list of them."""
+    return (
+        isinstance(part, Definition)
+        and not (part.parameters or part.says or part.title)
+        and len(part.cases) == 1
+        and all(isinstance(each, Number | Dice | Text | ListOf) for each in walk(part.cases[0].value))
+    )

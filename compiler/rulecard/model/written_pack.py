@@ -32,7 +32,7 @@ D = TypeVar("D", bound=Declaration)
 DRAW = Moment("draw", (Field("repeated", YES_NO, says=Says("it counts as a repeat", "it does not count as a repeat")),))
 """The one built-in moment that has a field."""
 
-SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid")
+SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid", "setup")
 """What `show` can name besides tables, lists and single rules."""
 
 
@@ -75,6 +75,15 @@ class Change(Node):
 
 
 @record
+class Seal(Node):
+    """The marks of the wordings of one declaration, as they were when they were approved."""
+
+    kind: str
+    name: str
+    marks: tuple[str, ...]
+
+
+@record
 class WrittenPack(Node):
     """Every declaration of a game, overlays applied."""
 
@@ -86,6 +95,7 @@ class WrittenPack(Node):
     notes: tuple[str, ...] = ()
     based_on: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
+    seals: tuple[Seal, ...] = ()
 
     def __getstate__(self) -> dict[str, object]:
         """A copy or a pickle leaves out the cached look-ups, and the compiled program that is kept with them."""
@@ -167,6 +177,11 @@ class WrittenPack(Node):
     @cached_property
     def actions(self) -> dict[str, Action]:
         return self.all(Action)
+
+    @cached_property
+    def terms(self) -> dict[str, Definition | Action]:
+        """The parts that have a title, and so are printed in full."""
+        return {each.name: each for each in self.declarations if isinstance(each, Definition | Action) and each.title}
 
     @cached_property
     def rulings(self) -> dict[str, Ruling]:

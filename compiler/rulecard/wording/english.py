@@ -1,17 +1,12 @@
 """Small facts of English grammar."""
 
-import re
 from collections.abc import Sequence
 
 from rulecard.model.expressions import Dice
 from rulecard.model.statements import Span
 
-_HELPING_VERB = re.compile(r"\b(is|are|has|have|can|may|must|will|was|were|does|do)\b(?: (not|no)\b)?")
-_SMALL_NUMBERS = {"1": "one"}
-_ORDER = re.compile(
-    "(accept|add|cancel|discard|draw|gain|give|go|ignore|keep|make|move|pay|pick|place|put|redo|remove|reroll|reveal"
-    "|roll|skip|spend|swap|take|treat|use) "
-)
+_SOUNDS_A_CONSONANT = ("eu", "one ", "one-", "once", "uni", "use", "usu", "uti", "ubi", "u-", "ura", "uri")
+_SOUNDS_A_VOWEL = ("hour", "honest", "honour", "honor", "heir", "unin", "unim", "unid", "8", "11 ", "18 ")
 
 
 def spaced(name: str) -> str:
@@ -23,7 +18,7 @@ def number(value: int, signed: bool = False) -> str:
 
 
 def counted(amount: str, singular: str, plural: str) -> str:
-    return f"{_SMALL_NUMBERS[amount]} {singular}" if amount in _SMALL_NUMBERS else f"{amount} {plural}"
+    return f"one {singular}" if amount == "1" else f"{amount} {plural}"
 
 
 def dice(node: Dice) -> str:
@@ -44,7 +39,9 @@ def rolls(spans: Sequence[Span]) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """The mark of a term may stand before the first letter."""
+    at = int(not text[:1].isprintable())
+    return text[:at] + text[at : at + 1].upper() + text[at + 1 :]
 
 
 def sentence(text: str) -> str:
@@ -54,7 +51,11 @@ def sentence(text: str) -> str:
 def indefinite(noun: str) -> str:
     """ "the piece" or "piece" as "a piece"."""
     noun = noun.removeprefix("the ")
-    return ("an " if noun[:1].lower() in "aeio" or noun.startswith("un") else "a ") + noun
+    lower, is_spelt_out = noun.lower(), noun.partition(" ")[0].partition("-")[0].isupper()
+    if is_spelt_out and lower[:1].isalpha():
+        return ("an " if lower[0] in "aefhilmnorsx" else "a ") + noun
+    is_vowel = lower.startswith(_SOUNDS_A_VOWEL) or (lower[:1] in "aeiou" and not lower.startswith(_SOUNDS_A_CONSONANT))
+    return ("an " if is_vowel else "a ") + noun
 
 
 def series(items: Sequence[str], conjunction: str = "and") -> str:
@@ -63,84 +64,23 @@ def series(items: Sequence[str], conjunction: str = "and") -> str:
         return "".join(items)
     if any(", " in item for item in items[:-1]):
         return "; ".join(items[:-1]) + f"{';' if len(items) > 2 else ','} {conjunction} {items[-1]}"
-    heavy = any(re.search(", | and | or ", item) for item in items) or (len(items) > 2 and max(map(len, items)) > 24)
-    return ", ".join(items[:-1]) + f"{',' * heavy} {conjunction} {items[-1]}"
-
-
-def without_repeated_subject(clauses: Sequence[str], subjects: Sequence[str]) -> list[str]:
-    """ "it is red", "it has wings" as "it is red", "has wings". Only a run that starts the list is shortened."""
-    subject = next((each + " " for each in subjects if each and clauses and clauses[0].startswith(each + " ")), "")
-    if not subject or not all(clause.startswith(subject) for clause in clauses):
-        return list(clauses)
-    first, *rest = [clause.removeprefix(subject) for clause in clauses]
-    verb = first.partition(" ")[0] + " "
-    if all(clause.startswith(verb) and clause.count(" ") == 1 for clause in (first, *rest)):
-        rest = [clause.removeprefix(verb) for clause in rest]
-    return [clauses[0], *rest]
-
-
-def negated(statement: str) -> str:
-    match = _HELPING_VERB.search(statement)
-    if not match:
-        return f"it is not the case that {statement}"
-    before, verb, after = statement[: match.start()], match[1], statement[match.end() :]
-    if match[2]:
-        return f"{before}{verb}{' any' if match[2] == 'no' else ''}{after}"
-    if verb in ("has", "have") and not re.match(r" (already |just )?(\w+(ed|en)|been|won|left|lost|made|had)\b", after):
-        return before + ("does not have" if verb == "has" else "do not have") + after
-    return before + ("cannot" if verb == "can" else f"{verb} not") + after.replace(" already ", " yet ", 1)
-
-
-def question(statement: str) -> str:
-    match = _HELPING_VERB.search(statement)
-    if not match or re.search(r"\b(that|whose|if)\b|,", statement[: match.start()]) or " and " in statement:
-        return f"Is it true that {statement}?"
-    subject, verb, rest = statement[: match.start()], match[1], statement[match.start() + len(match[1]) + 1 :]
-    if verb in ("has", "have") and not re.match(r"(already |not )?\w+(ed|en)\b", rest):
-        verb, rest = "does" if verb == "has" else "do", f"have {rest}"
-    return f"{verb.capitalize()} {subject}{rest}".rstrip() + "?"
-
-
-def now(statement: str) -> str:
-    """A state of affairs, as news."""
-    return re.sub(
-        r"^([^,]*?\b(?:is|are))\b( not\b)?", lambda match: f"{match[1]} {'no longer' if match[2] else 'now'}", statement
-    )
-
-
-def tidied(text: str) -> str:
-    """Mends what filling in a template leaves clumsy."""
-    text = re.sub(r"\b([Aa]dd|[Rr]emove|[Ii]gnore) 0 (?=[a-z]+(?: [a-z]+)?(?<!thi)s\b)(?!to |from )", r"\1 no ", text)
-    return re.sub(r"(?<![\w.−+-])([12]) times\b", lambda match: "once" if match[1] == "1" else "twice", text)
-
-
-def offered(who: str, outcome: str) -> str:
-    """Only an order can follow "may". The longer form suits anything."""
-    if _ORDER.match(outcome):
-        return f"{who} may {outcome}"
-    return f"if {who} so {'choose' if who == 'you' else 'chooses'}, {as_order(outcome)}"
-
-
-def as_order(statement: str) -> str:
-    """A bare modifier needs a verb once it stands beside other things to do."""
-    return f"apply {statement}" if statement.startswith(("+", "−")) else statement
+    is_heavy = any(joint in item for item in items for joint in (", ", " and ", " or "))
+    comma = "," if is_heavy or (len(items) > 2 and max(map(len, items)) > 24) else ""
+    return ", ".join(items[:-1]) + f"{comma} {conjunction} {items[-1]}"
 
 
 def without_aside(title: str) -> str:
-    return re.sub(r" \(.*\)$", "", title)
+    """ "To be hit (TBH)" as "To be hit"."""
+    return title.partition(" (")[0] if title.endswith(")") else title
 
 
-def plural_verbs(clause: str) -> str:
-    return re.sub(
-        r"\b(that|and|or) (is|has|does)\b",
-        lambda match: f"{match[1]} " + {"is": "are", "has": "have", "does": "do"}[match[2]],
-        clause,
-    )
+def aside(title: str) -> str:
+    return title.partition(" (")[2][:-1] if title.endswith(")") else ""
 
 
 def possessive(owner: str, noun: str) -> str:
     if owner == "it":
         return f"its {noun}"
-    if owner.count(" ") > 3 or (owner.count("'s") and owner.count(" ") > 1):
+    if not owner.startswith("whose ") and (owner.count(" ") > 3 or (owner.count("'s") and owner.count(" ") > 1)):
         return f"the {noun} of {owner}"
     return f"{owner}' {noun}" if owner.endswith("s") and not owner.endswith("ss") else f"{owner}'s {noun}"

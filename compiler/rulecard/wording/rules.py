@@ -1,256 +1,259 @@
-"""A rule's lines as paragraphs."""
+"""A rule's lines as paragraphs: its effect first, and then its small print."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from rulecard.model import rules as r
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
-from rulecard.model.checked import rules as c
-from rulecard.model.checked.statements import Branch
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause, SettledLine
 from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.placeholders import fill, names_in
-from rulecard.model.vocabulary import Action, Definition, Moment
-from rulecard.wording import english
-from rulecard.wording.instructions import Instructions, is_compound
-from rulecard.wording.lexicon import Subject
-from rulecard.wording.paragraphs import Paragraph
-from rulecard.wording.phrases import Phrases, default_wording
-
-_BUILT_IN = {
-    "draw": ("When drawn", "If drawn while"),
-    "gain": ("When first drawn", "If first drawn while"),
-    "repeat": ("If drawn again", "If drawn again while"),
-    "no_slot": ("If no slot is free", "If no slot is free and"),
-    "end": ("When it ends", "When it ends, if"),
-}
+from rulecard.model.vocabulary import Action, Moment
+from rulecard.wording import english, terms, timing
+from rulecard.wording import tree as w
+from rulecard.wording.authored import authored
+from rulecard.wording.clauses import Setting, clause_paragraphs, happening
+from rulecard.wording.expressions import claim, default_wording, noun, part_phrase
+from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.sentences import condition_text
+from rulecard.wording.setup import starting_value
+from rulecard.wording.speech import Speaker
+from rulecard.wording.statements import steps
+from rulecard.wording.steps import listing, passage
+from rulecard.wording.view import Part, View, view_of
 
 
 def rule_text(pack: Pack, name: str) -> str:
     """All that a rule says, as one line. It is kept with the pack, in the way that its cached look-ups are."""
     texts: dict[str, str] = vars(pack).setdefault("_rule_texts", {})
     if name not in texts:
-        texts[name] = " ".join(map(str, rule_paragraphs(Phrases(pack), pack.meaning.behaviour(name))))
+        texts[name] = " ".join(map(str, rule_paragraphs(view_of(pack), pack.meaning.behaviour(name))))
     return texts[name]
 
 
-def rule_paragraphs(phrases: Phrases, behaviour: Behaviour) -> list[Paragraph]:
+def moment_text(pack: Pack, moment: Moment) -> str:
+    """Such as "a piece is hit"."""
+    return Speaker().phrase(happening(view_of(pack), moment)).text
+
+
+def _sentence(text: str) -> Paragraph:
+    return paragraph("", Passage(terms.spans(english.sentence(text))))
+
+
+def _within(view: View, rule: r.Rule | r.Table) -> View:
+    view, bearers = replace(view, mark=view.lexicon.mark(rule)), view.pack.bearers
+    if isinstance(rule, r.Rule) and rule.kind == "ability" and bearers:
+        view = view.naming({e.BEARER: view.new_ref(f"this {view.lexicon.nouns(bearers.name)[0]}")})
+    return view.naming({e.THIS: view.new_ref("this result")})
+
+
+def _own_words(view: View, lines: Lines) -> list[Paragraph] | None:
+    """The author's words for a whole rule, which are none for bookkeeping; None if the rule must speak for itself."""
+    if (says := lines.said("says")) and view.voice.trusts(says[0]):
+        return authored(view, [each.text for each in says])
+    return [] if any(map(view.voice.trusts, lines.said("bookkeeping"))) else None
+
+
+def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     """What the rule itself says. Its tags and its table are worded where they are declared."""
-    rule, pack = behaviour.rule, phrases.pack
-    phrases = replace(phrases, already_marked=phrases.lexicon.mark(rule))
-    if rule.kind == "ability" and pack.bearers:
-        phrases = phrases.binding({"bearer": f"this {phrases.lexicon.nouns(pack.bearers.name)[0]}"})
-    elif rule.kind != "row":
-        phrases = phrases.binding({"this": "a result"})
-    said_above = pack.meaning.table_lines.get(rule.table, ())
-    lines = tuple(line for line in behaviour.own_lines if not (isinstance(line, r.Waits) and line in said_above))
-    found = paragraphs(phrases, lines, behaviour.starts)
+    rule, pack, view = behaviour.rule, view.pack, _within(view, behaviour.rule)
+    above = (
+        *pack.meaning.table_lines.get(rule.table, ()),
+        *(each for tag in rule.tags for each in pack.meaning.tag_lines[tag]),
+    )
+    said_above = [sort_lines(above).waits or r.Waits(pack.longest_period)]
+    lines = sort_lines(
+        tuple(each for each in behaviour.own_lines if not (isinstance(each, r.Waits) and each in said_above))
+    )
+    found = _own_words(view, lines)
+    if found is None:
+        found = _derived(view, lines, behaviour)
     if rule.includes:
-        found.insert(
-            0, Paragraph("", f"Includes {english.series([pack.rules[name].title for name in rule.includes])}.")
-        )
-    if rule.kind == "row" and behaviour.lingers and not any(each.moment == "repeat" for each in behaviour.clauses):
-        found.append(Paragraph("", "Repeats add up."))
+        found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
+    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers:
+        found.append(_sentence("repeats add up"))
     if behaviour.history != rule.name:
         found.append(
-            Paragraph("", f"Counts as {phrases.lexicon.whereabouts(pack.rules[behaviour.history], True)} for repeats.")
+            _sentence(f"counts as {view.lexicon.whereabouts(pack.rules[behaviour.history], True)} for repeats")
         )
     return found
 
 
-def paragraphs(phrases: Phrases, settled: tuple[c.SettledLine, ...], starts: c.Starts | None = None) -> list[Paragraph]:
-    """In the order that things happen: arrival, start, play, end, repeats."""
-    lines = sort_lines(settled)
-    clauses = lines.clauses
+def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[SettledLine, ...]) -> list[Paragraph]:
+    """The lines of a tag or a table, which hold for each of its rows."""
+    view, lines = _within(view, owner), sort_lines(settled)
+    return found if (found := _own_words(view, lines)) is not None else _derived(view, lines, None)
+
+
+def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragraph]:
+    """One clause by itself."""
+    return clause_paragraphs(_within(view, behaviour.rule), clause, _setting(view, behaviour, clause))
+
+
+def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Paragraph]:
+    starts = behaviour.starts if behaviour else lines.starts
+    in_play = _merged(
+        view, behaviour, [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
+    )
+    on_start = [each for each in lines.clauses if each.moment == "start"]
+    speaks = all(
+        not (each.says or each.bookkeeping) or view.voice.exact or view.pack.is_stale(each)
+        for each in (*in_play, *on_start)
+    )
+    is_one_trigger = len(in_play) == 1 and not on_start and speaks and in_play[0].moment not in (r.WATCH, "use")
+    span = (
+        timing.span(view, starts, lines.lasts)
+        if behaviour and starts and is_one_trigger and behaviour.lasts == lines.lasts
+        else ""
+    )
+
+    def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
+        settings = ((each, _setting(view, behaviour, each)._replace(timing=opening)) for each in clauses)
+        return [found for clause, setting in settings for found in clause_paragraphs(view, clause, setting)]
 
     def on(*moments: str) -> list[Paragraph]:
-        return [_clause(phrases, each, starts) for moment in moments for each in clauses if each.moment == moment]
+        return worded([each for moment in moments for each in lines.clauses if each.moment == moment])
 
-    in_play = [each for each in clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
-    opening = list(
-        _opening(phrases, lines, said=any(each.moment == "start" for each in clauses) and starts is not None)
+    opening = (
+        [f"applies only if {condition_text(view, applies, marked=True)}"]
+        if (applies := e.all_of(lines.conditions))
+        else []
     )
-    lasts = lines.lasts
+    is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and not span)
+    if starts and is_late and not (behaviour and speaks and worded(on_start)):
+        opening.append(
+            "waits until it can act" if starts.how == "when needed" else f"starts {timing.start(view, starts)}"
+        )
+    elif lines.starts and span and lines.starts.how in ("when needed", "at once"):
+        opening.append("waits until it can act" if lines.starts.how == "when needed" else "starts at once")
+    memory = (
+        starting_value(view, e.Memory(each.name, behaviour.history, type=each.type), each.starts)
+        for each in lines.memory
+        if behaviour and each.starts and each.starts.type != t.NOTHING
+    )
+    closing = [timing.duration(view, lines.lasts, starts if behaviour else None)] if lines.lasts and not span else []
     return [
-        *on("draw", "gain"),
-        *(Paragraph("", english.sentence(each)) for each in opening),
-        *on("no_slot", "start"),
-        *_in_play(phrases, in_play, starts),
-        *([Paragraph("", english.sentence(_lasts(phrases, lasts, starts)))] if lasts else []),
-        *on("end", "repeat"),
+        *map(_sentence, opening),
+        *worded(on_start),
+        *worded(in_play, span),
+        *map(_sentence, [*(f"at first, {each}" for each in memory), *closing]),
+        *on("end", "draw", "gain"),
+        *map(_sentence, timing.waiting(view, lines)),
+        *on("no_slot", "repeat"),
     ]
 
 
-def _in_order(pack: Pack, clauses: list[c.Clause]) -> list[c.Clause]:
-    """Those of one moment together, by stage."""
-    firsts = {moment: index for index, moment in enumerate(dict.fromkeys(each.moment for each in clauses))}
+def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting:
+    moment = view.pack.moments.get(clause.moment)
+    stage = clause.stage or (moment.usual_stage or moment.stages[-1].name if moment and moment.stages else "")
+    if not behaviour:
+        return Setting(stage, is_drawn=True, ends_others=True)
+    if moment and moment.stages and not clause.stage:
+        number = next((at for at, each in enumerate(behaviour.clauses) if each.at == clause.at), None)
+        stage = (
+            stage if number is None else moment.stages[view.pack.meaning.rank(behaviour.rule.name, number).stage].name
+        )
+    others = [each for each in behaviour.clauses if each.moment not in (*r.ARRIVAL, "start", "end")]
+    lasts, starts = behaviour.lasts, behaviour.starts
+    is_brief = bool(lasts and (lasts.condition or lasts.period not in ("", view.pack.longest_period)))
+    waits = starts.how == "when needed" and (
+        is_brief or any(each.moment in ("start", "end") for each in behaviour.clauses)
+    )
+    return Setting(stage, behaviour.rule.kind == "row", "", timing.start(view, starts), len(others) > 1, waits)
 
-    def position(clause: c.Clause) -> tuple[int, int]:
-        return firsts[clause.moment], pack.meaning.stage_number(clause)
 
-    return sorted(clauses, key=position)
-
-
-def _in_play(phrases: Phrases, clauses: list[c.Clause], starts: c.Starts | None) -> list[Paragraph]:
-    """Clauses that follow each other with the same trigger share it."""
-    joined: list[c.Clause] = []
-    for clause in map(_condition_inside, _in_order(phrases.pack, clauses)):
-        if (
-            joined
-            and _same_trigger(phrases.pack, joined[-1], clause)
-            and not (joined[-1].condition or clause.condition)
-        ):
-            joined[-1] = replace(joined[-1], body=joined[-1].body + clause.body)
+def _merged(view: View, behaviour: Behaviour | None, clauses: list[Clause]) -> list[Clause]:
+    """Those of one moment go together in the order that they act, and share a trigger where that changes nothing."""
+    firsts = {trigger: index for index, trigger in enumerate(dict.fromkeys(each.trigger for each in clauses))}
+    ranks = (
+        {id(each): view.pack.meaning.rank(behaviour.rule.name, at) for at, each in enumerate(behaviour.clauses)}
+        if behaviour and len(clauses) > 1
+        else {}
+    )
+    found: list[Clause] = []
+    for clause in sorted(clauses, key=lambda each: (firsts[each.trigger], ranks.get(id(each), ()))):
+        if found and _can_share(view, behaviour, found[-1], clause):
+            found[-1] = replace(found[-1], condition=None, body=_guarded(found[-1]) + _guarded(clause))
         else:
-            joined.append(clause)
-    return [
-        _clause(phrases, clause, starts, again=index > 0 and _same_trigger(phrases.pack, joined[index - 1], clause))
-        for index, clause in enumerate(joined)
-    ]
+            found.append(clause)
+    return found
 
 
-def _condition_inside(clause: c.Clause) -> c.Clause:
-    """A condition on one simple statement reads better beside it than in the trigger."""
-    if (
-        clause.condition
-        and clause.moment
-        and not clause.once
-        and len(clause.body) == 1
-        and not is_compound(clause.body[0])
-    ):
-        return replace(clause, condition=None, body=(Branch(clause.condition, clause.body),))
-    return clause
+def _guarded(clause: Clause) -> s.Block:
+    return (s.Branch(clause.condition, clause.body),) if clause.condition else clause.body
 
 
-def _same_trigger(pack: Pack, first: c.Clause, second: c.Clause) -> bool:
-    if not (moment := pack.moments.get(first.moment)) or first.once or second.once:
-        return False
-    return (first.moment, first.role, _template(moment, first.stage)) == (
+def _can_share(view: View, behaviour: Behaviour | None, first: Clause, second: Clause) -> bool:
+    if not (moment := view.pack.moments.get(first.moment)) or (first.moment, first.role) != (
         second.moment,
         second.role,
-        first.moment == second.moment and _template(moment, second.stage),
+    ):
+        return False
+    settings = [_setting(view, behaviour, each) for each in (first, second)]
+    words = {next((stage.words for stage in moment.stages if stage.name == each.stage), "") for each in settings}
+    if (
+        len(words) > 1
+        or settings[0].waits
+        or any(each.once or each.says or each.bookkeeping for each in (first, second))
+    ):
+        return False
+    # Each must read no better alone, and the first must leave nothing behind that would bear on the second.
+    alone = (
+        clause_paragraphs(view, clause, setting) for clause, setting in zip((first, second), settings, strict=True)
+    )
+    ends = (s.Stop, s.Ignore, s.End, s.Let, s.Perform)
+    is_plain = not any(isinstance(node, ends) and not _is_harmless(view, node) for node in walk(*first.body))
+    return (
+        is_plain
+        and all(len(each) == 1 and each[0].lead for each in alone)
+        and not view.pack.meaning.moments[moment.name].only_if
     )
 
 
-def _template(moment: Moment, stage: str) -> str:
-    own = next((each.words for each in moment.stages if each.name == stage), "")
-    return own or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
+def _is_harmless(view: View, node: object) -> bool:
+    if isinstance(node, s.Stop):
+        return node.leaves != "clause"
+    if isinstance(node, s.Perform):
+        inner = walk(view.pack.meaning.actions[node.action])
+        return not any(isinstance(each, s.Ignore | s.End | s.Perform) for each in inner)
+    return False
 
 
-def _opening(phrases: Phrases, lines: Lines, said: bool) -> Iterator[str]:
-    """`said`: an `on start` clause already tells when the rule starts."""
-    if applies := e.all_of(lines.conditions):
-        yield f"applies only if {phrases.condition(applies)}"
-    if (starts := lines.starts) and not said:
-        yield "waits until it can act" if starts.how == "when needed" else f"starts {_when(phrases, starts)}"
-    hold, waits = lines.hold, lines.waits
-    if hold and hold.slots:
-        most = phrases.pack.slots[hold.slots].count
-        yield "if it cannot act at once, you may hold it until it can"
-        yield f"at most {most} can be held, and none can be given up"
-    elif hold:
-        yield "cannot be held"
-    if waits and waits.period == phrases.pack.longest_period:
-        yield f"can wait for the whole {english.spaced(waits.period)}"
-    elif waits:
-        unheld = "unless it is held, it " if hold and hold.slots else ""
-        period = english.spaced(waits.period)
-        yield f"{unheld}lapses, as if never drawn, if it has not acted by the start of the next {period}"
-    for variable in lines.memory:
-        if (value := variable.starts) and value.type != t.NOTHING:
-            subject = Subject(variable.field)
-            yield "at first, " + (
-                subject.statement(value.value)
-                if isinstance(value, e.Constant) and isinstance(value.value, bool)
-                else f"{subject.noun} is {phrases.noun(value)}"
-            )
-
-
-def _when(phrases: Phrases, starts: c.Starts) -> str:
-    if starts.condition:
-        return f"as soon as {phrases.condition(starts.condition)}"
-    return {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}.get(
-        starts.how, "at once"
+def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
+    """A part in full."""
+    view = replace(view, mark=view.lexicon.mark(part))
+    if part.in_full and view.voice.trusts(part.in_full[0]):
+        return authored(view, [each.text for each in part.in_full], defining=part.name)
+    names: dict[str, w.Noun] = {
+        each.name: w.Ref(next(view.voice.keys), f"the {english.spaced(each.name)}") for each in part.parameters
+    }
+    inside = replace(
+        view.naming({e.THIS: view.new_ref("this result")}).inside(part, names),
+        action=view.voice.title(part) or part.name,
     )
-
-
-def _lasts(phrases: Phrases, lasts: c.Lasts, starts: c.Starts | None) -> str:
-    longest, period = english.spaced(phrases.pack.longest_period), english.spaced(lasts.period)
-    if lasts.condition:
-        return f"lasts until {phrases.condition(lasts.condition)}"
-    if lasts.how == "forever":
-        return f"kept from {longest} to {longest}" if longest else "lasts for the whole game"
-    if period == longest and not lasts.more:
-        return f"lasts the rest of the {period}"
-    which = f"this {period}" if not starts or starts.how == "at once" else f"that {period}"
-    if starts and starts.how == "when needed":
-        which = f"the {period} in which it first acts"
-    return f"lasts for {which} and {lasts.more} more" if lasts.more else f"lasts to the end of {which}"
-
-
-def happening(phrases: Phrases, moment: Moment, role: str = "", stage: str = "") -> str:
-    """A moment, or a stage that has wording of its own, as in "a piece is hit". The bearer plays `role`."""
-    fields = phrases.fields_of(moment.name)
-
-    def first_mention(name: str) -> str:
-        words = fields(name)
-        return english.indefinite(words) if name != role and words.startswith("the ") else words
-
-    template = _template(moment, stage)
-    field = moment.field(role)
-    unsaid = f", with {fields(role)} as {Subject(field).noun}" if field and f"{{{role}}}" not in template else ""
-    return fill(template, first_mention) + unsaid
-
-
-def _clause(phrases: Phrases, clause: c.Clause, starts: c.Starts | None, again: bool = False) -> Paragraph:
-    """`again`: the paragraph before has the same trigger."""
-    event, ignored = "you choose", "it" if clause.moment in r.ARRIVAL else "this result, as if never drawn"
-    if clause.moment == r.BEFORE_ROLL:
-        event, ignored = f"you would roll on {phrases.pack.tables[clause.table].title}", "that roll"
-    elif moment := phrases.pack.moments.get(clause.moment):
-        if clause.role:
-            phrases = phrases.binding({f"{moment.name}.{clause.role}": phrases.bound["bearer"]})
-        event = happening(phrases, moment, clause.role, clause.stage)
-        phrases = _with_pronoun(phrases, moment, clause)
-    condition = phrases.condition(clause.condition) if clause.condition else ""
-    if clause.moment == r.WATCH:
-        lead = f"{'Once, as soon as' if clause.once else 'Whenever'} {condition}"
-    elif clause.moment in _BUILT_IN:
-        lead = f"{_BUILT_IN[clause.moment][bool(condition)]} {condition}".strip()
-    else:
-        if clause.moment == "start":
-            lead = english.capitalised(_when(phrases, starts)) if starts else "When it starts"
-        else:
-            lead = "Then" if again else f"Once, when {event}" if clause.once else f"When {event}"
-        lead += f", {'provided that' if clause.once else 'if'} {condition}" * bool(condition)
-    first, *rest = Instructions(phrases, ignored).sentences(clause.body) or ["nothing happens"]
-    return Paragraph(f"{lead}:", " ".join([first + "." * (not first.endswith(".")), *map(english.sentence, rest)]))
-
-
-def _with_pronoun(phrases: Phrases, moment: Moment, clause: c.Clause) -> Phrases:
-    """When the trigger names just one thing, that thing is "it" from then on."""
-    match names_in(_template(moment, clause.stage)):
-        case [name] if (field := moment.field(name)) and field.type in phrases.pack.things:
-            return phrases.binding({f"{moment.name}.{name}": "it"} | ({"bearer": "it"} if name == clause.role else {}))
-    return phrases
-
-
-def term_paragraph(phrases: Phrases, part: Definition | Action) -> Paragraph:
-    """A titled part in full."""
-    names = {each.name: f"the {english.spaced(each.name)}" for each in part.parameters}
-    phrases = replace(phrases, already_marked=phrases.lexicon.mark(part))
-    inside = replace(phrases, bound=names)
     if isinstance(part, Action):
-        return Paragraph(
-            "",
-            " ".join(
-                map(english.sentence, Instructions(inside).sentences(phrases.pack.meaning.actions[part.name].body))
-            ),
-        )
-    template = part.says.text if part.says else default_wording(phrases.pack, part)
-    subject = replace(phrases, terms={}).says(
-        part, template, {name: english.indefinite(words) for name, words in names.items()}
-    )
-    verb = "if" if phrases.pack.meaning.definitions[part.name].type == t.YES_NO else "is"
-    return Paragraph("", english.sentence(f"{subject} {verb} {inside.cases(part)}"))
+        return [paragraph("", passage(Speaker(), steps(inside, view.pack.meaning.actions[part.name].body)))]
+    meant, speaker = view.pack.meaning.definitions[part.name], Speaker()
+    template = part.says.text if part.says and view.voice.trusts(part.says) else _subject(view, part)
+    first: dict[str, w.Noun] = {
+        each.name: w.Words(english.indefinite(english.spaced(each.name))) for each in part.parameters
+    }
+    subject = speaker.phrase(replace(part_phrase(view, part, template, first), term=None)).text
+    subject += " if" if meant.type == t.YES_NO else " is"
+
+    def value(node: e.Expression) -> str:
+        return (speaker.claim(claim(inside, node)) if meant.type == t.YES_NO else speaker.noun(noun(inside, node))).text
+
+    if not meant.cases:
+        return [_sentence(f"{subject} {value(meant.otherwise)}")]
+    cases = [
+        f"{'otherwise, if' if at else 'if'} {speaker.claim(claim(inside, each.condition)).text}: {value(each.value)}"
+        for at, each in enumerate(meant.cases)
+    ]
+    return [paragraph("", listing(english.capitalised(subject), [*cases, f"otherwise: {value(meant.otherwise)}"]))]
+
+
+def _subject(view: View, part: Part) -> str:
+    return default_wording(view, part if view.voice.title(part) else replace(part, title=english.spaced(part.name)))

@@ -6,7 +6,8 @@ import pytest
 
 from rulecard.language.loading import load
 from rulecard.model.stored import pack_to_json
-from rulecard.wording.book import book_of, entry_of
+from rulecard.wording.book import book_of
+from rulecard.wording.entries import entry_of
 from support import checked, rulecard
 
 FASTER = "amend rule storm\n  change -2 to -1"

@@ -8,7 +8,7 @@ from rulecard.apps.lsp.symbols import RULES, Symbol
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
-from rulecard.wording.book import entry_of
+from rulecard.wording.entries import entry_of
 from rulecard.wording.escapes import escape_markdown as md
 from rulecard.wording.plain import markdown_of
 

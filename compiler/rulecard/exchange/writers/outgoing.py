@@ -10,7 +10,8 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 from rulecard.model.written_pack import Printout, Show
-from rulecard.wording.book import Entry, Section, book_of
+from rulecard.wording.book import Section, book_of
+from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import run_on, under
 

@@ -14,7 +14,8 @@ from rulecard.model import types as t
 from rulecard.model.library import SPACES, space_name
 from rulecard.model.vocabulary import Thing
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 
 Board = dict[str, Any]
 Row = list[tuple[str, str]]

@@ -16,9 +16,8 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
 from rulecard.model.vocabulary import Field, Moment
 from rulecard.wording import english
-from rulecard.wording.lexicon import Subject
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening
+from rulecard.wording.fields import Subject
+from rulecard.wording.rules import moment_text
 
 Request = dict[str, Any]
 
@@ -137,7 +136,7 @@ class Commands:
         return f"{field.name.upper()}…" if t.element_of(field.type) else field.name.upper()
 
     def says(self, moment: Moment) -> str:
-        return happening(Phrases(self.run.pack), moment)
+        return moment_text(self.run.pack, moment)
 
     def words_for(self, value: Any, kind: str) -> str:
         return words_for(self.run, tuple(value) if isinstance(value, list) else value, kind)

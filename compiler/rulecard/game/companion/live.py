@@ -13,8 +13,9 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import happening, rule_text
+from rulecard.wording.rules import clause_text, moment_text, rule_text
+from rulecard.wording.sentences import condition_text
+from rulecard.wording.view import view_of
 
 _ORDER = ("pending", "waiting", "active", "token")
 
@@ -32,17 +33,17 @@ def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
 
 
 def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
-    behaviour, phrases = pack.meaning.behaviour(copy.rule), Phrases(pack)
+    behaviour = pack.meaning.behaviour(copy.rule)
     starts, listens = behaviour.starts, behaviour.listens(copy.status)
     token = listens and "use" in behaviour.triggers
     if listens:
         clauses = [each for each in behaviour.clauses if each.moment not in LIFECYCLE]
-        triggers = dict.fromkeys(_trigger(phrases, each) for each in clauses)
-        spending = [_spending(rule_text(pack, copy.rule))] if token else []
+        triggers = dict.fromkeys(_trigger(pack, each) for each in clauses)
+        spending = [_spending(pack, behaviour)] if token else []
         waits = "; ".join([*spending, *triggers]) or "in force"
         cues = [cue for each in clauses for cue in _cues(pack, each)]
     elif starts.condition:
-        waits, cues = f"starts when {phrases.condition(starts.condition)}", _facts(pack, starts.condition)
+        waits, cues = f"starts when {condition_text(pack, starts.condition)}", _facts(pack, starts.condition)
     else:
         period = pack.periods.get(starts.period)
         waits = f"starts in the next {english.spaced(starts.period)}"
@@ -58,26 +59,27 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
         "status": "token" if token else copy.status,
         "count": 0,
         "waits": waits,
-        "limit": _limit(phrases, behaviour, copy, state),
+        "limit": _limit(pack, behaviour, copy, state),
         "cues": list(dict.fromkeys(cues)),
         "text": rule_text(pack, copy.rule),
         "enter": f"use {behaviour.rule.name}" if token else "",
     }
 
 
-def _spending(text: str) -> str:
-    """The sentence of a token's rule that says what it buys."""
-    return text.partition("you choose")[2].lstrip(":, ").partition(". ")[0].removesuffix(".")
+def _spending(pack: Pack, behaviour: Behaviour) -> str:
+    """What a token buys."""
+    uses = (each for each in behaviour.clauses if each.moment == "use")
+    return " ".join(each.text for use in uses for each in clause_text(view_of(pack), behaviour, use)).removesuffix(".")
 
 
-def _trigger(phrases: Phrases, clause: Clause) -> str:
-    condition = phrases.condition(clause.condition) if clause.condition else ""
+def _trigger(pack: Pack, clause: Clause) -> str:
+    condition = condition_text(pack, clause.condition) if clause.condition else ""
     if not clause.moment:
         return f"when {condition}"
     if clause.moment == BEFORE_ROLL:
-        event = f"you would roll on {phrases.pack.tables[clause.table].title}"
+        event = f"you would roll on {pack.tables[clause.table].title}"
     else:
-        event = happening(phrases, phrases.pack.moments[clause.moment])
+        event = moment_text(pack, pack.moments[clause.moment])
     return f"when {event}, if {condition}" if condition else f"when {event}"
 
 
@@ -105,14 +107,14 @@ def _facts(pack: Pack, condition: Expression) -> list[str]:
     return facts + moments or ["set"]
 
 
-def _limit(phrases: Phrases, behaviour: Behaviour, copy: Copy, state: State) -> str:
+def _limit(pack: Pack, behaviour: Behaviour, copy: Copy, state: State) -> str:
     """When it ends or lapses, unless that is with everything else."""
     lasts, period = behaviour.lasts, english.spaced(copy.period)
     if copy.status == "active" and lasts and lasts.condition:
-        return f"until {phrases.condition(lasts.condition)}"
+        return f"until {condition_text(pack, lasts.condition)}"
     if lasts and lasts.how == "forever":
-        return f"kept for later {english.spaced(longest)}s" if (longest := phrases.pack.longest_period) else ""
-    if copy.status == "pending" or copy.period in ("", phrases.pack.longest_period):
+        return f"kept for later {english.spaced(longest)}s" if (longest := pack.longest_period) else ""
+    if copy.status == "pending" or copy.period in ("", pack.longest_period):
         return ""
     more = copy.until - state.periods.get(copy.period, 0) - 1
     return f"this {period} and {more} more" if more > 0 else f"this {period} only"

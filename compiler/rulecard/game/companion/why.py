@@ -1,7 +1,7 @@
 """Why something happened: its dice, its clause, its source line and the rulings behind it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from rulecard.game.journal.entries import Told, dice_words
@@ -12,10 +12,11 @@ from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
 from rulecard.model.uses import used_declarations
-from rulecard.wording.book import entry_of
+from rulecard.wording.entries import entry_of, tag_title
 from rulecard.wording.lexicon import Lexicon
-from rulecard.wording.phrases import Phrases
-from rulecard.wording.rules import rule_paragraphs
+from rulecard.wording.plain import plain_lines, under
+from rulecard.wording.rules import clause_text
+from rulecard.wording.view import view_of
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,13 @@ class Why:
         entry = entry_of(self.pack, rule)
         yield Line("heading", Lexicon(self.pack).rule(rule.name))
         yield from (Line("flavour", text) for text in (entry.flavour,) if text)
-        yield from (Line("plain", str(each)) for each in entry.paragraphs)
-        yield from (Line("plain", f"{term.title}: {each}") for term in entry.terms for each in term.paragraphs)
+        terms = (each for term in entry.terms for each in under(f"{term.title}:", term.paragraphs))
+        yield from (Line("plain", text) for text in plain_lines([*entry.paragraphs, *terms]))
+        yield from (
+            Line("note", text) for text in plain_lines(under("Exact wording:", entry.exact) if entry.exact else ())
+        )
         yield from (Line("note", text) for text in entry.notes)
-        yield from (Line("note", f"{tag}: {self.pack.tags[tag].title}.") for tag in entry.tags)
+        yield from (Line("note", f"{tag}: {tag_title(self.pack, tag)}.") for tag in entry.tags)
         yield from self._source(rule.at.file, rule.at.line)
         yield from self._rulings(rule)
 
@@ -52,9 +56,8 @@ class Why:
         if told["dice"]:
             yield Line("plain", f"Dice: {dice_words(told['dice'])}")
         if rule and (clause := self._clause(rule, told["file"], told["line"])):
-            behaviour = replace(self.pack.meaning.behaviour(rule.name), own_lines=(clause,))
-            words = " ".join(str(each) for each in rule_paragraphs(Phrases(self.pack), behaviour) if each.lead)
-            yield Line("plain", f"Clause of {rule.title}: {words}")
+            words = clause_text(view_of(self.pack, exact=True), self.pack.meaning.behaviour(rule.name), clause)
+            yield from (Line("plain", text) for text in plain_lines(under(f"Clause of {rule.title}:", words)))
         yield from self._source(told["file"], told["line"])
 
     def _clause(self, rule: Rule, file: str, line: int) -> Clause | None:
@@ -83,7 +86,8 @@ class Why:
         shared = (self.pack.tables[rule.table],) if rule.table else ()
         used = (each for node in (rule, *shared) for each in used_declarations(self.pack, node))
         for name in dict.fromkeys(name for kind, name in used if kind == "ruling"):
-            ruling = self.pack.rulings[name]
+            if self.pack.is_stale(ruling := self.pack.rulings[name]):
+                continue
             reading = next(each.words for each in ruling.readings if each.name == ruling.reading)
             reason = ruling.reason if ruling.reading == ruling.default else "This is a house rule."
             yield Line("plain", f"Ruling: {ruling.title}{'' if ruling.title.endswith('?') else ':'} {reading} {reason}")

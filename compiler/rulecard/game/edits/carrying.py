@@ -18,7 +18,8 @@ from rulecard.model.library import read_space
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import FOREVER, Field
 from rulecard.wording import english
-from rulecard.wording.lexicon import Lexicon, Subject
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
 
 _MOST_SHOWN = 80  # characters of a value
 

@@ -1,32 +1,63 @@
-"""Changes single lines and numbers of a rule, as `amend` asks."""
+"""Changes single lines of a declaration, as `amend` asks."""
 
 from dataclasses import replace
 
-from rulecard.language.syntax.tree import Amend, ChangeLiteral, RemoveClause
-from rulecard.model.diagnostics import Mistake, listed, suggest
-from rulecard.model.dice import notation
-from rulecard.model.expressions import Dice, Number
+from rulecard.language.check.changes import Readings, with_changes
+from rulecard.language.syntax.tree import Amend, RemoveClause, RemoveWords
+from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.nodes import Node, rewrite_all, walk
-from rulecard.model.rules import Clause, Lasts, Prose, Remembers, Rule, RuleLine, Under, WorksAs
+from rulecard.model.rules import Acts, Clause, Prose, Remembers, Rule, RuleLine, Under, WorksAs
+from rulecard.model.vocabulary import Action, Declaration, Definition, Moment, Scale, Term, Thing
 
 
-def amended_rule(rule: Rule, amend: Amend) -> Rule:
-    tags = rule.tags if amend.tags is None else amend.tags
-    return replace(rule, title=amend.title or rule.title, tags=tags, lines=amended_lines(rule.lines, amend, rule.name))
+def amended(old: Declaration, amend: Amend, readings: Readings) -> Declaration:
+    """For all but tables and lists."""
+    match old:
+        case Rule():
+            lines, tags = amended_lines(old.lines, amend, readings), old.tags if amend.tags is None else amend.tags
+            return replace(old, title=amend.title or old.title, tags=tags, lines=lines)
+        case Scale():
+            return replace(old, values=_amended_terms(old.values, amend.terms))
+        case Thing() | Moment():
+            return replace(old, fields=tuple({each.name: each for each in (*old.fields, *amend.fields)}.values()))
+    assert isinstance(old, Definition | Action)
+    [part] = with_changes((old,), amend, readings)
+    part = replace(
+        part, title=amend.title or old.title, says=amend.says or part.says, in_full=amend.in_full or part.in_full
+    )
+    if not amend.cases:
+        return part
+    if isinstance(part, Action):
+        hint = "Write `change 4 to 5`, or declare the whole action again under the same name."
+        raise Mistake("misplaced-line", "An amendment can't add to an action.", amend.cases[0].at, hint)
+    # New cases are tried first. One with no `if` takes the place of the last.
+    *special, usual = amend.cases
+    if usual.condition:
+        return replace(part, cases=(*amend.cases, *part.cases))
+    return replace(part, cases=(*special, *part.cases[:-1], usual))
 
 
-def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, name: str) -> tuple[RuleLine, ...]:
+def _amended_terms(old: tuple[Term, ...], new: tuple[Term, ...]) -> tuple[Term, ...]:
+    """A new value goes after the one that it is written after, or else before the next old one, or else last."""
+    terms, names = list(old), [each.name for each in old]
+    place = next((names.index(each.name) for each in new if each.name in names), len(names))
+    for term in new:
+        if term.name in names:
+            place = names.index(term.name)
+            terms[place] = replace(terms[place], words=term.words or terms[place].words)
+        else:
+            terms.insert(place, term)
+            names.insert(place, term.name)
+        place += 1
+    return tuple(terms)
+
+
+def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings) -> tuple[RuleLine, ...]:
     """Each new line takes the place of the old lines of its kind: a clause, of those on the same moment."""
-    literals: dict[int, Number | Dice] = {}
-    for change in (each for each in amend.edits if isinstance(each, ChangeLiteral)):
-        old = _literal(lines, change, name)
-        if id(old) in literals:
-            message, first = f"`{_written(old)}` is changed twice.", (literals[id(old)].at, "the first")
-            raise Mistake("bad-change", message, change.at, "Keep one of them.", first)
-        if isinstance(old, Lasts) and (isinstance(change.new, Dice) or change.new.value < 0):
-            raise Mistake("bad-change", "A rule can't last this many more periods.", change.new.at, "Write 0 or more.")
-        literals[id(old)] = change.new
-    lines = rewrite_all(lines, lambda node: _with_literal(node, literals))
+    name, lines = amend.name, with_changes(lines, amend, readings, _borrowed(lines))
+    unworded = [
+        Prose("says" if each.kind == "says" else "note", "") for each in amend.edits if isinstance(each, RemoveWords)
+    ]
     removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
     for removal in removals:
@@ -34,7 +65,7 @@ def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, name: str) -> tuple
             moments = dict.fromkeys(clause.moment for clause in clauses if clause.moment)
             hint = suggest(removal.moment, moments, _borrowed(lines)) or "Take this line out."
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
-    replacing = [*removals, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
+    replacing = [*removals, *unworded, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
     new = tuple(_in_old_stage(line, clauses) for line in amend.lines)
     return (*rewrite_all(lines, lambda node: () if any(_replaces(each, node) for each in replacing) else node), *new)
 
@@ -50,7 +81,9 @@ def _replaces(new: RuleLine | RemoveClause, old: Node) -> bool:
             assert isinstance(new, Clause | RemoveClause) and isinstance(old, Clause)
             return new.moment == old.moment and new.stage in ("", old.stage)
         case Prose(kind), Prose(other):
-            return kind == other
+            return kind == other or {kind, other} == {"says", "bookkeeping"}
+        case Acts(_, rules), Acts(_, others):
+            return rules == others
         case Remembers(field), Remembers(other_field):
             return field.name == other_field.name
     return type(new) is type(old) and not isinstance(new, Under)
@@ -61,37 +94,3 @@ def _in_old_stage(line: RuleLine, clauses: list[Clause]) -> RuleLine:
     if isinstance(line, Clause) and not line.stage:
         return replace(line, stage=next((old.stage for old in clauses if old.moment == line.moment), ""))
     return line
-
-
-def _literal(lines: tuple[RuleLine, ...], change: ChangeLiteral, name: str) -> Node:
-    literals = [
-        each for each in walk(*lines) if isinstance(each, Number | Dice) or (isinstance(each, Lasts) and each.more)
-    ]
-    old = _written(change.old)
-    found = [each for each in literals if _written(each) == old]
-    if not found:
-        present = listed([f"`{each}`" for each in dict.fromkeys(map(_written, literals))])
-        hint = f"Its own clauses have {present or 'no numbers'}. {_borrowed(lines)}".strip()
-        raise Mistake("bad-change", f"There is no `{old}` in `{name}`.", change.old.at, hint)
-    if len(found) > 1:
-        message = f"`{name}` has `{old}` in {len(found)} places, and this doesn't say which to change."
-        places = [(each.at, "here") for each in found[:4]]
-        raise Mistake(
-            "bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places
-        )
-    return found[0]
-
-
-def _written(node: Node) -> str:
-    if isinstance(node, Dice):
-        return notation(replace(node, keep=""))
-    return str(node.more if isinstance(node, Lasts) else getattr(node, "value", ""))
-
-
-def _with_literal(node: Node, literals: dict[int, Number | Dice]) -> Node:
-    match node, literals.get(id(node)):
-        case Lasts() as lasts, Number(value):
-            return replace(lasts, more=value)
-        case Dice(keep=keep, kept=kept), Dice() as dice:
-            return replace(dice, keep=keep, kept=kept)
-    return literals.get(id(node), node)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from rulecard.language.check import lint
+from rulecard.language.check import lint, order, wordings
 from rulecard.language.check.context import Checker
 from rulecard.language.check.declarations import check_declarations
 from rulecard.language.check.overlays import Merger, Unit
@@ -14,6 +14,7 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.meaning.resolve import EDITION
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
+from rulecard.model.seals.review import Reviewed, review
 from rulecard.model.written_pack import WrittenPack
 
 Loader = Callable[[Parent, Unit], Unit]
@@ -42,7 +43,7 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
 
 def check_pack(pack: WrittenPack, edition: int = EDITION) -> Checked:
     """Check a pack that did not come from rule text. It gets errors, but no advice on style."""
-    checked = _check(Checker(pack, [], set()), set(), edition)
+    checked = _check(Checker(pack, [], set(), edition), set())
     if checked.pack is None and not any(each.severity == "error" for each in checked.diagnostics):
         # The checker took a fault for one that the parser had reported, but this pack was never parsed.
         hint = "Build it again from the rule text, with `rulecard build`."
@@ -69,17 +70,34 @@ def _merge(unit: Unit, loader: Loader, merger: Merger, path: list[Unit]) -> None
     merger.apply(unit, parents)
 
 
-def _check(checker: Checker, own_files: set[str], edition: int = EDITION) -> Checked:
+def _check(checker: Checker, own_files: set[str]) -> Checked:
     try:
-        pack = replace(check_declarations(checker), edition=edition)
-        if not checker.failed and edition > 1:
-            checker.diagnostics += starting_faults(pack)
+        pack = replace(check_declarations(checker), edition=checker.edition)
+        if not checker.failed and checker.edition > 1:
+            checker.diagnostics += [*starting_faults(pack), *order.circles(pack)]
         if not checker.failed:
-            checker.diagnostics += lint.warnings(pack, checker.used, own_files)
+            reviewed = review(pack) if pack.seals or checker.has_literal_placeholders else []
+            if stale := frozenset(each.wording.at[:2] for each in reviewed if each.is_stale):
+                pack = replace(pack, stale=stale)
+            checker.diagnostics += _warnings(pack, reviewed, checker, own_files)
     except RecursionError:
         message = f"Named parts and brackets together are nested past the limit of {limits.NESTING} levels."
         checker.diagnostics.append(Diagnostic("limit", message, Place(checker.pack.at.file), "Flatten some of them."))
     return Checked(None if checker.failed else pack, _in_order(checker.diagnostics))
+
+
+def _warnings(pack: Pack, reviewed: list[Reviewed], checker: Checker, own_files: set[str]) -> list[Diagnostic]:
+    """Those about inherited files are left out: their author is the one to act on them."""
+    if not own_files:
+        return []
+    found = [
+        *lint.warnings(pack, checker.used),
+        *wordings.stale_words(pack, reviewed),
+        *wordings.phrases_without_value(pack),
+        *order.undeclared_orders(pack, own_files),
+        *order.wasted_changes(pack, own_files),
+    ]
+    return [each for each in found if each.at.file in own_files]
 
 
 def _in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -10,6 +10,7 @@ from rulecard.model.checked.declarations import Action, Definition
 from rulecard.model.checked.statements import Extent
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.expressions import Expression
+from rulecard.model.meaning.resolve import EDITION
 from rulecard.model.nodes import N, walk
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Declaration, Field, Moment, Renamed, Term
@@ -42,6 +43,8 @@ class Checker:
     pack: WrittenPack
     diagnostics: list[Diagnostic]
     doubtful: set[str]
+    edition: int = EDITION
+    has_literal_placeholders: bool = False
     used: set[tuple[str, str]] = field(default_factory=set)
     parts: dict[tuple[str, str], Definition | Action | None] = field(default_factory=dict)  # None if it failed
     underway: list[tuple[str, str]] = field(default_factory=list)

@@ -54,7 +54,10 @@ def _check(parts: Parts, declaration: v.Declaration) -> d.Declaration | None:
             key = kind_of(declaration), declaration.name
             was_used = key in checker.used
             try:
-                return (parts.action if key[0] == "action" else parts.definition)(declaration.name, declaration.at)
+                part = (parts.action if key[0] == "action" else parts.definition)(declaration.name, declaration.at)
+                for each in declaration.in_full:
+                    parts.wording.check_paragraph(each.text, each.at)
+                return part
             finally:
                 if not was_used:
                     checker.used.discard(key)

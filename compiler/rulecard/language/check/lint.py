@@ -10,7 +10,8 @@ from rulecard.model.checked.statements import Draw, RollTable
 from rulecard.model.diagnostics import Diagnostic, Place, listed
 from rulecard.model.examples import Choose
 from rulecard.model.meaning.behaviour import Behaviour
-from rulecard.model.nodes import Node, walk
+from rulecard.model.meaning.logic import cannot_hold
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Thing
 from rulecard.model.written_pack import kind_of
@@ -18,12 +19,11 @@ from rulecard.model.written_pack import kind_of
 _MUST_BE_USED = ("fact", "value", "action", "tag", "ruling", "scale", "slots", "thing")
 
 
-def warnings(pack: Pack, used: set[tuple[str, str]], own_files: set[str]) -> list[Diagnostic]:
-    """Those about inherited files are left out: their author is the one to act on them."""
+def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
     plain = {name for name, table in pack.tables.items() if not table.lines}
     rules = [rule for rule in pack.rules.values() if rule.lines or rule.tags or rule.table not in plain]
     behaviours = [pack.meaning.behaviour(rule.name) for rule in rules]
-    found = [
+    return [
         *_unused(pack, used),
         *_rulings_without_examples(pack),
         *_names_of_removed_rules(pack),
@@ -34,7 +34,6 @@ def warnings(pack: Pack, used: set[tuple[str, str]], own_files: set[str]) -> lis
             for each in (*_exclusive_tags(pack, behaviour.rule), *_never(pack, behaviour, used))
         ),
     ]
-    return [each for each in found if each.at.file in own_files]
 
 
 def _warning(code: str, message: str, at: Place, hint: str, *also: tuple[Place, str]) -> Diagnostic:
@@ -82,7 +81,7 @@ def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:
 def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
     rule, starts = behaviour.rule, behaviour.starts
     triggers = [each for each in behaviour.clauses if each.moment not in r.LIFECYCLE]
-    if starts.condition and _cannot_hold(pack, starts.condition):
+    if starts.condition and cannot_hold(pack, starts.condition):
         yield _warning(
             "never-starts", f"“{rule.title}” can never start: this can't be true.", starts.at, "Check the condition."
         )
@@ -97,7 +96,7 @@ def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iter
         )
     for clause in behaviour.clauses:
         moment = pack.moments.get(clause.moment)
-        if clause.condition and _cannot_hold(pack, clause.condition):
+        if clause.condition and cannot_hold(pack, clause.condition):
             yield _warning(
                 "never-starts",
                 "This clause can never act: its condition can't be true.",
@@ -107,47 +106,6 @@ def _never(pack: Pack, behaviour: Behaviour, used: set[tuple[str, str]]) -> Iter
         elif moment and moment.only_by_rule and ("signal", moment.name) not in used:
             message = f"This clause can never act: no rule signals `{moment.name}`."
             yield _warning("never-starts", message, clause.at, f"Add `signal {moment.name}` to a rule.")
-
-
-def _cannot_hold(pack: Pack, condition: e.Expression) -> bool:
-    """True for plain contradictions: the conditions joined by `and` leave some name no possible value."""
-    if isinstance(condition, e.Logic) and condition.operator == "or":
-        return _cannot_hold(pack, condition.left) and _cannot_hold(pack, condition.right)
-    bounds: dict[e.Expression, tuple[float, float, set[int]]] = {}
-    for part in e.operands(condition, "and"):
-        if part == e.Constant(False, type=t.YES_NO):
-            return True
-        subject, operator, value, top = _as_comparison(pack, part)
-        if any(_may_vary(node) for node in walk(subject)):
-            continue
-        low, high, barred = bounds.get(
-            subject, (0 if top is not None else -float("inf"), float("inf") if top is None else top, set())
-        )
-        low = max(low, {"is": value, ">=": value, ">": value + 1}.get(operator, low))
-        high = min(high, {"is": value, "<=": value, "<": value - 1}.get(operator, high))
-        barred = barred | {value} if operator == "is not" else barred
-        if high - low + 1 <= sum(low <= each <= high for each in barred):
-            return True
-        bounds[subject] = low, high, barred
-    return False
-
-
-def _may_vary(node: Node) -> bool:
-    return isinstance(node, e.Throw | e.Function | e.NewThing) or (
-        isinstance(node, e.NamedValue) and bool(node.arguments)
-    )
-
-
-def _as_comparison(pack: Pack, part: e.Expression) -> tuple[e.Expression, str, int, int | None]:
-    """Subject, operator, value and the subject's highest value, with scales and yes/no counted from 0."""
-    match part:
-        case e.Not(operand):
-            return operand, "is", 0, 1
-        case e.Comparison(operator, left, e.Constant(int(value))) if t.is_number(left.type):
-            return left, operator, value, None
-        case e.Comparison(operator, left, e.Constant(str(name))) if scale := pack.scales.get(left.type):
-            return left, operator, [each.name for each in scale.values].index(name), len(scale.values) - 1
-    return part, "is", 1, 1
 
 
 def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnostic]:

@@ -5,23 +5,24 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Literal
 
-from rulecard.language.check.amend import amended_lines, amended_rule
+from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.syntax.rules import unnamed_row
-from rulecard.language.syntax.tree import Amend, Document, Header, Parent, RemoveRows, Retire
+from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
 from rulecard.model.rules import Clause, Excludes, Rule, Table
+from rulecard.model.seals.review import review, seals_for, unsealed
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
-from rulecard.model.written_pack import Change, Part, WrittenPack, kind_of
+from rulecard.model.written_pack import Change, Part, Seal, WrittenPack, kind_of
 
 Key = tuple[str, str]
 _SPELLING = "Check its spelling."
-_ORDER_OF_WORK = (Retire, Declaration, Amend, Choose, Switch)
+_ORDER_OF_WORK = (Retire, Declaration, Choose, Amend, Switch, Seal)
 
 
 @record
@@ -54,6 +55,8 @@ class Merger:
     ancestors: dict[str, set[str]] = field(default_factory=dict)
     units: list[Unit] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    seals: list[Seal] = field(default_factory=list)
+    implied: list[Seal] = field(default_factory=list)  # of unsealed words, as they stood before an overlay
     claims: dict[Key, tuple[Unit, Place]] = field(default_factory=dict)
     rows: dict[str, dict[str, Rule]] = field(default_factory=dict)  # by table, then by name
     table_of: dict[str, str] = field(default_factory=dict)
@@ -61,6 +64,9 @@ class Merger:
     doubtful: set[str] = field(default_factory=set)
 
     def apply(self, unit: Unit, parents: list[str]) -> None:
+        if parents:
+            below = replace(self._written(self.units[-1]), seals=(*self.seals, *self.implied))
+            self.implied += seals_for(below, unsealed(below))
         self.ancestors[unit.key] = set(parents).union(*(self.ancestors[parent] for parent in parents))
         self.units.append(unit)
         for document in unit.documents:
@@ -79,6 +85,15 @@ class Merger:
             self._attempt(item)
 
     def pack(self, unit: Unit) -> WrittenPack:
+        """Words that were never sealed get a seal only if an overlay has changed what is under them."""
+        pack = self._written(unit)
+        if not self.implied:
+            return pack
+        reviewed = review(replace(pack, seals=(*self.seals, *self.implied)))
+        stale = {each.wording.key for each in reviewed if each.is_stale}
+        return replace(pack, seals=(*self.seals, *(each for each in self.implied if (each.kind, each.name) in stale)))
+
+    def _written(self, unit: Unit) -> WrittenPack:
         prose = [line for each in self.units for line in each.header.prose]
         declarations = [
             replace(each, rows=tuple(self.rows[each.name].values())) if isinstance(each, Table) else each
@@ -93,6 +108,7 @@ class Merger:
             notes=tuple(line.text for line in prose if line.kind == "note"),
             based_on=tuple(each.header.title for each in self.units[:-1]),
             changes=tuple(self.changes),
+            seals=tuple(self.seals),
             at=unit.header.at,
         )
 
@@ -122,9 +138,9 @@ class Merger:
                 for member in sorted(item.members, key=lambda each: isinstance(each, Member)):
                     self._attempt(member)
             case Amend(kind, name):
-                rule = self._take((kind, name), item.at, "changed")
-                assert isinstance(rule, Rule)
-                self._put(amended_rule(rule, item))
+                self._put(amended(self._take((kind, name), item.at, "changed"), item, self._readings(item)))
+            case Seal():
+                self.seals.append(item)
             case Choose(name, reading):
                 ruling = self._take(("ruling", name), item.at, "changed")
                 assert isinstance(ruling, Ruling)
@@ -141,6 +157,10 @@ class Merger:
                     raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, hint)
                 self._claim(("switch", name), item.at, "changed")
                 self._put(replace(option, switched_on=on))
+
+    def _readings(self, amend: Amend) -> dict[str, str]:
+        declared = self.declared.values() if any(isinstance(each, ChangeLiteral) for each in amend.edits) else ()
+        return {each.name: each.reading for each in declared if isinstance(each, Ruling)}
 
     def _suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
         # Suggestions are dear, and nobody reads the thousandth.
@@ -170,9 +190,22 @@ class Merger:
             hint = self._suggest(name, known, _SPELLING if self.units[-1].parents else advice)
             if actual := next((each for each in ("rule", "table", "fact", "value") if self._find((each, name))), None):
                 hint = f"`{name}` is a {actual}, not a {kind}."
+            elif titled := self._titled(name):
+                hint = f"That is its title. Its name is `{titled}`."
             raise Mistake("unknown-name", f"There is no {kind} `{name}` to be {how}.", at, hint)
         self._claim(key, at, how)
         return found
+
+    def _titled(self, word: str) -> str:
+        """The name of the one rule or table whose title is this name, with spaces."""
+        everything = chain(self.declared.values(), *(rows.values() for rows in self.rows.values()))
+        titles = {each.name: each.title.lower() for each in everything if isinstance(each, Rule | Table)}
+        found = (
+            [name for name, title in titles.items() if title == word.replace("_", " ")]
+            if len(self.diagnostics) < 200
+            else []
+        )
+        return found[0] if len(found) == 1 else ""
 
     def _refuse_conflict(self, key: Key, at: Place) -> None:
         unit = self.units[-1]
@@ -274,7 +307,7 @@ class Merger:
         if changes_lines or amend.title or amend.dice or not table:
             table = self._take(("table", name), amend.at, "changed")
         assert isinstance(table, Table)
-        lines = amended_lines(table.lines, amend, name)
+        lines = amended_lines(table.lines, amend, self._readings(amend))
         self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice, lines=lines))
         by_rolls = {row.rolls: row for row in self.rows[name].values()}
         removed = []

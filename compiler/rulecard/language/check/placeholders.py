@@ -1,6 +1,5 @@
 """Wording may not hide a number. Whatever a named part runs on must reach the page through a placeholder."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,23 +10,17 @@ from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.statements import Perform, Selection
 from rulecard.model.diagnostics import Mistake, Place
-from rulecard.model.expressions import Dice, ListOf, Number, Text
 from rulecard.model.nodes import Node, walk
-from rulecard.model.placeholders import names_in, without_placeholders
+from rulecard.model.placeholders import is_literal, names_in, typed_number
+from rulecard.model.seals.marks import literal_of
 from rulecard.model.statements import Span
-from rulecard.model.vocabulary import Action, Definition, Says
+from rulecard.model.vocabulary import Action, Definition, Says, is_named_number
 
 Checked = d.Definition | d.Action
 
+_USE_BRACES = "Put it in braces, as in `{2}`, or name it with `value` and put the name in braces."
 MOST_NODES = 2_000
 """The most that a part without wording may grow to when the parts that it uses are written out in it."""
-
-# References such as "Table 5-2", "rule 10.1" and "JG-26" are names, not numbers.
-_BARE_NUMBER = re.compile(
-    r"(?<![\w.,:/-])(?<!table )(?<!rule )(?<!page )"
-    r"(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
-    re.IGNORECASE,
-)
 
 
 def check_placeholders(checker: Checker, says: Says | None, allowed: Iterable[str]) -> None:
@@ -39,21 +32,12 @@ def check_placeholders(checker: Checker, says: Says | None, allowed: Iterable[st
             )
 
 
-def is_named_number(part: Definition | Action) -> bool:
-    return (
-        isinstance(part, Definition)
-        and not (part.parameters or part.says or part.title)
-        and len(part.cases) == 1
-        and all(isinstance(each, Number | Dice | Text | ListOf) for each in walk(part.cases[0].value))
-    )
-
-
 @dataclass
 class Wording:
     checker: Checker
     definition: Callable[[str, Place], d.Definition]
-    # For each checked part: the named numbers it depends on, a bare number in it, and its size written out.
-    found: dict[tuple[str, str], tuple[dict[str, Place], Node | None, int]] = field(default_factory=dict)
+    # For each checked part: the named numbers it depends on, the bare numbers in it, and its size written out.
+    found: dict[tuple[str, str], tuple[dict[str, Place], dict[str, Node], int]] = field(default_factory=dict)
 
     @cached_property
     def numbers(self) -> dict[str, Definition]:
@@ -62,7 +46,7 @@ class Wording:
     def checked(self, part: Definition | Action, checked: Checked) -> Checked:
         pack = self.checker.pack
         named: dict[str, Place] = {}
-        bare = next(_bare_numbers(checked), None)
+        bare = {_placeholder_for(node): node for node in reversed(list(_bare_numbers(checked)))}
         size = 0
         for node in walk(checked):
             size += 1
@@ -72,46 +56,78 @@ class Wording:
             if not used.title:
                 inner_named, inner_bare, inner_size = self.found[key]
                 named |= {used.name: node.at} if is_named_number(used) else inner_named
-                bare = bare or (None if is_named_number(used) else inner_bare)
+                bare = bare if is_named_number(used) else inner_bare | bare
                 size += 0 if used.says else inner_size
         self.found["value" if isinstance(part, Definition) else "action", part.name] = named, bare, size
         if size > MOST_NODES:
             message = f"Written out, `{part.name}` is past the limit of {MOST_NODES:,} words."
             raise Mistake("limit", message, part.at, "Give the parts that it uses a title, or wording with `says`.")
         if part.says:
-            self._check_says(part, part.says, named if not part.title else {}, None if part.title else bare)
+            shown = set(names_in(part.says.text)) & set(names_in(part.says.opposite or part.says.text))
+            hidden = [node for name, node in bare.items() if name not in shown and not part.title]
+            self._check_says(
+                part, part.says, named if not part.title else {}, min(hidden, key=lambda each: each.at, default=None)
+            )
+        if part.in_full and not part.title:
+            hint = f'Give it one, as in `{part.name} "Its title"`.'
+            raise Mistake("misplaced-line", "Only a part with a title is printed in full.", part.in_full[0].at, hint)
         return checked
+
+    def check_paragraph(self, text: str, at: Place) -> None:
+        """The author's words for a clause, a rule or a term. A placeholder is a literal, or a named value."""
+        values = (
+            {name: each for name, each in self.checker.pack.definitions.items() if not each.parameters}
+            if "{" in text
+            else {}
+        )
+        for name in names_in(text):
+            if is_literal(name):
+                self.checker.has_literal_placeholders = True
+            elif name in values:
+                self.definition(name, at)
+            else:
+                hint = "Here a placeholder holds a number or dice of the clauses, as in `{2}`, or a `value`'s name."
+                self.checker.unknown(f"There is no value `{name}` for this placeholder.", name, values, at, hint)
+        if typed := typed_number(text):
+            message = f"The {typed} in this wording is only text: it would not change with the rule."
+            raise Mistake("hidden-number", message, at, _USE_BRACES)
 
     def _check_says(self, part: Definition | Action, says: Says, named: dict[str, Place], bare: Node | None) -> None:
         parameters = [each.name for each in part.parameters]
         pack = self.checker.pack
         fields = [each.name for each in pack.moments[part.during].fields] if part.during in pack.moments else []
-        if any(
-            name not in self.numbers for name in {*names_in(f"{says.text} {says.opposite}")} - {*parameters, *fields}
-        ):
-            check_placeholders(self.checker, says, [*parameters, *fields, *self.numbers])
+        names = set(names_in(f"{says.text} {says.opposite}"))
+        literals = set(filter(is_literal, names))
+        self.checker.has_literal_placeholders |= bool(literals)
+        if any(name not in self.numbers for name in names - {*parameters, *fields, *literals}):
+            check_placeholders(self.checker, says, [*parameters, *fields, *self.numbers, *literals])
         for text in filter(None, (says.text, says.opposite)):
             for name in names_in(text):
-                if name not in (*parameters, *fields):
+                if name not in (*parameters, *fields, *literals):
                     self.definition(name, says.at)
             if missing := [name for name in (*parameters, *named) if name not in names_in(text)]:
                 message = (
                     f"This wording leaves out `{missing[0]}`, so the printed rule could differ from the one that runs."
                 )
                 raise Mistake("hidden-number", message, says.at, f"Put `{{{missing[0]}}}` in it.")
-            if typed := _BARE_NUMBER.search(without_placeholders(text)):
-                message = f"The {typed[0]} in this wording is only text: it would not change with the rule."
-                raise Mistake(
-                    "hidden-number", message, says.at, "Make it a parameter or a `value`, and use a placeholder."
-                )
+            if typed := typed_number(text):
+                message = f"The {typed} in this wording is only text: it would not change with the rule."
+                raise Mistake("hidden-number", message, says.at, _USE_BRACES)
         if isinstance(bare, e.Reading):
             message = f"The wording of `{part.name}` would read the same under every reading of this ruling."
             hint = "Ask about the ruling in the clause instead. Or add a title, to print the part in full."
             raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
         if bare:
-            hint = "Name it (`value reach: 2`) and put `{reach}` in the wording. Or add a title, to print it in full."
+            hint = "Put it in the wording in braces, as in `{2}` or `{1d6}`. Or add a title, to print the part in full."
             message = f"The wording of `{part.name}` would hide this number."
             raise Mistake("hidden-number", message, bare.at, hint, (says.at, "the wording"))
+
+
+def _placeholder_for(node: Node) -> str:
+    """The placeholder that would show a bare number; "" for what none can show."""
+    if isinstance(node, e.Constant) and isinstance(node.value, int):
+        return str(abs(node.value))
+    return literal_of(node.dice) if isinstance(node, e.Throw) else ""
 
 
 def _used_part(node: Node) -> tuple[str, str] | None:

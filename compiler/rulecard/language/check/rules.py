@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rulecard.language.check.context import Checker, Scope
 from rulecard.language.check.parts import Parts
+from rulecard.language.check.statements import refuse_dice_in_braces
 from rulecard.language.check.tables import check_coverage
 from rulecard.language.check.vocabulary import check_field
 from rulecard.model import rules as r
@@ -41,6 +42,7 @@ class Rules:
             return dice
 
         dice = self.checker.attempt(coverage, None)
+        self.checker.each(lambda row: refuse_dice_in_braces(self.checker, row.title, row.at), table.rows)
         checked: list[d.Declaration] = [self.rule(row) for row in table.rows if row.lines or row.tags or row.includes]
         lines = self._lines(table.lines, "table", Scope({"this": t.RULE}))
         if dice:
@@ -143,18 +145,33 @@ class Rules:
                     checker.find("tag", tag, pack.tags, line.at)
             case r.Under():
                 then, otherwise = self._lines(line.then, kind, scope), self._lines(line.otherwise, kind, scope)
-                if fixed := [each for each in (*then, *otherwise) if isinstance(each, r.WorksAs | c.Remembers)]:
+                if fixed := [
+                    each for each in (*then, *otherwise) if isinstance(each, r.WorksAs | c.Remembers | r.Acts)
+                ]:
                     raise Mistake(
                         "misplaced-line", "This line can't depend on a ruling.", fixed[0].at, "Move it out of the `if`."
                     )
                 return c.Under(self._about_rulings(line.condition, scope), then, otherwise, at=line.at)
             case r.Diagram():
                 self._diagram(line)
+            case r.Acts():
+                self._acts(line, kind)
+            case r.Prose("says", text):
+                self.parts.wording.check_paragraph(text, line.at)
             case r.Prose():
                 pass
             case _:
                 assert_never(line)
         return line
+
+    def _acts(self, line: r.Acts, kind: str) -> None:
+        pack = self.checker.pack
+        if kind in ("row", "tag", "table"):
+            hint = "Drawn rules act in the order gained. To act sooner or later, name a stage with `during`."
+            raise Mistake("misplaced-line", "Only a standing rule can be put before or after another.", line.at, hint)
+        standing = {name: rule for name, rule in pack.rules.items() if rule.kind != "row"}
+        for name in (name for name in line.rules if ("rule", name) not in pack.changed or name in pack.rules):
+            self.checker.find("standing rule", name, standing, line.at, "Name a rule, an option or an ability.")
 
     def _diagram(self, line: r.Diagram) -> None:
         pack = self.checker.pack
@@ -204,8 +221,20 @@ class Rules:
         asking = scope if clause.moment else replace(scope, no_dice=WATCHED)
         condition = checker.attempt(lambda: self.parts.typer.condition(clause.condition, asking), None)
         body = self.parts.statements.block(clause.body, scope)
+        for each in clause.says:
+            self.parts.wording.check_paragraph(each.text, each.at)
+        says = tuple(each.text for each in clause.says)
         return c.Clause(
-            clause.moment, body, condition, clause.once, clause.table, clause.role, clause.stage, at=clause.at
+            clause.moment,
+            body,
+            condition,
+            clause.once,
+            clause.table,
+            clause.role,
+            clause.stage,
+            says,
+            clause.bookkeeping,
+            at=clause.at,
         )
 
     def _moment(self, clause: r.Clause) -> Moment | None:

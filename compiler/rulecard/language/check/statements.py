@@ -16,7 +16,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Argument, Expression, Name
-from rulecard.model.placeholders import names_in
+from rulecard.model.placeholders import names_in, unread_braces
 from rulecard.model.records import record
 from rulecard.model.rules import ARRIVAL
 from rulecard.model.vocabulary import Moment
@@ -100,9 +100,7 @@ class Statements:
                     raise typer.wrong_type(node.thing, thing.type, "a secret thing", hint)
                 return s.Reveal(thing, at=at)
             case w.Say():
-                names = dict.fromkeys(names_in(node.text))
-                values = tuple(e.Binding(name, typer.infer(Name(name, at=at), scope), at=at) for name in names)
-                return s.Say(node.verb, node.text, values, at=at)
+                return self._say(node, scope)
             case w.Control():
                 return _control(node, scope)
             case _:
@@ -129,6 +127,16 @@ class Statements:
         parameters = {each.name: each.type or facts[each.name].type for each in open_fields}
         required = [each.name for each in open_fields if by_rule and each.must_be_given]
         return self.typer.arguments(given, parameters, required, scope, moment.name, at)
+
+    def _say(self, node: w.Say, scope: Scope) -> s.Say:
+        refuse_dice_in_braces(self.checker, node.text, node.at)
+        names = dict.fromkeys(names_in(node.text))
+        values = tuple(e.Binding(name, self.typer.infer(Name(name, at=node.at), scope), at=node.at) for name in names)
+        for each in values:
+            if isinstance(each.value, e.Rows) and self.checker.edition > 1:
+                message = f"`{{{each.name}}}` would stand for every row of that table, and not for a roll on it."
+                raise Mistake("wrong-type", message, node.at, f"Write `roll {each.name}` on a line of its own.")
+        return s.Say(node.verb, node.text, values, at=node.at)
 
     def _adjust(self, node: w.Adjust, scope: Scope) -> s.Adjust | s.Append:
         target = _changeable(node.target, self.typer.infer(node.target, scope))
@@ -189,6 +197,12 @@ class Statements:
             )
         if node.terms and node.terms.waits:
             self.checker.find("period", node.terms.waits, self.checker.pack.periods, node.terms.at)
+
+
+def refuse_dice_in_braces(checker: Checker, text: str, at: Place) -> None:
+    if "{" in text and checker.edition > 1 and (braces := unread_braces(text)):
+        hint = f'In a clause, write `let amount be {braces[1:-1]}` and then `tell "… {{amount}} …"`.'
+        raise Mistake("misplaced-dice", f"Dice in text, such as `{braces}`, are not rolled.", at, hint)
 
 
 def _changeable(written: Expression, target: e.Expression, collections: bool = True) -> e.Stored:

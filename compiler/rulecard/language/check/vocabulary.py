@@ -43,7 +43,8 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> Varia
         raise Mistake("misplaced-line", f"`{field.name}` can't have {misfit}.", field.at, hint)
     if field.lasts not in ("", v.FOREVER):
         checker.find("period", field.lasts, checker.pack.periods, field.at)
-    it = ["it"] if owner == "thing" else [each.name for each in scope.moment.fields] if scope.moment else []
+    moment = checker.pack.moments[scope.moment.name] if scope.moment else None
+    it = ["it"] if owner == "thing" else [each.name for each in moment.fields] if moment else []
     check_placeholders(checker, field.says, it)
     check_placeholders(checker, v.Says(field.asks, at=field.at), it)
     for phrase in field.phrases:
@@ -130,7 +131,11 @@ def check_moment(parts: Parts, moment: v.Moment) -> d.Moment:
     check_placeholders(checker, moment.says, [each.name for each in moment.fields])
     scope = Scope(moment=moment, no_dice="This is checked before every clause. Roll in a clause instead.")
     only_if, actor = parts.typer.condition(moment.only_if, scope), parts.statements.player(moment.actor, scope)
-    return d.Moment(moment.name, tuple(fields), only_if, actor, at=moment.at)
+    occasions = []
+    for each in moment.occasions:
+        check_placeholders(checker, v.Says(each.text, at=each.at), [field.name for field in moment.fields])
+        occasions.append(d.Occasion(each.text, parts.typer.expect(each.condition, scope, t.YES_NO), at=each.at))
+    return d.Moment(moment.name, tuple(fields), only_if, actor, tuple(occasions), at=moment.at)
 
 
 def check_period(checker: Checker, period: v.Period) -> None:
@@ -195,7 +200,7 @@ def check_printout(checker: Checker, printout: Printout) -> None:
     if printout.stock and card_size(printout.stock) is None:
         hint = suggest(printout.stock, STOCKS, f'For another, give a size {OTHER_SIZES}, as in "60x90mm" or "2x3in".')
         checker.error("bad-print", f"`{printout.stock}` is not a card size.", printout.at, hint)
-    known = [*SECTIONS, *pack.tables, *pack.collections, *pack.rules]
+    known = [*SECTIONS, *pack.tables, *pack.collections, *pack.rules, *pack.terms]
     for show in printout.sections:
         for name in show.names:
             if name not in known and ("rule", name) not in pack.changed and ("table", name) not in pack.changed:

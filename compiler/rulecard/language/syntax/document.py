@@ -4,35 +4,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 
-from rulecard.language.syntax import rules, vocabulary
+from rulecard.language.syntax import amendments, rules, vocabulary
 from rulecard.language.syntax.examples import read_example, read_script, step
-from rulecard.language.syntax.expressions import optional
 from rulecard.language.syntax.outline import Line, outline, tab_widths
-from rulecard.language.syntax.parsed import NoBody, Parsed, Parses, Reading, joined, leaf, whole_number, word, words
+from rulecard.language.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
 from rulecard.language.syntax.tokens import scan
-from rulecard.language.syntax.tree import LANGUAGE, Amend, Document, Edit, Header, Parent, Retire
+from rulecard.language.syntax.tree import LANGUAGE, Document, Header, Parent
 from rulecard.model import limits
-from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
+from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.nodes import Node, children
 from rulecard.model.rules import Prose
+from rulecard.model.seals.marks import MARK
 from rulecard.model.stored import DEEPEST
 from rulecard.model.vocabulary import Period, Renamed, Slots
-from rulecard.model.written_pack import Part, Printout, Show
-
-_RULE_KINDS = ("rule", "row", "ability", "option")
-_REMOVABLE = (
-    *_RULE_KINDS,
-    "tag",
-    "table",
-    "part",
-    "moment",
-    "fact",
-    "action",
-    "value",
-    "condition",
-    "ruling",
-    "script",
-)
+from rulecard.model.written_pack import Part, Printout, Seal, Show
 
 
 def parse(parser: Parses, text: str, file: str) -> Document:
@@ -86,6 +71,8 @@ def _items(reading: Reading, parsed: Parsed, line: Line) -> Iterable[Node | None
         return [vocabulary.read_field(reading, parts[0], line)]
     if form == "members":
         return vocabulary.read_members(reading, parts[0].value, line)
+    if form == "sealed":
+        return _seals(reading, line)
     leaf(line)
     match form, parts:
         case "period", [name, moment, within]:
@@ -96,24 +83,9 @@ def _items(reading: Reading, parsed: Parsed, line: Line) -> Iterable[Node | None
             return [Slots(name.value, whole_number(count.value, count.at), at=name.at)]
         case "renamed", [old, new]:
             return [Renamed(old.value, new.value, at=old.at)]
-        case "retire", [kind, names]:
-            _expect_kind(kind.value, _REMOVABLE, "removed", kind.at)
-            return [Retire(_stored_kind(kind.value), _name(kind.value, name.value), at=name.at) for name in names.parts]
+        case "retire", _:
+            return amendments.read_removals(parsed)
     return [step(parsed)]
-
-
-def _stored_kind(kind: str) -> str:
-    return "rule" if kind in _RULE_KINDS else "value" if kind == "condition" else kind
-
-
-def _name(kind: str, name: str) -> str:
-    return name.upper() if kind == "tag" else name
-
-
-def _expect_kind(kind: str, kinds: tuple[str, ...], verb: str, at: Place) -> None:
-    if kind not in kinds:
-        hint = suggest(kind, kinds, "To replace anything else, declare it again under the same name.")
-        raise Mistake("unexpected-word", f"`{kind}` is not a kind of thing that can be {verb}.", at, hint)
 
 
 def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
@@ -135,30 +107,20 @@ def _header(reading: Reading, parsed: Parsed, line: Line) -> Header:
     return Header(name.value, word(title) or rules.default_title(name.value), tuple(parents), tuple(prose), at=name.at)
 
 
-def _amend(reading: Reading, parsed: Parsed, line: Line) -> Amend:
-    kind, name, title, tags, dice = parsed.parts
-    _expect_kind(kind.value, ("table", "list", "tag", *_RULE_KINDS), "amended", kind.at)
-    if not (line.children or title or tags or dice):
-        hint = "Write the changes on the lines below, with spaces before them."
-        raise NoBody("unfinished-line", f"This doesn't say how `{name.value}` changes.", name.at, hint)
-    if tags and kind.value in ("table", "list"):
-        raise Mistake("misplaced-line", f"A {kind.value} has no tags.", tags.at, "Put them on its rows.")
-    if dice and kind.value != "table":
-        raise Mistake("misplaced-line", "Only a table is rolled on dice.", dice.at, "Write `change 1d6 to 2d6` below.")
-    head = (
-        _stored_kind(kind.value),
-        _name(kind.value, name.value),
-        word(title),
-        rules.tag_names(tags) if tags else None,
-    )
-    edits: list[Edit] = []
-    if kind.value == "table":
-        rows, lines = rules.table_body(reading, name.value, line, edits)
-        return Amend(*head, lines, rows, dice=optional(dice), edits=tuple(edits), at=name.at)
-    if kind.value == "list":
-        return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
-    lines = rules.rule_lines(reading, line, edits)
-    return Amend(*head, lines, edits=tuple(edits), at=name.at)
+def _seals(reading: Reading, line: Line) -> list[Seal]:
+    seals: list[Seal] = []
+
+    def read(detail: Parsed, child: Line) -> None:
+        leaf(child)
+        kind, name, marks = detail.parts
+        if not all(map(MARK.fullmatch, marks.value.split())):
+            hint = "Take the line out, and seal the words again with `rulecard proof --accept`."
+            raise Mistake("unexpected-word", "This is not the mark of a seal.", marks.at, hint)
+        owner = name.value.upper() if kind.value == "tag" else name.value
+        seals.append(Seal(kind.value, owner, tuple(marks.value.split()), at=name.at))
+
+    reading.each(line.children, "in_sealed", read)
+    return seals
 
 
 def _part(reading: Reading, parsed: Parsed, line: Line) -> Part:
@@ -204,7 +166,8 @@ _BLOCKS = {
     "ruling": vocabulary.read_ruling,
     "example": read_example,
     "script": read_script,
-    "amend": _amend,
+    "amend": amendments.read_amendment,
+    "amend_scale": amendments.read_amended_scale,
     "part": _part,
     "printout": _printout,
 }

@@ -1,11 +1,13 @@
 """Builds tables, rules and amendments from a parsed line and the lines under it."""
 
+from dataclasses import replace
+
 from rulecard.language.syntax import tree
 from rulecard.language.syntax.expressions import dice, expression, optional, spans
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
-from rulecard.language.syntax.statements import body, lone_otherwise, with_otherwise
-from rulecard.language.syntax.vocabulary import read_field
+from rulecard.language.syntax.statements import body, lone_otherwise, with_otherwise, worded_body
+from rulecard.language.syntax.vocabulary import paragraph, read_field
 from rulecard.model import rules as r
 from rulecard.model.diagnostics import Diagnostic, Mistake
 from rulecard.model.expressions import Dice, Number
@@ -98,7 +100,7 @@ def _append_line(
                 raise lone_otherwise(at)
         case "remembers", [field]:
             lines.append(r.Remembers(read_field(reading, field, line), at=at))
-        case "change" | "remove_clause" | "remove_rows", _:
+        case "change" | "remove_words" | "remove_clause" | "remove_rows", _:
             leaf(line)
             if edits is None:
                 hint = "Put it directly under `amend rule NAME` or `amend table NAME`."
@@ -106,7 +108,7 @@ def _append_line(
                     Diagnostic("misplaced-line", "This line belongs in an amendment.", at, hint)
                 )
             else:
-                edits.append(_edit(parsed))
+                edits.append(read_edit(parsed))
         case _:
             leaf(line)
             lines.append(_simple_line(parsed))
@@ -121,22 +123,39 @@ def _lines_under_ruling(reading: Reading, line: Line, edits: list[tree.Edit] | N
     return lines
 
 
-def _edit(parsed: Parsed) -> tree.Edit:
+def read_edit(parsed: Parsed) -> tree.Edit:
     form, parts, at = parsed
     if form == "change":
         return tree.ChangeLiteral(_literal(parts[0]), _literal(parts[1]), at=at)
+    if form == "remove_words":
+        return tree.RemoveWords(parts[0].parts[0].value, at=at)
     if form == "remove_clause":
         return tree.RemoveClause(parts[0].value, word(parts[1]), at=at)
     return tree.RemoveRows(spans(parts[0]), at=at)
 
 
 def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None, line: Line) -> r.Clause:
-    statements = body(reading, inline, line)
+    statements, wording, _ = (
+        worded_body(reading, line, "in_block") if line.children and not inline else (None, [], True)
+    )
+    clause = r.Clause(
+        r.WATCH,
+        body(reading, inline, line) if statements is None else statements,
+        once=once,
+        says=tuple(paragraph(each) for each in wording if each.form == "says"),
+        bookkeeping=any(each.form == "says_nothing" for each in wording),
+    )
     if trigger.form == "watch":
-        return r.Clause(r.WATCH, statements, expression(trigger.parts[0]), once, at=trigger.at)
+        return replace(clause, condition=expression(trigger.parts[0]), at=trigger.at)
     moment, table, role, stage, condition = trigger.parts
-    return r.Clause(
-        moment.value, statements, optional(condition), once, word(table), word(role), word(stage), at=moment.at
+    return replace(
+        clause,
+        moment=moment.value,
+        condition=optional(condition),
+        table=word(table),
+        role=word(role),
+        stage=word(stage),
+        at=moment.at,
     )
 
 
@@ -177,6 +196,12 @@ def _simple_line(parsed: Parsed) -> r.RuleLine:
             return r.Applies(expression(condition), at=at)
         case "diagram", [example, shading]:
             return r.Diagram(example.value, word(shading), at=example.at)
+        case "says", _:
+            return r.Prose("says", paragraph(parsed).text, at=at)
+        case "says_nothing", _:
+            return r.Prose("bookkeeping", "", at=at)
+        case "acts", [how, others]:
+            return r.Acts(how.parts[0].value, words(others), at=others.at)
         case "excludes", [tags]:
             return r.Excludes(tag_names(tags), at=tags.at)
     return r.Hold(at=at)

@@ -40,6 +40,22 @@ def body(reading: Reading, inline: Parsed | None, line: Line) -> tuple[s.Stateme
     return tuple(statements)
 
 
+def worded_body(reading: Reading, line: Line, context: str) -> tuple[tuple[s.Statement, ...], list[Parsed], bool]:
+    """The statements under a line, its lines that start with `says`, and whether all were sound."""
+    statements: list[s.Statement] = []
+    words: list[Parsed] = []
+
+    def read(parsed: Parsed, child: Line) -> None:
+        if parsed.form in ("says", "says_nothing", "in_full"):
+            leaf(child)
+            words.append(parsed)
+        else:
+            append_statement(reading, statements, parsed, child)
+
+    is_sound = reading.each(line.children, context, read)
+    return tuple(statements), words, is_sound
+
+
 def append_statement(reading: Reading, statements: list[s.Statement], parsed: Parsed, line: Line) -> None:
     if parsed.form != "otherwise":
         statements.append(statement(reading, parsed, line))
@@ -76,6 +92,9 @@ def lone_otherwise(at: Place) -> Mistake:
 def statement(reading: Reading, parsed: Parsed, line: Line) -> s.Statement:
     form, parts, at = parsed
     match form, parts:
+        case "says" | "says_nothing", _:
+            hint = "Put it directly under the rule, the clause or the action that it words."
+            raise Mistake("misplaced-line", "`says` can't stand among these lines.", at, hint)
         case "branch", [condition, inline]:
             return s.Branch(expression(condition), body(reading, inline, line), at=at)
         case "loop", [chosen, inline]:

@@ -8,7 +8,7 @@ from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Prose, Rule, RuleLine
 from rulecard.model.statements import Span
-from rulecard.model.vocabulary import Member
+from rulecard.model.vocabulary import Case, Field, Member, Says, Term
 
 LANGUAGE = 1
 """The version of the rule language. Text that names none is version 1, in every release."""
@@ -51,7 +51,12 @@ class RemoveRows(Node):
     rolls: tuple[Span, ...]
 
 
-Edit = ChangeLiteral | RemoveClause | RemoveRows
+@record
+class RemoveWords(Node):
+    kind: str
+
+
+Edit = ChangeLiteral | RemoveWords | RemoveClause | RemoveRows
 """A line that only an amendment can have."""
 
 
@@ -66,6 +71,11 @@ class Amend(Node):
     members: tuple[Member | Retire, ...] = ()
     dice: Expression | None = None
     edits: tuple[Edit, ...] = ()
+    terms: tuple[Term, ...] = ()
+    fields: tuple[Field, ...] = ()
+    cases: tuple[Case, ...] = ()
+    says: Says | None = None
+    in_full: tuple[Says, ...] = ()
 
 
 @dataclass

@@ -6,20 +6,28 @@ from typing import Any
 from rulecard.language.syntax.expressions import argument, arguments, expression, optional
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
-from rulecard.language.syntax.statements import VERBS, append_statement
+from rulecard.language.syntax.statements import VERBS, worded_body
 from rulecard.language.syntax.tree import Retire
 from rulecard.model import vocabulary as v
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Argument
-from rulecard.model.statements import Statement
 from rulecard.model.types import YES_NO, list_of
 
 
-def _says(parsed: Parsed | None) -> v.Says | None:
+def read_says(parsed: Parsed | None) -> v.Says | None:
     if parsed is None:
         return None
     *_, text, opposite = parsed.parts
     return v.Says(joined(text.parts), joined(opposite.parts) if opposite else "", at=text.at)
+
+
+def paragraph(parsed: Parsed) -> v.Says:
+    """The words of a `says` that stand by themselves, and so have no opposite."""
+    text, *opposite = parsed.parts
+    if any(opposite):
+        hint = "Write another `says` line for another paragraph."
+        raise Mistake("unexpected-word", "These words have no opposite, so `/` doesn't fit.", opposite[0].at, hint)
+    return v.Says(joined(text.parts), at=text.at)
 
 
 def _type(parsed: Parsed) -> str:
@@ -42,33 +50,37 @@ def _traits(traits: list[Parsed]) -> dict[str, Any]:
 
 def read_field(reading: Reading, parsed: Parsed, line: Line) -> v.Field:
     name, kind, *traits, says = parsed.parts
-    found = {"says": _says(says), "phrases": (), **_traits(traits)}
+    found = {"says": read_says(says), "phrases": (), **_traits(traits)}
 
     def read(wording: Parsed, child: Line) -> None:
         leaf(child)
-        if wording.form == "phrase":
-            verb, says = wording.parts[0], _says(wording)
+        if wording.form in ("phrase", "standing_phrase"):
+            verb, says = wording.parts[0], read_says(wording)
             assert says
-            if verb.value not in ("set", "raise", "lower", "show"):
-                hint = "Write `to set say`, `to raise say`, `to lower say` or `to show say`."
+            is_standing = wording.form == "standing_phrase"
+            if verb.value not in ("set", "raise", "lower", *(() if is_standing else ("show", "refuse"))):
+                hint = "Write `to set say`, `to raise say`, `to lower say`, `to show say` or `to refuse say`."
                 raise Mistake("unexpected-word", f"`{verb.value}` doesn't fit here.", verb.at, hint)
-            found["phrases"] += (v.Phrase(verb.value, says, at=wording.at),)
+            found["phrases"] += (v.Phrase(verb.value, says, is_standing, at=wording.at),)
         else:
-            found[wording.form] = _says(wording) if wording.form == "says" else wording.parts[0].value
+            found[wording.form] = read_says(wording) if wording.form == "says" else wording.parts[0].value
 
     reading.each(line.children, "in_field", read)
     return v.Field(new_name(name), _type(kind), **found, at=name.at)
 
 
+def read_terms(values: Parsed) -> tuple[v.Term, ...]:
+    return tuple(v.Term(new_name(each.parts[0]), word(each.parts[1]), at=each.at) for each in values.parts)
+
+
 def read_scale(parsed: Parsed) -> v.Scale:
     name, noun, values = parsed.parts
-    terms = tuple(v.Term(new_name(each.parts[0]), word(each.parts[1]), at=each.at) for each in values.parts)
-    return v.Scale(new_name(name), terms, values.form == "ordered_values", word(noun), at=name.at)
+    return v.Scale(new_name(name), read_terms(values), values.form == "ordered_values", word(noun), at=name.at)
 
 
 def read_thing(reading: Reading, parsed: Parsed, line: Line) -> v.Thing:
     name, plural, says = parsed.parts
-    found: dict[str, Any] = {"says": _says(says), "fields": ()}
+    found: dict[str, Any] = {"says": read_says(says), "fields": ()}
 
     def read(detail: Parsed, child: Line) -> None:
         if detail.form == "field":
@@ -80,7 +92,7 @@ def read_thing(reading: Reading, parsed: Parsed, line: Line) -> v.Thing:
         elif detail.form == "turn":
             found["turn"] = expression(detail.parts[0])
         else:
-            found[detail.form] = _says(detail) if detail.form == "says" else detail.parts[0].value
+            found[detail.form] = read_says(detail) if detail.form == "says" else detail.parts[0].value
 
     reading.each(line.children, "in_thing", read)
     return v.Thing(new_name(name), new_name(plural), **found, at=name.at)
@@ -115,7 +127,7 @@ def read_members(reading: Reading, collection: str, line: Line) -> list[v.Member
 
 def read_moment(reading: Reading, parsed: Parsed, line: Line) -> v.Moment:
     name, says = parsed.parts
-    found: dict[str, Any] = {"says": _says(says), "fields": ()}
+    found: dict[str, Any] = {"says": read_says(says), "fields": ()}
 
     def read(detail: Parsed, child: Line) -> None:
         form, parts, _ = detail
@@ -125,13 +137,16 @@ def read_moment(reading: Reading, parsed: Parsed, line: Line) -> v.Moment:
         leaf(child)
         if form == "states":
             found["fields"] += (v.Field(parts[0].value, "", **_traits(parts[1:]), at=parts[0].at),)
+        elif form == "occasion":
+            occasion = v.Occasion(paragraph(parts[0]).text, expression(parts[1]), at=detail.at)
+            found["occasions"] = (*found.get("occasions", ()), occasion)
         elif form == "stages":
             found["stages"] = tuple(v.Term(each.parts[0].value, word(each.parts[1]), at=each.at) for each in parts)
             found["usual_stage"] = next((stage.parts[0].value for stage in parts if stage.form == "usual_stage"), "")
         elif form in ("only_if", "actor"):
             found[form] = expression(parts[0])
         else:
-            found[form] = _says(detail) if form == "says" else parts[0].value if parts else True
+            found[form] = read_says(detail) if form == "says" else parts[0].value if parts else True
 
     reading.each(line.children, "in_moment", read)
     return v.Moment(name.value, **found, at=name.at)
@@ -158,14 +173,17 @@ def read_definition(reading: Reading, parsed: Parsed, line: Line) -> v.Definitio
     kind, name, parameters, title, during, *rest = parsed.parts
     inline = rest[0] if rest else None
     cases = [v.Case(expression(inline), at=inline.at)] if inline else []
+    in_full: list[v.Says] = []
     wording: list[v.Says | None] = [None]
 
     def read(detail: Parsed, child: Line) -> None:
         leaf(child)
         if detail.form == "says":
-            wording.append(_says(detail))
+            wording.append(read_says(detail))
+        elif detail.form == "in_full":
+            in_full.append(paragraph(detail))
         else:
-            cases.append(v.Case(expression(detail.parts[0]), optional(detail.parts[1]), at=detail.at))
+            cases.append(read_case(detail))
 
     if not reading.each(line.children, "in_definition", read):
         reading.document.doubtful.add(name.value)
@@ -178,31 +196,29 @@ def read_definition(reading: Reading, parsed: Parsed, line: Line) -> v.Definitio
         word(title),
         wording[-1],
         word(during),
+        tuple(in_full),
         at=name.at,
     )
 
 
+def read_case(parsed: Parsed) -> v.Case:
+    return v.Case(expression(parsed.parts[0]), optional(parsed.parts[1]), at=parsed.at)
+
+
 def read_action(reading: Reading, parsed: Parsed, line: Line) -> v.Action:
     name, parameters, title, during = parsed.parts
-    statements: list[Statement] = []
-    wording: list[v.Says | None] = [None]
-
-    def read(detail: Parsed, child: Line) -> None:
-        if detail.form == "says":
-            leaf(child)
-            wording.append(_says(detail))
-        else:
-            append_statement(reading, statements, detail, child)
-
-    if not reading.each(line.children, "in_action", read):
+    statements, wording, is_sound = worded_body(reading, line, "in_action")
+    if not is_sound:
         reading.document.doubtful.add(name.value)
     return v.Action(
         new_name(name, VERBS),
-        tuple(statements),
+        statements,
         _parameters(parameters),
         word(title),
-        wording[-1],
+        next((read_says(each) for each in reversed(wording) if each.form == "says"), None),
         word(during),
+        tuple(paragraph(each) for each in wording if each.form == "in_full"),
+        any(each.form == "says_nothing" for each in wording),
         at=name.at,
     )
 

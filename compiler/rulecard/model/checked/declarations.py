@@ -50,11 +50,18 @@ class Member(Node):
 
 
 @record
+class Occasion(Node):
+    text: str
+    condition: Expression
+
+
+@record
 class Moment(Node):
     name: str
     variables: tuple[Variable, ...]
     only_if: Expression | None = None
     actor: Expression | None = None
+    occasions: tuple[Occasion, ...] = ()
 
     @cached_property
     def fields(self) -> dict[str, Variable]:

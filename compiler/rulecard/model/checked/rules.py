@@ -7,7 +7,7 @@ from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.statements import Block
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.rules import BEFORE_ROLL, Diagram, Excludes, Hold, Prose, Waits, WorksAs
+from rulecard.model.rules import BEFORE_ROLL, Acts, Diagram, Excludes, Hold, Prose, Waits, WorksAs
 from rulecard.model.vocabulary import Field
 
 
@@ -32,7 +32,9 @@ class Clause(Node):
     once: bool = False
     table: str = ""  # for a clause that comes before a roll
     role: str = ""  # the field that an ability's bearer must be in
-    stage: str = ""
+    stage: str = ""  # if it names one
+    says: tuple[str, ...] = ()
+    bookkeeping: bool = False
 
     @property
     def trigger(self) -> str:
@@ -73,7 +75,7 @@ class Under(Node):
     otherwise: tuple["Line", ...]
 
 
-SettledLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Excludes | Prose | Diagram
+SettledLine = Clause | Starts | Lasts | Waits | Hold | WorksAs | Remembers | Applies | Acts | Excludes | Prose | Diagram
 Line = SettledLine | Under
 
 

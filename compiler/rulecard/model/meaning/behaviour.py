@@ -7,7 +7,7 @@ from typing import Literal, assert_never
 from rulecard.model.checked.expressions import Expression, all_of
 from rulecard.model.checked.rules import Applies, Clause, Lasts, Remembers, SettledLine, Starts, Variable
 from rulecard.model.records import record
-from rulecard.model.rules import ARRIVAL, LIFECYCLE, WATCH, Diagram, Excludes, Hold, Prose, Rule, Waits, WorksAs
+from rulecard.model.rules import ARRIVAL, LIFECYCLE, WATCH, Acts, Diagram, Excludes, Hold, Prose, Rule, Waits, WorksAs
 
 
 @dataclass
@@ -50,8 +50,8 @@ def sort_lines(lines: tuple[SettledLine, ...]) -> Lines:
                 found.prose.append(line)
             case Diagram():
                 found.diagram = line
-            case WorksAs() | Excludes():
-                pass  # the twin's lines are already among these, and `excludes` is only for the checker
+            case WorksAs() | Acts() | Excludes():
+                pass  # these are about other rules
             case _:
                 assert_never(line)
     return found

@@ -1,16 +1,16 @@
 """The meaning of a pack: its checked declarations under its rulings, with every order made explicit."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar, assert_never
 
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
-from rulecard.model.checked.rules import Clause, Line, Remembers, SettledLine, Variable
-from rulecard.model.meaning import starting
+from rulecard.model.checked.rules import Line, Remembers, SettledLine, Variable
+from rulecard.model.meaning import order, starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
+from rulecard.model.meaning.footprints import Footprints
 from rulecard.model.meaning.rulings import settled, settled_lines
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Waits
@@ -36,6 +36,8 @@ class Meaning:
         self._pack, self._checked, self._corrected = pack, checked, edition > 1
         self.nothing_is_empty = self._corrected
         self._behaviours: dict[str, Behaviour] = {}
+        self._declared: dict[str, list[order.Placed]] = {}
+        self._in_order: dict[str, list[order.Placed]] = {}
 
     def _all(self, kind: type[D]) -> dict[str, D]:
         return {each.name: settled(self._pack.rulings, each) for each in self._checked if isinstance(each, kind)}
@@ -166,24 +168,85 @@ class Meaning:
         return self._behaviours[name]
 
     def _resolved(self, lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:
-        chosen = settled_lines(self._pack.rulings, lines)
-        return tuple(self._in_its_stage(line) if isinstance(line, Clause) else line for line in chosen)
+        return settled_lines(self._pack.rulings, lines)
 
-    def _in_its_stage(self, clause: Clause) -> Clause:
-        """A clause that names no stage takes its moment's usual one, or else the last."""
-        moment = self._pack.moments.get(clause.moment)
-        if clause.stage or not (moment and moment.stages):
-            return clause
-        return replace(clause, stage=moment.usual_stage or moment.stages[-1].name)
-
-    def stage_number(self, clause: Clause) -> int:
-        return self._pack.moments[clause.moment].stage_names.index(clause.stage) if clause.stage else 0
+    # ---- Order
 
     @cached_property
-    def standing(self) -> tuple[str, ...]:
-        """The rules that are never drawn, in the order that they act within a stage: by name, abilities last."""
-        rules = [rule for rule in self._pack.rules.values() if rule.kind != "row"]
-        return tuple(rule.name for rule in sorted(rules, key=lambda rule: (rule.kind == "ability", rule.name)))
+    def footprints(self) -> Footprints:
+        return Footprints(self.definitions, self.actions)
+
+    @cached_property
+    def standing(self) -> dict[str, int]:
+        """The rules that are never drawn, each with its place in the order that they act within a stage."""
+        rules = {name: rule for name, rule in self._pack.rules.items() if rule.kind != "row"}
+        return {name: place for place, name in enumerate(order.standing_order(rules))}
+
+    def rank(self, rule: str, number: int) -> order.Rank:
+        """When one of a rule's clauses acts, among all those on its moment."""
+        clause = self.behaviour(rule).clauses[number]
+        moment, usual = self.moments.get(clause.moment), self._usual_rank(rule, number)
+        if clause.stage or not (
+            self._corrected and moment and moment.variables and clause.moment in self._pack.moments
+        ):
+            return usual
+        if rule in self._declared_order or not (standing := self._as_declared(clause.moment)):
+            return usual
+        return order.in_time(self._placed(rule, number, usual), standing, self.footprints.of(moment.only_if).reads)
+
+    def placed(self, rule: str) -> list[order.Placed]:
+        return [
+            self._placed(rule, number, self.rank(rule, number)) for number in range(len(self.behaviour(rule).clauses))
+        ]
+
+    def standing_clauses(self, trigger: str) -> list[order.Placed]:
+        """In the order that they act."""
+        if trigger not in self._in_order:
+            moved = (
+                each._replace(rank=self.rank(each.rule.name, each.rank.clause)) for each in self._as_declared(trigger)
+            )
+            self._in_order[trigger] = sorted(moved, key=lambda each: each.rank)
+        return self._in_order[trigger]
+
+    def _usual_rank(self, rule: str, number: int) -> order.Rank:
+        """A clause that names no stage takes its moment's usual one, or else the last."""
+        clause, stage = self.behaviour(rule).clauses[number], 0
+        if (moment := self._pack.moments.get(clause.moment)) and moment.stages:
+            stage = moment.stage_names.index(clause.stage or moment.usual_stage or moment.stages[-1].name)
+        return (
+            order.Rank(stage, self.standing[rule], number)
+            if rule in self.standing
+            else order.Rank(stage, order.DRAWN, 0)
+        )
+
+    def _placed(self, rule: str, number: int, rank: order.Rank) -> order.Placed:
+        behaviour = self.behaviour(rule)
+        clause = behaviour.clauses[number]
+        condition = e.all_of(list(filter(None, (behaviour.applies, clause.condition))))
+        return order.Placed(behaviour.rule, clause, rank, self.footprints.of(clause, behaviour.applies), condition)
+
+    def _as_declared(self, trigger: str) -> list[order.Placed]:
+        """The standing clauses on a trigger, before any is brought forward."""
+        if trigger not in self._declared:
+            numbers = self._standing_by_trigger.get(trigger, ())
+            placed = (self._placed(rule, number, self._usual_rank(rule, number)) for rule, number in numbers)
+            self._declared[trigger] = sorted(placed, key=lambda each: each.rank)
+        return self._declared[trigger]
+
+    @cached_property
+    def _standing_by_trigger(self) -> dict[str, list[tuple[str, int]]]:
+        found: dict[str, list[tuple[str, int]]] = {}
+        for rule in self.standing:
+            for number, clause in enumerate(self.behaviour(rule).clauses):
+                found.setdefault(clause.trigger, []).append((rule, number))
+        return found
+
+    @cached_property
+    def _declared_order(self) -> frozenset[str]:
+        """The rules that are declared to act after another, and so are never brought forward."""
+        return frozenset(
+            second for _, second in order.declared_pairs({name: self._pack.rules[name] for name in self.standing})
+        )
 
     @cached_property
     def _twins(self) -> dict[str, list[str]]:

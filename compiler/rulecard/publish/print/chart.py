@@ -8,7 +8,8 @@ from string import ascii_uppercase
 from rulecard.model.pack import Pack
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
-from rulecard.wording.book import Book, Entry, Section
+from rulecard.wording.book import Book, Section
+from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import run_on
 

@@ -10,7 +10,8 @@ from rulecard.model.pack import Pack
 from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size, stock_for
 from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
-from rulecard.wording.book import Book, Entry
+from rulecard.wording.book import Book
+from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import run_on
 

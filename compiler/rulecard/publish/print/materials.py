@@ -10,7 +10,8 @@ from rulecard.language.sources import Source
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.publish.print.limits import PICTURE_BYTES
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
-from rulecard.wording.book import Book, Entry
+from rulecard.wording.book import Book
+from rulecard.wording.entries import Entry
 
 _TEMPLATE_KINDS = (".html", ".css", ".md", ".bbcode", ".typ")
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}

@@ -1,0 +1,101 @@
+"""Finds the number or the dice that an overlay's `change … to …` means, and changes it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rulecard.language.syntax.tree import Amend, ChangeLiteral
+from rulecard.model.diagnostics import Mistake, listed
+from rulecard.model.dice import notation
+from rulecard.model.expressions import Binary, Dice, Expression, Name, Number, Unary
+from rulecard.model.nodes import N, Node, children, rewrite_all, walk
+from rulecard.model.placeholders import with_placeholders
+from rulecard.model.rules import Lasts, Prose, Under
+from rulecard.model.seals.marks import literal_of
+from rulecard.model.statements import Branch
+from rulecard.model.vocabulary import Says
+
+Readings = Mapping[str, str]
+"""The reading that each ruling has."""
+
+
+def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice: str = "") -> tuple[N, ...]:
+    """A literal must stand once in what the chosen readings print. It then changes under the others too."""
+    new: dict[int, Number | Dice] = {}
+    placeholders: dict[str, str] = {}
+    for change in (each for each in amend.edits if isinstance(each, ChangeLiteral)):
+        old, value = _meant(nodes, change, amend.name, readings, advice)
+        if id(old) in new:
+            message, first = f"`{_written(old)}` is changed twice.", (new[id(old)].at, "the first")
+            raise Mistake("bad-change", message, change.at, "Keep one of them.", first)
+        if isinstance(old, Lasts) and (isinstance(value, Dice) or value.value < 0):
+            raise Mistake("bad-change", "A rule can't last this many more periods.", value.at, "Write 0 or more.")
+        new |= {id(each): value for each in walk(*nodes) if type(each) is type(old) and _written(each) == _written(old)}
+        placeholders[literal_of(old)] = literal_of(value)
+    return rewrite_all(nodes, lambda node: _changed(node, new, placeholders)) if new else nodes
+
+
+def _meant(
+    nodes: Sequence[Node], change: ChangeLiteral, name: str, readings: Readings, advice: str
+) -> tuple[Node, Number | Dice]:
+    """The literal, and what it becomes. `change 2 to 3` makes a lone −2 into −3, as a reader of the card would."""
+    literals = [each for node in nodes for each in _printed(node, readings) if literal_of(each)]
+    old, value = _written(change.old), change.new
+    found = [each for each in literals if _written(each) == old]
+    if not found and isinstance(value, Number) and value.value >= 0:
+        found, value = [each for each in literals if _written(each) == f"-{old}"], replace(value, value=-value.value)
+    if not found:
+        present = listed([f"`{each}`" for each in dict.fromkeys(map(_written, literals))])
+        hint = f"Its own clauses have {present or 'no numbers'}. {advice}".strip()
+        raise Mistake("bad-change", f"There is no `{old}` in `{name}`.", change.old.at, hint)
+    if len(found) > 1:
+        message = f"`{name}` has `{old}` in {len(found)} places, and this doesn't say which to change."
+        places = [(each.at, "here") for each in found[:4]]
+        raise Mistake(
+            "bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places
+        )
+    return found[0], value
+
+
+def _printed(node: Node, readings: Readings) -> Iterator[Node]:
+    """The nodes under this one, but for those under a reading that is not chosen."""
+    yield node
+    below: Sequence[Node] = list(children(node))
+    if isinstance(node, Under | Branch) and (holds := _holds(node.condition, readings)) is not None:
+        below = node.then if holds else node.otherwise
+    for child in below:
+        yield from _printed(child, readings)
+
+
+def _holds(condition: Expression, readings: Readings) -> bool | None:
+    """None if it is not only about rulings."""
+    match condition:
+        case Binary("is" | "is not" as operator, Name(ruling), Name(reading)) if ruling in readings:
+            return (readings[ruling] == reading) == (operator == "is")
+        case Unary("not", operand) if (inner := _holds(operand, readings)) is not None:
+            return not inner
+        case Binary("and" | "or" as operator, left, right):
+            both = _holds(left, readings), _holds(right, readings)
+            return None if None in both else all(both) if operator == "and" else any(both)
+    return None
+
+
+def _written(node: Node) -> str:
+    if isinstance(node, Dice):
+        return notation(replace(node, keep=""))
+    return str(node.more if isinstance(node, Lasts) else getattr(node, "value", ""))
+
+
+def _changed(node: Any, new: dict[int, Number | Dice], placeholders: dict[str, str]) -> Node:
+    match node, new.get(id(node)):
+        case Lasts() as lasts, Number(value):
+            return replace(lasts, more=value)
+        case Dice(keep=keep, kept=kept), Dice() as dice:
+            return replace(dice, keep=keep, kept=kept)
+        case Prose("says", text) as prose, _:
+            return replace(prose, text=with_placeholders(text, placeholders))
+        case Says(text, opposite) as says, _:
+            return replace(
+                says, text=with_placeholders(text, placeholders), opposite=with_placeholders(opposite, placeholders)
+            )
+    return new.get(id(node), node)

@@ -1,0 +1,69 @@
+"""Warns of authors' words that would not be true in print, and so are left out of it."""
+
+from collections.abc import Iterator
+
+from rulecard.model import types as t
+from rulecard.model.diagnostics import Diagnostic, Place
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack
+from rulecard.model.placeholders import is_literal, takes_value
+from rulecard.model.rules import Remembers
+from rulecard.model.seals.marks import Marker
+from rulecard.model.seals.review import Reviewed
+from rulecard.model.seals.wordings import Wording, ruling_users
+from rulecard.model.vocabulary import Declaration, Field
+from rulecard.model.written_pack import kind_of
+
+_DERIVED = "the exact wording is printed instead"
+_ROLES = {
+    "part": ("The wording of {}", _DERIVED, "Write a new `says`, or take it out."),
+    "term": ("The definition of {}", _DERIVED, "Write a new `says in full`, or take it out."),
+    "rule": ("The wording of {}", _DERIVED, "Write a new `says`, or take it out (in an overlay, `remove says`)."),
+    "clause": ("The wording of a clause of {}", _DERIVED, "Write a new `says`, or take it out."),
+    "occasion": ("A wording of {}", _DERIVED, "Write a new `says`, or take it out."),
+    "bookkeeping": ("The claim that part of {} is only bookkeeping", "that part is printed", "Take the claim out."),
+    "note": ("A note of {}", "it is left out", "Write a new `note`, or take it out (in an overlay, `remove note`)."),
+    "title": ("The title of the tag {}", _DERIVED, 'Give it a new one, as in `amend tag NAME "New title"`.'),
+    "ruling": ("The wording of the ruling {}", "it is left out", "Declare the ruling again, with new words."),
+}
+
+
+def stale_words(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
+    marker = Marker(pack)
+    for wording, state in (each for each in reviewed if each.is_stale):
+        subject, outcome, cure = _ROLES[wording.role]
+        subject, meant = subject.format(f"`{wording.owner.name}`"), marker.meant(wording)
+        hint = f"{cure} If it is still true, seal it with `rulecard proof --accept`."
+        if state == "number missing":
+            missing = next(name for name in wording.placeholders if is_literal(name) and name not in meant.literals)
+            message, hint = f"{subject} has `{{{missing}}}`, but its clauses have no {missing}", "Make the two agree."
+        elif state == "words changed":
+            message = f"{subject} has changed since it was sealed"
+        else:
+            message = f"{subject} was written for other clauses than these"
+        cause = _cause(pack, wording, meant.used) if state != "words changed" else None
+        also = ((wording.at, "the words"),) if cause else ()
+        yield Diagnostic("stale-words", f"{message}, so {outcome}.", cause or wording.at, hint, "warning", also)
+
+
+def _cause(pack: Pack, wording: Wording, used: tuple[tuple[str, str], ...]) -> Place | None:
+    """The line of the latest overlay to change what is under the words, if it is in another file than they are."""
+    keys = {wording.key, *used}
+    if wording.role == "ruling":
+        users = {id(each) for each in ruling_users(pack)[wording.owner.name]}
+        declared: list[Declaration] = [*pack.declarations, *pack.rules.values()]
+        keys |= {(kind_of(each), each.name) for each in declared if any(id(node) in users for node in walk(each))}
+    changes = (each for each in reversed(pack.changes) if (each.kind, each.name) in keys)
+    return next((each.at for each in changes if each.at.file != wording.at.file), None)
+
+
+def phrases_without_value(pack: Pack) -> Iterator[Diagnostic]:
+    """A phrase that leaves out the amount would read the same for any amount."""
+    holders = (*pack.facts.values(), *pack.things.values(), *pack.moments.values())
+    rows = (line for rule in pack.rules.values() for line in rule.lines if isinstance(line, Remembers))
+    fields = [node for node in walk(*holders, *rows) if isinstance(node, Field)]
+    for field in fields:
+        for phrase in field.phrases if field.type != t.YES_NO else ():
+            if phrase.verb in ("set", "raise", "lower") and not takes_value(phrase.says.text):
+                message = f"This wording would read the same for any value of `{field.name}`, so {_DERIVED}."
+                yield Diagnostic("hidden-value", message, phrase.at, "Put `{value}` in it.", "warning")

@@ -1,0 +1,106 @@
+"""The order in which the clauses on one moment act, and where that order changes the result."""
+
+import heapq
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause
+from rulecard.model.meaning.footprints import Cell, Footprint, cell_of
+from rulecard.model.nodes import walk
+from rulecard.model.rules import Acts, Rule
+
+DRAWN = 1 << 30
+"""The place of every drawn rule: after the standing ones, and among themselves in the order gained."""
+
+
+class Rank(NamedTuple):
+    """Clauses act in the order of their ranks."""
+
+    stage: int
+    rule: int  # its place among the standing rules, or `DRAWN`
+    clause: int
+    brought_forward: int = 0  # −1 for a clause that acts just before the one whose rank it takes
+
+
+class Placed(NamedTuple):
+    """A clause in its place."""
+
+    rule: Rule
+    clause: Clause
+    rank: Rank
+    footprint: Footprint
+    condition: e.Expression | None  # its own and its rule's
+
+
+def declared_pairs(rules: Mapping[str, Rule]) -> Iterator[tuple[str, str]]:
+    """The first and the second of each `acts before` and `acts after` between rules that are still there."""
+    for rule in rules.values():
+        for line in rule.lines:
+            if isinstance(line, Acts):
+                others = (name for name in line.rules if name in rules)
+                yield from ((rule.name, name) if line.how == "before" else (name, rule.name) for name in others)
+
+
+def standing_order(rules: Mapping[str, Rule]) -> list[str]:
+    """As declared, and otherwise by name with abilities last. Rules whose declarations form a circle are left out."""
+    after: dict[str, list[str]] = {name: [] for name in rules}
+    waiting = dict.fromkeys(rules, 0)
+    for first, second in declared_pairs(rules):
+        after[first].append(second)
+        waiting[second] += 1
+    ready = sorted((rule.kind == "ability", name) for name, rule in rules.items() if not waiting[name])
+    order = []
+    while ready:
+        order.append(heapq.heappop(ready)[1])
+        for name in after[order[-1]]:
+            waiting[name] -= 1
+            if not waiting[name]:
+                heapq.heappush(ready, (rules[name].kind == "ability", name))
+    return order
+
+
+def changed_fields(placed: Placed) -> set[Cell]:
+    """The fields of its own moment that a clause changes."""
+    return {cell for cell in placed.footprint.writes if cell[:2] == ("moment", placed.clause.moment)}
+
+
+def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Rank:
+    """The rank of a clause that names no stage: its usual one, unless what it changes would by then have been used.
+
+    It then comes just before the first standing clause that uses any of it, but after those that settle what it reads
+    or that set the field afresh. `gates` are what the moment's `happens only if` reads, and so every clause uses.
+    """
+    if not (changed := changed_fields(placed)):
+        return placed.rank
+    others = [each for each in standing if each.rule is not placed.rule]
+    earlier = [each for each in others if each.rank < placed.rank]
+    read = {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)} - gates
+    settling = (
+        each.rank
+        for each in earlier
+        if _set_afresh(each) & (changed | read) or (each.clause.stage and each.footprint.writes & read)
+    )
+    settled = max(settling, default=Rank(-1, 0, 0))
+
+    def uses(each: Placed) -> bool:
+        return bool(changed & gates or changed & (each.footprint.reads - each.footprint.writes))
+
+    if not (first := next((each for each in earlier if each.rank > settled and uses(each)), None)):
+        return placed.rank
+    if first.rank.stage == placed.rank.stage and any(uses(each) for each in others if each.rank > placed.rank):
+        return placed.rank  # it already matters where it is, so the order is for the author to declare
+    return first.rank._replace(brought_forward=-1)
+
+
+def _set_afresh(placed: Placed) -> set[Cell]:
+    if placed.clause.condition:
+        return set()
+    return {cell_of(each.target) for each in placed.clause.body if isinstance(each, s.Set)} - _read_first(placed)
+
+
+def _read_first(placed: Placed) -> set[Cell]:
+    """What a clause works out from its own earlier value, as in `set damage to damage * 2`."""
+    sets = (each for each in placed.clause.body if isinstance(each, s.Set))
+    return {cell_of(each.target) for each in sets if any(node == each.target for node in walk(each.value))}

@@ -1,0 +1,108 @@
+"""Finds everything in a pack that an author has worded, with the written nodes that the words stand for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from rulecard.model.diagnostics import Place
+from rulecard.model.expressions import Name
+from rulecard.model.nodes import Node, walk
+from rulecard.model.placeholders import names_in
+from rulecard.model.records import record
+from rulecard.model.rules import Clause, Prose, Rule, RuleLine, Table, Under
+from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Moment, Thing
+from rulecard.model.written_pack import WrittenPack, kind_of
+
+Role = Literal["part", "term", "rule", "clause", "bookkeeping", "note", "title", "ruling", "occasion"]
+
+
+@record
+class Wording:
+    """Words of an author's, or the claim that something is bookkeeping and needs none."""
+
+    owner: Declaration
+    role: Role
+    at: Place
+    texts: tuple[str, ...]
+    under: tuple[Node, ...]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return kind_of(self.owner), self.owner.name
+
+    @cached_property
+    def placeholders(self) -> tuple[str, ...]:
+        is_template = self.role not in ("note", "title", "ruling")
+        return tuple(dict.fromkeys(name for text in self.texts if is_template for name in names_in(text)))
+
+
+def wordings(pack: WrittenPack) -> Iterator[Wording]:
+    for each in pack.declarations:
+        match each:
+            case Definition() | Action():
+                yield from _of_part(each)
+            case Rule():
+                if each.kind == "tag" and _does_something(each.lines):
+                    yield Wording(each, "title", each.at, (each.title,), each.lines)
+                yield from _of_lines(each, each.lines, each.lines)
+            case Table():
+                yield from _of_lines(each, each.lines, (each.dice, *each.lines))
+                yield from (found for row in each.rows if row.lines for found in _of_lines(row, row.lines, row.lines))
+            case Field():
+                yield from _of_fields(each, (each,))
+            case Thing() | Moment():
+                yield from _of_fields(each, each.fields)
+                for occasion in each.occasions if isinstance(each, Moment) else ():
+                    yield Wording(each, "occasion", occasion.at, (occasion.text,), (occasion.condition,))
+    for name, users in ruling_users(pack).items():
+        ruling = pack.rulings[name]
+        yield Wording(ruling, "ruling", ruling.at, tuple(each.words for each in ruling.readings), tuple(users))
+
+
+def ruling_users(pack: WrittenPack) -> dict[str, list[Node]]:
+    """The lines and parts that go by each ruling, for the rulings that decide anything."""
+    if not pack.rulings:
+        return {}
+    holders: tuple[Rule | Table, ...] = (*pack.rules.values(), *pack.tags.values(), *pack.tables.values())
+    lines = (line for each in sorted(holders, key=lambda each: each.name) for line in each.lines)
+    others = (*pack.definitions.values(), *pack.actions.values(), *pack.facts.values(), *pack.things.values())
+    candidates = [*(line for line in lines if _does_something((line,))), *sorted(others, key=lambda each: each.name)]
+    found: dict[str, list[Node]] = {}
+    for user in (*candidates, *pack.moments.values(), *filter(None, [pack.grid])):
+        for name in dict.fromkeys(node.name for node in walk(user) if isinstance(node, Name)):
+            if name in pack.rulings:
+                found.setdefault(name, []).append(user)
+    return found
+
+
+def _does_something(lines: tuple[RuleLine, ...]) -> bool:
+    return any(isinstance(node, RuleLine) and not isinstance(node, Prose | Under) for node in walk(*lines))
+
+
+def _of_part(part: Definition | Action) -> Iterator[Wording]:
+    if part.says:
+        yield Wording(part, "part", part.says.at, (part.says.text, part.says.opposite), (part,))
+    if part.in_full:
+        yield Wording(part, "term", part.in_full[0].at, tuple(each.text for each in part.in_full), (part,))
+    if isinstance(part, Action) and part.bookkeeping:
+        yield Wording(part, "bookkeeping", part.at, (), (part,))
+
+
+def _of_lines(owner: Declaration, lines: tuple[RuleLine, ...], under: tuple[Node, ...]) -> Iterator[Wording]:
+    prose = [line for line in lines if isinstance(line, Prose)]
+    if says := [each for each in prose if each.kind == "says"]:
+        yield Wording(owner, "rule", says[0].at, tuple(each.text for each in says), under)
+    yield from (Wording(owner, "bookkeeping", each.at, (), under) for each in prose if each.kind == "bookkeeping")
+    if (notes := [each for each in prose if each.kind == "note"]) and _does_something(getattr(owner, "lines", ())):
+        yield from (Wording(owner, "note", each.at, (each.text,), under) for each in notes)
+    for line in lines:
+        if isinstance(line, Under):
+            yield from _of_lines(owner, line.then, under)
+            yield from _of_lines(owner, line.otherwise, under)
+        elif isinstance(line, Clause) and (line.says or line.bookkeeping):
+            role: Role = "clause" if line.says else "bookkeeping"
+            yield Wording(owner, role, line.at, tuple(each.text for each in line.says), (line,))
+
+
+def _of_fields(owner: Declaration, fields: tuple[Field, ...]) -> Iterator[Wording]:
+    return (Wording(owner, "bookkeeping", each.at, (), (each,)) for each in fields if each.bookkeeping)

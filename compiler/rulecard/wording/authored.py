@@ -1,0 +1,41 @@
+"""An author's own paragraphs for a clause, a rule or a term."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulecard.model.placeholders import names_in
+from rulecard.wording import terms
+from rulecard.wording import tree as w
+from rulecard.wording.expressions import placeholder
+from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.speech import Speaker
+from rulecard.wording.view import View
+
+_LONGEST_LEAD = 4  # words
+_BULLET, _NUMBERED = "- ", "+ "
+
+
+def authored(view: View, texts: Sequence[str], defining: str = "") -> list[Paragraph]:
+    """A text that starts with "- " is a bullet under the one before, and with "+ " a numbered step.
+
+    A few words before a colon are a lead. The first mention of each term is marked, but for the one being defined.
+    """
+    found: list[tuple[str, Passage]] = []
+    unmarked = {name: part for name, part in view.pack.terms.items() if name != defining}
+    for text in texts:
+        values = tuple((name, placeholder(view, name)) for name in dict.fromkeys(names_in(text)))
+        lead, colon, rest = text.partition(": ")
+        if not colon or len(lead.split()) > _LONGEST_LEAD or "{" in lead or text.startswith((_BULLET, _NUMBERED)):
+            lead, rest = "", text
+        for name, part in list(unmarked.items()):
+            if (marked := terms.mentioned(rest, name, part.title)) != rest:
+                rest, view.voice.terms[name] = marked, unmarked.pop(name)
+        said = Speaker().phrase(w.Phrase(rest, values)).text
+        if not text.startswith((_BULLET, _NUMBERED)):
+            found.append((f"{lead}:" if lead else "", Passage(terms.spans(said))))
+            continue
+        lead, above = found.pop() if found else ("", Passage(()))
+        style = above.style or ("cases" if text.startswith(_BULLET) else "steps")
+        item = Passage(terms.spans(said[2:]), label="•" if style == "cases" else f"{len(above.items) + 1}.")
+        found.append((lead, replace(above, style=style, items=(*above.items, item))))
+    return [paragraph(*each) for each in found]

@@ -1,0 +1,170 @@
+"""A clause as paragraphs: its trigger, and what it does."""
+
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from rulecard.model import rules as r
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause
+from rulecard.model.placeholders import names_in
+from rulecard.model.vocabulary import Moment
+from rulecard.wording import english, facts, terms
+from rulecard.wording import tree as w
+from rulecard.wording.authored import authored
+from rulecard.wording.expressions import claim, moment_field
+from rulecard.wording.fields import Subject
+from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.speech import Speaker
+from rulecard.wording.statements import steps
+from rulecard.wording.steps import passage
+from rulecard.wording.view import View
+
+_BUILT_IN = {
+    "draw": ("when drawn", "if drawn while"),
+    "gain": ("when first drawn", "if first drawn while"),
+    "repeat": ("if drawn again", "if drawn again while"),
+    "no_slot": ("if no slot is free", "if no slot is free and"),
+    "end": ("when it ends", "when it ends, if"),
+}
+_FOR_ANY_ROW = {
+    "draw": ("when a result is drawn", "when a result is drawn, if"),
+    "gain": ("when a result is first drawn", "when a result is first drawn, if"),
+    "repeat": ("when a result is drawn again", "when a result is drawn again, if"),
+    "no_slot": ("when a result finds no free slot", "when a result finds no free slot, if"),
+}
+
+
+class Setting(NamedTuple):
+    """What a clause's wording needs to know of its rule."""
+
+    stage: str = ""  # the one that it acts in
+    is_drawn: bool = False
+    timing: str = ""  # such as "in the next zone only", to go before the trigger
+    start: str = "when it starts"  # the trigger of an `on start` clause
+    ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
+    waits: bool = False  # the rule starts only when a clause's own condition holds
+
+
+def happening(view: View, moment: Moment, role: str = "", stage: str = "", template: str = "") -> w.Phrase:
+    """A moment, or a stage that has wording of its own, as in "a piece is hit". The bearer plays `role`."""
+
+    def first_mention(name: str) -> w.Noun:
+        words = Speaker().noun(moment_field(view, moment.name, name)).text
+        return w.Words(english.indefinite(words) if name != role and words.startswith("the ") else words)
+
+    own = next((each.words for each in moment.stages if each.name == stage), "")
+    template = template or own or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
+    if (field := moment.field(role)) and role not in names_in(template):
+        template += f", with {{{role}}} as {Subject(field).noun}"
+    return w.Phrase(template, tuple((name, first_mention(name)) for name in names_in(template)))
+
+
+def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Paragraph]:
+    if (clause.says or clause.bookkeeping) and view.voice.trusts(clause):
+        return authored(view, clause.says)
+    if moment := view.pack.moments.get(clause.moment):
+        return _on_moment(view, moment, clause, setting)
+    this = view.names.get(e.THIS)
+    speaker = Speaker(this if isinstance(this, w.Ref) and clause.moment in r.ARRIVAL else None)
+    if clause.moment in r.ARRIVAL:
+        view = replace(view, ignored="it")
+    if clause.moment == r.BEFORE_ROLL:
+        view = replace(view, ignored="that roll")
+    test = claim(view, clause.condition) if clause.condition else None
+    condition = speaker.claim(test).text if test else ""
+    if clause.moment == r.WATCH:
+        lead = f"{'once, as soon as' if clause.once else 'whenever'} {condition}"
+    elif clause.moment in _BUILT_IN:
+        lead = (
+            f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
+        )
+    elif clause.moment == r.BEFORE_ROLL:
+        lead = _trigger(f"you would roll on {view.pack.tables[clause.table].title}", test, speaker, clause, setting)
+    else:
+        choosing = "once, when you choose" if clause.once else "whenever you choose"
+        lead = (setting.start if clause.moment == "start" else choosing) + (f", if {condition}" if condition else "")
+    return _paragraph(view, speaker, lead, clause, setting)
+
+
+def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
+    """A condition in the trigger is part of it: if it fails, the rule is neither started nor used up."""
+    opening = "when" if not clause.once else "the first time" if setting.timing else "the next time"
+    if not test:
+        return f"{opening} {event}"
+    joint = " and" if isinstance(test, w.Stated | w.There) else " while" if clause.once or setting.waits else ", if"
+    return f"{opening} {event}{joint} {speaker.claim(test).text}"
+
+
+def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> list[Paragraph]:
+    roles = _roles(view, moment, clause.role)
+    view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
+    template, clause = _occasion(view, moment, clause, setting.stage)
+    event = happening(view, moment, clause.role, setting.stage, template)
+    is_timeless = not (
+        clause.once
+        or setting.timing
+        or template
+        or any(each.words for each in moment.stages if each.name == setting.stage)
+    )
+    if is_timeless and (fact := facts.standing_fact(view, moment, clause, roles)):
+        return [fact]
+    found: list[Paragraph] = []
+    refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
+    if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
+        found = facts.prohibitions(view, moment, replace(clause, body=refusals), roles, event)
+        clause = replace(clause, body=clause.body[len(refusals) :])
+    # When the trigger names just one thing, that thing is "it" from then on.
+    named = set(names_in(event.template))
+    speaker = Speaker(roles.get(named.pop()) if len(named) == 1 else None)
+    test, happens = claim(view, clause.condition) if clause.condition else None, speaker.phrase(event).text
+    if clause.once and isinstance(test, w.All) and not setting.ends_others:  # the effect goes before a long condition
+        said = _paragraph(view, speaker, _trigger(happens, None, speaker, clause, setting), clause, setting)
+        only_if = english.sentence(f"this happens only if {speaker.claim(test).text}; until then, it waits")
+        return [*said, paragraph("", Passage(terms.spans(only_if)))]
+    return found + _paragraph(view, speaker, _trigger(happens, test, speaker, clause, setting), clause, setting)
+
+
+def _roles(view: View, moment: Moment, bearers: str) -> facts.Roles:
+    roles = {}
+    for field in moment.fields:
+        if field.name == bearers and isinstance(bearer := view.names.get(e.BEARER), w.Ref):
+            roles[field.name] = bearer
+        elif field.type in view.pack.things:
+            roles[field.name] = w.Ref(next(view.voice.keys), Subject(field).noun)
+    return roles
+
+
+def _occasion(view: View, moment: Moment, clause: Clause, stage: str) -> tuple[str, Clause]:
+    """The moment's own words for part of the clause's condition, if it has any, and the clause without that part."""
+    parts = e.operands(clause.condition, "and") if clause.condition else []
+    if not any(each.words for each in moment.stages if each.name == stage):
+        for occasion in view.pack.meaning.moments[moment.name].occasions:
+            wanted = e.operands(occasion.condition, "and")
+            if all(each in parts for each in wanted) and view.voice.trusts(occasion):
+                return occasion.text, replace(
+                    clause, condition=e.all_of([each for each in parts if each not in wanted])
+                )
+    return "", clause
+
+
+def _looks_again(clause: Clause) -> s.Selection | None:
+    """The pick that opens a clause, if it is from the very items that the condition has just found."""
+    first, condition = next(iter(clause.body), None), clause.condition
+    if isinstance(first, s.Loop | s.Remove) and isinstance(condition, e.Exists) and condition.group.where:
+        return first.selection if condition.group == first.selection.group else None
+    return None
+
+
+def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting) -> list[Paragraph]:
+    body = steps(replace(view, just_found=_looks_again(clause)), clause.body)
+    if clause.once and setting.ends_others:
+        body = (*body, w.Do(w.Phrase("this result is then used up, with all that it does"), alone=True))
+    # Even a clause that does nothing uses its rule up, starts it, or keeps its repeats from adding up.
+    if not body and not (clause.once or setting.waits or clause.moment == "repeat"):
+        return []
+    lead = f"{setting.timing}, {lead}" if setting.timing else lead
+    said = passage(speaker, body, capital=False)
+    is_one_sentence = bool(said.spans) and ". " not in said.opening and not any(isinstance(each, w.If) for each in body)
+    return [paragraph(english.capitalised(terms.plain(lead)) + ("," if is_one_sentence else ":"), said)]

@@ -1,0 +1,479 @@
+"""Expressions as sentence trees: values as nouns, conditions as claims."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeGuard, TypeVar, assert_never
+
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.library import FUNCTIONS
+from rulecard.model.meaning.inlining import can_stand_in, is_short
+from rulecard.model.nodes import Node
+from rulecard.model.placeholders import is_literal, names_in
+from rulecard.model.vocabulary import Action, Field
+from rulecard.wording import english, fields, templates
+from rulecard.wording import tree as w
+from rulecard.wording.rewriting import all_of, either, negated
+from rulecard.wording.view import Part, View
+
+T = TypeVar("T", w.Noun, w.Claim)
+Bound = tuple[tuple[w.Ref, w.Noun], ...]
+
+_SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
+_COMPARED = {"is": "is", "is not": "is not", "<": "is less than", "<=": "is at most", ">": "is more than"}
+_COMPARED |= {">=": "is at least"}
+_RANKED = _COMPARED | {"<": "is below", ">": "is above"}
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
+_STATUSES = {
+    "new": ("has not been drawn", "has been drawn"),
+    "live": ("is in play", "is not in play"),
+    "pending": ("is held", "is not held"),
+    "waiting": ("is waiting", "is not waiting"),
+    "active": ("is in force", "is not in force"),
+    "spent": ("has been used up", "has not been used up"),
+}
+
+# ---- Values
+
+
+def noun(view: View, node: e.Expression) -> w.Noun:
+    if isinstance(node, e.SpaceOf):  # a thing stands for its space
+        return noun(view, node.field.owner)
+    if (node.type == t.SPACE or node.type in view.pack.things) and (present := view.peek(node)):
+        return w.Words(present)
+    if node.type == t.YES_NO and not isinstance(node, e.Constant | e.Local):
+        return w.Whether(claim(view, node))
+    return _noun(view, node)
+
+
+def _noun(view: View, node: e.Expression) -> w.Noun:
+    match node:
+        case e.Constant(value):
+            member = view.pack.members.get(str(value)) if node.type in view.pack.things else None
+            return w.Words(view.lexicon.value(value, node.type) + (view.lexicon.mark(member) if member else ""))
+        case e.Throw(dice):
+            return w.Phrase(english.dice(dice), rolls=True)
+        case e.ListOf(items):
+            return _series(view, items)
+        case e.SpaceOf(field):
+            return noun(view, field.owner)
+        case e.SpacePart(part, space):
+            return w.Owned(noun(view, space), part)
+        case e.NamedValue():
+            return _named_value(view, node, noun, lambda phrase, _: phrase, w.NounByCases, w.NounGiven, _marked_noun)
+        case e.Function(name, arguments):
+            return w.Phrase(FUNCTIONS[name].says, values_of(view, arguments))
+        case e.NewThing(arguments):
+            details = f" ({labelled(arguments)})" if arguments else ""
+            return w.Phrase(
+                f"a new {view.lexicon.nouns(node.type)[0]}{details}", values_of(view, arguments), rolls=True
+            )
+        case _ if isinstance(node, e.Named):
+            return _name(view, node)
+        case _ if isinstance(node, e.Calculation):
+            return _calculation(view, node)
+        case _ if isinstance(node, e.Test):
+            return w.Whether(claim(view, node))
+        case _:
+            assert_never(node)
+
+
+def values_of(view: View, arguments: tuple[e.Binding, ...]) -> w.Values:
+    return tuple((each.name, noun(view, each.value)) for each in arguments)
+
+
+def labelled(arguments: tuple[e.Binding, ...] | list[e.Binding]) -> str:
+    """A template that gives each argument after its name."""
+    return "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in arguments)
+
+
+def _series(view: View, items: tuple[e.Expression, ...]) -> w.Noun:
+    """Like things in a row are counted."""
+    runs: list[tuple[e.Expression, int]] = []
+    for item in items:
+        if runs and runs[-1][0] == item and isinstance(item, e.Constant) and item.type in view.pack.things:
+            runs[-1] = item, runs[-1][1] + 1
+        else:
+            runs.append((item, 1))
+    counted = (
+        noun(view, item) if count == 1 else w.ours(f"{count} × {{item}}", item=noun(view, item)) for item, count in runs
+    )
+    return w.Series(tuple(counted))
+
+
+def _name(view: View, node: e.Named) -> w.Noun:
+    match node:
+        case e.Local(name, variable):
+            return view.names.get(variable) or w.Words(
+                "it" if name in ("it", e.THIS) else f"the {english.spaced(name)}"
+            )
+        case e.Rows(table):
+            return w.Words(view.pack.tables[table].title)
+        case e.Collection() | e.ScaleValues() | e.Spaces():
+            return w.Words(f"the {view.lexicon.nouns(t.element_of(node.type))[1]}")
+        case e.MomentField(name, moment) if f"{moment}.{name}" in view.names:
+            return view.names[f"{moment}.{name}"]
+        case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
+            return field_noun(view, node)
+        case e.Reading(ruling):
+            return w.Words(english.spaced(view.pack.rulings[ruling].reading))
+        case e.SwitchedOn():
+            return w.Whether(claim(view, node))
+        case _:
+            assert_never(node)
+
+
+def field_noun(view: View, node: e.Stored) -> w.Noun:
+    template, is_bare = fields.name(view.pack.meaning.variable(node).field, isinstance(node, e.FieldOf))
+    if isinstance(node, e.FieldOf) and (is_bare or template == "{it}"):
+        return w.Owned(noun(view, node.owner), template) if is_bare else noun(view, node.owner)
+    return field_phrase(view, node, fields.Template(template), {"field": w.Words("field")})
+
+
+def field_phrase(
+    view: View, node: e.Stored, template: fields.Template, given: Mapping[str, w.Noun] | None = None
+) -> w.Phrase:
+    """One of a field's templates, with whatever it names."""
+
+    def value(name: str) -> w.Noun:
+        if given and name in given:
+            return given[name]
+        if name == "it" and isinstance(node, e.FieldOf):
+            return noun(view, node.owner)
+        if name == "field":
+            return field_noun(view, node)
+        return (
+            moment_field(view, node.moment, name) if isinstance(node, e.MomentField) else w.Words(english.spaced(name))
+        )
+
+    return w.Phrase(
+        template.text, tuple((name, value(name)) for name in dict.fromkeys(names_in(template.text))), template.ours
+    )
+
+
+def moment_field(view: View, moment: str, name: str) -> w.Noun:
+    """For a placeholder that names a moment's field."""
+    if not (found := view.pack.meaning.moments[moment].fields.get(name)):
+        return w.Words(english.spaced(name))
+    if not found.field.type:
+        return noun(view, e.Fact(name, type=found.type))
+    if present := view.peek(e.MomentField(name, moment, type=found.type)):
+        return w.Words(present)
+    # Its own placeholders are left as words, so that two fields whose wordings name each other can't go round for ever.
+    return view.names.get(f"{moment}.{name}") or w.Words(fields.Subject(found.field).noun)
+
+
+def _calculation(view: View, node: e.Calculation) -> w.Noun:
+    match node:
+        case e.Arithmetic(operator, left, right):
+            rounding = {"/": "down", "/ up": "up"}.get(operator, "")
+            return w.Sum(_SIGNS[operator], noun(view, left), noun(view, right), rounding)
+        case e.Half(operand):
+            return w.Sum("÷", noun(view, operand), w.Words("2"), "up")
+        case e.Negative(operand):
+            return w.Minus(noun(view, operand))
+        case e.Joined(left, right):
+            sides = (noun(view, left), noun(view, right))
+            return w.Series(
+                tuple(each for side in sides for each in (side.items if _is_plain_series(side) else (side,)))
+            )
+        case e.Count(items):
+            return some(view, as_group(items), "the number of", is_plural=True)[0]
+        case e.First(items):
+            return some(view, as_group(items), "the first", is_plural=False)[0]
+        case e.Group():
+            return some(view, node, "the", is_plural=True)[0]
+        case e.Among(extreme, value, source, variable):
+            among, inside = some(view, e.Group(source, variable, "", None, type=source.type), "any", is_plural=False)
+            measure = noun(inside, value)
+            if isinstance(measure, w.Owned) and measure.owner == among.item:
+                return w.Phrase(f"the {extreme} {measure.noun} of {{items}}", (("items", among),))
+            return w.Phrase(
+                f"the {extreme} that {{value}} comes to for {{items}}", (("value", measure), ("items", among))
+            )
+        case _:
+            assert_never(node)
+
+
+def _is_plain_series(noun: w.Noun) -> TypeGuard[w.Series]:
+    return isinstance(noun, w.Series) and bool(noun.items)
+
+
+# ---- Lists
+
+
+def as_group(items: e.Expression) -> e.Group:
+    return items if isinstance(items, e.Group) else e.Group(items, "", "", None, type=items.type)
+
+
+def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[w.Some, View]:
+    """A group's items, and the view in which one of them is in hand."""
+    singular, plural, source = _nouns_and_source(view, group.source)
+    own = english.spaced(group.name)
+    if own and t.element_of(group.type) == t.TEXT:
+        singular, plural = own, own + "s"
+    item = view.new_ref(f"that {singular}", *([f"“{own}”"] if own else []), f"the other {singular}")
+    inside = view.naming({group.variable: item})
+    where = claim(inside, group.where) if group.where else None
+    return w.Some(w.Phrase(determiner), singular, plural, is_plural, item, source, where), inside
+
+
+def _nouns_and_source(view: View, source: e.Expression) -> tuple[str, str, w.Phrase | None]:
+    kind = t.element_of(source.type)
+    singular, plural = view.lexicon.nouns(kind)
+    if isinstance(source, e.Collection | e.ScaleValues | e.Spaces):
+        return singular, plural, None
+    if isinstance(source, e.Stored):
+        says = view.pack.meaning.variable(source).field.says
+        if says and says.opposite and "{" not in says.text + says.opposite:
+            owner = w.ours("of {owner}", owner=noun(view, source.owner)) if isinstance(source, e.FieldOf) else None
+            return says.text, says.opposite, owner
+        if not isinstance(source, e.FieldOf) and source.name in view.pack.collections:
+            return singular, plural, None
+    listed = noun(view, source)
+    if kind == t.RULE:
+        return (
+            singular,
+            plural,
+            w.ours(
+                "from {source}", source=replace(listed, conjunction="or") if isinstance(listed, w.Series) else listed
+            ),
+        )
+    return singular, plural, w.ours(f"{_among(listed, plural)} {{source}}", source=listed)
+
+
+def _among(items: w.Noun, plural: str) -> str:
+    """ "among the fighters", but "in the army"."""
+    words = items.template if isinstance(items, w.Phrase) else items.noun if isinstance(items, w.Owned) else ""
+    return (
+        "among"
+        if isinstance(items, w.Series | w.Some)
+        or plural in words
+        or (isinstance(items, w.Words) and plural in items.text)
+        else "in"
+    )
+
+
+# ---- Named parts
+
+
+def part_phrase(view: View, part: Part, template: str, given: Mapping[str, w.Noun]) -> w.Phrase:
+    """A part's own wording, or ours for one that is printed in full."""
+    pack, title = view.pack, view.voice.title(part)
+    if title:
+        view.voice.terms[part.name] = part
+    meant = pack.meaning.actions[part.name] if isinstance(part, Action) else pack.meaning.definitions[part.name]
+    values = dict(given)
+    for name in names_in(template + " " + (part.says.opposite if part.says else "")):
+        if name not in values:
+            is_field = part.during in pack.moments and pack.moments[part.during].field(name)
+            values[name] = moment_field(view, part.during, name) if is_field else placeholder(view, name)
+    term, rolls = (part.name, title) if title else None, pack.meaning.footprints.of(meant).rolls
+    return w.Phrase(template, tuple(values.items()), term=term, mark=view.lexicon.mark(part), rolls=rolls)
+
+
+def placeholder(view: View, name: str) -> w.Noun:
+    """One that holds a literal, or names a value."""
+    if is_literal(name):
+        return w.Words(name.upper())
+    return noun(view, e.NamedValue(name, (), type=view.pack.meaning.definitions[name].type))
+
+
+def default_wording(view: View, part: Part) -> str:
+    """For a part that is printed in full, and has no words of its own."""
+    about = english.series([f"{{{each.name}}}" for each in part.parameters])
+    title = view.voice.title(part).replace("{", "(").replace("}", ")")
+    if isinstance(part, Action):
+        return f"follow “{title}” for {about}" if about else f"follow “{title}”"
+    subject = (
+        f"“{title}” is true" if view.pack.meaning.definitions[part.name].type == t.YES_NO else f"the {title.lower()}"
+    )
+    return f"{subject} of {about}" if about else subject
+
+
+def bind(
+    view: View, arguments: tuple[e.Binding, ...], fits: Callable[[e.Binding], bool]
+) -> tuple[dict[str, w.Noun], Bound, View]:
+    """What each parameter is called. An argument that `fits` stands in its place; the others are worked out once."""
+    names: dict[str, w.Noun] = {}
+    bound = []
+    for each in arguments:
+        names[each.name] = value = noun(view, each.value)
+        if not fits(each):
+            rolled = ["the number rolled"] if isinstance(each.value, e.Throw) else []
+            names[each.name] = ref = view.new_ref(*rolled, f"“{english.spaced(each.name)}”")
+            view = replace(view, taken=view.taken | {ref.name})
+            bound.append((ref, value))
+    return names, tuple(bound), view
+
+
+def fits_template(view: View, template: str) -> Callable[[e.Binding], bool]:
+    def fits(argument: e.Binding) -> bool:
+        is_repeatable = is_short(argument.value) and not view.pack.meaning.footprints.of(argument.value).rolls
+        return names_in(template).count(argument.name) <= 1 or is_repeatable
+
+    return fits
+
+
+def fits_body(view: View, body: tuple[Node, ...]) -> Callable[[e.Binding], bool]:
+    return lambda argument: can_stand_in(view.pack.meaning.footprints, argument.name, argument.value, body)
+
+
+def _named_value(
+    view: View,
+    node: e.NamedValue,
+    build: Callable[[View, e.Expression], T],
+    worded: Callable[[w.Phrase, str], T],
+    by_cases: Callable[[w.Cases[T]], T],
+    with_given: Callable[[w.Given[T]], T],
+    with_mark: Callable[[T, str], T],
+) -> T:
+    part, meant = view.pack.definitions[node.name], view.pack.meaning.definitions[node.name]
+    if (says := part.says if view.voice.trusts(part.says) else None) or view.voice.title(part):
+        template = says.text if says else default_wording(view, part)
+        opposite = (says and says.opposite) or templates.denial(template)
+        names, bound, _ = bind(
+            view, node.arguments, fits_template(view, max(template, opposite, key=lambda each: len(names_in(each))))
+        )
+        body = worded(part_phrase(view, part, template, names), opposite)
+    else:
+        names, bound, view = bind(view, node.arguments, fits_body(view, (meant,)))
+        inside = view.inside(part, names)
+        body = build(inside, meant.otherwise)
+        if meant.cases:
+            body = by_cases(
+                w.Cases(tuple((claim(inside, each.condition), build(inside, each.value)) for each in meant.cases), body)
+            )
+        elif mark := view.lexicon.mark(part):
+            body = with_mark(body, mark)
+    return with_given(w.Given(body, bound)) if bound else body
+
+
+def _marked_noun(body: w.Noun, mark: str) -> w.Noun:
+    return w.Phrase("{value}", (("value", body),), ours=True, mark=mark)
+
+
+def _marked_claim(body: w.Claim, mark: str) -> w.Claim:
+    return replace(body, phrase=replace(body.phrase, mark=mark)) if isinstance(body, w.Stated) else body
+
+
+# ---- Conditions
+
+
+def claim(view: View, node: e.Expression) -> w.Claim:
+    if isinstance(node, e.Test):
+        return _test(view, node)
+    match node:
+        case e.NamedValue():
+            return _named_value(view, node, claim, w.Stated, w.ClaimByCases, w.ClaimGiven, _marked_claim)
+        case e.Function(name, arguments):
+            template = FUNCTIONS[name].says
+            return w.Stated(w.Phrase(template, values_of(view, arguments)), templates.denial(template))
+        case e.SwitchedOn(option):
+            return stated(
+                "{option} is in use", "{option} is not in use", option=w.Words(f"“{view.pack.rules[option].title}”")
+            )
+        case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
+            return field_statement(view, node)
+        case e.Constant(value):
+            return w.Stated(w.Phrase("always" if value else "never"), "never" if value else "always")
+    value_of = _noun(view, node)  # a name, or the first of a list
+    if isinstance(value_of, w.Whether):
+        return value_of.claim
+    return stated("{value} is yes", "{value} is no", value=value_of)
+
+
+def field_statement(view: View, node: e.Stored) -> w.Stated:
+    so, not_so = fields.statements(view.pack.meaning.variable(node).field, isinstance(node, e.FieldOf))
+    phrase = field_phrase(view, node, fields.Template(f"{so} {not_so}"))
+    return w.Stated(replace(phrase, template=so), not_so)
+
+
+def stated(template: str, opposite: str, **values: w.Noun) -> w.Stated:
+    return w.Stated(w.ours(template, **values), opposite)
+
+
+def _test(view: View, node: e.Test) -> w.Claim:
+    match node:
+        case e.Not(operand):
+            return negated(claim(view, operand))
+        case e.Logic(operator, left, right):
+            return (all_of if operator == "and" else either)(claim(view, left), claim(view, right))
+        case e.Comparison():
+            return _comparison(view, node)
+        case e.Exists(group):
+            return w.There(some(view, group, "a", is_plural=False)[0], exists=True)
+        case e.Has(abilities, ability):
+            return stated("{a} has {b}", "{a} does not have {b}", a=noun(view, abilities.owner), b=noun(view, ability))
+        case e.Parity(number, test):
+            return stated(
+                f"{{a}} is {test}", f"{{a}} is {'even' if test == 'odd' else 'odd'}", a=_measured(view, number)
+            )
+        case e.Status(rule, test):
+            return stated(*(f"{{a}} {each}" for each in _STATUSES[test]), a=noun(view, rule))
+        case e.IsIn(item, e.ListOf(items)) if items:
+            choices = w.Series(tuple(noun(view, each) for each in items), "or")
+            return stated("{a} is {b}", "{a} is not {b}", a=_measured(view, item), b=choices)
+        case e.IsIn(item, items):
+            listed = noun(view, items)
+            among = _among(listed, view.lexicon.nouns(t.element_of(items.type))[1])
+            return stated(f"{{a}} is {among} {{b}}", f"{{a}} is not {among} {{b}}", a=_measured(view, item), b=listed)
+        case _:
+            assert_never(node)
+
+
+def _comparison(view: View, node: e.Comparison) -> w.Claim:
+    operator, left, right = node.operator, node.left, node.right
+    if operator == "is not":
+        return negated(_comparison(view, replace(node, operator="is")))
+    if isinstance(right, e.Constant) and right.value is None and operator == "is":
+        return _missing(view, left)
+    if isinstance(right, e.Constant) and isinstance(right.value, bool):
+        return claim(view, left) if right.value else negated(claim(view, left))
+    if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
+        return counted
+    if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
+        sign = "negative" if operator == "<" else "positive"
+        return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=noun(view, left))
+    verbs = _COMPARED if t.is_number(left.type) else _RANKED
+    if left.type == t.YES_NO or t.element_of(left.type):
+        verbs = {"is": "is the same as", "is not": "is not the same as"}
+    sides = {"a": _measured(view, left), "b": _measured(view, right)}
+    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[_OPPOSITE[operator]]} {{b}}", **sides)
+
+
+def _any_at_all(view: View, number: e.Expression, operator: str) -> w.Claim | None:
+    """A count against 0, as "there are any" or "there are no"."""
+    if isinstance(number, e.Count) and operator in (">", "is", "<="):
+        return w.There(some(view, as_group(number.items), "a", is_plural=False)[0], exists=operator == ">")
+    if isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number):
+        name, _ = fields.name(view.pack.meaning.variable(number).field, owned=False)
+        if name.startswith(fields.COUNT) and "{" not in name:
+            counted = name.removeprefix(fields.COUNT)
+            found = stated(f"there are any {counted}", f"there are no {counted}")
+            return found if operator == ">" else negated(found)
+    return None
+
+
+def _missing(view: View, node: e.Expression) -> w.Claim:
+    subject = field_noun(view, node) if isinstance(node, e.FieldOf) else noun(replace(view, peeking=False), node)
+    is_one = not (t.is_number(node.type) or t.element_of(node.type) or node.type == t.YES_NO)
+    if is_one and isinstance(subject, w.Owned):
+        return stated(f"{{a}} has no {subject.noun}", f"{{a}} has {english.indefinite(subject.noun)}", a=subject.owner)
+    if is_one and isinstance(subject, w.Phrase) and subject.template.startswith("the ") and not subject.term:
+        there = replace(subject, template=f"there is no {subject.template.removeprefix('the ')}")
+        return w.Stated(there, f"there is {english.indefinite(subject.template)}")
+    return stated("{a} has no value", "{a} has a value", a=subject)
+
+
+def _measured(view: View, node: e.Expression) -> w.Noun:
+    """A roll that is compared is said to be one. In play, any other number is followed by its value."""
+    words = noun(view, node)
+    if isinstance(node, e.Throw):
+        return w.ours("a roll of {dice}", dice=words)
+    present = view.peek(node) if t.is_number(node.type) and not isinstance(node, e.Constant) else None
+    return w.ours(f"{{value}} ({present})", value=words) if present and words != w.Words(present) else words
+
+
+def declared_field(view: View, node: e.Stored) -> Field:
+    return view.pack.meaning.variable(node).field

@@ -1,0 +1,87 @@
+"""Which rule goes first, for the moments at which that changes the result."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rulecard.model import rules as r
+from rulecard.model.meaning.clashes import clashes
+from rulecard.model.meaning.order import DRAWN, Placed
+from rulecard.model.pack import Pack
+from rulecard.wording import english, terms
+from rulecard.wording.clauses import happening
+from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
+from rulecard.wording.sentences import condition_text
+from rulecard.wording.setup import Topic
+from rulecard.wording.speech import Speaker
+from rulecard.wording.view import View
+
+_BUILT_IN = {
+    r.WATCH: "several rules come due at once",
+    "draw": "a result is drawn",
+    "gain": "a result is first drawn",
+    "repeat": "a result is drawn again",
+    "no_slot": "a result finds no free slot",
+}
+
+
+def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
+    """Where the author has worded both rules, their order is the author's to tell, unless the moment is `listed`."""
+    pack = view.pack
+    for trigger, clauses in _by_trigger(pack).items():
+        pairs = [
+            each
+            for each in clashes(pack, trigger, clauses)
+            if trigger in listed or _is_derived(view, each.first) or _is_derived(view, each.second)
+        ]
+        involved = {id(each) for pair in pairs for each in pair[:2]}
+        text = _steps(view, [each for each in clauses if id(each) in involved])
+        if moment := pack.moments.get(trigger):
+            event = Speaker().phrase(happening(view, moment)).text
+            if (only_if := pack.meaning.moments[trigger].only_if) and (
+                trigger in listed or any(_is_derived(view, each) for each in clauses)
+            ):
+                acts = "acts, or is used up," if pack.tables else "acts"
+                spans = terms.spans(f"A rule {acts} only while {condition_text(view, only_if, marked=True)}.")
+                text.append(paragraph("", Passage(spans)))
+        else:
+            event = _BUILT_IN.get(trigger) or f"you would roll on {pack.tables[clauses[0].clause.table].title}"
+        if text:
+            yield trigger.replace(" ", "_") or "watch", f"When {event}", text
+
+
+def _by_trigger(pack: Pack) -> dict[str, list[Placed]]:
+    """A row's clauses on its own way in or out meet no other rule's."""
+    found: dict[str, list[Placed]] = {name: [] for name in pack.moments}
+    for name, rule in pack.rules.items():
+        for each in pack.meaning.placed(name) if rule.lines or rule.tags else ():
+            if not (rule.table and each.clause.moment in r.LIFECYCLE):
+                found.setdefault(each.clause.trigger, []).append(each)
+    return {trigger: sorted(clauses, key=lambda each: each.rank) for trigger, clauses in found.items() if clauses}
+
+
+def _is_derived(view: View, placed: Placed) -> bool:
+    own = (each for each in view.pack.meaning.behaviour(placed.rule.name).own_lines if isinstance(each, r.Prose))
+    whole = next((each for each in own if each.kind in ("says", "bookkeeping")), None)
+    worded = placed.clause if placed.clause.says or placed.clause.bookkeeping else None
+    return not (view.voice.trusts(whole) or view.voice.trusts(worded))
+
+
+def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
+    """Drawn rules of one stage share a step, and act in the order gained."""
+    names: list[list[str]] = []
+    for _, group in groupby(
+        clauses, lambda each: each.rank if each.rank.rule == DRAWN else (each.rank, each.rule.name)
+    ):
+        step = list(dict.fromkeys(_name(view, each.rule) for each in group))
+        if step != (names[-1] if names else None):
+            names.append(step)
+    items = tuple(Passage((Span(", ".join(each)),), label=f"{at}.") for at, each in enumerate(names, 1))
+    if len(names) == 1 and len(names[0]) > 1:
+        return [Paragraph("", "Results act in the order that they were drawn.")]
+    if any(len(each) > 1 for each in names):
+        return [paragraph("", Passage((Span("In this order, and within a step in the order drawn:"),), "steps", items))]
+    return [paragraph("", Passage((Span("In this order:"),), "steps", items))] if len(names) > 1 else []
+
+
+def _name(view: View, rule: r.Rule) -> str:
+    return view.lexicon.whereabouts(rule) if rule.table else english.without_aside(rule.title)

@@ -1,0 +1,155 @@
+"""What a player must know before the first roll: starting values, what resets when, and the order of each scale."""
+
+from collections.abc import Iterator, Sequence
+
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.declarations import Example, Script
+from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.footprints import Cell
+from rulecard.model.nodes import Node, walk
+from rulecard.model.vocabulary import FOREVER, Thing
+from rulecard.wording import english, terms
+from rulecard.wording import tree as w
+from rulecard.wording.clauses import happening
+from rulecard.wording.expressions import claim, field_noun, field_statement, noun, stated
+from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.rewriting import negated
+from rulecard.wording.speech import Speaker
+from rulecard.wording.view import View
+
+Topic = tuple[str, str, list[Paragraph]]
+"""A name, a title, and what is said under it."""
+
+
+def starting_value(view: View, target: e.Stored, value: e.Expression) -> str:
+    if target.type != t.YES_NO:
+        is_list = isinstance(value, e.ListOf) and len(value.items) > 1
+        return (
+            Speaker()
+            .claim(
+                stated(f"{{a}} {'are' if is_list else 'is'} {{b}}", "", a=field_noun(view, target), b=noun(view, value))
+            )
+            .text
+        )
+    so = field_statement(view, target)
+    if isinstance(value, e.Constant):
+        return Speaker().claim(so if value.value else negated(so)).text
+    return f"{Speaker().claim(so).text} if {Speaker().claim(claim(view, value)).text}"
+
+
+def _paragraph(lead: str, sentences: list[str]) -> list[Paragraph]:
+    return [paragraph(lead, Passage(terms.spans(" ".join(map(english.sentence, sentences)))))] if sentences else []
+
+
+def _is_printed(view: View, variable: Variable) -> bool:
+    return not (variable.field.bookkeeping and view.voice.trusts(variable.field))
+
+
+def _is_blank(value: e.Expression) -> bool:
+    """What anyone would take a thing to start with."""
+    return bool(found := e.constant(value)) and found is not None and not found[0]
+
+
+def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
+    """`shown_fields` are those that the chart prints with each list, by its plural."""
+    pack = view.pack
+    played = [each for each in pack.checked if not isinstance(each, Example | Script)]
+    start = [
+        *_paragraph("", list(_facts(view))),
+        *(each for thing in pack.things.values() for each in _things(view, thing, shown_fields.get(thing.plural))),
+    ]
+    found = [
+        ("start", "At the start", start),
+        ("periods", "What is reset", list(_resets(view))),
+        ("scales", "From lowest to highest", list(_scales(view, played))),
+        ("moments", "Until a rule changes it", list(_moments(view, played))),
+    ]
+    return [each for each in found if each[2]]
+
+
+def _facts(view: View) -> Iterator[str]:
+    for fact in view.pack.meaning.facts.values():
+        if fact.starts and e.constant(fact.starts) not in ((None,), ((),)) and _is_printed(view, fact):
+            yield starting_value(view, e.Fact(fact.name, type=fact.type), fact.starts)
+
+
+def _field_of(view: View, thing: Thing, variable: Variable, words: str) -> tuple[View, e.FieldOf]:
+    owner = e.Local("it", e.OWN_THING, type=thing.name)
+    return view.naming({e.OWN_THING: w.Words(words)}), e.FieldOf(variable.name, owner, type=variable.type)
+
+
+def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]:
+    pack, (singular, plural) = view.pack, view.lexicon.nouns(thing.name)
+    members, variables = pack.listed[thing.plural], pack.meaning.things[thing.name].variables
+    sentences = []
+    if members and shown is None and not thing.players:
+        sentences.append(english.series([pack.members[name].title for name in members]))
+    for variable in (each for each in variables if _is_printed(view, each)):
+        is_shown = shown is not None and variable.name in shown
+        if variable.starts and not _is_blank(variable.starts) and not is_shown:
+            inside, field = _field_of(view, thing, variable, f"each {singular}")
+            own = inside.naming({e.OWN_THING: w.Words("it")})
+            value = (
+                variable.starts if isinstance(variable.starts, e.Constant) else e.Local("", "value", type=variable.type)
+            )
+            sentences.append(starting_value(inside.naming({"value": noun(own, variable.starts)}), field, value))
+        for name in members if not is_shown else ():
+            for given in (each for each in pack.meaning.members[name].values if each.name == variable.name):
+                sentences.append(
+                    starting_value(*_field_of(view, thing, variable, pack.members[name].title), given.value)
+                )
+    return _paragraph(f"{english.capitalised(plural)}:", sentences)
+
+
+def _resets(view: View) -> Iterator[Paragraph]:
+    pack, lasting = view.pack, dict[str, list[str]]()
+
+    def note(variable: Variable, inside: View, target: e.Stored) -> None:
+        if variable.field.lasts not in ("", pack.longest_period) and _is_printed(view, variable):
+            lasting.setdefault(variable.field.lasts, []).append(Speaker().noun(noun(inside, target)).text)
+
+    for fact in pack.meaning.facts.values():
+        note(fact, view, e.Fact(fact.name, type=fact.type))
+    for thing in pack.things.values():
+        for variable in pack.meaning.things[thing.name].variables:
+            note(variable, *_field_of(view, thing, variable, f"each {view.lexicon.nouns(thing.name)[0]}"))
+    for period in pack.periods.values():
+        name, event = english.spaced(period.name), Speaker().phrase(happening(view, pack.moments[period.moment])).text
+        said = [] if name in event.split(" ") else [f"a new {name} begins"]
+        if period.name == pack.longest_period:
+            kept = f", except for {english.series(lasting[FOREVER])}" if FOREVER in lasting else ""
+            said.append(f"everything goes back to how it starts{kept}")
+        elif period.name in lasting:
+            said.append(f"reset {english.series(lasting[period.name])}")
+        yield from _paragraph(f"When {event}:", said)
+
+
+def _scales(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:
+    """Those whose order some rule goes by."""
+    used = set()
+    for node in walk(*played) if any(each.ordered for each in view.pack.scales.values()) else ():
+        if isinstance(node, s.Adjust):
+            used.add(node.target.type)
+        elif isinstance(node, e.Comparison) and node.operator not in ("is", "is not"):
+            used.add(node.left.type)
+    for scale in (each for each in view.pack.scales.values() if each.name in used):
+        values = ", ".join(view.lexicon.value(each.name, scale.name) for each in scale.values)
+        yield Paragraph(f"{english.capitalised(view.lexicon.nouns(scale.name)[0])}:", f"{values}.")
+
+
+def _moments(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:
+    """The values that a moment's fields begin with, where some rule goes by them or adds to them."""
+    meaning, footprint = view.pack.meaning, None
+    for moment in view.pack.moments.values():
+        sentences = []
+        for each in meaning.moments[moment.name].variables:
+            value = each.starts or (each.usually if not each.field.asked else None)
+            if value and each.field.type and not _is_blank(value) and _is_printed(view, each):
+                footprint = footprint or meaning.footprints.of(*played)
+                if Cell("moment", moment.name, each.name) in footprint.reads | footprint.sums or footprint.sets.get(
+                    Cell("moment", moment.name, each.name), set()
+                ) & {s.Append, s.Discard, ("step", True), ("step", False)}:
+                    sentences.append(starting_value(view, e.MomentField(each.name, moment.name, type=each.type), value))
+        yield from _paragraph(f"When {Speaker().phrase(happening(view, moment)).text}:", sentences)

@@ -1,0 +1,274 @@
+"""Makes English of nouns and claims.
+
+There is one rule for scope. Each phrase knows how it `ends`, and whatever would run on into what follows is put in
+brackets; a short pair inside a list has "both" or "either" instead.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import NamedTuple, assert_never
+
+from rulecard.model.placeholders import names_in
+from rulecard.wording import english, templates, terms
+from rulecard.wording import tree as w
+from rulecard.wording.rewriting import THAT, as_relative, mentions, predicate_of, subject_of, with_first_mention
+
+
+class Ends(IntEnum):
+    CLOSED = 0
+    OPEN = 1  # in a relative clause or a series, which a comma closes
+    SUM = 2  # in arithmetic
+    LIST = 3  # in a list of claims, which only a bracket closes
+
+
+class Said(NamedTuple):
+    text: str
+    ends: Ends = Ends.CLOSED
+
+
+def bracketed(said: Said) -> Said:
+    return Said(f"({said.text})")
+
+
+def closed(said: Said, up_to: Ends = Ends.CLOSED) -> Said:
+    """In brackets, unless it ends no more loosely than `up_to`."""
+    return said if said.ends <= up_to else bracketed(said)
+
+
+_BINDING = {"+": 1, "−": 1, "×": 2, "÷": 2}
+
+
+@dataclass(frozen=True)
+class Speaker:
+    focus: w.Ref | None = None
+    named: set[w.Ref] = field(default_factory=set)  # those that have been spoken of by name
+
+    def about(self, ref: w.Ref | None) -> "Speaker":
+        return replace(self, focus=ref)
+
+    # ---- Nouns
+
+    def noun(self, node: w.Noun) -> Said:
+        match node:
+            case w.Words(text):
+                return Said(text)
+            case w.Ref():
+                if node == self.focus:
+                    return Said("it")
+                self.named.add(node)
+                return Said(node.name)
+            case w.Phrase():
+                return self.phrase(node)
+            case w.Owned(owner, noun):
+                if owner == THAT:
+                    return Said(f"whose {noun}")
+                return Said(english.possessive(closed(self.noun(owner)).text, noun))
+            case w.Sum():
+                return self._sum(node, inner=False)
+            case w.Minus(operand):
+                said = self.noun(operand)
+                return Said("−" + (bracketed(said) if said.ends or said.text.startswith(("−", "+")) else said).text)
+            case w.Series(items, conjunction):
+                if len(items) < 2:
+                    return self.noun(items[0]) if items else Said("none")
+                return Said(english.series([closed(self.noun(item)).text for item in items], conjunction), Ends.OPEN)
+            case w.Some():
+                return self.some(node)
+            case w.Whether(claim):
+                return Said(f"whether {closed(self.claim(claim)).text}", Ends.OPEN)
+            case w.NounByCases(choice):
+                return self._cases(
+                    [(test, self.noun(each)) for test, each in choice.cases], self.noun(choice.otherwise)
+                )
+            case w.NounGiven(given):
+                return self._given(self.noun(given.body), given.values)
+            case _:
+                assert_never(node)
+
+    def phrase(self, node: w.Phrase) -> Said:
+        values, template = dict(node.values), node.template
+        names = names_in(template)
+        last = (
+            names[-1] if names and template.lower().endswith(f"{{{names[-1]}}}") and names.count(names[-1]) == 1 else ""
+        )
+        ends = Ends.CLOSED
+
+        def words(name: str) -> str:
+            nonlocal ends
+            if f"{{{name}}}'s" in template.lower():
+                return "whose" + _NO_POSSESSIVE if values[name] == THAT else closed(self.noun(values[name])).text
+            said = self.noun(values[name])
+            if said.ends == Ends.SUM:
+                value = values[name]
+                said = (
+                    said if node.ours else bracketed(self._sum(value, inner=True) if isinstance(value, w.Sum) else said)
+                )
+            elif name != last:
+                said = closed(said, Ends.OPEN)
+            ends = said.ends if name == last else ends
+            return said.text
+
+        text = templates.filled(terms.marked(template, node.term), words).replace(_NO_POSSESSIVE + "'s", "")
+        is_closed_by_term = not terms.marked(template, node.term).endswith("}")
+        return Said(text.removesuffix(node.mark) + node.mark, Ends.CLOSED if is_closed_by_term else ends)
+
+    def _sum(self, node: w.Sum, inner: bool) -> Said:
+        def operand(side: w.Noun, is_right: bool) -> str:
+            if not isinstance(side, w.Sum):
+                return closed(self.noun(side)).text
+            said, binding = self._sum(side, inner=True), _BINDING[side.operator] - _BINDING[node.operator]
+            return (bracketed(said) if side.rounding or binding < 0 or (binding == 0 and is_right) else said).text
+
+        text = f"{operand(node.left, False)} {node.operator} {operand(node.right, True)}"
+        rounding = f", rounded {node.rounding}" if inner else f" (rounded {node.rounding})"
+        return Said(text + rounding if node.rounding else text, Ends.SUM)
+
+    def some(self, node: w.Some) -> Said:
+        """The item is introduced by name only if something speaks of it by name, so a loop's body is said first."""
+        noun, where = node.plural if node.is_plural else node.singular, node.where
+        inside, clause = self.about(node.item), Said("")
+        if where and (adjective := _as_adjective(where, node.item)):
+            noun = f"{adjective} {noun}"
+        elif where and (relative := as_relative(where, node.item, node.is_plural)):
+            clause = inside.claim(relative)
+            clause = Said(
+                clause.text, Ends.LIST if isinstance(where, w.All | w.Either) else max(clause.ends, Ends.OPEN)
+            )
+        elif where:
+            said = inside.claim(where)
+            clause = Said(
+                f"for which {(said if isinstance(where, w.Stated) else bracketed(said)).text}",
+                max(said.ends, Ends.OPEN) if isinstance(where, w.Stated) else Ends.CLOSED,
+            )
+        determiner = self.phrase(node.determiner).text
+        words = [english.indefinite(noun) if determiner == "a" else f"{determiner} {noun}".lstrip()]
+        listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
+        if isinstance(listed, w.Series) and len(listed.items) > 1 and not where and determiner not in _NEEDS_A_NOUN:
+            words, node = [f"{determiner} of {closed(self.noun(listed), Ends.OPEN).text}"], replace(node, source=None)
+            clause = Said("", Ends.OPEN)
+        if node.item.introduced and node.item in self.named:
+            words.append(f"(call it {node.item.name})")
+        ends = clause.ends
+        if node.manner:
+            words.append(self.phrase(node.manner).text)
+        if node.source:
+            source = self.phrase(node.source)
+            if (
+                clause.text and source.ends and not _is_names(node.source)
+            ):  # or the clause would seem to belong to the last thing in the source
+                [(name, listed)] = node.source.values
+                source = self.phrase(replace(node.source, values=((name, w.Words(bracketed(self.noun(listed)).text)),)))
+            words.append(source.text)
+            ends = source.ends
+        if clause.text:
+            words.append(clause.text)
+            ends = clause.ends
+        if node.order:
+            return Said(f"{' '.join(words)} ({node.order})", Ends.OPEN if ends else Ends.CLOSED)
+        return Said(" ".join(words), Ends.OPEN if ends == Ends.SUM else ends)
+
+    def _cases(self, cases: Sequence[tuple[w.Claim, Said]], otherwise: Said) -> Said:
+        said = [f"{closed(each, Ends.SUM).text} if {self.claim(test).text}" for test, each in cases]
+        return bracketed(Said("; ".join([*said, f"otherwise {otherwise.text}"])))
+
+    def _given(self, body: Said, values: Sequence[tuple[w.Ref, w.Noun]]) -> Said:
+        said = [f"{ref.name} is {closed(self.noun(value), Ends.SUM).text}" for ref, value in values]
+        return bracketed(Said(f"{closed(body, Ends.SUM).text}, where {'; '.join(said)}"))
+
+    # ---- Claims
+
+    def claim(self, node: w.Claim) -> Said:
+        match node:
+            case w.Stated(phrase):
+                said = self.phrase(phrase)
+                if ", or " in phrase.template or ", and " in phrase.template:
+                    return Said(said.text, Ends.LIST)
+                return said if templates.is_simple(phrase.template) else Said(said.text, max(said.ends, Ends.OPEN))
+            case w.All(claims):
+                return self._list(claims, "and")
+            case w.Either(claims):
+                return self._list(claims, "or")
+            case w.NotSo(inner):
+                return Said(f"it is not the case that {closed(self.claim(inner)).text}", Ends.LIST)
+            case w.There():
+                return self._there(node)
+            case w.ClaimByCases(choice):
+                return self._cases(
+                    [(test, self.claim(each)) for test, each in choice.cases], self.claim(choice.otherwise)
+                )
+            case w.ClaimGiven(given):
+                return self._given(self.claim(given.body), given.values)
+            case _:
+                assert_never(node)
+
+    def _there(self, node: w.There) -> Said:
+        items, where = node.items, node.items.where
+        if isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1:
+            opening = w.Words(f"{'any' if node.exists else 'no'} {items.singular}")
+            is_plain = templates.is_simple(where.phrase.template) and (node.exists or not where.denied)
+            if is_plain and (phrase := with_first_mention(where.phrase, items.item, opening)):
+                return self.about(None).phrase(phrase)
+        said = self.some(replace(items, determiner=w.Phrase("a" if node.exists else "no"), is_plural=False))
+        return Said(f"there is {said.text}", said.ends)
+
+    def _list(self, claims: Sequence[w.Claim], conjunction: str) -> Said:
+        if shared := self._with_one_subject(claims):
+            parts = shared
+        else:
+            parts = [self._in_list(each, is_last=each is claims[-1]) for each in claims]
+        texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
+        heavy = any(each.ends in (Ends.OPEN, Ends.LIST) for each in parts) or (
+            len(parts) > 2 and max(map(len, texts)) > 24
+        )
+        return Said(", ".join(texts[:-1]) + f"{',' if heavy else ''} {conjunction} {texts[-1]}", Ends.LIST)
+
+    def _in_list(self, claim: w.Claim, is_last: bool) -> Said:
+        if not isinstance(claim, w.All | w.Either):
+            said = self.claim(claim)
+            return bracketed(said) if isinstance(claim, w.Stated) and said.ends == Ends.LIST else said
+        conjunction = "and" if isinstance(claim, w.All) else "or"
+        shared = self._with_one_subject(claim.claims)
+        parts = shared or [self.claim(each) for each in claim.claims]
+        if len(parts) > 2 or any(each.ends in (Ends.OPEN, Ends.LIST) for each in parts):
+            return bracketed(self.claim(claim))
+        pair = f"{parts[0].text} {conjunction} {parts[1].text}"
+        is_relative = parts[0].text.startswith(("that ", "whose "))
+        return Said(
+            pair if shared or is_relative else f"{'both' if conjunction == 'and' else 'either'} {pair}", Ends.OPEN
+        )
+
+    def _with_one_subject(self, claims: Sequence[w.Claim]) -> list[Said] | None:
+        phrases = [each.phrase for each in claims if isinstance(each, w.Stated) and self.claim_is_one(each)]
+        return self.sharing_subject(phrases) if len(phrases) == len(claims) else None
+
+    @staticmethod
+    def claim_is_one(claim: w.Stated) -> bool:
+        return ", or " not in claim.phrase.template and ", and " not in claim.phrase.template
+
+    def sharing_subject(self, phrases: Sequence[w.Phrase]) -> list[Said] | None:
+        """ "it is red", "it has wings" as "it is red", "has wings"; None unless all have the one subject."""
+        subject = subject_of(phrases[0])
+        if subject is None or any(subject_of(each) != subject for each in phrases[1:]):
+            return None
+        parts = [phrases[0], *map(predicate_of, phrases[1:])]
+        said = map(self.phrase, parts)
+        return [
+            each if templates.is_simple(part.template) else Said(each.text, max(each.ends, Ends.OPEN))
+            for each, part in zip(said, parts, strict=True)
+        ]
+
+
+_NEEDS_A_NOUN = ("a", "no", "the", "the number of")
+_NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
+
+
+def _is_names(source: w.Phrase) -> bool:
+    listed = source.values[0][1]
+    return isinstance(listed, w.Series) and all(isinstance(each, w.Words) for each in listed.items)
+
+
+def _as_adjective(where: w.Claim, item: w.Ref) -> str:
+    if isinstance(where, w.Stated) and subject_of(where.phrase) == item:
+        return {"is negative": "negative", "is positive": "positive"}.get(predicate_of(where.phrase).template, "")
+    return ""

@@ -1,0 +1,339 @@
+"""Statements as sentence trees: what a clause tells the player to do."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.meaning.inlining import without_stops
+from rulecard.model.placeholders import names_in
+from rulecard.model.statements import Terms
+from rulecard.wording import english, fields
+from rulecard.wording import tree as w
+from rulecard.wording.expressions import (
+    Bound,
+    bind,
+    claim,
+    declared_field,
+    default_wording,
+    field_phrase,
+    fits_body,
+    fits_template,
+    labelled,
+    moment_field,
+    noun,
+    part_phrase,
+    some,
+    values_of,
+)
+from rulecard.wording.rewriting import all_of, mentions, negated, rolls, subject_of, with_first_mention
+from rulecard.wording.view import View
+
+_ON_A_ROLL = {"is": "a {value}", "is not": "anything but a {value}", ">=": "{value} or more", "<=": "{value} or less"}
+_ON_A_ROLL |= {">": "more than {value}", "<": "less than {value}"}
+
+
+def steps(view: View, block: s.Block) -> w.Steps:
+    found: list[w.Step] = []
+    for position, node in enumerate(block):
+        if isinstance(node, s.Let):
+            names, bound, view = bind(view, (e.Binding(node.name, node.value),), fits_body(view, block[position + 1 :]))
+            view = view.naming(names)
+            found += _worked_out(bound)
+        else:
+            found += _statement(view, node)
+    return tuple(found)
+
+
+def _worked_out(bound: Bound) -> list[w.Step]:
+    def step(ref: w.Ref, value: w.Noun) -> w.Do:
+        is_roll = ref.name == "the number rolled"
+        return w.Do(
+            w.ours("roll {value}", value=value)
+            if is_roll
+            else w.ours("let {name} be {value}", name=w.Words(ref.name), value=value)
+        )
+
+    return [step(*each) for each in bound]
+
+
+def _statement(view: View, node: s.Statement) -> w.Steps:
+    match node:
+        case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Constant):
+            return (w.If(claim(view, value), *((_made(view, target, each),) for each in (True, False))),)
+        case s.Set() | s.Adjust() | s.Append() | s.Discard() | s.Remove():
+            return (change(view, node),)
+        case s.Let():
+            return steps(view, (node,))
+        case s.Branch():
+            return _branch(view, node)
+        case s.Loop():
+            return loop(view, node)
+        case s.Offer(body, to):
+            return (w.May(noun(view, to) if to else w.Words("you"), inner),) if (inner := steps(view, body)) else ()
+        case s.RollCases(dice, cases):
+            rows = tuple((english.rolls(each.rolls), steps(view, each.body)) for each in cases)
+            return (w.Results(noun(view, dice), rows),)
+        case s.RollTable(table):
+            return (_bringing("roll on {what}", w.Words(view.pack.tables[table].title), node),)
+        case s.Draw(rule):
+            return (_bringing("take {what}", noun(view, rule), node),)
+        case s.Signal():
+            return _signal(view, node)
+        case s.Perform():
+            return _perform(view, node)
+        case s.Refuse(condition):
+            return (w.If(claim(view, condition), (w.Do(w.Phrase("none of this is allowed"), ends=True),)),)
+        case s.Reveal(thing):
+            return (w.Do(w.ours("reveal {thing}", thing=noun(view, thing))),)
+        case s.Say(verb, text, placeholders):
+            template = f"“{text.rstrip('.')}”" if verb == "flavour" else text.rstrip(".")
+            return (w.Do(w.Phrase(template, values_of(view, placeholders)), alone=". " in template),)
+        case s.Ignore():
+            return (w.Do(w.ours("ignore {what}", what=w.Words(view.ignored)), ends=True),)
+        case s.End():
+            return (w.Do(w.Phrase("this result ends"), ends=True),)
+        case s.Stop(leaves):
+            rest = {
+                "loop": f"stop going through the {view.looping}",
+                "action": f"skip the rest of “{english.spaced(view.action)}”",
+            }
+            return (w.Do(w.ours("{words}", words=w.Words(rest.get(leaves, "go no further"))), ends=True),)
+        case s.NothingHappens():
+            return ()
+        case _:
+            assert_never(node)
+
+
+# ---- Changes
+
+
+def _made(view: View, target: e.Stored, true: bool) -> w.Do:
+    template = fields.made(declared_field(view, target), isinstance(target, e.FieldOf), true)
+    return w.Do(field_phrase(view, target, fields.Template(template)))
+
+
+def change(view: View, node: s.Change) -> w.Do:
+    target = node.target
+    field, owned = declared_field(view, target), isinstance(target, e.FieldOf)
+    match node:
+        case s.Set(value=e.Constant(value)) if target.type == t.YES_NO:
+            return _made(view, target, bool(value))
+        case s.Set(value=value) if e.constant(value) in ((None,), ((),)):
+            return w.Do(field_phrase(view, target, fields.Template(fields.cleared(field, value.type != t.NOTHING))))
+        case s.Set(value=value):
+            words = noun(view, value)
+            return w.Do(field_phrase(view, target, fields.set_to(field, owned), {"value": words, "change": words}))
+        case s.Adjust():
+            up, amounts = amount_of(view, node)
+            return w.Do(field_phrase(view, target, fields.moved(field, up), amounts))
+        case s.Append(item=item) | s.Discard(item=item):
+            joins, words = isinstance(node, s.Append), noun(view, item)
+            if isinstance(target, e.Collection) or (not owned and target.name in view.pack.collections):
+                return w.Do(w.ours("put {value} into play" if joins else "remove {value}", value=words))
+            return w.Do(field_phrase(view, target, fields.joined_by(field, joins), {"value": words, "change": words}))
+        case s.Remove(selection):
+            return removal(view, selection)
+        case _:
+            assert_never(node)
+
+
+def amount_of(view: View, node: s.Adjust) -> tuple[bool, dict[str, w.Noun]]:
+    """Whether it goes up, with its `value` and its signed `change`."""
+    amount, up = node.amount, node.up
+    if isinstance(amount, e.NamedValue) and not amount.arguments and not view.pack.definitions[amount.name].says:
+        meant = view.pack.meaning.definitions[amount.name]
+        is_plain = not meant.cases and not view.pack.definitions[amount.name].title and not view.lexicon.mark(meant)
+        amount = meant.otherwise if is_plain and isinstance(meant.otherwise, e.Constant) else amount
+    if isinstance(amount, e.Constant) and isinstance(number := amount.value, int):
+        amount, up = e.Constant(abs(number), type=t.NUMBER), (number >= 0) == up
+    value = noun(view, amount)
+    is_bare = isinstance(amount, e.Constant | e.Throw) or (isinstance(value, w.Words) and value.text[:1].isdigit())
+    sign = "+" if up else "−"
+    return up, {"value": value, "change": w.ours(f"{sign}{{value}}" if is_bare else f"{sign}({{value}})", value=value)}
+
+
+def removal(view: View, selection: s.Selection, count: int | None = None) -> w.Do:
+    """In play, `count` is how many are really removed."""
+    items, _ = picked(view, selection, count, "all")
+    return w.Do(w.ours("remove {items}", items=items))
+
+
+# ---- Choices and loops
+
+
+def _branch(view: View, node: s.Branch) -> w.Steps:
+    then, otherwise, condition = steps(view, node.then), steps(view, node.otherwise), node.condition
+    if not then and not otherwise:
+        return ()
+    if then and isinstance(condition, e.Comparison) and isinstance(condition.left, e.Throw):
+        value = noun(view, condition.right)
+        template = _ON_A_ROLL[condition.operator]
+        if not isinstance(condition.right, e.Constant):
+            template = {
+                "is": "exactly {value}",
+                "is not": "anything but {value}",
+                ">=": "at least {value}",
+                "<=": "at most {value}",
+            }.get(condition.operator, template)
+        elif str(condition.right.value).startswith("8") or condition.right.value in (11, 18):
+            template = template.replace("a {", "an {")
+        return (w.OnRoll(noun(view, condition.left), w.ours(template, value=value), then, otherwise),)
+    test = claim(view, condition)
+    if not then:
+        test, then, otherwise = negated(test), otherwise, ()
+    if not otherwise and len(then) == 1 and isinstance(inner := then[0], w.If) and not inner.otherwise:
+        return (w.If(all_of(test, inner.condition), inner.then),)
+    return (w.If(test, then, otherwise),)
+
+
+def picked(view: View, selection: s.Selection, count: int | None, everything: str) -> tuple[w.Some, View]:
+    """The items that a selection takes, with the manner of picking them."""
+    items, inside = some(view, selection.group, everything, is_plural=everything == "all")
+    if selection is view.just_found:
+        items = replace(
+            items, singular=f"such {items.singular}", plural=f"such {items.plural}", source=None, where=None
+        )
+    orders = {
+        "lowest": "lowest first",
+        "highest": "highest first",
+        "latest": f"latest {english.spaced(selection.field)} first",
+    }
+    if selection.amount is None:
+        return replace(items, order=orders.get(selection.manner, "")), inside
+    amount = noun(view, selection.amount) if count is None else w.Words(str(count))
+    is_one = amount == w.Words("1")
+    number: w.Values = () if is_one else (("number", amount),)
+    items = replace(items, determiner=w.Phrase("one" if is_one else "{number}", number), is_plural=not is_one)
+    match selection.manner:
+        case "first":
+            return replace(items, determiner=w.Phrase("the first" if is_one else "the first {number}", number)), inside
+        case "lowest" | "highest":
+            template = f"the {selection.manner}" if is_one else f"the {{number}} {selection.manner}"
+            return replace(items, determiner=w.Phrase(template, number)), inside
+        case "latest":
+            return replace(items, order=orders["latest"]), inside
+        case "random":
+            return replace(items, manner=w.Phrase("at random")), inside
+        case "choice":
+            who = selection.chooser
+            manner = w.Phrase("of {who}'s choice", (("who", noun(view, who)),)) if who else w.Phrase("of your choice")
+            return replace(items, manner=manner), inside
+        case _:
+            assert_never(selection.manner)
+
+
+def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
+    """In play, `count` is how many are really picked."""
+    items, inside = picked(view, node.selection, count, "each")
+    if not (body := steps(replace(inside, looping=items.plural), node.body)):
+        return ()
+    if node.selection.amount is None:
+        return (_for_each(view, node, items, body),)
+    if items.is_plural:
+        return (w.Within(w.ours("pick {items}, and for each", items=items), body),)
+    return (w.Within(w.ours("pick {items}", items=items), body),)
+
+
+def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
+    source, first = node.selection.group.source, body[0]
+    counts = (
+        isinstance(source, e.Function)
+        and source.name == "numbers"
+        and not items.where
+        and not mentions(body, items.item)
+    )
+    if counts and isinstance(source, e.Function):
+        ends = {each.name: each.value for each in source.arguments}
+        if e.is_number(ends["low"], 1):
+            return w.Within(w.Phrase("{count} times over", (("count", noun(view, ends["high"])),)), body, ",")
+    if (
+        len(body) == 1
+        and isinstance(first, w.OnRoll)
+        and not first.each
+        and not first.otherwise
+        and not mentions((first.dice, first.outcome), items.item)
+    ):
+        return replace(first, each=items)
+    if (
+        len(body) == 1
+        and isinstance(first, w.Do)
+        and not (first.ends or first.alone or items.order or rolls(first))
+        and mentions(first, items.item) == 1
+    ):
+        if (
+            ", or " not in first.phrase.template
+            and subject_of(first.phrase) == items.item
+            and not isinstance(items.where, w.All | w.Either)
+        ):
+            merged = with_first_mention(first.phrase, items.item, items)
+            return w.Do(merged or first.phrase, alone=True)
+        last = names_in(first.phrase.template)[-1]
+        if dict(first.phrase.values)[last] == items.item and first.phrase.template.endswith("}"):
+            return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
+    return w.Within(w.ours("for {items}", items=items), body, ",")
+
+
+# ---- Other rules and moments
+
+
+def _bringing(template: str, what: w.Noun, node: s.RollTable | s.Draw) -> w.Do:
+    terms = node.terms or Terms()
+    limits = ["cannot be held"] if terms.no_hold else []
+    if terms.waits:
+        limits.append(f"lapses if it is still waiting when this {english.spaced(terms.waits)} ends")
+    template += " instead" if node.instead else ""
+    template += f" (the result {english.series(limits)})" if limits else ""
+    return w.Do(w.ours(template, what=what), ends=node.instead)
+
+
+def _signal(view: View, node: s.Signal) -> w.Steps:
+    """Every argument is said: in the moment's own words, or else after them."""
+    moment = view.pack.moments[node.moment]
+    template = moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens"
+    names, bound, view = bind(view, node.arguments, fits_template(view, template))
+    unsaid = [each for each in node.arguments if each.name not in names_in(template)]
+    details = []
+    for each in unsaid:
+        variable = view.pack.meaning.moments[moment.name].fields[each.name]
+        if (
+            isinstance(each.value, e.Constant)
+            and isinstance(each.value.value, bool)
+            and variable.field.says
+            and not variable.field.placeholders
+        ):
+            details.append(fields.statement(variable.field, False, each.value.value))
+        else:
+            details.append(labelled([each]))
+    # Here the moment's fields are those of the new moment, and no longer of one that may be under way.
+    inside = replace(
+        view,
+        names={key: each for key, each in view.names.items() if not key.startswith(f"{moment.name}.")},
+        peeking=False,
+    )
+    defaults = {name: moment_field(inside, moment.name, name) for name in names_in(template)}
+    phrase = w.Phrase(
+        f"{template} ({'; '.join(details)})" if details else template, tuple((defaults | names).items()), rolls=True
+    )
+    if then := steps(inside, node.then):
+        return (
+            *_worked_out(bound),
+            w.Within(replace(phrase, template=f"{phrase.template}, and going by how that turns out"), then),
+        )
+    return (*_worked_out(bound), w.Do(phrase))
+
+
+def _perform(view: View, node: s.Perform) -> w.Steps:
+    part, body = view.pack.actions[node.action], view.pack.meaning.actions[node.action].body
+    if part.bookkeeping and view.voice.trusts(part):
+        return ()
+    if (says := part.says if view.voice.trusts(part.says) else None) or view.voice.title(part):
+        template = says.text if says else default_wording(view, part)
+        names, bound, view = bind(view, node.arguments, fits_template(view, template))
+        return (*_worked_out(bound), w.Do(part_phrase(view, part, template, names), alone=". " in template))
+    names, bound, view = bind(view, node.arguments, fits_body(view, body))
+    inside = view.inside(part, names)
+    if (plain := without_stops(body)) is not None:
+        return (*_worked_out(bound), *steps(inside, plain))
+    return (*_worked_out(bound), w.Within(w.Phrase(f"carry out “{english.spaced(part.name)}”"), steps(inside, body)))

@@ -1,0 +1,172 @@
+"""Makes English of steps.
+
+A condition, a loop or a pick reaches to the end of its sentence. What takes more goes in a list under it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Literal, NamedTuple, assert_never
+
+from rulecard.wording import english, templates, terms
+from rulecard.wording import tree as w
+from rulecard.wording.paragraphs import Passage
+from rulecard.wording.speech import Ends, Speaker, closed
+
+_LONG_SENTENCE = 72  # characters, past which things to do that need not share a sentence don't
+_MOST_RUN_IN = 4  # sentences, past which they are numbered
+
+
+class Sentence(NamedTuple):
+    """Without its capital or its full stop. One that has `items` leads into them."""
+
+    text: str
+    style: Literal["", "steps", "cases", "results"] = ""
+    items: tuple[Passage, ...] = ()
+    is_otherwise: bool = False
+    link: str = ""  # shows that a choice or a loop before it is over, where no numbering does
+
+
+def passage(speaker: Speaker, steps: w.Steps, capital: bool = True) -> Passage:
+    """Steps that nothing governs but a trigger. Without `capital`, they go on from its sentence."""
+    sentences = _sentences(speaker, steps, free=True) or [Sentence("nothing happens")]
+    if len(sentences) > _MOST_RUN_IN or any(each.items for each in sentences[:-1]):
+        return Passage((), "steps", _items(sentences, "steps"))
+    return _joined([each._replace(text=each.link + each.text) for each in sentences], capital)
+
+
+def running_text(speaker: Speaker, steps: w.Steps) -> str:
+    """For a message in play: no capital, no last full stop, and no marks."""
+    return passage(speaker, steps, capital=False).flattened().removesuffix(".")
+
+
+def listing(opening: str, texts: Sequence[str]) -> Passage:
+    items = [Sentence(text) for text in texts]
+    return Passage(terms.spans(f"{opening}:"), "cases", _items(items, "cases"))
+
+
+def _joined(sentences: Sequence[Sentence], capital: bool = True, label: str = "") -> Passage:
+    texts = [f"{english.capitalised(each.text)}:" if each.items else english.sentence(each.text) for each in sentences]
+    if not capital:
+        texts[0] = sentences[0].text + texts[0][len(english.capitalised(sentences[0].text)) :]
+    return Passage(terms.spans(" ".join(texts)), sentences[-1].style, sentences[-1].items, label)
+
+
+def _items(sentences: Sequence[Sentence], style: str) -> tuple[Passage, ...]:
+    """In numbered steps, "otherwise" stays with its "if"."""
+    groups: list[list[Sentence]] = []
+    for each in sentences:
+        if style == "steps" and each.is_otherwise and groups and not groups[-1][-1].items:
+            groups[-1].append(each)
+        else:
+            groups.append([each])
+    return tuple(_joined(each, label=f"{at}." if style == "steps" else "•") for at, each in enumerate(groups, 1))
+
+
+def _is_plain(step: w.Step) -> bool:
+    return isinstance(step, w.Do) and not step.alone
+
+
+def _sentences(speaker: Speaker, steps: w.Steps, free: bool = False) -> list[Sentence]:
+    """`free`: they need not fit in one sentence."""
+    found: list[Sentence] = []
+    before: w.Step | None = None
+    for is_run, group in groupby(steps, _is_plain):
+        for run in [list(group)] if is_run else [[each] for each in group]:
+            phrases = [each.phrase for each in run if isinstance(each, w.Do)]
+            first, *rest = map(Sentence, _run(speaker, phrases, free)) if is_run else _step(speaker, run[0])
+            if isinstance(before, w.If | w.OnRoll) and not before.otherwise and _ends(before.then):
+                first = first._replace(text=f"otherwise, {first.text}", is_otherwise=True)
+            else:
+                first = first._replace(link=_link(before, run[0]))
+            found += [first, *rest]
+            before = run[-1]
+    return found
+
+
+def _ends(steps: w.Steps) -> bool:
+    return all(map(_is_plain, steps)) and any(isinstance(each, w.Do) and each.ends for each in steps)
+
+
+def _link(before: w.Step | None, step: w.Step) -> str:
+    if isinstance(before, w.If | w.May) or (isinstance(before, w.OnRoll) and not before.each):
+        return "" if isinstance(step, w.If) else "either way, "
+    return "then " if isinstance(before, w.Within | w.OnRoll) else ""
+
+
+def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
+    if len(phrases) == 1:
+        return [speaker.phrase(phrases[0]).text]
+    # A bare modifier needs a verb once it stands beside other things to do.
+    phrases = [replace(each, template=f"apply {each.template}") if _is_modifier(each) else each for each in phrases]
+    shared = speaker.sharing_subject(phrases)
+    parts = shared or [speaker.phrase(each) for each in phrases]
+    texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
+    is_even = len({templates.is_order(each.template) for each in phrases}) == 1
+    is_light = all(templates.is_simple(each.template) for each in phrases[:-1]) and Ends.OPEN not in (
+        each.ends for each in parts[:-1]
+    )
+    if free and not shared and not (is_even and is_light and sum(map(len, texts)) <= _LONG_SENTENCE):
+        return [each.text for each in parts]
+    return [english.series(texts) if (is_even and is_light) or (shared and is_light) else "; ".join(texts)]
+
+
+def _is_modifier(phrase: w.Phrase) -> bool:
+    return phrase.template.startswith("{change}")
+
+
+def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
+    match step:
+        case w.Do(phrase):
+            return [Sentence(speaker.phrase(phrase).text)]
+        case w.If(condition, then, otherwise):
+            return _choice(speaker, f"if {speaker.claim(condition).text}", then, otherwise)
+        case w.OnRoll(dice, outcome, then, otherwise, each):
+            inside = speaker.about(None) if each else speaker
+            opening = f"on {speaker.phrase(outcome).text}"
+            first, *rest = _choice(inside, opening, then, otherwise)
+            about = f" for {speaker.some(each).text}" if each else ""
+            return [first._replace(text=f"roll {speaker.noun(dice).text}{about}: {first.text}"), *rest]
+        case w.Within(opening, body, joint):
+            inner = _sentences(speaker.about(None), body)  # first, so that the opening knows what it must introduce
+            return [_governing(speaker.phrase(opening).text, joint, inner)]
+        case w.May(who, body):
+            chooser, inner = speaker.noun(who).text, _sentences(speaker, body)
+            if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
+                return [Sentence(f"{chooser} may {inner[0].text}")]
+            return [_governing(f"if {chooser} so {'choose' if chooser == 'you' else 'chooses'}", ",", inner)]
+        case w.Results(dice, cases):
+            rows = tuple(replace(passage(speaker, body), label=rolls) for rolls, body in cases)
+            return [Sentence(f"roll {speaker.noun(dice).text}", "results", rows)]
+        case _:
+            assert_never(step)
+
+
+def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -> list[Sentence]:
+    # With an inner choice in the same sentence, nothing would show which "if" an "otherwise" answers.
+    found = [
+        _governing(
+            opening,
+            ",",
+            _sentences(speaker, then),
+            listed=bool(otherwise) and not all(isinstance(each, w.Do) for each in then),
+        )
+    ]
+    if len(otherwise) == 1 and isinstance(otherwise[0], w.If):
+        first, *rest = _step(speaker, otherwise[0])
+        return [*found, first._replace(text=f"otherwise, {first.text}", is_otherwise=True), *rest]
+    if otherwise:
+        found.append(_governing("otherwise", ",", _sentences(speaker, otherwise))._replace(is_otherwise=True))
+    return found
+
+
+def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = False) -> Sentence:
+    inner = inner or [Sentence("nothing happens")]
+    if (
+        len(inner) == 1
+        and not (listed and inner[0].style != "results")
+        and ". " not in inner[0].text.replace("no. ", "")
+    ):
+        return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}")
+    style: Literal["cases", "steps"] = "cases" if all(each.is_otherwise for each in inner[1:]) else "steps"
+    return Sentence(opening, style, _items(inner, style))

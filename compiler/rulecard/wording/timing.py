@@ -1,0 +1,63 @@
+"""When a drawn rule starts, how long it waits and when it ends, in words."""
+
+from collections.abc import Iterator
+
+from rulecard.model.checked.rules import Lasts, Starts
+from rulecard.model.meaning.behaviour import Lines
+from rulecard.wording import english
+from rulecard.wording.sentences import condition_text
+from rulecard.wording.view import View
+
+
+def start(view: View, starts: Starts) -> str:
+    if starts.condition:
+        return f"as soon as {condition_text(view, starts.condition, marked=True)}"
+    whens = {"next": f"in the next {english.spaced(starts.period)}", "when needed": "when it first acts"}
+    return whens.get(starts.how, "at once")
+
+
+def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
+    """Both ends in a few words that can open a sentence, such as "in the next zone only"; "" if they take more."""
+    longest, period = view.pack.longest_period, english.spaced(lasts.period) if lasts else ""
+    if starts.condition or (lasts and (lasts.how != "period" or lasts.more)):
+        return ""
+    is_whole = not lasts or lasts.period == longest
+    if starts.how == "next":
+        if lasts and lasts.period == starts.period and not is_whole:
+            return f"in the next {period} only"
+        return f"from the next {english.spaced(starts.period)} to the end of the {period}" if lasts and is_whole else ""
+    if not lasts or (starts.how == "when needed" and not is_whole):
+        return ""
+    return f"for the rest of {'the' if is_whole else 'this'} {period}"
+
+
+def duration(view: View, lasts: Lasts, starts: Starts | None) -> str:
+    longest, period = english.spaced(view.pack.longest_period), english.spaced(lasts.period)
+    if lasts.condition:
+        return f"lasts until {condition_text(view, lasts.condition, marked=True)}"
+    if lasts.how == "forever":
+        return f"kept from {longest} to {longest}" if longest else "lasts for the whole game"
+    if period == longest and not lasts.more:
+        return f"lasts the rest of the {period}"
+    which = f"this {period}" if starts and starts.how == "at once" else f"that {period}"
+    if not starts or starts.how == "when needed":
+        which = f"the {period} in which it {'first acts' if starts else 'starts'}"
+    return f"lasts for {which} and {lasts.more} more" if lasts.more else f"lasts to the end of {which}"
+
+
+def waiting(view: View, lines: Lines) -> Iterator[str]:
+    """Whether a rule that can't act yet may be held, and how long it can wait."""
+    hold, waits = lines.hold, lines.waits
+    if hold and hold.slots:
+        most = view.pack.slots[hold.slots].count
+        among = f" as “{english.spaced(hold.slots)}”" if len(view.pack.slots) > 1 else ""
+        yield f"if it cannot act at once, you may hold it{among} until it can"
+        yield f"at most {most} can be held, and none can be given up"
+    elif hold:
+        yield "cannot be held"
+    if waits and waits.period == view.pack.longest_period:
+        yield f"if it has to wait, it can wait for the whole {english.spaced(waits.period)}"
+    elif waits:
+        unheld = " and is not held" if hold and hold.slots else ""
+        period = english.spaced(waits.period)
+        yield f"if it is still waiting when the {period} ends{unheld}, it lapses, as if never drawn"
