@@ -110,6 +110,7 @@ def test_a_table_number_is_never_broken(name, site, visit):
       }
       return counts;
     }"""
+    assert "<span" not in page.inner_text("main")
     for width in range(320, 420, 10):
         page.set_viewport_size({"width": width, "height": 740})
         assert set(page.evaluate(lines_of_each)) == {1}

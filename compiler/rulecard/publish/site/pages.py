@@ -25,6 +25,7 @@ from rulecard.wording.book import Book, Section, book_of
 from rulecard.wording.escapes import escape_markdown
 
 _MOST_MEANINGS = 3
+_NUMBERED = re.compile(r"(\b[A-Z][a-z]+ )?\b\d+-\d+[A-Z]?\b")
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Pages:
 
 def _unbroken(text: str) -> Markup:
     """Keeps a number such as "Table 5-2" on one line."""
-    return Markup(re.sub(r"(\b[A-Z][a-z]+ )?\b\d+-\d+[A-Z]?\b", r'<span class="unbroken">\g<0></span>', escape(text)))
+    return Markup(_NUMBERED.sub(r'<span class="unbroken">\g<0></span>', str(escape(text))))
 
 
 def _every_section(pack: Pack, book: Book) -> Iterator[Section]:
