@@ -1,5 +1,6 @@
 // The look of one card, front and back. fit.typ measures these same parts, so a change here is fitted too.
 #import "/style.typ": *
+#import "/passages.typ": before-list, has-list, list-of, only-list
 
 #let (width, height) = (data.width * 1mm, data.height * 1mm)
 #let lying = width > height
@@ -84,7 +85,7 @@
   } else {
     set text(fill: faint) if part.kind in ("note", "key")
     set text(calc.max(6.5pt, text.size * 0.9)) if part.kind == "note"
-    rule-text(part, colours, width)
+    before-list(part, colours, width)
   }
 })
 
@@ -113,7 +114,8 @@
     if fill and alone and not pictured { v(0.8fr) }
     context for (at, part) in main.enumerate(start: 1) {
       set align(center) if alone and part.text.len() < 100
-      paragraph(part, colours, width)
+      if not only-list(part) or part.badge != none { paragraph(part, colours, width) }
+      if has-list(part) { list-of(part.body, colours, width) }
       if part.kind == "flavour" and at < main.len() { line(length: 100%, stroke: 0.4pt + colours.line) }
     }
     if fill { v(1fr) }

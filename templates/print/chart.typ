@@ -1,5 +1,7 @@
 // The chart: a masthead, a table for each section, and on every page the legend.
 #import "/style.typ": *
+#import "/diagram.typ": with-diagram
+#import "/passages.typ": has-list, paragraphs, term
 #import "/tracker.typ": tracker-sheet
 
 #let chart = data.chart
@@ -20,6 +22,10 @@
 #let legend = {
   let items = chart.badges.map(tag => badge(tag, full) + h(0.2em) + sym.space.nobreak + words(tag.title, full))
   items += chart.marks.map(mark => strong(words(mark.lead, full)) + h(0.2em) + sym.space.nobreak + words(mark.text, full))
+  if chart.terms.len() > 0 {
+    let glossary = chart.groups.find(group => group.kind == "terms").title
+    items.push(term("Bold italics:", own) + " see " + words(glossary, full))
+  }
   set par(leading: 0.62em)
   items.map(box).join(h(0.9em, weak: true) + " ")
 }
@@ -96,15 +102,19 @@
 }
 
 #let text-cell(group, row, colours, width) = {
-  let parts = row.paragraphs.map(each => rule-text(each, colours, width))
-  parts += row.notes.map(note => text(fill: faint, words(note, width)))
-  if row.flavour != "" and not beside-title(row) { parts.insert(0, flavour(row.flavour, width)) }
-  let run-in = group.kind == "tags" or (group.kind == "table" and not data.stacked)
-  set par(spacing: 0.8em) if group.kind == "rules"
-  if run-in { parts.join(" ") } else { parts.map(par).join() }
+  let rules(width) = paragraphs(
+    row.paragraphs,
+    colours,
+    width,
+    run-in: group.kind == "tags" or (group.kind == "table" and not data.stacked),
+    before: if row.flavour != "" and not beside-title(row) { (flavour(row.flavour, width),) } else { () },
+    asides: row.notes.map(note => text(fill: faint, words(note, width))),
+  )
+  set par(spacing: 0.8em) if group.kind in ("rules", "setup")
+  if row.diagram == none { rules(width) } else { with-diagram(row.diagram, rules, colours, width) }
 }
 
-#let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != ""
+#let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != "" or row.diagram != none
 #let letters(row) = (row.title, row.roll, row.flavour, ..row.notes, ..row.paragraphs.map(it => it.lead + it.text)).sum().len()
 
 #let section(group) = context {
@@ -135,11 +145,17 @@
     ..if worded { (text-cell(traits, row, colours, text-width - 2 * inset),) },
   )
   // A row is split only if no page could hold it.
-  let tall(row) = letters(row) > 700 and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
+  let may-be-tall(row) = letters(row) > 700 or row.diagram != none or row.paragraphs.any(has-list)
+  let tall(row) = may-be-tall(row) and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
 
-  let intro = group.intro.map(each => rule-text(each, colours, full - 2 * inset))
-  if intro != () { intro.insert(0, text(weight: "bold", fill: colours.strong, "Every result:")) }
-  intro += group.notes.map(note => text(fill: faint, words(note, full - 2 * inset)))
+  let intro = paragraphs(
+    group.intro,
+    colours,
+    full - 2 * inset,
+    run-in: true,
+    before: if group.intro != () { (text(weight: "bold", fill: colours.strong, "Every result:"),) } else { () },
+    asides: group.notes.map(note => text(fill: faint, words(note, full - 2 * inset))),
+  )
 
   let ruled = table.with(
     inset: (x: inset, top: gap, bottom: gap + 0.6pt),
@@ -150,7 +166,7 @@
   }
 
   // Many short titles, and nothing else, stand side by side.
-  let bare = intro == () and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
+  let bare = intro == none and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
     row.badges == () and row.label + row.house_rule == "" and row.roll.len() < 12
   ))
   let abreast = if not bare or group.title.len() > 60 { 1 } else {
@@ -177,8 +193,8 @@
         across(inset: 0pt, stroke: none, band(group, colours)),
         ..if headings != () { (..if rolled { (none,) }, none, ..headings, ..if worded { (last-heading,) }) },
       ),
-      ..if intro != () { (across(breakable: true, intro.join(" ")),) },
-      ..striped(group.rows, intro != () or headings != ()),
+      ..if intro != none { (across(breakable: true, intro),) },
+      ..striped(group.rows, intro != none or headings != ()),
     )
     // A short section moves to the next page whole.
     let most = if group.kind in ("table", "list") { 115mm } else { 50mm }

@@ -8,7 +8,8 @@
   const status = finder.querySelector("[role=status]");
   const toggles = all("[data-tag]");
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[−–]/g, "-").replace(/’/g, "'").toLowerCase();
-  const textOf = (node) => [...node.children].map((part) => part.textContent).join(" ");
+  const printed = (node) => (node.matches?.(".exact, svg") ? "" : (node.nodeValue ?? [...node.childNodes].map(printed).join("")));
+  const textOf = (node) => [...node.children].map(printed).join(" ");
   const items = all("[data-rolls]").map((node) => ({ node, text: folded(textOf(node)), tags: node.dataset.tags.split(" ") }));
 
   // A row such as "10+" counts only if no row names the roll.
@@ -111,10 +112,11 @@
     let meaning;
     Object.assign(node, { tabIndex: 0, role: "button", ariaExpanded: false }).classList.add("explained");
     node.onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), node.click());
-    node.onclick = () => {
+    node.onclick = (event) => {
+      event.preventDefault();
       node.ariaExpanded = !meaning;
       if (meaning) return void (meaning = meaning.remove());
-      const text = all(".text > :not(.on-screen)", row).map((part) => part.innerText || part.textContent);
+      const text = all(".text > :not(.on-screen, .exact, .diagram)", row).map((part) => part.innerText || part.textContent);
       meaning = made("div", "on-screen meaning", text.join("\n"));
       meaning.prepend(made("b", "", `${row.querySelector(".name a").textContent}: `));
       const cell = node.closest("tr")?.querySelector(".text");
@@ -126,6 +128,7 @@
   function explainTagsAndTerms() {
     const tags = new Map(all("section.tags [data-rolls]").map((row) => [row.dataset.tags, row]));
     for (const badge of all("section:not(.tags) .rows .badge")) if (tags.has(badge.textContent)) explains(badge, tags.get(badge.textContent));
+    for (const link of all(".rows a.term, .intro a.term")) explains(link, document.getElementById(link.getAttribute("href").slice(1)));
     // "To be hit (TBH)†" is found by either name.
     const namesOf = (row) => row.querySelector(".name a").textContent.toLowerCase().split(/[()]/).map((each) => each.replace(/^\s+|[^\p{L}\p{N}]+$/gu, ""));
     const terms = new Map(all("section.terms [data-rolls]").flatMap((row) => namesOf(row).filter(Boolean).map((name) => [name, row])));
@@ -133,7 +136,7 @@
     if (!names.length) return;
     markUp(new RegExp(`\\b(${names.join("|")})(?![\\p{L}\\p{N}])`, "iu"), (words, place) => {
       const row = terms.get(words.toLowerCase());
-      return row && place.closest(".text, .intro") && !place.closest("a, .explained") && !row.contains(place) && explains(made("span", "", words), row);
+      return row && place.closest(".text, .intro") && !place.closest("a, .explained, svg, summary") && !row.contains(place) && explains(made("span", "", words), row);
     });
   }
 
@@ -153,7 +156,7 @@
   }
   document.addEventListener("click", (event) => {
     const target = document.getElementById(event.target.closest("a[href^='#']")?.getAttribute("href").slice(1));
-    if (!target) return;
+    if (!target || event.defaultPrevented) return;
     event.preventDefault();
     show(target);
   });

@@ -1,6 +1,7 @@
 // Finds the largest type in which each card's text fits, and splits what fits in none. It prints nothing.
 #import "/style.typ": *
 #import "/card.typ": *
+#import "/passages.typ": cut, running, strung
 
 #show: base.with("Fitting")
 
@@ -29,20 +30,23 @@
 // No card holds more letters than this, so no more need be measured.
 #let capacity = int(data.width * data.height / 1.2)
 
-// A block as two, the first of which is as long as `fits` allows. It ends at a space unless `anywhere`.
+// A block as two, the first of which is as long as `fits` allows. It ends after an item of a list if it can, and at a
+// space unless `anywhere`.
 #let divided(part, fits, anywhere) = {
-  let whole = part.lead + part.text
-  let letters = whole.matches(regex("^.{0," + str(capacity) + "}")).first().text.clusters()
+  let whole = part.lead + if part.body == none { part.text } else { strung(part.body) }
+  let letters = whole.matches(regex("(?s)^.{0," + str(capacity) + "}")).first().text.clusters()
   let halves(at) = {
     let in-lead = calc.min(at, part.lead.len())
-    (
-      (..part, lead: part.lead.slice(0, in-lead), text: part.text.slice(0, at - in-lead)),
-      (..part, lead: part.lead.slice(in-lead), text: part.text.slice(at - in-lead), badge: none),
-    )
+    let (first, second) = if part.body == none {
+      ((text: part.text.slice(0, at - in-lead)), (text: part.text.slice(at - in-lead)))
+    } else { cut(part.body, at - in-lead).map(half => (body: half, text: running(half))) }
+    ((..part, ..first, lead: part.lead.slice(0, in-lead)), (..part, ..second, lead: part.lead.slice(in-lead), badge: none))
   }
   let start(count) = letters.slice(0, count).sum(default: "")
   let taken = start(most(int(anywhere and letters != ()), letters.len(), count => fits(halves(start(count).len()).first())))
-  let space = taken.matches(" ").at(-1, default: none)
+  let item-end = taken.matches("\n").at(-1, default: none)
+  if item-end != none and item-end.end > taken.len() * 0.6 { return halves(item-end.end) }
+  let space = taken.matches(regex("[ \n]")).at(-1, default: none)
   if space != none and (anywhere or space.end > part.lead.len() + 20) { halves(space.end) } else if anywhere {
     halves(taken.len())
   }

@@ -12,6 +12,7 @@ import pdfplumber
 
 from rulecard.publish.print.build import build
 from rulecard.publish.print.settings import Settings
+from rulecard.wording.plain import body_of
 from support import bundled, pack_of
 
 MM = 25.4 / 72
@@ -45,7 +46,17 @@ def phrases(entry):
     """Everything that the book says of an entry."""
     values = [value for _, value in entry.values]
     said = [entry.roll, entry.title + entry.mark, *entry.tags, entry.flavour, entry.label, *values, *entry.notes]
-    return [squeezed(each) for each in (*said, *map(str, entry.paragraphs)) if each]
+    return [*(squeezed(each) for each in said if each), *lines(entry.paragraphs)]
+
+
+def lines(paragraphs):
+    """Each paragraph up to its list, and each item without its label, which every format sets in its own way."""
+
+    def items(passage):
+        return [text for item in passage.items for text in (item.opening, *items(item))]
+
+    bodies = [(each.lead, body_of(each)) for each in paragraphs]
+    return [squeezed(text) for lead, body in bodies for text in (lead + body.opening, *items(body)) if text]
 
 
 @dataclass(frozen=True)

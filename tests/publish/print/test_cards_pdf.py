@@ -1,6 +1,6 @@
 import pytest
 
-from publish.print.printed import PAPERS, WEATHER, built, pages, phrases, squeezed
+from publish.print.printed import PAPERS, WEATHER, built, lines, pages, phrases, squeezed
 from rulecard.publish.print.settings import PrintError
 from rulecard.wording.book import book_of
 from support import bundled
@@ -35,8 +35,8 @@ def test_every_word_of_every_rule_is_inside_its_card(name):
     cards = iter([page.text(card) for page in printed for card in page.cards()])
     for section in book.cards:
         for entry, card in zip(section.entries, cards, strict=False):
-            terms = [squeezed(str(paragraph)) for term in entry.terms for paragraph in term.paragraphs]
-            for phrase in (*phrases(entry), *terms, *(squeezed(str(each)) for each in section.intro)):
+            terms = [line for term in entry.terms for line in lines(term.paragraphs)]
+            for phrase in (*phrases(entry), *terms, *lines(section.intro)):
                 assert phrase in card, entry.title
     assert sum(len(page.cards()) for page in printed) == sum(len(each.entries) for each in book.cards) + bool(book.tags)
     assert built(name, paper="letter")[1].warnings == ()
@@ -100,7 +100,7 @@ def test_trooper_cards_name_abilities_without_explaining_them_and_mark_stand_ins
     assert len(abilities) == 13
     for ability in abilities:
         assert any(squeezed(ability.title) in card for card in cards)
-        assert not any(squeezed(str(each)) in card for each in ability.paragraphs for card in cards)
+        assert not any(line in card for line in lines(ability.paragraphs) for card in cards)
     assert all(any(squeezed(mark + meaning) in card for mark, meaning in book.marks) for card in cards)
 
 

@@ -1,6 +1,6 @@
 """A full build: every file is made before any is written, so a failure leaves the last good output as it was."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from rulecard.language.sources import Source
 from rulecard.language.writing import write_atomically
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_to_json
-from rulecard.publish.print.chart import chart_of
+from rulecard.publish.print.chart import Chart, chart_of
 from rulecard.publish.print.chart_pdf import chart_pdf
 from rulecard.publish.print.deck import cards_of
 from rulecard.publish.print.faces import card_images, cards_pdf, fitted, overflows, tabletop_files
@@ -21,7 +21,7 @@ from rulecard.publish.print.sandbox import as_json, filled
 from rulecard.publish.print.settings import PrintError, Settings
 from rulecard.publish.print.sheets import sheet_for
 from rulecard.publish.print.tracker import tracker_of
-from rulecard.wording.book import book_of
+from rulecard.wording.book import Book, book_of
 
 Progress = Callable[[str, float], None]
 """Is told what the build is doing, and the share that is done."""
@@ -73,6 +73,16 @@ class _Meter:
         self.progress(self.doing, min(self.done / max(self.total, 1), 1))
 
 
+def _undrawn(book: Book, chart: Chart) -> Iterator[str]:
+    drawn = {row.name for group in chart.groups for row in group.rows if row.diagram}
+    for entry in (entry for section in book.chart for entry in section.entries):
+        if entry.diagram and entry.name not in drawn:
+            yield (
+                f"“{entry.title}” has no diagram: the example `{entry.diagram.example}` fails, "
+                "or leaves unknown what the diagram shows. Try `rulecard test`."
+            )
+
+
 def _made(
     pack: Pack, settings: Settings, sources: Mapping[str, Source], progress: Progress
 ) -> tuple[dict[str, bytes | str], list[str], int]:
@@ -115,4 +125,4 @@ def _made(
     for extra, name in (("markdown", "chart.md"), ("bbcode", "chart.bbcode")):
         if extra in settings.also:
             files[name] = filled(name, {"chart": chart}, materials.templates)
-    return files, [*warnings, *typeface.warnings, *overflows(cards, faces)], len(faces)
+    return files, [*warnings, *_undrawn(book, chart), *typeface.warnings, *overflows(cards, faces)], len(faces)

@@ -1,20 +1,23 @@
 """A pack's book, arranged for templates: anchors, badges, colours and columns. Every format prints this."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
+from rulecard.game.positions import position_of
 from rulecard.model.pack import Pack
+from rulecard.publish.print.diagrams import Drawing, drawing_of
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import Book, Section
 from rulecard.wording.entries import Entry
-from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.paragraphs import Paragraph, Passage, Span
 from rulecard.wording.plain import run_on
 
 HOUSE_MARK = "◆"
 BADGE_STYLES = 6
+DEEPEST_LIST = 7
 
 _SHORT_VALUE, _SHORT_HEADING, _MOST_STATS = 7, 14, 6
 
@@ -41,6 +44,8 @@ class Row:
     label: str
     mark: str
     house_rule: str  # the words to print, or ""
+    exact: tuple[Paragraph, ...]  # the derived wording, if the paragraphs are not that already
+    diagram: Drawing | None
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Group:
     across: tuple[str, ...]  # the names of a grid's columns
     down: tuple[str, ...]
     colours: dict[str, str]
+    has_lists: bool  # in the text of any row
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ class Chart:
     marks: tuple[Paragraph, ...]  # each mark, as the lead, and what it means
     groups: tuple[Group, ...]
     colours: dict[str, str]
+    terms: dict[str, str]  # by each term's name, the link to its row
 
 
 def chart_of(pack: Pack, book: Book, settings: Settings) -> Chart:
@@ -91,15 +98,15 @@ def chart_of(pack: Pack, book: Book, settings: Settings) -> Chart:
 class Arranger:
     """Arranges one document, within which it keeps anchors unique."""
 
-    def __init__(self, pack: Pack, book: Book, settings: Settings) -> None:
-        self.pack, self.book = pack, book
+    def __init__(self, pack: Pack, book: Book, settings: Settings, diagrams: bool = True) -> None:
+        self.pack, self.book, self.diagrams = pack, book, diagrams
         self.colour = settings.colour or book.colour
         self.badges = {tag.name: Badge(tag.name, tag.title, at % BADGE_STYLES) for at, tag in enumerate(book.tags)}
         self.overlays = tuple(dict.fromkeys(change.by for change in pack.changes))
         self.variants = {name: at for at, name in enumerate(pack.tables)}
         self.taken: Counter[str] = Counter()
 
-    def chart(self, groups: Iterable[Group]) -> Chart:
+    def chart(self, groups: Sequence[Group]) -> Chart:
         book = self.book
         marks = [Paragraph(mark, meaning) for mark, meaning in book.marks]
         if self.overlays:
@@ -115,6 +122,7 @@ class Arranger:
             tuple(marks),
             tuple(groups),
             palette(self.colour),
+            {row.name: f"#{row.anchor}" for group in groups if group.kind == "terms" for row in group.rows},
         )
 
     def group(self, section: Section) -> Group:
@@ -125,7 +133,7 @@ class Arranger:
             self._anchor(section.name),
             section.title,
             section.dice,
-            section.intro,
+            shallow(section.intro),
             section.notes,
             self._house_rule(section.house_rule),
             tuple(section.entries[0].values[at][0] for at in columns),
@@ -134,6 +142,7 @@ class Arranger:
             tuple(ascii_uppercase[: section.columns]),
             tuple(str(number) for number in range(1, section.rows + 1)),
             palette(self.colour, self.variants.get(section.name, 0)),
+            any(each.body and each.body.items for entry in section.entries for each in entry.paragraphs),
         )
 
     def tags(self) -> Group:
@@ -147,7 +156,8 @@ class Arranger:
         spans = tuple((span.low, span.high) for span in rolls)
         lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
         long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)
-        paragraphs = run_on(entry.paragraphs) if section.kind == "table" else entry.paragraphs
+        paragraphs = shallow(run_on(entry.paragraphs) if section.kind == "table" else entry.paragraphs)
+        position = position_of(self.pack, entry.diagram) if entry.diagram and self.diagrams else None
         return Row(
             entry.name,
             self._anchor(f"{section.name}-{entry.name if lowest is None else lowest}"),
@@ -162,6 +172,8 @@ class Arranger:
             entry.label,
             entry.mark,
             self._house_rule(entry.house_rule),
+            shallow(entry.exact),
+            drawing_of(position) if position else None,
         )
 
     def _house_rule(self, overlay: str) -> str:
@@ -181,6 +193,17 @@ def _with_text_heading(group: Group) -> Group:
         return group
     rows = tuple(replace(row, paragraphs=(replace(row.paragraphs[0], lead=""),)) for row in group.rows)
     return replace(group, text_heading=lead[0].removesuffix(":"), rows=rows)
+
+
+def shallow(paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
+    """Lists that are nested deeper than a page can indent, or Typst can read, run on as text."""
+
+    def cut(passage: Passage, depth: int) -> Passage:
+        if passage.items and depth == DEEPEST_LIST:
+            return Passage((Span(passage.flattened()),), label=passage.label)
+        return replace(passage, items=tuple(cut(item, depth + 1) for item in passage.items))
+
+    return tuple(replace(each, body=cut(each.body, 0)) if each.body else each for each in paragraphs)
 
 
 def _stat_columns(entries: tuple[Entry, ...]) -> list[int]:

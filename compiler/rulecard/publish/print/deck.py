@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
 from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size, stock_for
-from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row
+from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, shallow
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book
 from rulecard.wording.entries import Entry
-from rulecard.wording.paragraphs import Paragraph
-from rulecard.wording.plain import run_on
+from rulecard.wording.paragraphs import Paragraph, Passage
+from rulecard.wording.plain import run_on, under
 
 _LONGEST_HEADING = 60
 _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
@@ -27,6 +27,8 @@ class Block:
     text: str
     lead: str = ""
     badge: Badge | None = None
+    body: Passage | None = None  # as in a paragraph
+    defines: str = ""  # the name of a term
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Card:
     stats: tuple[Paragraph, ...]
     picture: int | None  # its place among the pictures of the card set
     blocks: tuple[Block, ...]
+    exact: tuple[Paragraph, ...] = ()  # as in a row
+    terms: dict[str, str] = field(default_factory=dict)  # by each term's name, the link to its block
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ def cards_of(pack: Pack, book: Book, settings: Settings, materials: Materials) -
             f'"{stock}" is not a card size. Give one of {", ".join(STOCKS)}, '
             f"or a size such as 60x90mm or 2.5x3.5in, {OTHER_SIZES}."
         )
-    arranger = Arranger(pack, book, settings)
+    arranger = Arranger(pack, book, settings, diagrams=False)
     about = arranger.chart(())
     groups = [arranger.group(section) for section in book.cards]
     wanted = chosen(groups, settings.only)
@@ -145,6 +149,8 @@ def _card(about: Chart, group: Group, row: Row, entry: Entry, picture: int | Non
         tuple(map(Paragraph, group.headings, row.stats)),
         picture,
         tuple(blocks),
+        _exact(entry),
+        {term.name: f"#{row.anchor}.term.{term.name}" for term in entry.terms},
     )
 
 
@@ -153,24 +159,35 @@ def _text(group: Group, row: Row, entry: Entry) -> Iterator[Block]:
     yield from (Block("label", label) for label in (house_rule, row.label) if label)
     if row.flavour:
         yield Block("flavour", row.flavour)
-    yield from (Block("rule", each.text, each.lead) for each in (*row.paragraphs, *run_on(group.intro)))
+    yield from map(_block, (*row.paragraphs, *run_on(group.intro)))
     for term in entry.terms:
-        yield Block("rule", " ".join(map(str, term.paragraphs)), f"{term.title}{term.mark}:")
+        first, *rest = map(_block, under(f"{term.title}{term.mark}:", shallow(term.paragraphs)))
+        yield from (replace(first, defines=term.name), *rest)
     yield from (Block("note", note) for note in row.notes)
+
+
+def _block(paragraph: Paragraph) -> Block:
+    return Block("rule", paragraph.text, paragraph.lead, body=paragraph.body)
+
+
+def _exact(entry: Entry) -> tuple[Paragraph, ...]:
+    """That of the terms on the card too."""
+    terms = (each for term in entry.terms if term.exact for each in under(f"{term.title}:", term.exact))
+    return shallow([*entry.exact, *terms])
+
+
+def _tag_blocks(row: Row) -> Iterator[Block]:
+    asides = (Paragraph("", text) for text in (*row.notes, row.house_rule) if text)
+    text = run_on(part for each in (*row.paragraphs, *asides) for part in under("", [each]))
+    first, *rest = map(_block, under(row.title + ("." if row.title[-1:].isalnum() else ""), text))
+    yield from (replace(first, badge=row.badges[0]), *rest)
 
 
 def _key(tags: Group, used: set[str], settings: Settings) -> Deck:
     """One more card, which explains the tags in full. A chosen subset has it only by name."""
     asked_for = "tags" in (word.strip().casefold() for word in settings.only)
-    blocks = tuple(
-        Block(
-            "rule",
-            " ".join(filter(None, [*map(str, row.paragraphs), *row.notes, row.house_rule])),
-            row.title + "." * row.title[-1:].isalnum(),
-            row.badges[0],
-        )
-        for row in tags.rows
-        if asked_for or (row.name in used and not settings.only)
-    )
-    card = Card(f"{tags.anchor}-key", tags.title, tags.title, "", (), (), (), None, blocks)
+    rows = [row for row in tags.rows if asked_for or (row.name in used and not settings.only)]
+    blocks = tuple(block for row in rows for block in _tag_blocks(row))
+    exact = tuple(each for row in rows if row.exact for each in under(f"{row.name}:", row.exact))
+    card = Card(f"{tags.anchor}-key", tags.title, tags.title, "", (), (), (), None, blocks, exact)
     return Deck(tags.kind, tags.anchor, tags.title, "", tags.colours, (card,) if blocks else ())

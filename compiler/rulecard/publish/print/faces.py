@@ -120,7 +120,9 @@ def _with_short_head(card: Card, cards: CardSet) -> Card:
     if len(card.heading) > longest:
         in_full = [Block("title", card.title)] * (card.heading == card.title)
         card = replace(card, heading=card.heading[: longest - 1] + "…", blocks=(*in_full, *card.blocks))
-    card = replace(card, blocks=tuple(_without_wide_badge(block, cards.width) for block in card.blocks))
+    card = replace(
+        card, exact=(), terms={}, blocks=tuple(_without_wide_badge(block, cards.width) for block in card.blocks)
+    )
     if len(card.roll) > min(_LONGEST_ROLL, cards.width / 5):
         card = replace(card, roll="", blocks=(Block("rule", card.roll, "Roll:"), *card.blocks))
     if card.stats and (cards.width / len(card.stats) < 11 or cards.height < 40):

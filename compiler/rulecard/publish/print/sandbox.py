@@ -5,7 +5,7 @@ import sys
 import traceback
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError
@@ -18,7 +18,12 @@ MEMORY_BYTES = 1_000_000_000
 
 
 def as_json(data: Any) -> str:
-    return json.dumps(data, default=asdict, ensure_ascii=False)
+    return json.dumps(data, default=_fields, ensure_ascii=False)
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    """Not `asdict`, which copies all that it meets."""
+    return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
 def filled(name: str, data: Mapping[str, Any], overrides: Mapping[str, str]) -> str:

@@ -45,7 +45,8 @@ def _row(group: Group, row: Row) -> Iterator[str]:
     yield " ".join(filter(None, name)) + _asides(row.label, row.house_rule)
     stats = ", ".join(f"{heading} {stat}" for heading, stat in zip(group.headings, row.stats, strict=True))
     paragraphs = under(f"{group.text_heading}:", row.paragraphs) if group.text_heading else row.paragraphs
-    yield from (f"  {line}" for line in (stats, row.flavour, *plain_lines(paragraphs), *row.notes) if line)
+    diagram = row.diagram.description if row.diagram else ""
+    yield from (f"  {line}" for line in (stats, row.flavour, *plain_lines(paragraphs), *row.notes, diagram) if line)
 
 
 def _asides(*texts: str) -> str:

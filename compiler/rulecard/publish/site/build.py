@@ -44,6 +44,7 @@ def rulebook(name: str, pack: Pack, sources: Mapping[str, Source], settings: Set
     with TemporaryDirectory() as scratch:
         built = build_printouts(pack, Path(scratch), settings, sources)
         files |= {f"print/{path.name}": path.read_bytes() for path in built.files}
+    files["print/passages.css"] = (data_folder("templates") / "print" / "passages.css").read_bytes()
     # This has the printouts' script offer "Change this rule".
     mark = Markup('<meta name="rulecard-changes" content="{}">').format(" ".join(writer.changes_by_anchor()))
     for path in ("print/chart.html", "print/cards.html"):

@@ -52,6 +52,12 @@ class Pages:
         by_table = map(chances_by_name, pack.tables.values())
         chances = {name: chance_text(chance) for each in by_table for name, chance in each.items()}
         self.templates.globals |= {"chart": self.chart, "chances": chances, "about": self._about}
+        self.templates.globals |= {
+            "passages": environment("print")
+            .get_template("passages.html")
+            .make_module({"typeset": self.templates.filters["unbroken"]}),
+            "terms": {name: f"glossary.html{link}" for name, link in self.chart.terms.items()},
+        }
 
     def all(self) -> list[Page]:
         """In the order of the menu, with the front page first."""
@@ -122,6 +128,7 @@ class Pages:
             "order": pack.moments,
             "rulings": pack.rulings,
             "tags": pack.tags,
+            "setup": {},
         }
         declaration: Declaration | None = kinds.get(group.kind, pack.rules).get(row.name)
         return declaration
