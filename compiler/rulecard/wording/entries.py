@@ -71,10 +71,10 @@ class Entries:
         view = view_of(self.pack, self.exact)
         text = tuple(write(view))
         self.terms_used |= view.voice.terms
-        exact = self._exactly(write) if view.voice.used_own_words else ()
+        exact = self.exactly(write) if view.voice.used_own_words else ()
         return text, exact if exact != text else (), view.voice.terms
 
-    def _exactly(self, write: Write) -> tuple[Paragraph, ...]:
+    def exactly(self, write: Write) -> tuple[Paragraph, ...]:
         """With the parts that are too large to write out, and that the chart has no term for."""
         view = view_of(self.pack, exact=True)
         text, said = list(write(view)), set(self.pack.terms)

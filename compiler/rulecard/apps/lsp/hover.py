@@ -8,16 +8,21 @@ from rulecard.apps.lsp.symbols import RULES, Symbol
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
+from rulecard.model.seals.review import Reviewed, review
 from rulecard.wording.entries import entry_of
 from rulecard.wording.escapes import escape_markdown as md
 from rulecard.wording.plain import markdown_of
+from rulecard.wording.proof import Proof, proofs
 
 _MOST_ROWS = 40
 
 
 def hover_text(file: OpenFile, line: int, column: int) -> str:
     """What to show on hover, in Markdown. A name is explained; anywhere else in a rule, the rule is."""
-    symbol, pack = symbol_at(file, line, column) or _enclosing(file, line), file.loaded.pack
+    symbol, pack = symbol_at(file, line, column), file.loaded.pack
+    if pack and not symbol and (worded := _worded_at(file, line)):
+        return _proof(proofs(pack, worded)[0])
+    symbol = symbol or _enclosing(file, line)
     if symbol is None:
         return ""
     if symbol.kind not in (*RULES, "tag", "table"):
@@ -30,6 +35,24 @@ def hover_text(file: OpenFile, line: int, column: int) -> str:
         return _table(pack.tables[symbol.name])
     rule = pack.tags.get(symbol.name.upper()) if symbol.kind == "tag" else pack.rules.get(symbol.name)
     return _rule(pack, rule) if rule else f"**{md(symbol.title)}**\n\nAn overlay has taken this away."
+
+
+def _worded_at(file: OpenFile, line: int) -> list[Reviewed]:
+    """The author's wordings that start on this line."""
+    reviewed = review(file.loaded.pack) if file.loaded.pack else []
+    return [each for each in reviewed if each.wording.at[:2] == (file.name, line) and each.wording.role != "title"]
+
+
+def unsealed_at(file: OpenFile, line: int) -> bool:
+    """Whether this line has words that want a seal, or makes inherited ones stale."""
+    warned = (each.at[:2] for each in file.loaded.diagnostics if each.code == "stale-words")
+    return (file.name, line) in warned or any(each.state != "sealed" for each in _worded_at(file, line))
+
+
+def _proof(proof: Proof) -> str:
+    state = "stale" if proof.reviewed.is_stale else proof.reviewed.state
+    heading = f"**{md(proof.heading)}** ({state}). The exact wording:"
+    return "\n\n".join([heading, *(markdown_of(each, md) for each in proof.exact)])
 
 
 def _enclosing(file: OpenFile, number: int) -> Symbol | None:

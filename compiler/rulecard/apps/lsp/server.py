@@ -8,11 +8,12 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rulecard.apps.lsp.completion import offers
-from rulecard.apps.lsp.hover import hover_text
+from rulecard.apps.lsp.hover import hover_text, unsealed_at
 from rulecard.apps.lsp.navigation import Heading, headings, symbol_at
 from rulecard.apps.lsp.positions import Positions
 from rulecard.apps.lsp.project import OpenFile, Project
 from rulecard.language.formatter.layout import Unformattable, format_text
+from rulecard.language.sealing import sealed_texts
 from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.version import __version__
 
@@ -170,6 +171,22 @@ def _format(server: Server, params: types.DocumentFormattingParams) -> list[type
     return [] if formatted == text else [types.TextEdit(server.positions(text).whole(), formatted)]
 
 
+def _actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    """On a line with words that are stale or unsealed, offers what `rulecard proof --accept` does."""
+    uri = params.text_document.uri
+    file = server.file(uri)
+    if not unsealed_at(file, params.range.start.line + 1):
+        return []
+    changes = {
+        server.location(uri, Place(name)).uri: [
+            types.TextEdit(server.positions(file.loaded.sources[name].text).whole(), text)
+        ]
+        for name, text in sealed_texts(file.loaded).items()
+    }
+    edit = types.WorkspaceEdit(changes)
+    return [types.CodeAction("Seal this pack's words", types.CodeActionKind.QuickFix, edit=edit)] if changes else []
+
+
 def new_server() -> Server:
     server = Server()
     for event in (
@@ -185,4 +202,5 @@ def new_server() -> Server:
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
     server.feature(types.TEXT_DOCUMENT_FORMATTING)(_format)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION)(_actions)
     return server
