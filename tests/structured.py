@@ -23,10 +23,12 @@ NESTED = paragraph("When a squall hits,", said("do this in order:", "steps", CAS
 
 
 def with_first_entry(book, **changes):
-    """The book, with the first entry of its chart and of its cards changed."""
+    """The book, with the first row of its first table changed."""
 
     def changed(sections):
-        first, *others = sections[0].entries
-        return (replace(sections[0], entries=(replace(first, **changes), *others)), *sections[1:])
+        table = next(each for each in sections if each.kind == "table")
+        first, *others = table.entries
+        entries = (replace(first, **changes), *others)
+        return tuple(replace(table, entries=entries) if each is table else each for each in sections)
 
     return replace(book, chart=changed(book.chart), cards=changed(book.cards))

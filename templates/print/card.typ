@@ -101,8 +101,10 @@
   let picture(height) = image("/" + look.pictures.at(card.picture), width: 100%, height: height, alt: card.title)
   let (main, keys) = (blocks.filter(it => it.kind != "key"), blocks.filter(it => it.kind == "key"))
   set text(size)
-  set par(leading: 0.5em, spacing: 0.95em)
-  set block(spacing: 0.95em)
+  // The smallest type is also set closer, since all that is left to try is a second card.
+  let (leading, spacing) = if size < 7pt { (0.43em, 0.72em) } else { (0.5em, 0.95em) }
+  set par(leading: leading, spacing: spacing)
+  set block(spacing: spacing)
 
   let text-part(spare) = {
     if pictured and not lying {

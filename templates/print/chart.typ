@@ -22,10 +22,6 @@
 #let legend = {
   let items = chart.badges.map(tag => badge(tag, full) + h(0.2em) + sym.space.nobreak + words(tag.title, full))
   items += chart.marks.map(mark => strong(words(mark.lead, full)) + h(0.2em) + sym.space.nobreak + words(mark.text, full))
-  if chart.terms.len() > 0 {
-    let glossary = chart.groups.find(group => group.kind == "terms").title
-    items.push(term("Bold italics:", own) + " see " + words(glossary, full))
-  }
   set par(leading: 0.62em)
   items.map(box).join(h(0.9em, weak: true) + " ")
 }
@@ -43,8 +39,14 @@
   set text(fill: faint)
   grid(
     columns: (1fr, auto),
-    shortened(chart.title, full - 75mm) + if version != none { "  ·  " + shortened(version, 40mm) },
-    [Page #counter(page).display() of #counter(page).final().first()],
+    shortened(chart.title, full - 115mm) + if version != none { "  ·  " + shortened(version, 40mm) },
+    {
+      if chart.terms.len() > 0 {
+        let glossary = chart.groups.find(group => group.kind == "terms").title
+        [#term("Bold italics:", own) see #shortened(glossary, 25mm)#h(1em)]
+      }
+      [Page #counter(page).display() of #counter(page).final().first()]
+    },
   )
 }
 
@@ -107,6 +109,7 @@
     colours,
     width,
     run-in: group.kind == "tags" or (group.kind == "table" and not data.stacked),
+    flow: group.kind == "order" or (group.kind == "table" and not data.stacked),
     before: if row.flavour != "" and not beside-title(row) { (flavour(row.flavour, width),) } else { () },
     asides: row.notes.map(note => text(fill: faint, words(note, width))),
   )
@@ -243,7 +246,8 @@
   par(words((..chart.credits, ..if version != none { (version + ".",) }, "Made with Rulecard.").join(" "), full))
 }
 
-#let end-mark = context [#metadata(here().page()) <ends-on-page>]
+// Placed, so that it does not go over to the next page with what follows it.
+#let end-mark = place(context [#metadata(here().page()) <ends-on-page>])
 
 #context {
   let foot-height = 20pt + if legend-fits() { legend-height() } else { 0pt }

@@ -28,8 +28,24 @@
   marked(paragraph.body, colours, width)
 }
 
-#let list-of(passage, colours, width) = context {
-  let gap = par.leading + 0.14em
+// Short items side by side, each whole on its line. Dice results keep their frames.
+#let abreast(passage, colours) = passage.items.map(item => {
+  let label = text(weight: "bold", fill: colours.strong, item.label)
+  let said = for span in item.spans { if span.term == "" { span.text } else { term(span.text, colours) } }
+  if passage.style == "results" {
+    box(stroke: 0.3pt + colours.line.darken(15%), inset: (x: 0.35em), outset: (y: 0.25em), label + h(0.5em) + said)
+  } else { box(label + h(0.3em) + said) + h(0.7em) }
+})
+
+// With `flow`, a list of short items takes as few lines as it can.
+#let list-of(passage, colours, width, flow: false) = context {
+  let gap = par.leading + 0.1em
+  if flow and passage.items.all(item => item.items == () and opening(item).len() < 90) {
+    let items = abreast(passage, colours)
+    if items.all(item => measure(item).width < width * 0.7) {
+      return block(above: gap, inset: (left: 0.25em), par(leading: gap + 0.08em, items.join(" ")))
+    }
+  }
   let label(item) = text(weight: "bold", fill: colours.strong, words(item.label, width / 3))
   let gutter = calc.min(width / 3, calc.max(..passage.items.map(item => measure(label(item)).width)))
   let rest = width - gutter - 1.1 * text.size
@@ -37,7 +53,7 @@
   let cramped = rest < 9 * text.size
   let bodies = passage.items.map(item => if item.items != () and cramped { words(running(item), rest) } else {
     marked(item, colours, rest)
-    if item.items != () { list-of(item, colours, rest) }
+    if item.items != () { list-of(item, colours, rest, flow: flow) }
   })
   block(above: gap, if passage.style == "results" {
     let rule = 0.3pt + colours.line.darken(15%)
@@ -57,13 +73,13 @@
 }
 
 // Each paragraph starts a line unless `run-in`, and always after a list. `asides` are more words to follow them.
-#let paragraphs(rules, colours, width, run-in: false, before: (), asides: ()) = {
+#let paragraphs(rules, colours, width, run-in: false, flow: false, before: (), asides: ()) = {
   let set-out(parts) = if run-in and parts != () { par(parts.join(" ")) } else { parts.map(par).join() }
   let parts = before
   for each in rules {
     if not only-list(each) { parts.push(before-list(each, colours, width)) }
     if has-list(each) {
-      set-out(parts) + list-of(each.body, colours, width)
+      set-out(parts) + list-of(each.body, colours, width, flow: flow)
       parts = ()
     }
   }

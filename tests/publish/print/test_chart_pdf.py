@@ -15,7 +15,7 @@ def chart(rules, **settings):
 @BOTH_PAPERS
 def test_events_and_luck_fit_one_sheet_at_8_points_or_more(paper):
     front, back, *_ = chart("tft", paper=paper)
-    events, luck, *_ = book_of(bundled("tft")).chart
+    events, luck, *_ = (section for section in book_of(bundled("tft")).chart if section.kind == "table")
     assert (len(events.entries), luck.name) == (36, "luck")
     for entry in (*events.entries, *luck.entries):
         assert any(all(each in page.text() for each in phrases(entry)) for page in (front, back)), entry.title

@@ -51,6 +51,10 @@ def chart(rules):
     return chart_of(pack, book_of(pack), Settings())
 
 
+def diagram_of(rules):
+    return next(row.diagram for group in chart(rules).groups for row in group.rows if row.name == "opening")
+
+
 def test_text_and_posts_describe_what_is_public():
     assert f"  {DESCRIPTION}" in list(chart_lines(chart(RULES)))
     folder, outcome = built(RULES, also=frozenset({"markdown", "bbcode"}))
@@ -97,9 +101,9 @@ def test_an_example_that_fails_gives_a_warning_and_no_diagram():
 
 def test_shading_that_waits_on_an_unknown_fact_gives_no_diagram():
     rules = RULES.replace("(team is red and", "(tide > 1 and") + "fact tide: number\n"
-    assert chart(rules).groups[0].rows[0].diagram is None
+    assert diagram_of(rules) is None
 
 
 def test_boards_too_large_to_draw_are_described():
-    diagram = chart(RULES.replace("3 by 2", "26 by 2").replace("across: 2", "across: 3")).groups[0].rows[0].diagram
+    diagram = diagram_of(RULES.replace("3 by 2", "26 by 2").replace("across: 2", "across: 3"))
     assert diagram.boards == () and diagram.description.startswith("Boards: 1 beside 2 beside 3. Shore: Red, column A")

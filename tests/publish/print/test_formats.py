@@ -149,7 +149,7 @@ def test_changing_the_modifier_of_event_61_changes_play_chart_and_card(tmp_path)
         game = Game(pack)
         play(game, roll("events"), 61)
         modifier = play(game, signal("bomb_run"))["data"]["modifier"]
-        (entry,) = [each for each in book_of(pack).chart[0].entries if each.roll == "61"]
+        (entry,) = [each for each in book_of(pack).cards[0].entries if each.roll == "61"]
         (sentence,) = [squeezed(str(each)) for each in entry.paragraphs if re.search("−[0-9]", each.text)]
         return (
             modifier,

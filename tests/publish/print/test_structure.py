@@ -130,7 +130,7 @@ def test_foundry_gets_lists_and_a_table(monkeypatch):
 
 def test_a_template_of_ones_own_gets_the_whole_text_and_can_build_on_the_originals(tmp_path):
     (look := tmp_path / "look").mkdir()
-    (look / "chart.md").write_text("{{ chart.groups[0].rows[0].paragraphs[0].text }}")
+    (look / "chart.md").write_text("{{ (chart.groups|selectattr('dice')|first).rows[0].paragraphs[0].text }}")
     (look / "cards.html").write_text("{{ sections[0].cards[0].blocks[0].text|safe }}")
     built_with(tmp_path, CHANGES, templates=look, also=frozenset({"markdown"}))
     assert "Lose a mast." in NESTED.text

@@ -8,6 +8,7 @@ from rulecard.language.sources import Source
 from rulecard.language.writing import write_atomically
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_to_json
+from rulecard.model.written_pack import Printout
 from rulecard.publish.print.chart import Chart, chart_of
 from rulecard.publish.print.chart_pdf import chart_pdf
 from rulecard.publish.print.deck import cards_of
@@ -73,6 +74,11 @@ class _Meter:
         self.progress(self.doing, min(self.done / max(self.total, 1), 1))
 
 
+def _places_set_up(pack: Pack) -> bool:
+    printout = pack.all(Printout).get("chart", Printout("chart"))
+    return any("setup" in show.names for show in printout.sections)
+
+
 def _undrawn(book: Book, chart: Chart) -> Iterator[str]:
     drawn = {row.name for group in chart.groups for row in group.rows if row.diagram}
     for entry in (entry for section in book.chart for entry in section.entries):
@@ -103,7 +109,7 @@ def _made(
     files: dict[str, bytes | str] = {}
     with press_for(settings, typeface, materials.templates, cards.pictures) as press:
         meter.begin("Setting the chart")
-        files["chart.pdf"] = chart_pdf(chart, tracker, press)
+        files["chart.pdf"] = chart_pdf(chart, tracker, press, set_up_may_move=not _places_set_up(pack))
         files["chart.html"] = chart_page(chart, settings, materials)
         meter.advance(count)
         meter.begin("Fitting the cards")
