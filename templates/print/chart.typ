@@ -108,8 +108,8 @@
     row.paragraphs,
     colours,
     width,
-    run-in: group.kind == "tags" or (group.kind == "table" and not data.stacked),
-    flow: group.kind == "order" or (group.kind == "table" and not data.stacked),
+    run-in: group.kind == "tags" or (group.kind in ("table", "rulings") and not data.stacked),
+    flow: group.kind == "order" or (group.kind in ("table", "terms") and not data.stacked),
     before: if row.flavour != "" and not beside-title(row) { (flavour(row.flavour, width),) } else { () },
     asides: row.notes.map(note => text(fill: faint, words(note, width))),
   )
