@@ -10,13 +10,13 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import english, facts, terms
+from rulecard.wording import english, facts, idioms, terms
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.expressions import claim, moment_field
 from rulecard.wording.fields import Subject
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
-from rulecard.wording.speech import Speaker
+from rulecard.wording.speech import Ends, Speaker, closed
 from rulecard.wording.statements import steps
 from rulecard.wording.steps import passage
 from rulecard.wording.view import View
@@ -45,6 +45,7 @@ class Setting(NamedTuple):
     start: str = "when it starts"  # the trigger of an `on start` clause
     ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
     waits: bool = False  # the rule starts only when a clause's own condition holds
+    started_by: e.Expression | None = None  # the condition that the rule starts on
 
 
 def happening(view: View, moment: Moment, role: str = "", stage: str = "", template: str = "") -> w.Phrase:
@@ -76,6 +77,8 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
     condition = speaker.claim(test).text if test else ""
     if clause.moment == r.WATCH:
         lead = f"{'once, as soon as' if clause.once else 'whenever'} {condition}"
+    elif clause.moment == "draw" and setting.is_drawn and not condition and _only_redirects(clause):
+        return [paragraph("", passage(speaker, steps(view, clause.body)))]
     elif clause.moment in _BUILT_IN:
         lead = (
             f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
@@ -86,6 +89,12 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
         choosing = "once, when you choose" if clause.once else "whenever you choose"
         lead = (setting.start if clause.moment == "start" else choosing) + (f", if {condition}" if condition else "")
     return _paragraph(view, speaker, lead, clause, setting)
+
+
+def _only_redirects(clause: Clause) -> bool:
+    """A row that is another result "instead" needs no trigger."""
+    body = clause.body[0].body if len(clause.body) == 1 and isinstance(clause.body[0], s.Loop) else clause.body
+    return len(body) == 1 and isinstance(body[0], s.RollTable | s.Draw) and body[0].instead
 
 
 def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
@@ -102,14 +111,15 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     template, clause = _occasion(view, moment, clause, setting.stage)
     event = happening(view, moment, clause.role, setting.stage, template)
-    is_timeless = not (
-        clause.once
-        or setting.timing
-        or template
-        or any(each.words for each in moment.stages if each.name == setting.stage)
-    )
-    if is_timeless and (fact := facts.standing_fact(view, moment, clause, roles)):
+    has_words = any(each.words for each in moment.stages if each.name == setting.stage)
+    is_timeless = not (clause.once or setting.timing or template or has_words)
+    is_standing = is_timeless or (setting.timing and not (clause.once or template or setting.waits or has_words))
+    if is_standing and (fact := facts.standing_fact(view, moment, clause, roles, setting.timing)):
         return [fact]
+    if (bail := idioms.bail_out(clause)) and bail[0] and clause.once and setting.is_drawn and not template:
+        proviso = closed(Speaker().claim(claim(view, bail[0])), Ends.OPEN).text
+        closing = f"But if {proviso} by then, just ignore {view.ignored}."
+        return [*_on_moment(view, moment, bail[1], setting), paragraph("", Passage(terms.spans(closing)))]
     found: list[Paragraph] = []
     refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
@@ -149,16 +159,17 @@ def _occasion(view: View, moment: Moment, clause: Clause, stage: str) -> tuple[s
     return "", clause
 
 
-def _looks_again(clause: Clause) -> s.Selection | None:
+def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
     """The pick that opens a clause, if it is from the very items that the condition has just found."""
     first, condition = next(iter(clause.body), None), clause.condition
+    condition = condition or (setting.started_by if clause.moment == "start" else None)
     if isinstance(first, s.Loop | s.Remove) and isinstance(condition, e.Exists) and condition.group.where:
         return first.selection if condition.group == first.selection.group else None
     return None
 
 
 def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting) -> list[Paragraph]:
-    body = steps(replace(view, just_found=_looks_again(clause)), clause.body)
+    body = steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
     if clause.once and setting.ends_others:
         body = (*body, w.Do(w.Phrase("this result is then used up, with all that it does"), alone=True))
     # Even a clause that does nothing uses its rule up, starts it, or keeps its repeats from adding up.

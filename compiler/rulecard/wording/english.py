@@ -1,11 +1,13 @@
 """Small facts of English grammar."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from rulecard.model.expressions import Dice
 from rulecard.model.statements import Span
 
 _SOUNDS_A_CONSONANT = ("eu", "one ", "one-", "once", "uni", "use", "usu", "uti", "ubi", "u-", "ura", "uri")
+_AFTER_A_HEAD = {"of", "on", "in", "to", "at", "for", "from", "with", "by", "that", "left", "spent", "so"}
 _SOUNDS_A_VOWEL = ("hour", "honest", "honour", "honor", "heir", "unin", "unim", "unid", "8", "11 ", "18 ")
 
 
@@ -62,6 +64,8 @@ def series(items: Sequence[str], conjunction: str = "and") -> str:
     """Items joined, with a comma before the last if they are long enough to need it."""
     if len(items) < 2:
         return "".join(items)
+    if conjunction == "nor" and not any(" nor " in item for item in items):
+        return " nor ".join(items)
     if any(", " in item for item in items[:-1]):
         return "; ".join(items[:-1]) + f"{';' if len(items) > 2 else ','} {conjunction} {items[-1]}"
     is_heavy = any(joint in item for item in items for joint in (", ", " and ", " or "))
@@ -76,6 +80,14 @@ def without_aside(title: str) -> str:
 
 def aside(title: str) -> str:
     return title.partition(" (")[2][:-1] if title.endswith(")") else ""
+
+
+def is_plural(noun: str) -> bool:
+    """By its head, as in "the hits on the bomber"; names and numbers never are."""
+    head = next(reversed(list(takewhile(lambda word: word not in _AFTER_A_HEAD, noun.split(" ")))), "")
+    return (
+        head.isalpha() and head.islower() and head.endswith("s") and not head.endswith(("ss", "us", "is", "as", "os"))
+    )
 
 
 def possessive(owner: str, noun: str) -> str:

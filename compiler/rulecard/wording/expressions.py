@@ -146,8 +146,10 @@ def field_phrase(
             moment_field(view, node.moment, name) if isinstance(node, e.MomentField) else w.Words(english.spaced(name))
         )
 
+    values = {name: value(name) for name in dict.fromkeys(names_in(template.text))}
+    agrees = template.text.startswith("{field} ") and _is_plural(values["field"])
     return w.Phrase(
-        template.text, tuple((name, value(name)) for name in dict.fromkeys(names_in(template.text))), template.ours
+        templates.agreeing(template.text) if agrees else template.text, tuple(values.items()), template.ours
     )
 
 
@@ -390,7 +392,21 @@ def field_statement(view: View, node: e.Stored) -> w.Stated:
 
 
 def stated(template: str, opposite: str, **values: w.Noun) -> w.Stated:
+    if _is_plural(values.get("a")):
+        template, opposite = templates.agreeing(template), templates.agreeing(opposite)
     return w.Stated(w.ours(template, **values), opposite)
+
+
+def _is_plural(subject: w.Noun | None) -> bool:
+    if isinstance(subject, w.Owned):
+        return english.is_plural(subject.noun)
+    return isinstance(subject, w.Phrase) and not subject.rolls and english.is_plural(subject.template)
+
+
+def _one_of(subject: w.Noun, choices: tuple[w.Noun, ...]) -> w.Claim:
+    denial = {1: "{a} is not {b}", 2: "{a} is neither {c}"}.get(len(choices), "{a} is none of {c}")
+    others = w.Series(choices, "nor" if len(choices) == 2 else "and")
+    return stated("{a} is {b}", denial, a=subject, b=w.Series(choices, "or"), c=others)
 
 
 def _test(view: View, node: e.Test) -> w.Claim:
@@ -412,8 +428,7 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.Status(rule, test):
             return stated(*(f"{{a}} {each}" for each in _STATUSES[test]), a=noun(view, rule))
         case e.IsIn(item, e.ListOf(items)) if items:
-            choices = w.Series(tuple(noun(view, each) for each in items), "or")
-            return stated("{a} is {b}", "{a} is not {b}", a=_measured(view, item), b=choices)
+            return _one_of(_measured(view, item), tuple(noun(view, each) for each in items))
         case e.IsIn(item, items):
             listed = noun(view, items)
             among = _among(listed, view.lexicon.nouns(t.element_of(items.type))[1])
@@ -435,11 +450,23 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
         sign = "negative" if operator == "<" else "positive"
         return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=noun(view, left))
+    if len(grades := _grades(view, node)) == 2:
+        return _one_of(_measured(view, left), tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
     verbs = _COMPARED if t.is_number(left.type) else _RANKED
     if left.type == t.YES_NO or t.element_of(left.type):
         verbs = {"is": "is the same as", "is not": "is not the same as"}
     sides = {"a": _measured(view, left), "b": _measured(view, right)}
     return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[_OPPOSITE[operator]]} {{b}}", **sides)
+
+
+def _grades(view: View, node: e.Comparison) -> list[str]:
+    """The values of a scale that are at least, or at most, a given one."""
+    scale = view.pack.scales.get(node.left.type)
+    names = [each.name for each in scale.values] if scale else []
+    if not isinstance(node.right, e.Constant) or node.right.value not in names:
+        return []
+    at = names.index(str(node.right.value))
+    return {">=": names[at:], "<=": names[: at + 1]}.get(node.operator, [])
 
 
 def _any_at_all(view: View, number: e.Expression, operator: str) -> w.Claim | None:

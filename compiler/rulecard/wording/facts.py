@@ -31,6 +31,7 @@ from rulecard.wording.view import View
 
 _NOT_AN_ACT = {"has", "have", "can", "may", "must", "will", "would"}
 _PLACES = {"in", "on", "at", "next", "under", "inside", "within", "behind", "adjacent"}
+_MOST_APART = 2
 Roles = dict[str, w.Ref]
 """The things that take part in a moment, by field."""
 
@@ -66,7 +67,7 @@ def _split(condition: w.Claim | None, role: w.Ref) -> tuple[list[w.Claim], list[
     ]
 
 
-def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles) -> Paragraph | None:
+def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str) -> Paragraph | None:
     """For a clause that makes one change, which its field has a way to `state`: "a mule in mud has −1"."""
     if len(clause.body) != 1 or not (phrase := _standing_phrase(view, clause.body[0])):
         return None
@@ -83,6 +84,7 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles) -> P
         phrase = with_first_mention(phrase, focus, _anyone(view, moment, opens_with, focus, about)) or phrase
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
+    text = f"{timing}, {text}" if timing else text
     return _sentence(f"{text} if {speaker.claim(all_of(*rest)).text}" if rest else text)
 
 
@@ -119,7 +121,8 @@ def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event
         name = next(
             (name for name in verbs if name in roles and not clause.role and not _split(reason, roles[name])[1]), ""
         )
-        if not name or len(conjuncts(reason)) > 1:
+        # Past a couple, reasons read better as one list than as a sentence each.
+        if not name or len(conjuncts(reason)) > 1 or (name == doer and len(reasons) > _MOST_APART):
             others.append(reason)
             continue
         who = _anyone(view, moment, name, roles[name], [reason])
@@ -149,7 +152,7 @@ def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event
         happening = speaker.phrase(event).text
         if duties := _duties(others):
             return [*found, _sentence(f"when {happening}, {speaker.claim(all_of(*duties)).text}")]
-        opening = f"it is not allowed that {happening}"
+        opening = templates.as_forbidden(happening) or f"it cannot happen that {happening}"
     if (len(others) <= 2 and all(isinstance(each, w.Stated) for each in others)) or len(others) == 1:
         return [*found, _sentence(f"{opening} if {speaker.claim(either(*others)).text}")]
     return [

@@ -11,18 +11,20 @@ from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Action, Moment
-from rulecard.wording import english, terms, timing
+from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.clauses import Setting, clause_paragraphs, happening
 from rulecard.wording.expressions import claim, default_wording, noun, part_phrase
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.sentences import condition_text
-from rulecard.wording.setup import starting_value
+from rulecard.wording.setup import is_printed, starting_value
 from rulecard.wording.speech import Speaker
 from rulecard.wording.statements import steps
 from rulecard.wording.steps import listing, passage
 from rulecard.wording.view import Part, View, view_of
+
+_MOST_NAMED = 6
 
 
 def rule_text(pack: Pack, name: str) -> str:
@@ -68,23 +70,42 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         tuple(each for each in behaviour.own_lines if not (isinstance(each, r.Waits) and each in said_above))
     )
     found = _own_words(view, lines)
-    if found is None:
+    if found is None and (switched_on := idioms.without_switch(pack, lines)):
+        found = [*_derived(view, switched_on, behaviour), _sentence("each repeat switches it off, or back on")]
+    elif found is None:
         found = _derived(view, lines, behaviour)
     if rule.includes:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers:
         found.append(_sentence("repeats add up"))
-    if behaviour.history != rule.name:
-        found.append(
-            _sentence(f"counts as {view.lexicon.whereabouts(pack.rules[behaviour.history], True)} for repeats")
-        )
+    if twins := _earlier_twins(pack, behaviour):
+        found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
     return found
+
+
+def _earlier_twins(pack: Pack, behaviour: Behaviour) -> list[str]:
+    """The rows that share its history and are printed before it, so that the tie is told once."""
+    twins = pack.meaning.twins.get(behaviour.history, [])
+    return twins[: twins.index(behaviour.rule.name)] if twins else []
 
 
 def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[SettledLine, ...]) -> list[Paragraph]:
     """The lines of a tag or a table, which hold for each of its rows."""
     view, lines = _within(view, owner), sort_lines(settled)
-    return found if (found := _own_words(view, lines)) is not None else _derived(view, lines, None)
+    if (found := _own_words(view, lines)) is not None:
+        return found
+    rows = (
+        [view.pack.meaning.behaviour(row.name) for row in owner.rows]
+        if isinstance(owner, r.Table) and lines.waits
+        else []
+    )
+    lasting = [
+        english.rolls(each.rule.rolls)
+        for each in rows
+        if each.lasts and each.starts.how == "at once" and not each.slots
+    ]
+    exempt = f"{english.series(lasting)} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
+    return [*_derived(view, lines, None), *([_sentence(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
 
 
 def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragraph]:
@@ -110,8 +131,11 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
     )
 
     def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
-        settings = ((each, _setting(view, behaviour, each)._replace(timing=opening)) for each in clauses)
-        return [found for clause, setting in settings for found in clause_paragraphs(view, clause, setting)]
+        found: list[Paragraph] = []
+        for clause in clauses:
+            seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
+            found += clause_paragraphs(seen, clause, _setting(view, behaviour, clause)._replace(timing=opening))
+        return found
 
     def on(*moments: str) -> list[Paragraph]:
         return worded([each for moment in moments for each in lines.clauses if each.moment == moment])
@@ -122,18 +146,20 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         else []
     )
     is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and not span)
+    closing = []
     if starts and is_late and not (behaviour and speaks and worded(on_start)):
-        opening.append(
+        closing.append(
             "waits until it can act" if starts.how == "when needed" else f"starts {timing.start(view, starts)}"
         )
     elif lines.starts and span and lines.starts.how in ("when needed", "at once"):
-        opening.append("waits until it can act" if lines.starts.how == "when needed" else "starts at once")
+        closing.append("waits until it can act" if lines.starts.how == "when needed" else "starts at once")
     memory = (
         starting_value(view, e.Memory(each.name, behaviour.history, type=each.type), each.starts)
         for each in lines.memory
-        if behaviour and each.starts and each.starts.type != t.NOTHING
+        if behaviour and each.starts and e.constant(each.starts) not in ((None,), ((),)) and is_printed(view, each)
     )
-    closing = [timing.duration(view, lines.lasts, starts if behaviour else None)] if lines.lasts and not span else []
+    if lines.lasts and not span:
+        closing.append(timing.duration(view, lines.lasts, starts if behaviour else None))
     return [
         *map(_sentence, opening),
         *worded(on_start),
@@ -161,7 +187,9 @@ def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting
     waits = starts.how == "when needed" and (
         is_brief or any(each.moment in ("start", "end") for each in behaviour.clauses)
     )
-    return Setting(stage, behaviour.rule.kind == "row", "", timing.start(view, starts), len(others) > 1, waits)
+    return Setting(
+        stage, behaviour.rule.kind == "row", "", timing.start(view, starts), len(others) > 1, waits, starts.condition
+    )
 
 
 def _merged(view: View, behaviour: Behaviour | None, clauses: list[Clause]) -> list[Clause]:

@@ -29,7 +29,7 @@ def starting_value(view: View, target: e.Stored, value: e.Expression) -> str:
         return (
             Speaker()
             .claim(
-                stated(f"{{a}} {'are' if is_list else 'is'} {{b}}", "", a=field_noun(view, target), b=noun(view, value))
+                stated("{a} are {b}" if is_list else "{a} is {b}", "", a=field_noun(view, target), b=noun(view, value))
             )
             .text
         )
@@ -43,7 +43,7 @@ def _paragraph(lead: str, sentences: list[str]) -> list[Paragraph]:
     return [paragraph(lead, Passage(terms.spans(" ".join(map(english.sentence, sentences)))))] if sentences else []
 
 
-def _is_printed(view: View, variable: Variable) -> bool:
+def is_printed(view: View, variable: Variable) -> bool:
     return not (variable.field.bookkeeping and view.voice.trusts(variable.field))
 
 
@@ -71,7 +71,7 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
 
 def _facts(view: View) -> Iterator[str]:
     for fact in view.pack.meaning.facts.values():
-        if fact.starts and e.constant(fact.starts) not in ((None,), ((),)) and _is_printed(view, fact):
+        if fact.starts and e.constant(fact.starts) not in ((None,), ((),)) and is_printed(view, fact):
             yield starting_value(view, e.Fact(fact.name, type=fact.type), fact.starts)
 
 
@@ -86,7 +86,7 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
     sentences = []
     if members and shown is None and not thing.players:
         sentences.append(english.series([pack.members[name].title for name in members]))
-    for variable in (each for each in variables if _is_printed(view, each)):
+    for variable in (each for each in variables if is_printed(view, each)):
         is_shown = shown is not None and variable.name in shown
         if variable.starts and not _is_blank(variable.starts) and not is_shown:
             inside, field = _field_of(view, thing, variable, f"each {singular}")
@@ -107,7 +107,7 @@ def _resets(view: View) -> Iterator[Paragraph]:
     pack, lasting = view.pack, dict[str, list[str]]()
 
     def note(variable: Variable, inside: View, target: e.Stored) -> None:
-        if variable.field.lasts not in ("", pack.longest_period) and _is_printed(view, variable):
+        if variable.field.lasts not in ("", pack.longest_period) and is_printed(view, variable):
             lasting.setdefault(variable.field.lasts, []).append(Speaker().noun(noun(inside, target)).text)
 
     for fact in pack.meaning.facts.values():
@@ -146,7 +146,7 @@ def _moments(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:
         sentences = []
         for each in meaning.moments[moment.name].variables:
             value = each.starts or (each.usually if not each.field.asked else None)
-            if value and each.field.type and not _is_blank(value) and _is_printed(view, each):
+            if value and each.field.type and not _is_blank(value) and is_printed(view, each):
                 footprint = footprint or meaning.footprints.of(*played)
                 if Cell("moment", moment.name, each.name) in footprint.reads | footprint.sums or footprint.sets.get(
                     Cell("moment", moment.name, each.name), set()

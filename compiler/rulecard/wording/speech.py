@@ -4,6 +4,7 @@ There is one rule for scope. Each phrase knows how it `ends`, and whatever would
 brackets; a short pair inside a list has "both" or "either" instead.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -182,7 +183,7 @@ class Speaker:
         match node:
             case w.Stated(phrase):
                 said = self.phrase(phrase)
-                if ", or " in phrase.template or ", and " in phrase.template:
+                if templates.is_list(phrase.template):
                     return Said(said.text, Ends.LIST)
                 return said if templates.is_simple(phrase.template) else Said(said.text, max(said.ends, Ends.OPEN))
             case w.All(claims):
@@ -204,11 +205,12 @@ class Speaker:
 
     def _there(self, node: w.There) -> Said:
         items, where = node.items, node.items.where
-        if isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1:
+        is_said_once = isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1
+        if isinstance(where, w.Stated) and is_said_once and not _as_adjective(where, items.item):
             opening = w.Words(f"{'any' if node.exists else 'no'} {items.singular}")
-            is_plain = templates.is_simple(where.phrase.template) and (node.exists or not where.denied)
+            is_plain = "," not in where.phrase.template and (node.exists or not where.denied)
             if is_plain and (phrase := with_first_mention(where.phrase, items.item, opening)):
-                return self.about(None).phrase(phrase)
+                return self.about(None).claim(w.Stated(phrase))
         said = self.some(replace(items, determiner=w.Phrase("a" if node.exists else "no"), is_plural=False))
         return Said(f"there is {said.text}", said.ends)
 
@@ -239,12 +241,10 @@ class Speaker:
         )
 
     def _with_one_subject(self, claims: Sequence[w.Claim]) -> list[Said] | None:
-        phrases = [each.phrase for each in claims if isinstance(each, w.Stated) and self.claim_is_one(each)]
+        phrases = [
+            each.phrase for each in claims if isinstance(each, w.Stated) and not templates.is_list(each.phrase.template)
+        ]
         return self.sharing_subject(phrases) if len(phrases) == len(claims) else None
-
-    @staticmethod
-    def claim_is_one(claim: w.Stated) -> bool:
-        return ", or " not in claim.phrase.template and ", and " not in claim.phrase.template
 
     def sharing_subject(self, phrases: Sequence[w.Phrase]) -> list[Said] | None:
         """ "it is red", "it has wings" as "it is red", "has wings"; None unless all have the one subject."""
@@ -259,6 +259,7 @@ class Speaker:
         ]
 
 
+_ADJECTIVE = re.compile(r"is (negative|positive|(?:[a-z]+ly )?[a-z]{3,}ed)")
 _NEEDS_A_NOUN = ("a", "no", "the", "the number of")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
 
@@ -269,6 +270,8 @@ def _is_names(source: w.Phrase) -> bool:
 
 
 def _as_adjective(where: w.Claim, item: w.Ref) -> str:
-    if isinstance(where, w.Stated) and subject_of(where.phrase) == item:
-        return {"is negative": "negative", "is positive": "positive"}.get(predicate_of(where.phrase).template, "")
-    return ""
+    """ "that is lightly wounded" as "lightly wounded"."""
+    if not (isinstance(where, w.Stated) and subject_of(where.phrase) == item and mentions(where, item) == 1):
+        return ""
+    said = Speaker().phrase(predicate_of(where.phrase)).text
+    return found[1] if (found := _ADJECTIVE.fullmatch(said)) else ""

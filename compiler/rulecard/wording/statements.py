@@ -27,7 +27,7 @@ from rulecard.wording.expressions import (
     some,
     values_of,
 )
-from rulecard.wording.rewriting import all_of, mentions, negated, rolls, subject_of, with_first_mention
+from rulecard.wording.rewriting import all_of, mentions, negated, predicate_of, rolls, subject_of, with_first_mention
 from rulecard.wording.view import View
 
 _ON_A_ROLL = {"is": "a {value}", "is not": "anything but a {value}", ">=": "{value} or more", "<=": "{value} or less"}
@@ -88,8 +88,10 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.Reveal(thing):
             return (w.Do(w.ours("reveal {thing}", thing=noun(view, thing))),)
         case s.Say(verb, text, placeholders):
-            template = f"“{text.rstrip('.')}”" if verb == "flavour" else text.rstrip(".")
-            return (w.Do(w.Phrase(template, values_of(view, placeholders)), alone=". " in template),)
+            template = f"“{text}”" if verb == "flavour" else text.rstrip(".")
+            return (
+                w.Do(w.Phrase(template, values_of(view, placeholders)), alone=". " in template or ".”" in template),
+            )
         case s.Ignore():
             return (w.Do(w.ours("ignore {what}", what=w.Words(view.ignored)), ends=True),)
         case s.End():
@@ -192,9 +194,7 @@ def picked(view: View, selection: s.Selection, count: int | None, everything: st
     """The items that a selection takes, with the manner of picking them."""
     items, inside = some(view, selection.group, everything, is_plural=everything == "all")
     if selection is view.just_found:
-        items = replace(
-            items, singular=f"such {items.singular}", plural=f"such {items.plural}", source=None, where=None
-        )
+        items = replace(items, singular=f"such {items.singular}", plural="of them", source=None, where=None)
     orders = {
         "lowest": "lowest first",
         "highest": "highest first",
@@ -209,9 +209,10 @@ def picked(view: View, selection: s.Selection, count: int | None, everything: st
     match selection.manner:
         case "first":
             return replace(items, determiner=w.Phrase("the first" if is_one else "the first {number}", number)), inside
+        case "lowest" | "highest" if is_one:
+            return replace(items, determiner=w.Phrase(f"the {selection.manner}")), inside
         case "lowest" | "highest":
-            template = f"the {selection.manner}" if is_one else f"the {{number}} {selection.manner}"
-            return replace(items, determiner=w.Phrase(template, number)), inside
+            return replace(items, determiner=w.Phrase("up to {number}", number), order=orders[selection.manner]), inside
         case "latest":
             return replace(items, order=orders["latest"]), inside
         case "random":
@@ -232,8 +233,20 @@ def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
     if node.selection.amount is None:
         return (_for_each(view, node, items, body),)
     if items.is_plural:
-        return (w.Within(w.ours("pick {items}, and for each", items=items), body),)
+        return (w.Within(w.ours("pick {items}, and for each", items=items), body, ","),)
+    if (predicates := _predicates(items.item, body)) and isinstance(items.where, w.Stated | None):
+        if node.selection.manner == "random" and not items.singular.startswith("such "):
+            items = replace(items, determiner=w.Phrase("one random"), manner=None)
+        return (w.Picked(items, predicates),)
     return (w.Within(w.ours("pick {items}", items=items), body),)
+
+
+def _predicates(item: w.Ref, body: w.Steps) -> tuple[w.Phrase, ...]:
+    """What steps say of an item, if it is the subject of each and they have no more to say of it."""
+    phrases = [each.phrase for each in body if isinstance(each, w.Do) and not (each.ends or each.alone)]
+    if len(phrases) < len(body) or any(subject_of(each) != item or mentions(each, item) > 1 for each in phrases):
+        return ()
+    return tuple(map(predicate_of, phrases))
 
 
 def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
@@ -281,8 +294,8 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
 def _bringing(template: str, what: w.Noun, node: s.RollTable | s.Draw) -> w.Do:
     terms = node.terms or Terms()
     limits = ["cannot be held"] if terms.no_hold else []
-    if terms.waits:
-        limits.append(f"lapses if it is still waiting when this {english.spaced(terms.waits)} ends")
+    if period := english.spaced(terms.waits):
+        limits.append(f"lapses when this {period} ends, unless it has acted or is set to start in the next")
     template += " instead" if node.instead else ""
     template += f" (the result {english.series(limits)})" if limits else ""
     return w.Do(w.ours(template, what=what), ends=node.instead)
@@ -332,6 +345,8 @@ def _perform(view: View, node: s.Perform) -> w.Steps:
         template = says.text if says else default_wording(view, part)
         names, bound, view = bind(view, node.arguments, fits_template(view, template))
         return (*_worked_out(bound), w.Do(part_phrase(view, part, template, names), alone=". " in template))
+    if node.action == view.above:
+        return (w.Do(w.Phrase("roll again, as above", rolls=True)),)
     names, bound, view = bind(view, node.arguments, fits_body(view, body))
     inside = view.inside(part, names)
     if (plain := without_stops(body)) is not None:

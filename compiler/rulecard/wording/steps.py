@@ -24,6 +24,7 @@ class Sentence(NamedTuple):
     style: Literal["", "steps", "cases", "results"] = ""
     items: tuple[Passage, ...] = ()
     is_otherwise: bool = False
+    is_plain: bool = False  # it only does things, so it governs nothing that may be joined to it
     link: str = ""  # shows that a choice or a loop before it is over, where no numbering does
 
 
@@ -74,7 +75,8 @@ def _sentences(speaker: Speaker, steps: w.Steps, free: bool = False) -> list[Sen
     for is_run, group in groupby(steps, _is_plain):
         for run in [list(group)] if is_run else [[each] for each in group]:
             phrases = [each.phrase for each in run if isinstance(each, w.Do)]
-            first, *rest = map(Sentence, _run(speaker, phrases, free)) if is_run else _step(speaker, run[0])
+            plain = (Sentence(each, is_plain=True) for each in _run(speaker, phrases, free)) if is_run else None
+            first, *rest = plain or _step(speaker, run[0])
             if isinstance(before, w.If | w.OnRoll) and not before.otherwise and _ends(before.then):
                 first = first._replace(text=f"otherwise, {first.text}", is_otherwise=True)
             else:
@@ -91,7 +93,7 @@ def _ends(steps: w.Steps) -> bool:
 def _link(before: w.Step | None, step: w.Step) -> str:
     if isinstance(before, w.If | w.May) or (isinstance(before, w.OnRoll) and not before.each):
         return "" if isinstance(step, w.If) else "either way, "
-    return "then " if isinstance(before, w.Within | w.OnRoll) else ""
+    return "then " if isinstance(before, w.Within | w.Picked | w.OnRoll) else ""
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
@@ -130,6 +132,10 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
         case w.Within(opening, body, joint):
             inner = _sentences(speaker.about(None), body)  # first, so that the opening knows what it must introduce
             return [_governing(speaker.phrase(opening).text, joint, inner)]
+        case w.Picked(item, predicates):
+            parts = [speaker.about(None).phrase(each) for each in predicates]
+            texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
+            return [Sentence(f"{speaker.some(item).text} {english.series(texts)}")]
         case w.May(who, body):
             chooser, inner = speaker.noun(who).text, _sentences(speaker, body)
             if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
@@ -162,6 +168,8 @@ def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -
 
 def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = False) -> Sentence:
     inner = inner or [Sentence("nothing happens")]
+    if len(inner) == 2 and inner[0].is_plain and inner[1].style == "results":
+        inner = [inner[1]._replace(text=f"{inner[0].text}; then {inner[1].text}")]
     if (
         len(inner) == 1
         and not (listed and inner[0].style != "results")

@@ -3,111 +3,32 @@
 Each function gives a sure result or none. What it can't see through is left to a plainer form.
 """
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from rulecard.model.placeholders import fill
 
+_ASIDE = re.compile(r" \([^()]*\)")
 _HELPING = {"is", "are", "has", "have", "can", "cannot", "may", "must", "will", "would", "was", "were", "does", "do"}
 _OPENS_A_CLAUSE = {"that", "which", "whose", "who", "if", "when", "where", "while", "unless", "until"}
 _JOINS = {"and", "or", "but", "nor", "only", "either", "neither", "both"}
 _SOME = {"a", "an", "any", "some"}
 _COUNTING = _SOME | {"no", "every", "each", "all", "one", "none", "nothing", "nobody", "most", "another", "someone"}
 _BEFORE_A_VERB = {"already", "just", "not", "never", "yet", "also"}
-_PARTICIPLES = {
-    "been",
-    "won",
-    "left",
-    "lost",
-    "made",
-    "had",
-    "hit",
-    "shot",
-    "gone",
-    "done",
-    "come",
-    "run",
-    "set",
-    "cut",
-}
-_PARTICIPLES |= {
-    "put",
-    "met",
-    "held",
-    "kept",
-    "found",
-    "struck",
-    "begun",
-    "sunk",
-    "dug",
-    "laid",
-    "paid",
-    "fled",
-    "said",
-}
-_PARTICIPLES |= {
-    "spent",
-    "sent",
-    "built",
-    "caught",
-    "bought",
-    "fought",
-    "flown",
-    "drawn",
-    "thrown",
-    "blown",
-    "got",
-    "shut",
-}
-_ORDERS = {
-    "accept",
-    "add",
-    "cancel",
-    "clear",
-    "discard",
-    "draw",
-    "empty",
-    "gain",
-    "give",
-    "go",
-    "ignore",
-    "keep",
-    "make",
-}
-_ORDERS |= {
-    "move",
-    "pay",
-    "pick",
-    "place",
-    "put",
-    "redo",
-    "remove",
-    "reroll",
-    "reveal",
-    "roll",
-    "skip",
-    "spend",
-    "swap",
-}
-_ORDERS |= {
-    "take",
-    "treat",
-    "use",
-    "abort",
-    "bail",
-    "read",
-    "try",
-    "lose",
-    "apply",
-    "let",
-    "follow",
-    "count",
-    "replace",
-}
+_PARTICIPLES = {"been", "won", "left", "lost", "made", "had", "hit", "shot", "gone", "done", "come", "run", "set"}
+_PARTICIPLES |= {"cut", "put", "met", "held", "kept", "found", "struck", "begun", "sunk", "dug", "laid", "paid"}
+_PARTICIPLES |= {"fled", "said", "spent", "sent", "built", "caught", "bought", "fought", "flown", "drawn", "thrown"}
+_PARTICIPLES |= {"blown", "got", "shut"}
+_ORDERS = {"accept", "add", "cancel", "clear", "discard", "draw", "empty", "gain", "give", "go", "ignore", "keep"}
+_ORDERS |= {"make", "move", "pay", "pick", "place", "put", "redo", "remove", "reroll", "reveal", "roll", "skip"}
+_ORDERS |= {"spend", "swap", "take", "treat", "use", "abort", "bail", "read", "try", "lose", "apply", "let"}
+_ORDERS |= {"follow", "count", "replace", "note"}
 _PLURAL = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PLAIN = {"is": "be", "are": "be", "has": "have", "does": "do", "goes": "go"}
 _NONE_OF = {"add", "remove", "ignore", "get", "gets", "has", "have", "take", "takes", "gain", "gains", "lose", "loses"}
+_NONE_OF |= {"bring", "brings"}
 
 
 class Parts(NamedTuple):
@@ -138,8 +59,13 @@ def parts(template: str) -> Parts | None:
 
 def is_simple(template: str) -> bool:
     """Whether it joins nothing, so that a word put before or after it bears on the whole."""
-    words = template.split(" ")
+    words = _ASIDE.sub("", template).split(" ")
     return not any(word in _JOINS or word.endswith((",", ";", ":", ".")) for word in words)
+
+
+def is_list(template: str) -> bool:
+    """Whether it is a list of claims, which only a bracket can close."""
+    return any(joint in _ASIDE.sub("", template) for joint in (", or ", ", and "))
 
 
 def has_definite_subject(template: str) -> bool:
@@ -197,6 +123,20 @@ def in_plural(predicate: str) -> str:
     return f"{_PLURAL.get(verb) or (verb if verb in _HELPING else plain_verb(verb))} {rest}".rstrip()
 
 
+def agreeing(template: str) -> str:
+    """One of ours that opens with a placeholder and a verb, for when that placeholder is plural."""
+    subject, _, predicate = template.partition(" ")
+    return f"{subject} {in_plural(predicate)}" if parts(template) and subject.startswith("{") else template
+
+
+def as_forbidden(template: str) -> str:
+    """ "a piece is hit" as "a piece cannot be hit", or "" if that can't be done."""
+    found = parts(template)
+    if not found or not is_simple(template) or found.verb not in ("is", "are") or found.subject == "there":
+        return ""
+    return f"{found.subject} cannot be {found.rest}"
+
+
 def question(template: str) -> str:
     found = parts(template)
     if not found or found.verb not in _HELPING or " and " in template:
@@ -209,9 +149,11 @@ def question(template: str) -> str:
 
 def as_news(template: str) -> str:
     """A state of affairs that has just come about."""
-    if not (found := parts(template)) or found.verb not in ("is", "are"):
+    if not (found := parts(template)) or found.verb not in ("is", "are", "has", "have"):
         return template
     subject, verb, rest = found
+    if verb in ("has", "have"):
+        return f"note that {template}" if _is_perfect(rest) else f"{subject} now {verb} {rest}"
     return f"{subject} {verb} {'no longer ' + rest[4:] if rest.startswith('not ') else 'now ' + rest}"
 
 

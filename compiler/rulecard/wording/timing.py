@@ -60,4 +60,4 @@ def waiting(view: View, lines: Lines) -> Iterator[str]:
     elif waits:
         unheld = " and is not held" if hold and hold.slots else ""
         period = english.spaced(waits.period)
-        yield f"if it is still waiting when the {period} ends{unheld}, it lapses, as if never drawn"
+        yield f"if it is still waiting to act when the {period} ends{unheld}, it lapses, as if never drawn"

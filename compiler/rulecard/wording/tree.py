@@ -204,6 +204,14 @@ class Within:
 
 
 @record
+class Picked:
+    """One item is picked, and is the subject of all that follows."""
+
+    item: Some
+    predicates: tuple[Phrase, ...]
+
+
+@record
 class May:
     who: Noun
     body: Steps
@@ -215,7 +223,7 @@ class Results:
     cases: tuple[tuple[str, Steps], ...]
 
 
-Step = Do | If | OnRoll | Within | May | Results
+Step = Do | If | OnRoll | Within | Picked | May | Results
 
 
 def ours(template: str, **values: Noun) -> Phrase:

@@ -73,6 +73,7 @@ class View:
     looping: str = ""  # the plural of the innermost loop's items
     action: str = ""  # the action that is being written out
     ignored: str = "this result, as if it had never been drawn"  # what `ignore this` ignores
+    above: str = ""  # the action whose roll is the only one that the rule has printed
     peeking: bool = True
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 

@@ -25,17 +25,17 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
     pairs = declared_pairs({name: pack.rules[name] for name in meaning.standing})
     for first, second in sorted(pairs, key=lambda pair: -meaning.standing[pair[0]]):
         later[first] |= {second, *later[second]}
-    told: set[tuple[str, str]] = set()
+    told: set[str] = set()  # one warning for each rule, or a long file would have one for each pair
     for trigger in dict.fromkeys(each for name in meaning.standing for each in meaning.behaviour(name).triggers):
         clauses = meaning.standing_clauses(trigger)
         if len(clauses) < 2 or not any(each.clause.at.file in own_files for each in clauses):
             continue
         for one, other, cells in clashes(pack, trigger, clauses):
             names = one.rule.name, other.rule.name
-            if not _by_name_alone(one, other) or names[1] in later[names[0]] or names in told:
-                continue
-            told.add(names)
             ours, theirs = (other, one) if other.clause.at.file in own_files else (one, other)
+            if not _by_name_alone(one, other) or names[1] in later[names[0]] or ours.rule.name in told:
+                continue
+            told.add(ours.rule.name)
             when = "When both act at once" if trigger == WATCH else f"On `{trigger}`"
             what = listed(sorted("which result comes" if cell == ARRIVAL else f"`{cell.name}`" for cell in cells)[:3])
             message = (

@@ -15,6 +15,7 @@ from rulecard.model.placeholders import is_literal, names_in, typed_number
 from rulecard.model.seals.marks import literal_of
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Action, Definition, Says, is_named_number
+from rulecard.model.written_pack import kind_of
 
 Checked = d.Definition | d.Action
 
@@ -43,6 +44,10 @@ class Wording:
     def numbers(self) -> dict[str, Definition]:
         return {name: each for name, each in self.checker.pack.definitions.items() if is_named_number(each)}
 
+    @cached_property
+    def sealed(self) -> set[tuple[str, str]]:
+        return {(each.kind, each.name) for each in self.checker.pack.seals}
+
     def checked(self, part: Definition | Action, checked: Checked) -> Checked:
         pack = self.checker.pack
         named: dict[str, Place] = {}
@@ -64,9 +69,11 @@ class Wording:
             raise Mistake("limit", message, part.at, "Give the parts that it uses a title, or wording with `says`.")
         if part.says:
             shown = set(names_in(part.says.text)) & set(names_in(part.says.opposite or part.says.text))
-            hidden = [node for name, node in bare.items() if name not in shown and not part.title]
+            # A number that comes in under sealed words makes them stale, so it need not be an error.
+            may_hide = part.title or (kind_of(part), part.name) in self.sealed
+            hidden = [node for name, node in bare.items() if name not in shown and not may_hide]
             self._check_says(
-                part, part.says, named if not part.title else {}, min(hidden, key=lambda each: each.at, default=None)
+                part, part.says, {} if may_hide else named, min(hidden, key=lambda each: each.at, default=None)
             )
         if part.in_full and not part.title:
             hint = f'Give it one, as in `{part.name} "Its title"`.'

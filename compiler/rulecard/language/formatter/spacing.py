@@ -42,6 +42,8 @@ def _tag_names(part: Parsed) -> list[Token]:
             return list(names)
         case ("rule", [Parsed(parts=[Token(value="tag")]), name, *_]) | ("amend", [Token(value="tag"), name, *_]):
             return [name]
+        case "seal", [Token(value="tag"), name, _]:
+            return [name]
     return []
 
 

@@ -177,6 +177,16 @@ class Meaning:
         return Footprints(self.definitions, self.actions)
 
     @cached_property
+    def twins(self) -> dict[str, list[str]]:
+        """The rows that share a history, in the order of their tables, by the name that they are counted under."""
+        shared = {rule.twin for rule in self._pack.rules.values() if rule.twin}
+        found: dict[str, list[str]] = {}
+        for rule in self._pack.rules.values() if shared else ():
+            if (history := rule.twin or rule.name) in shared:
+                found.setdefault(history, []).append(rule.name)
+        return found
+
+    @cached_property
     def standing(self) -> dict[str, int]:
         """The rules that are never drawn, each with its place in the order that they act within a stage."""
         rules = {name: rule for name, rule in self._pack.rules.items() if rule.kind != "row"}

@@ -1,0 +1,65 @@
+"""Shapes of clause that a rulebook has a shorter way to say. Each is recognised only where it is exactly that."""
+
+from dataclasses import replace
+
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause
+from rulecard.model.meaning.behaviour import Lines
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack
+from rulecard.model.rules import LIFECYCLE, WATCH
+
+
+def bail_out(clause: Clause) -> tuple[e.Expression | None, Clause]:
+    """The condition on which a clause drops its rule before doing anything, and the clause without that."""
+    match clause.body:
+        case (s.Branch(condition, (s.Ignore(),), ()), _, *_):
+            return condition, replace(clause, body=clause.body[1:])
+    return None, clause
+
+
+def opening_roll(pack: Pack, lines: Lines) -> str:
+    """The action that a rule starts with, if it is one table of dice results and the rest are repeats."""
+    match [each for each in lines.clauses if each.moment != "repeat"]:
+        case [Clause(moment="start", body=(s.Perform(action, ()),), says=(), bookkeeping=False)]:
+            is_table = [type(each) for each in pack.meaning.actions[action].body] == [s.RollCases]
+            tables = [node for node in walk(*lines.clauses) if isinstance(node, s.RollCases)]
+            return action if is_table and not tables else ""
+    return ""
+
+
+def without_switch(pack: Pack, lines: Lines) -> Lines | None:
+    """For a rule that each repeat switches off or on again: its lines as they are while it is on, less the repeat."""
+    repeats = [each for each in lines.clauses if each.moment == "repeat"]
+    if len(lines.memory) != 1 or len(repeats) != 1:
+        return None
+    if not (starts := lines.memory[0].starts) or e.constant(starts) != (True,):
+        return None
+    [repeat], others = repeats, [each for each in lines.clauses if each.moment != "repeat"]
+    switch = _toggled(repeat)
+    if not switch or not others or any(each.moment in (*LIFECYCLE, WATCH) or not each.condition for each in others):
+        return None
+    plain = []
+    for clause in others:
+        parts = e.operands(clause.condition, "and") if clause.condition else []
+        plain.append(replace(clause, condition=e.all_of([each for each in parts if each != switch])))
+        if switch not in parts or pack.meaning.footprints.of(*parts).rolls:
+            return None
+    rest = (*plain, *lines.conditions, *filter(None, [lines.starts, lines.lasts]))
+    if any(isinstance(node, e.Memory | e.NamedValue | s.Perform) for node in walk(*rest)):
+        return None
+    return replace(lines, clauses=plain, memory=[])
+
+
+def _toggled(clause: Clause) -> e.Memory | None:
+    if clause.condition or clause.once or clause.says or clause.bookkeeping:
+        return None
+    match clause.body:
+        case (s.Set(e.Memory() as switch, e.Not(value)),) if value == switch:
+            return switch
+        case (s.Branch(e.Memory() as switch, (s.Set(off, e.Constant(False)),), (s.Set(on, e.Constant(True)),)),) if (
+            off == on == switch
+        ):
+            return switch
+    return None
