@@ -22,6 +22,7 @@ from rulecard.language.syntax.tokens import quoted
 from rulecard.model.nodes import walk
 from rulecard.model.statements import RollTable
 from rulecard.wording.entries import entry_of
+from rulecard.wording.plain import plain_lines
 from support import bundled, npm_package, pack_of, program
 
 TARGETS = ["foundry-v12", "foundry-v13", "datasworn", "csv", "xlsx"]
@@ -82,7 +83,10 @@ def test_every_tft_table_comes_back_with_its_rows_odds_and_rules_text(target):
     for table, again in zip(pack.tables.values(), back.tables.values(), strict=True):
         for row, row_again in zip(table.rows, again.rows, strict=True):
             assert row.rolls == row_again.rolls or (target, table.name) == ("datasworn", "events")
-            assert set(map(str, entry_of(pack, row).paragraphs)) <= set(entry_of(back, row_again).notes)
+            notes = iter(entry_of(back, row_again).notes)
+            for line in plain_lines(entry_of(pack, row).paragraphs):  # each format labels an item in its own way
+                words = re.sub(r"^ +(•|[0-9]+\.|[0-9–, ]+:) ", "", line)
+                assert any(note.endswith(words) for note in notes), line
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -10,7 +11,8 @@ from markdown_it import MarkdownIt
 from publish.print.printed import pages, squeezed
 from rulecard.exchange.exporting import export
 from rulecard.publish.print.build import build
-from rulecard.publish.print.settings import Settings
+from rulecard.publish.print.deck import cards_of
+from rulecard.publish.print.settings import Materials, Settings
 from rulecard.wording.book import book_of
 from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph, paragraph
@@ -159,3 +161,11 @@ def test_lists_too_deep_to_indent_run_on_in_brackets(tmp_path):
     for name in ("chart.pdf", "cards.pdf"):
         text = pages(tmp_path / name)[0].text()
         assert re.findall(r"d(\d+):", text) == [str(depth) for depth in reversed(range(40))] and "[•End.]" in text
+
+
+def test_a_card_does_not_repeat_what_its_table_says_of_every_result():
+    pack, late = pack_of(PACK), Paragraph("", "Starts at dawn.")
+    book = with_first_entry(book_of(pack), paragraphs=(late,))
+    book = replace(book, cards=(replace(book.cards[0], intro=(late,)),))
+    (deck,) = cards_of(pack, book, Settings(), Materials()).decks
+    assert [[block.text for block in card.blocks] for card in deck.cards] == [["Starts at dawn."]] * 2

@@ -87,7 +87,8 @@ def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
         lines = [[each.table.title], [dice_text(each.table.dice), *headings]]
         lines += [[_roll(row), *map(texts.__getitem__, headings)] for row, texts in zip(each.rows, cells, strict=True)]
         notes_start = len(lines) + 2
-        lines += [[], *([text] for text in (*plain_lines(each.notes), *pack.credits))]
+        # As running text: a note's dice results, each on a row, would read as another table.
+        lines += [[], *([text] for text in (*map(str, each.notes), *pack.credits))]
         widths = [max(len(line[0]) for line in lines[1 : notes_start - 2]) + 4, *map(_WIDTHS.__getitem__, headings)]
         for number, line in enumerate(lines, 1):
             for column, text in enumerate(line, 1):

@@ -159,7 +159,8 @@ def _text(group: Group, row: Row, entry: Entry) -> Iterator[Block]:
     yield from (Block("label", label) for label in (house_rule, row.label) if label)
     if row.flavour:
         yield Block("flavour", row.flavour)
-    yield from map(_block, (*row.paragraphs, *run_on(group.intro)))
+    intro = run_on(each for each in group.intro if each not in entry.paragraphs)
+    yield from map(_block, (*row.paragraphs, *intro))
     for term in entry.terms:
         first, *rest = map(_block, under(f"{term.title}{term.mark}:", shallow(term.paragraphs)))
         yield from (replace(first, defines=term.name), *rest)
