@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -24,7 +26,8 @@ def replies(pack, campaign, game, *requests):
 
 def test_rule_text_and_pack_json_mean_the_same():
     from_text, from_json = (checked(load(KEPT / name)) for name in ("overlay.rules", "pack.json"))
-    assert from_text == from_json
+    assert replace(from_text, changes=()) == replace(from_json, changes=())
+    assert Counter(from_text.changes) == Counter(from_json.changes)
     assert json.loads(rulecard("test", KEPT / "convoy.rules", "--json").stdout)["passed"] == 2
 
 

@@ -10,8 +10,8 @@ ADDED = [
     ("model/statements.py", "Statement", ["language/check/statements.py"]),
     ("model/expressions.py", "Expression", ["language/check/expressions.py"]),
     ("model/rules.py", "RuleLine", ["language/check/rules.py"]),
-    ("model/checked/statements.py", "Statement", ["engine/statements.py", "wording/instructions.py"]),
-    ("model/checked/expressions.py", "Expression", ["engine/expressions.py", "wording/phrases.py"]),
+    ("model/checked/statements.py", "Statement", ["engine/statements.py", "wording/statements.py"]),
+    ("model/checked/expressions.py", "Expression", ["engine/expressions.py", "wording/expressions.py"]),
     ("model/checked/rules.py", "SettledLine", ["model/meaning/behaviour.py"]),
 ]
 

@@ -6,6 +6,7 @@ import pytest
 
 from rulecard.language.data import bundled_packs
 from rulecard.wording.book import book_of
+from rulecard.wording.entries import entry_of
 from support import bundled, pack_of
 
 WORDS = """\
@@ -13,6 +14,7 @@ period day starts at dawn
 scale wind_force: calm < fresh < gale
 fact wind: wind_force, usually calm says "the wind"
 fact wet: yes/no, usually no says "it is raining" / "it is dry"
+fact rations: number, starts 3
 thing mule, mules
   lame: yes/no, starts no says "{it} is lame"
 moment dawn says "a day dawns"
@@ -20,6 +22,8 @@ moment march says "you march"
   miles: number, usually 9 says "the distance"
     to raise say "go {value} more {mile|miles}"
   pace: modifier, usually 0 says "the march roll"
+    to raise state "you march at {change}"
+    to lower state "you march at {change}"
 table omens on 1d6
   1-6 omen "Omen"
 """
@@ -32,23 +36,55 @@ def printed(entry):
 @pytest.mark.parametrize(
     ("clause", "sentence"),
     [
-        ("once on march: add 1 to miles", "Once, when you march: go 1 more mile."),
-        ("once on march: add 2 to miles", "Once, when you march: go 2 more miles."),
+        ("once on march: add 1 to miles", "The next time you march, go 1 more mile."),
+        ("on march: add 2 to miles", "When you march, go 2 more miles."),
         (
             "once on march: remove half of 1d6 mules at random",
-            "Once, when you march: remove 1D6 ÷ 2 (round up) mules at random.",
+            "The next time you march, remove (1D6 ÷ 2, rounded up) mules at random.",
         ),
-        ("once on march: remove 1 mule at random", "Once, when you march: remove one mule at random."),
-        ("once on march: offer: add 1 to miles", "you may go 1 more mile."),
-        ("once on march: offer: raise wind by 1", "if you so choose, the wind rises one level."),
-        ("once on march: add -2 to pace", "−2"),
-        ("once on march if not wet: add 1 to miles", "it is dry"),
-        ("once on march if wind >= fresh: add 1 to miles", "the wind is at least fresh"),
+        ("once on march: remove 1 mule at random", "The next time you march, remove one mule at random."),
+        ("on march: offer: add 1 to miles", "you may go 1 more mile."),
+        ("on march: offer: raise wind by 1", "if you so choose, the wind rises 1 level."),
+        ("on march: add -2 to pace", "You march at −2."),
+        ("on march if wet: add 1 to pace", "You march at +1 if it is raining."),
+        ("lasts forever\n    on march if not wet: add 1 to miles", "When you march and it is dry, go 1 more mile."),
+        ("on march if wind >= fresh: add 1 to miles", "the wind is fresh or gale"),
+        ("on march if wind is not in [calm, gale]: add 1 to miles", "the wind is neither calm nor gale"),
+        ("on march if rations > 2: set rations to 2", "the rations are more than 2, the rations become 2."),
+        ("on march: for 1 mule at random: set lame to yes", "When you march, one random mule is now lame."),
+        ("once on march if any mule where lame: remove 1 mule where lame by choice", "one such mule of your choice"),
+        (
+            "once on march:\n      if wet: ignore this\n      add 1 to miles",
+            "The next time you march, go 1 more mile. But if it is raining by then, just ignore this result",
+        ),
+        (
+            "remembers lit: yes/no, starts yes\n    on march if lit: add 1 to miles\n    on repeat: set lit to not lit",
+            "When you march, go 1 more mile. Each repeat switches it off, or back on.",
+        ),
+        ("on march: refuse if wet", "You cannot march if it is raining."),
     ],
 )
 def test_a_clause_reads_in_the_packs_own_words(clause, sentence):
-    [section, *_] = book_of(pack_of(f"{WORDS}    {clause}")).chart
-    assert sentence in printed(section.entries[0])
+    assert sentence in omen(clause)
+
+
+def omen(lines):
+    pack = pack_of(f"{WORDS}    {lines}")
+    return printed(entry_of(pack, pack.rules["omen"]))
+
+
+def test_a_switch_that_starts_off_is_spelt_out():
+    text = omen(
+        "remembers lit: yes/no, starts no\n    on march if lit: add 1 to miles\n    on repeat: set lit to not lit"
+    )
+    assert "switches" not in text and "At first" in text
+
+
+def test_the_38_events_stay_within_their_words():
+    tables = [each for each in book_of(bundled("tft")).chart if each.name in ("events", "luck")]
+    events = [each for table in tables for each in table.entries if each.name != "luck_package"]
+    assert len(events) == 38
+    assert sum(len(" ".join([printed(each), *each.notes]).split()) for each in events) <= 1300
 
 
 @pytest.mark.parametrize("name", bundled_packs())

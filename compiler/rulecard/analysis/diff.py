@@ -140,7 +140,8 @@ def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
     everything = Printout("chart", tuple(Show((name,)) for name in (*pack.tables, *pack.collections, *SECTIONS)))
     others = (each for each in pack.declarations if not isinstance(each, Printout))
     book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=()))
-    groups: dict[tuple[str, str], _Group] = {(each.kind, each.name): _group(pack, each) for each in book.chart}
+    sections = (each for each in book.chart if each.kind != "setup")  # that is compared fact by fact
+    groups: dict[tuple[str, str], _Group] = {(each.kind, each.name): _group(pack, each) for each in sections}
     groups["tags", ""] = _Group("Tags", [_item(replace(tag, title=f"{tag.name} {tag.title}")) for tag in book.tags])
     groups["vocabulary", ""] = _Group(_VOCABULARY, list(_unprinted(pack)))
     return groups

@@ -210,13 +210,17 @@ def as_group(items: e.Expression) -> e.Group:
 
 def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[w.Some, View]:
     """A group's items, and the view in which one of them is in hand."""
-    singular, plural, source = _nouns_and_source(view, group.source)
+    layers = [group]  # a choice from a choice is one choice, unless dice decide it
+    while isinstance(inner := layers[0].source, e.Group) and not view.pack.meaning.footprints.of(group).rolls:
+        layers.insert(0, inner)
+    singular, plural, source = _nouns_and_source(view, layers[0].source)
     own = english.spaced(group.name)
     if own and t.element_of(group.type) == t.TEXT:
         singular, plural = own, own + "s"
     item = view.new_ref(f"that {singular}", *([f"“{own}”"] if own else []), f"the other {singular}")
     inside = view.naming({group.variable: item})
-    where = claim(inside, group.where) if group.where else None
+    tests = [claim(inside.naming({each.variable: item}), each.where) for each in layers if each.where]
+    where = all_of(*tests) if tests else None
     return w.Some(w.Phrase(determiner), singular, plural, is_plural, item, source, where), inside
 
 
@@ -331,7 +335,7 @@ def _named_value(
     with_mark: Callable[[T, str], T],
 ) -> T:
     part, meant = view.pack.definitions[node.name], view.pack.meaning.definitions[node.name]
-    if (says := part.says if view.voice.trusts(part.says) else None) or view.voice.title(part):
+    if (says := view.voice.words_of(part)) or view.voice.title(part):
         template = says.text if says else default_wording(view, part)
         opposite = (says and says.opposite) or templates.denial(template)
         names, bound, _ = bind(

@@ -15,6 +15,7 @@ from rulecard.wording.setup import Topic
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
+_MOST_IN_FULL = 2  # rows in one step, past which their rolls stand for them
 _BUILT_IN = {
     r.WATCH: "several rules come due at once",
     "draw": "a result is drawn",
@@ -72,7 +73,8 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     for _, group in groupby(
         clauses, lambda each: each.rank if each.rank.rule == DRAWN else (each.rank, each.rule.name)
     ):
-        step = list(dict.fromkeys(_name(view, each.rule) for each in group))
+        rules = {each.rule.name: each.rule for each in group}
+        step = [_name(view, each, in_full=len(rules) <= _MOST_IN_FULL) for each in rules.values()]
         if step != (names[-1] if names else None):
             names.append(step)
     items = tuple(Passage((Span(", ".join(each)),), label=f"{at}.") for at, each in enumerate(names, 1))
@@ -83,5 +85,7 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     return [paragraph("", Passage((Span("In this order:"),), "steps", items))] if len(names) > 1 else []
 
 
-def _name(view: View, rule: r.Rule) -> str:
-    return view.lexicon.whereabouts(rule) if rule.table else english.without_aside(rule.title)
+def _name(view: View, rule: r.Rule, in_full: bool) -> str:
+    if not rule.table:
+        return english.without_aside(rule.title)
+    return view.lexicon.rule(rule.name) if in_full else view.lexicon.whereabouts(rule)

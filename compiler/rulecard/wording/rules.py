@@ -10,7 +10,7 @@ from rulecard.model.checked.rules import Clause, SettledLine
 from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Action, Moment
+from rulecard.model.vocabulary import Action, Moment, Parameter
 from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
@@ -94,18 +94,22 @@ def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[Settle
     view, lines = _within(view, owner), sort_lines(settled)
     if (found := _own_words(view, lines)) is not None:
         return found
-    rows = (
-        [view.pack.meaning.behaviour(row.name) for row in owner.rows]
-        if isinstance(owner, r.Table) and lines.waits
-        else []
-    )
-    lasting = [
-        english.rolls(each.rule.rolls)
-        for each in rows
-        if each.lasts and each.starts.how == "at once" and not each.slots
-    ]
-    exempt = f"{english.series(lasting)} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
+    return _derived(view, lines, None) if isinstance(owner, r.Rule) else _for_every_row(view, owner, lines)
+
+
+def _for_every_row(view: View, table: r.Table, lines: Lines) -> list[Paragraph]:
+    rows = [view.pack.meaning.behaviour(row.name) for row in table.rows] if lines.waits or lines.starts else []
+    if lines.starts and lines.starts.how == "next" and all(map(_is_all_derived, rows)):
+        lines = replace(lines, starts=None)  # each row says it
+    lasting = [each for each in rows if lines.waits and each.lasts and each.starts.how == "at once" and not each.slots]
+    rolls = english.series([english.rolls(each.rule.rolls) for each in lasting])
+    exempt = f"{rolls} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
     return [*_derived(view, lines, None), *([_sentence(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
+
+
+def _is_all_derived(row: Behaviour) -> bool:
+    lines = sort_lines(row.own_lines)
+    return not (lines.said("says") or lines.said("bookkeeping"))
 
 
 def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragraph]:
@@ -254,9 +258,7 @@ def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
     view = replace(view, mark=view.lexicon.mark(part))
     if part.in_full and view.voice.trusts(part.in_full[0]):
         return authored(view, [each.text for each in part.in_full], defining=part.name)
-    names: dict[str, w.Noun] = {
-        each.name: w.Ref(next(view.voice.keys), f"the {english.spaced(each.name)}") for each in part.parameters
-    }
+    names: dict[str, w.Noun] = {each.name: w.Ref(next(view.voice.keys), _parameter(each)) for each in part.parameters}
     inside = replace(
         view.naming({e.THIS: view.new_ref("this result")}).inside(part, names),
         action=view.voice.title(part) or part.name,
@@ -264,12 +266,10 @@ def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
     if isinstance(part, Action):
         return [paragraph("", passage(Speaker(), steps(inside, view.pack.meaning.actions[part.name].body)))]
     meant, speaker = view.pack.meaning.definitions[part.name], Speaker()
-    template = part.says.text if part.says and view.voice.trusts(part.says) else _subject(view, part)
-    first: dict[str, w.Noun] = {
-        each.name: w.Words(english.indefinite(english.spaced(each.name))) for each in part.parameters
-    }
+    template = says.text if (says := view.voice.words_of(part)) else _subject(view, part)
+    first: dict[str, w.Noun] = {each.name: w.Words(_parameter(each, is_new=True)) for each in part.parameters}
     subject = speaker.phrase(replace(part_phrase(view, part, template, first), term=None)).text
-    subject += " if" if meant.type == t.YES_NO else " is"
+    subject += " if" if meant.type == t.YES_NO else " are" if english.is_plural(subject) else " is"
 
     def value(node: e.Expression) -> str:
         return (speaker.claim(claim(inside, node)) if meant.type == t.YES_NO else speaker.noun(noun(inside, node))).text
@@ -281,6 +281,12 @@ def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
         for at, each in enumerate(meant.cases)
     ]
     return [paragraph("", listing(english.capitalised(subject), [*cases, f"otherwise: {value(meant.otherwise)}"]))]
+
+
+def _parameter(parameter: Parameter, is_new: bool = False) -> str:
+    """A number goes by its name in quotes, since "move the count more pieces" would not do."""
+    name = english.spaced(parameter.name)
+    return f"“{name}”" if t.is_number(parameter.type) else english.indefinite(name) if is_new else f"the {name}"
 
 
 def _subject(view: View, part: Part) -> str:

@@ -341,7 +341,7 @@ def _perform(view: View, node: s.Perform) -> w.Steps:
     part, body = view.pack.actions[node.action], view.pack.meaning.actions[node.action].body
     if part.bookkeeping and view.voice.trusts(part):
         return ()
-    if (says := part.says if view.voice.trusts(part.says) else None) or view.voice.title(part):
+    if (says := view.voice.words_of(part)) or view.voice.title(part):
         template = says.text if says else default_wording(view, part)
         names, bound, view = bind(view, node.arguments, fits_template(view, template))
         return (*_worked_out(bound), w.Do(part_phrase(view, part, template, names), alone=". " in template))

@@ -8,7 +8,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked.statements import Perform, Selection
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Action, Definition
+from rulecard.model.vocabulary import Action, Definition, Says
 from rulecard.wording import english
 from rulecard.wording import tree as w
 from rulecard.wording.lexicon import Lexicon
@@ -35,6 +35,12 @@ class Voice:
         trusted = words is not None and not self.exact and not self.pack.is_stale(words)
         self.used_own_words |= trusted
         return trusted
+
+    def words_of(self, part: Part) -> Says | None:
+        """A part's own wording. That of a titled one only names what is printed in full, so it is exact too."""
+        if part.title and part.says and not self.pack.is_stale(part.says):
+            return part.says
+        return part.says if self.trusts(part.says) else None
 
     def title(self, part: Part) -> str:
         """The title under which a part is printed in full, or "" if it is written out or has words of its own."""

@@ -118,6 +118,20 @@ async def test_a_mistake_is_shown_as_it_is_typed_and_goes_when_it_is_mended(edit
     assert await editor.diagnostics() == []
 
 
+async def test_an_authors_words_show_the_exact_ones_and_can_be_sealed(editor):
+    text = CLAUSE + 'sa|ys "The first raid has {2} fewer raiders."\n'
+    assert "take 2 from the raiders" in await editor.hover(text)
+    document, at = editor.type(text)
+    asked = types.CodeActionParams(document, types.Range(at, at), types.CodeActionContext([]))
+    [action] = await editor.client.text_document_code_action_async(asked)
+    [edit] = action.edit.changes[document.uri]
+    assert edit.new_text.startswith(text.replace("|", "") + "\nsealed\n  rule storm ")
+    editor.type(edit.new_text)
+    assert not await editor.client.text_document_code_action_async(asked)
+    editor.type(edit.new_text.replace("\nsealed", "  on parley: bail\n\nsealed"))
+    assert [each.code for each in await editor.diagnostics()] == ["stale-words"]
+
+
 async def test_a_warning_and_its_second_place(editor):
     editor.type(HOUSE + 'tag DRY "Dry"\n  excludes WET\namend rule storm [WET DRY]\n')
     [shown] = await editor.diagnostics()

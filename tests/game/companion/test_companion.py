@@ -176,7 +176,7 @@ def test_why_shows_dice_clause_source_line_and_ruling():
     lines = loaded.sources["tft/events.rules"].text.splitlines()
     [(number, line)] = [(at, text.strip()) for at, text in enumerate(lines, 1) if "half of 1d6 fighters" in text]
     assert "Dice: 1D6 = 5" in told and f"tft/events.rules:{number}: {line}" in told
-    assert "Clause of Chicken Dance: Once, when a wave appears" in told
+    assert "Clause of Chicken Dance: The next time a wave appears" in told
     assert "Only the fighter in the sun." in typing(table, "33", "why sun")
     assert "D66 = 33" in typing(table, "why 33")
     assert "Flak Targeting Failure (62) did not act" in typing(table, "62", "", "flak heavy", "why")
