@@ -10,7 +10,7 @@ from rulecard.model.checked.rules import Clause, SettledLine
 from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Action, Moment, Parameter
+from rulecard.model.vocabulary import Action, Field, Moment
 from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
@@ -283,7 +283,7 @@ def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
     return [paragraph("", listing(english.capitalised(subject), [*cases, f"otherwise: {value(meant.otherwise)}"]))]
 
 
-def _parameter(parameter: Parameter, is_new: bool = False) -> str:
+def _parameter(parameter: Field, is_new: bool = False) -> str:
     """A number goes by its name in quotes, since "move the count more pieces" would not do."""
     name = english.spaced(parameter.name)
     return f"“{name}”" if t.is_number(parameter.type) else english.indefinite(name) if is_new else f"the {name}"
