@@ -89,6 +89,21 @@ def test_an_overlays_change_of_a_number_reaches_the_words(game):
     assert outcome(overlay(game, "amend rule heat\n  change 2 to 4")) == ("The heat spoils 4 food.", [])
 
 
+@pytest.mark.parametrize(
+    ("words", "printed"), [(WORDS, "The heat spoils 1 food."), ("Over {1}, lose {2}.", "Over 1, lose 1.")]
+)
+def test_a_change_to_a_number_that_is_there_already_keeps_the_seal(game, words, printed):
+    edited(game, "on start:", "on start if food > 1:", WORDS, words)
+    assert rulecard("proof", game, "--accept").returncode == 0
+    assert outcome(overlay(game, "amend rule heat\n  change 2 to 1")) == (printed, [])
+
+
+def test_a_change_to_a_number_that_the_words_do_not_take_breaks_the_seal(game):
+    edited(game, "on start:", "on start if food > 1:")
+    assert rulecard("proof", game, "--accept").returncode == 0
+    assert outcome(overlay(game, "amend rule heat\n  change 1 to 5"))[1] == ["stale-words"]
+
+
 @pytest.mark.parametrize("is_sealed", [True, False])
 def test_an_overlay_makes_words_stale_and_seals_them_in_its_own_file(game, is_sealed):
     if not is_sealed:

@@ -61,6 +61,9 @@ def printed(entry):
             "remembers lit: yes/no, starts yes\n    on march if lit: add 1 to miles\n    on repeat: set lit to not lit",
             "When you march, go 1 more mile. Each repeat switches it off, or back on.",
         ),
+        ("on march: set rations to half of rations", "halve the rations (round up)."),
+        ("on march: set rations to rations / 2", "halve the rations (round down)."),
+        ("on march: remove 2 mules where lame at random", "remove 2 random mules that are lame."),
         ("on march: refuse if wet", "You cannot march if it is raining."),
     ],
 )

@@ -66,13 +66,13 @@ def cleared(field: Field, to_empty_list: bool = False) -> str:
     return phrase.opposite if phrase and phrase.opposite else "empty {field}" if to_empty_list else "clear {field}"
 
 
-def moved(field: Field, up: bool) -> Template:
-    """`{value}` is the amount without its sign, and `{change}` with it."""
+def moved(field: Field, up: bool, is_short: bool = True) -> Template:
+    """`{value}` is the amount without its sign, and `{change}` with it, which suits only an amount that `is_short`."""
     if phrase := phrase_of(field, "raise" if up else "lower"):
         return Template(phrase.text)
-    if field.type == t.MODIFIER:
+    if field.type == t.MODIFIER and is_short:
         return Template("{change} on {field}")
-    if field.type == t.NUMBER:
+    if t.is_number(field.type):
         return Template("add {value} to {field}" if up else "take {value} from {field}", True)
     return Template(f"{{field}} {'rises' if up else 'drops'} {{value}} {{level|levels}}")
 

@@ -124,12 +124,15 @@ def change(view: View, node: s.Change) -> w.Do:
             return _made(view, target, bool(value))
         case s.Set(value=value) if e.constant(value) in ((None,), ((),)):
             return w.Do(field_phrase(view, target, fields.Template(fields.cleared(field, value.type != t.NOTHING))))
+        case s.Set(value=value) if not fields.phrase_of(field, "set") and (scaled := _scaled(view, target, value)):
+            return w.Do(field_phrase(view, target, fields.Template(scaled, ours=True)))
         case s.Set(value=value):
             words = noun(view, value)
             return w.Do(field_phrase(view, target, fields.set_to(field, owned), {"value": words, "change": words}))
         case s.Adjust():
             up, amounts = amount_of(view, node)
-            return w.Do(field_phrase(view, target, fields.moved(field, up), amounts))
+            is_short = isinstance(amounts["change"], w.Phrase) and "(" not in amounts["change"].template
+            return w.Do(field_phrase(view, target, fields.moved(field, up, is_short), amounts))
         case s.Append(item=item) | s.Discard(item=item):
             joins, words = isinstance(node, s.Append), noun(view, item)
             if isinstance(target, e.Collection) or (not owned and target.name in view.pack.collections):
@@ -139,6 +142,18 @@ def change(view: View, node: s.Change) -> w.Do:
             return removal(view, selection)
         case _:
             assert_never(node)
+
+
+def _scaled(view: View, target: e.Stored, value: e.Expression) -> str:
+    """The template for a change to half or twice what it was, or "" for any other."""
+    if view.pack.meaning.footprints.of(target).rolls:
+        return ""
+    match value:
+        case e.Half(operand) if operand == target:
+            return "halve {field} (round up)"
+        case e.Arithmetic(operator, left, right) if left == target and e.is_number(right, 2):
+            return {"*": "double {field}", "/": "halve {field} (round down)"}.get(operator, "")
+    return ""
 
 
 def amount_of(view: View, node: s.Adjust) -> tuple[bool, dict[str, w.Noun]]:
@@ -215,6 +230,8 @@ def picked(view: View, selection: s.Selection, count: int | None, everything: st
             return replace(items, determiner=w.Phrase("up to {number}", number), order=orders[selection.manner]), inside
         case "latest":
             return replace(items, order=orders["latest"]), inside
+        case "random" if items.where:  # or the clause would seem to be about "random"
+            return replace(items, determiner=w.Phrase("one random" if is_one else "{number} random", number)), inside
         case "random":
             return replace(items, manner=w.Phrase("at random")), inside
         case "choice":

@@ -35,6 +35,11 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
     return rewrite_all(nodes, lambda node: _changed(node, new, placeholders)) if new else nodes
 
 
+def only_changes_numbers(amend: Amend) -> bool:
+    rest = amend.lines or amend.terms or amend.fields or amend.cases or amend.dice
+    return not rest and all(isinstance(each, ChangeLiteral) for each in amend.edits)
+
+
 def _meant(
     nodes: Sequence[Node], change: ChangeLiteral, name: str, readings: Readings, advice: str
 ) -> tuple[Node, Number | Dice]:

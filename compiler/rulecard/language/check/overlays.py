@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Literal
 
 from rulecard.language.check.amend import amended, amended_lines
+from rulecard.language.check.changes import only_changes_numbers
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.syntax.rules import unnamed_row
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
@@ -15,7 +16,7 @@ from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
 from rulecard.model.rules import Clause, Excludes, Rule, Table
-from rulecard.model.seals.review import review, seals_for, unsealed
+from rulecard.model.seals.review import carried_over, review, seals_for, takes_numbers, unsealed
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
 from rulecard.model.written_pack import Change, Part, Seal, WrittenPack, kind_of
@@ -65,7 +66,7 @@ class Merger:
 
     def apply(self, unit: Unit, parents: list[str]) -> None:
         if parents:
-            below = replace(self._written(self.units[-1]), seals=(*self.seals, *self.implied))
+            below = self._so_far()
             self.implied += seals_for(below, unsealed(below))
         self.ancestors[unit.key] = set(parents).union(*(self.ancestors[parent] for parent in parents))
         self.units.append(unit)
@@ -92,6 +93,9 @@ class Merger:
         reviewed = review(replace(pack, seals=(*self.seals, *self.implied)))
         stale = {each.wording.key for each in reviewed if each.is_stale}
         return replace(pack, seals=(*self.seals, *(each for each in self.implied if (each.kind, each.name) in stale)))
+
+    def _so_far(self) -> WrittenPack:
+        return replace(self._written(self.units[-1]), seals=(*self.seals, *self.implied))
 
     def _written(self, unit: Unit) -> WrittenPack:
         prose = [line for each in self.units for line in each.header.prose]
@@ -138,7 +142,10 @@ class Merger:
                 for member in sorted(item.members, key=lambda each: isinstance(each, Member)):
                     self._attempt(member)
             case Amend(kind, name):
-                self._put(amended(self._take((kind, name), item.at, "changed"), item, self._readings(item)))
+                old = self._take((kind, name), item.at, "changed")
+                before = self._so_far() if only_changes_numbers(item) and takes_numbers(old) else None
+                self._put(amended(old, item, self._readings(item)))
+                self.seals += carried_over(before, self._so_far(), (kind, name)) if before else ()
             case Seal():
                 self.seals.append(item)
             case Choose(name, reading):

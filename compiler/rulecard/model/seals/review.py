@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from rulecard.model.placeholders import is_literal
 from rulecard.model.seals.marks import WORDS_LENGTH, Key, Marker, words_mark
 from rulecard.model.seals.wordings import Wording, wordings
+from rulecard.model.vocabulary import Declaration
 from rulecard.model.written_pack import Seal, WrittenPack
 
 State = Literal["sealed", "unsealed", "meaning changed", "words changed", "number missing"]
@@ -54,6 +55,28 @@ def seals_for(pack: WrittenPack, chosen: Iterable[Wording]) -> list[Seal]:
     for wording in chosen:
         marks.setdefault(wording.key, {})[marker.mark(wording)] = None
     return [Seal(kind, name, tuple(each)) for (kind, name), each in marks.items()]
+
+
+def takes_numbers(declaration: Declaration) -> bool:
+    """Whether any of its words have a number in a placeholder."""
+    own = wordings(WrittenPack("", "", (declaration,)))
+    return any(is_literal(name) for each in own for name in each.placeholders)
+
+
+def carried_over(before: WrittenPack, after: WrittenPack, key: Key) -> list[Seal]:
+    """New seals for a declaration in which only numbers have changed, for the words that have followed them all.
+
+    A mark alone can't tell this where the new number is one that the words or the clauses had already.
+    """
+    old_marker, new_marker = Marker(before), Marker(after)
+    marks = {mark for seal in before.seals if (seal.kind, seal.name) == key for mark in seal.marks}
+    pairs = zip(*([each for each in wordings(pack) if each.key == key] for pack in (before, after)), strict=True)
+    kept = []
+    for old, new in pairs:
+        gone = old_marker.meant(old).literals - new_marker.meant(new).literals
+        if old_marker.mark(old) in marks and gone and gone == set(old.placeholders) - set(new.placeholders):
+            kept.append(new)
+    return seals_for(after, kept)
 
 
 def unsealed(pack: WrittenPack) -> list[Wording]:
