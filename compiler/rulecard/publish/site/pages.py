@@ -10,21 +10,24 @@ from markupsafe import Markup, escape
 from rulecard.analysis import changelog
 from rulecard.analysis.diff import chance_text, differences
 from rulecard.analysis.odds import chances_by_name
-from rulecard.game.description import describe
 from rulecard.language.shelf import Shelf
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Declaration
 from rulecard.model.written_pack import Printout
+from rulecard.publish.glossary.entries import Sample
+from rulecard.publish.glossary.sections import glossary
 from rulecard.publish.print.chart import Arranger, Group, Row
 from rulecard.publish.print.settings import Settings
 from rulecard.publish.site.amendments import restated
 from rulecard.publish.site.excerpts import Excerpts
 from rulecard.publish.site.highlighting import highlighted
 from rulecard.publish.templates import environment
+from rulecard.wording import english
 from rulecard.wording.book import Book, Section, book_of
 from rulecard.wording.escapes import escape_markdown
 
 _MOST_MEANINGS = 3
+_ONLY_IN_GLOSSARY = ("moment", "fact", "thing", "scale", "period", "condition", "value", "action")
 _NUMBERED = re.compile(r"(\b[A-Z][a-z]+ )?\b\d+-\d+[A-Z]?\b")
 
 
@@ -42,11 +45,12 @@ class Pages:
         arranger = Arranger(pack, book, Settings())
         self.groups = [arranger.group(section) for section in _every_section(pack, book)]
         self.tags, self.chart = arranger.tags(), arranger.chart(self.groups)
-        self.described = describe(pack)
+        self.glossary = glossary(pack)
         self.templates = environment("site/pages")
         self.templates.filters |= {
             "highlighted": highlighted,
             "unbroken": _unbroken,
+            "placed": Sample.placed,
             "md": lambda text: Markup(escape_markdown(text)),
         }
         by_table = map(chances_by_name, pack.tables.values())
@@ -66,8 +70,8 @@ class Pages:
         rules = [self._page(self._path(group), group.title, "rules", group=group) for group in own]
         terms = [each for each in (self.tags, *self.groups) if self._path(each) == "glossary" and each.rows]
         rest = []
-        if terms or self.described["moments"] or self.described["facts"]:
-            rest.append(self._page("glossary", "Glossary", groups=terms, described=self.described))
+        if terms or self.glossary:
+            rest.append(self._page("glossary", "Glossary", groups=terms, sections=self.glossary))
         if self.pack.changes:
             rest.insert(0, self._page("changes", "House rules", changes=list(self._changes())))
         if self.shelf.texts:
@@ -93,20 +97,20 @@ class Pages:
         return {name: each[:_MOST_MEANINGS] for name, each in found.items()}
 
     def _meanings(self) -> Iterator[tuple[str, str, str]]:
-        for moment in self.described["moments"]:
-            yield moment["name"], f"a moment: {moment['text']}", f"glossary.html#moment.{moment['name']}"
-        for fact in self.described["facts"]:
-            yield fact["name"], f"a fact: {fact['label']}", f"glossary.html#fact.{fact['name']}"
+        entries = [entry for section in self.glossary for entry in section.entries if entry.kind in _ONLY_IN_GLOSSARY]
+        for entry in entries:
+            words = f"{english.indefinite(entry.kind)}: {entry.words}"
+            yield entry.name, words, f"glossary.html#{entry.kind}.{entry.name}"
         for group in (each for each in self.groups if each.kind == "table"):
             yield group.name, f"a table: {group.title}", f"{self._path(group)}.html"
         for group, row in self._rows():
             if group.kind != "order":
                 words = f"{row.roll} {row.title}".strip()
                 yield row.name, f"{words}, under {group.title}", f"{self._path(group)}.html#{row.anchor}"
-        for moment in self.described["moments"]:
-            for each in moment["fields"]:
-                words = f"a field of {moment['name']} ({each['type']})"
-                yield each["name"], words, f"glossary.html#moment.{moment['name']}"
+        for entry in entries:
+            for each in entry.details:
+                words = f"a {each.kind} of {entry.name}: {each.words}"
+                yield each.name, words, f"glossary.html#{entry.kind}.{entry.name}"
 
     def _rows(self) -> Iterator[tuple[Group, Row]]:
         return ((group, row) for group in (*self.groups, self.tags) for row in group.rows)

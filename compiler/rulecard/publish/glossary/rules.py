@@ -1,0 +1,75 @@
+"""Entries for what an overlay can amend, choose or go on from: tables, rules, tags, rulings and named examples."""
+
+from collections.abc import Iterator
+
+from rulecard.model.dice import dice_text, rolls_text
+from rulecard.model.nodes import walk
+from rulecard.model.pack import Pack
+from rulecard.model.rules import Clause, Rule, Under
+from rulecard.model.statements import Branch
+from rulecard.publish.glossary import samples
+from rulecard.publish.glossary.entries import Entry, Sample
+from rulecard.publish.glossary.vocabulary import listed
+from rulecard.wording import english
+from rulecard.wording.entries import tag_title
+
+
+def tables(pack: Pack) -> Iterator[Entry]:
+    needed = samples.needed_rules(pack)
+    for name, table in pack.tables.items():
+        first = next((each for each in table.rows if each.name not in needed), table.rows[0])
+        row = f'amend table {name}\n  {rolls_text(first.rolls)} my_row "My row"\n    on start: {samples.TELL}'
+        lines = Sample("margin", row), Sample("example", f"roll {name} answering {first.lowest_roll}")
+        rows = tuple(_rule(pack, each) for each in table.rows if each.lines)
+        yield Entry("table", name, f"{table.title}, rolled on {dice_text(table.dice)}.", lines, rows)
+
+
+def rules(pack: Pack) -> Iterator[Entry]:
+    return (_rule(pack, rule) for rule in pack.rules.values() if not rule.table)
+
+
+def _rule(pack: Pack, rule: Rule) -> Entry:
+    words = english.sentence(f"{rolls_text(rule.rolls)} {rule.title}".strip())
+    moments = dict.fromkeys(node.moment for node in walk(*rule.lines) if isinstance(node, Clause))
+    if acts_on := [name for name in moments if name in pack.moments]:
+        words += f" It acts on {listed(acts_on)}."
+    if rule.twin:
+        words += f" It works as {rule.twin}, which has its clauses."
+    if rule.kind == "option":
+        line = f"switch {'off' if rule.switched_on else 'on'} {rule.name}"
+    elif not _goes_by_ruling(pack, rule) and (number := samples.lone_number(*rule.lines)) is not None:
+        line = f"amend rule {rule.name}\n  {samples.changed_number(number)}"
+    else:
+        line = f'amend rule {rule.name} "New title"'
+    return Entry(rule.kind, rule.name, words, (Sample("margin", line),))
+
+
+def _goes_by_ruling(pack: Pack, rule: Rule) -> bool:
+    """Its numbers may then be those of a reading that is not chosen."""
+    conditions = (node.condition for node in walk(*rule.lines) if isinstance(node, Under | Branch))
+    return any(getattr(node, "name", "") in pack.rulings for node in walk(*conditions))
+
+
+def tags(pack: Pack) -> Iterator[Entry]:
+    for name in pack.tags:
+        row = next((each for each in pack.rules.values() if name in each.tags), None)
+        line = f"amend rule {row.name} [{name}]" if row else f"remove tag {name}"
+        yield Entry("tag", name, english.sentence(tag_title(pack, name)), (Sample("margin", line),))
+
+
+def rulings(pack: Pack) -> Iterator[Entry]:
+    for name, ruling in pack.rulings.items():
+        readings = (
+            f"{each.name}{' (in force)' if each.name == ruling.reading else ''}: {each.words}"
+            for each in ruling.readings
+        )
+        others = (
+            Sample("margin", f"choose {name}: {each.name}") for each in ruling.readings if each.name != ruling.reading
+        )
+        yield Entry("ruling", name, " ".join([ruling.title, *readings]), tuple(others))
+
+
+def examples(pack: Pack) -> Iterator[Entry]:
+    for name, example in pack.named_examples.items():
+        line = f'example "What should happen" after {name}\n  expect yes'
+        yield Entry("example", name, english.sentence(example.title), (Sample("margin", line),))

@@ -1,0 +1,38 @@
+"""A pack's whole glossary."""
+
+from rulecard.model.pack import Pack
+from rulecard.publish.glossary import parts, rules, vocabulary
+from rulecard.publish.glossary.entries import Section
+
+
+def glossary(pack: Pack) -> list[Section]:
+    sections = (
+        (
+            "Moments",
+            "The points in a game at which a rule can act. A clause names one after “on”, and can read or change its "
+            "fields. It need name a stage only to settle an order.",
+            vocabulary.moments(pack),
+        ),
+        ("Facts", "What any clause can ask about, or change.", vocabulary.facts(pack)),
+        ("Things", "What is in the game, with the fields that each one has.", vocabulary.things(pack)),
+        ("Scales", "The values that a fact or a field can take.", vocabulary.scales(pack)),
+        (
+            "Periods and slots",
+            "When a drawn row starts, how long it lasts, and where it is held.",
+            vocabulary.periods(pack),
+        ),
+        ("Conditions", "What a clause can ask, after “if”.", parts.parts(pack, "condition")),
+        (
+            "Values",
+            "Numbers, things and lists that are worked out. Change one, and every rule follows.",
+            parts.parts(pack, "value"),
+        ),
+        ("Actions", "What a clause can have done.", parts.parts(pack, "action")),
+        ("Tables", "A new row takes the place of the one with the same rolls.", rules.tables(pack)),
+        ("Rules", "Standing rules, abilities and options, by the names that amend them.", rules.rules(pack)),
+        ("Tag names", "They go in square brackets after a row's title.", rules.tags(pack)),
+        ("Readings", "Questions that the rules leave open, and the other ways to play them.", rules.rulings(pack)),
+        ("Positions", "Named examples, from which your own can go on.", rules.examples(pack)),
+    )
+    found = (Section(title, intro, tuple(entries)) for title, intro, entries in sections)
+    return [each for each in found if each.entries]
