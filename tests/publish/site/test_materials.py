@@ -72,10 +72,18 @@ def test_pasted_tables_that_roll_on_one_another_keep_their_links_under_new_names
     pasted = """{"name": "Events", "_id": "a", "formula": "1d2", "results": [
       {"range": [1, 1], "type": "document", "documentCollection": "RollTable", "documentId": "a", "text": "Events"},
       {"range": [2, 2], "type": "text", "text": "No events"}]}"""
-    found = read_pasted(pasted, "", {"events", "my_events_2"})
+    found = read_pasted(pasted, "", "", {"events", "my_events_2"})
     table = checked(load_text(found["rules"])).tables["my_events_no2"]
     assert "roll my_events_no2" in found["rules"]
     assert (table.title, table.rows[1].title) == ("Events", "No events")
+
+
+def test_advice_on_a_pasted_table_names_the_pages_boxes():
+    pasted = "| 1d6 | Day | Night |\n|---|---|---|\n| 1-3 | Fog | Owl |\n| 4-6 | Sun | Bat |"
+    advice = " ".join(each["hint"] for each in read_pasted(pasted, "", "", set())["messages"])
+    assert "under “Columns”" in advice and "--" not in advice
+    tables = read_pasted(pasted, "", "split", set())["tables"]
+    assert [table["rows"] for table in tables] == [[("1–3", "Fog"), ("4–6", "Sun")], [("1–3", "Owl"), ("4–6", "Bat")]]
 
 
 def libraries():

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Set
 from itertools import count, pairwise
 from typing import Any
 
+from rulecard.exchange.drafts import Columns
 from rulecard.exchange.importing import import_text
 from rulecard.language.diagnostics import diagnostic_json
 from rulecard.language.parsed_lines import read
@@ -16,12 +17,12 @@ from rulecard.wording import english
 MOST_MESSAGES, MOST_ROWS = 50, 200
 
 
-def read_pasted(pasted: str, dice: str, taken: Set[str]) -> dict[str, Any]:
+def read_pasted(pasted: str, dice: str, columns: Columns, taken: Set[str]) -> dict[str, Any]:
     """`taken` holds the names that are in use. To declare one of them again would replace what has it."""
-    done = import_text(pasted, dice=dice.strip())
+    done = import_text(pasted, dice=dice.strip(), columns=columns)
     messages = [diagnostic_json(each, done.sources) for each in done.notes[:MOST_MESSAGES]]
     for each in messages:
-        each["hint"] = re.sub(r"`--dice ?([^`]*)`", lambda found: f"“Dice” {found[1]}".strip(), each["hint"])
+        each |= {part: re.sub(r"`--(dice|columns) ?([^`]*)`", _as_a_box, each[part]) for part in ("message", "hint")}
     # The tables join the text in the editor, which has a `pack` line of its own.
     rules = re.sub(r"(?m)^pack .*\n(?: .*\n)*\n?", "", done.rules, count=1)
     declared = {each.name: each for each in read(rules, "pasted").document.items if isinstance(each, Declaration)}
@@ -32,6 +33,12 @@ def read_pasted(pasted: str, dice: str, taken: Set[str]) -> dict[str, Any]:
         for each in done.tables
     ]
     return {"rules": _renamed(rules, names), "tables": tables, "messages": messages}
+
+
+def _as_a_box(option: re.Match[str]) -> str:
+    """The page has a box where the command line has an option."""
+    box = f"“{option[1].capitalize()}”"
+    return f"`{option[2]}` under {box}" if option[2] else box
 
 
 def _rows(table: Declaration | None) -> list[tuple[str, str]]:

@@ -74,11 +74,11 @@ class Workshop:
         except Unformattable:
             return None
 
-    def read_table(self, pasted: str, dice: str, text: str) -> Shown:
+    def read_table(self, text: str, pasted: str, dice: str, columns: Any) -> Shown:
         """`text` is the draft that the table is to join."""
         from rulecard.apps.browser.pasting import read_pasted
 
-        return read_pasted(pasted, dice, self.names.taken(text))
+        return read_pasted(pasted, dice, columns, self.names.taken(text))
 
     def completions(self, text: str, line: int, column: int) -> list[Shown]:
         return [each._asdict() for each in self.names.offered(text, line, column)]

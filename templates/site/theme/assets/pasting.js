@@ -4,10 +4,10 @@ import { $, make, withCode } from "./dom.js";
 const PAUSE = 250; // milliseconds
 const KEY = `rulecard pasted 1 ${new URL(".", location).pathname}`;
 
-/** `read(pasted, dice)` asks the engine. `add(rules)` puts rule text in the editor. */
+/** `read(pasted, dice, columns)` asks the engine. `add(rules)` puts rule text in the editor. */
 export function offerPasting(read, add) {
   const [dialog, adder, shown] = [$("dialog"), $("[value=add]"), $("#read")];
-  const { pasted, dice } = $("dialog form").elements;
+  const { pasted, dice, columns } = $("dialog form").elements;
   let timer, rules;
   let turn = 0;
 
@@ -18,7 +18,7 @@ export function offerPasting(read, add) {
     timer = setTimeout(async () => {
       const nothing = { rules: "", tables: [], messages: [] };
       const failed = ({ message }) => ({ ...nothing, messages: [{ severity: "error", message, hint: "" }] });
-      const found = pasted.value.trim() ? await read(pasted.value, dice.value).catch(failed) : nothing;
+      const found = pasted.value.trim() ? await read(pasted.value, dice.value, columns.value).catch(failed) : nothing;
       if (own !== turn) return;
       rules = found.rules;
       shown.replaceChildren(...found.messages.map(remark), ...found.tables.flatMap(table), ...(rules ? [asText(rules)] : []));
@@ -32,7 +32,7 @@ export function offerPasting(read, add) {
     pasted.select(); // so that the next paste takes its place
     changed();
   };
-  pasted.oninput = dice.oninput = () => {
+  pasted.oninput = dice.oninput = columns.oninput = () => {
     changed();
     remembered(() => sessionStorage.setItem(KEY, pasted.value));
   };

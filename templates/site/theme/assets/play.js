@@ -93,7 +93,7 @@ function show(shown) {
   scrollTo(0, 0);
   if ($("#report").open) showReport();
   const startAfresh = () => replaceGame(() => call("start", "", seed()));
-  $("#older").replaceChildren(...(shown.other_rules ? [`${shown.other_rules} `, button("Start a new game with them", startAfresh)] : []));
+  $("#older").replaceChildren(...(shown.other_rules ? [`${shown.other_rules} `, button("Start a new game with the new rules", startAfresh)] : []));
 }
 
 async function showReport() {

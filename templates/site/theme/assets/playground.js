@@ -156,7 +156,7 @@ function listen() {
   $("#open").onclick = () => $("#file").click();
   $("#file").onchange = openFile;
   offerPasting(
-    (pasted, dice) => call("read_table", pasted, dice, editor.getValue()),
+    (...typed) => call("read_table", editor.getValue(), ...typed),
     (rules) => append(`\n${rules}`, editor.session.getLength()),
   );
   addEventListener("hashchange", followAddress);
