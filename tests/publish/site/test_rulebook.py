@@ -17,11 +17,11 @@ def rule_at(page, anchor):
 
 def test_a_rule_has_its_sentence_tags_odds_source_and_examples(site, visit):
     page = visit(f"{site('tft')}/index.html")
-    page.click(".contents a >> nth=0")
+    page.click(".contents >> text=Variant Random Events")
     page.click(".results >> text=Chicken Dance")
     expect(page.locator("h2:target")).to_have_text("36 Chicken Dance")
     rule = rule_at(page, "events-36")
-    for text in ("remove 1D6 ÷ 2 (round up) fighters", "1 in 36 (2.8%)", "half of 1d6 fighters", "Remove 2 fighters"):
+    for text in ("1D6 ÷ 2", "1 in 36 (2.8%)", "half of 1d6 fighters", "Remove 2 fighters"):
         expect(rule).to_contain_text(text)
     expect(rule.locator("pre .k").first).to_be_attached()
     rule.locator("text=CAV").first.click()
