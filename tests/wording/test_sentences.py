@@ -7,6 +7,7 @@ import pytest
 from rulecard.language.data import bundled_packs
 from rulecard.wording.book import book_of
 from rulecard.wording.entries import entry_of
+from rulecard.wording.plain import plain_lines
 from support import bundled, pack_of
 
 WORDS = """\
@@ -37,7 +38,7 @@ def printed(entry):
     ("clause", "sentence"),
     [
         ("once on march: add 1 to miles", "The next time you march, go 1 more mile."),
-        ("on march: add 2 to miles", "When you march, go 2 more miles."),
+        ("on march: add 2 to miles", "For the rest of the day, when you march, go 2 more miles."),
         (
             "once on march: remove half of 1d6 mules at random",
             "The next time you march, remove (1D6 ÷ 2, rounded up) mules at random.",
@@ -45,26 +46,29 @@ def printed(entry):
         ("once on march: remove 1 mule at random", "The next time you march, remove one mule at random."),
         ("on march: offer: add 1 to miles", "you may go 1 more mile."),
         ("on march: offer: raise wind by 1", "if you so choose, the wind rises 1 level."),
-        ("on march: add -2 to pace", "You march at −2."),
-        ("on march if wet: add 1 to pace", "You march at +1 if it is raining."),
+        ("on march: add -2 to pace", "you march at −2."),
+        ("on march if wet: add 1 to pace", "you march at +1 if it is raining."),
         ("lasts forever\n    on march if not wet: add 1 to miles", "When you march and it is dry, go 1 more mile."),
         ("on march if wind >= fresh: add 1 to miles", "the wind is fresh or gale"),
         ("on march if wind is not in [calm, gale]: add 1 to miles", "the wind is neither calm nor gale"),
         ("on march if rations > 2: set rations to 2", "the rations are more than 2, the rations become 2."),
-        ("on march: for 1 mule at random: set lame to yes", "When you march, one random mule is now lame."),
+        ("on march: for 1 mule at random: set lame to yes", "when you march, one random mule is now lame."),
         ("once on march if any mule where lame: remove 1 mule where lame by choice", "one such mule of your choice"),
         (
             "once on march:\n      if wet: ignore this\n      add 1 to miles",
-            "The next time you march, go 1 more mile. But if it is raining by then, just ignore this result",
+            "The next time you march, go 1 more mile. If it is raining when this would act, ignore it",
         ),
         (
             "remembers lit: yes/no, starts yes\n    on march if lit: add 1 to miles\n    on repeat: set lit to not lit",
-            "When you march, go 1 more mile. Each repeat switches it off, or back on.",
+            "when you march, go 1 more mile. Each repeat switches it off, or back on.",
         ),
         ("on march: set rations to half of rations", "halve the rations (round up)."),
+        ("on march: set rations to 2d6", "roll 2D6 for the rations."),
+        ("on march: for 2 mules at random: set lame to yes", "each of 2 random mules is now lame."),
+        ("on march if number of mules > 2: add 1 to miles", "there are more than 2 mules"),
         ("on march: set rations to rations / 2", "halve the rations (round down)."),
         ("on march: remove 2 mules where lame at random", "remove 2 random mules that are lame."),
-        ("on march: refuse if wet", "You cannot march if it is raining."),
+        ("lasts forever\n    on march: refuse if wet", "You cannot march if it is raining."),
     ],
 )
 def test_a_clause_reads_in_the_packs_own_words(clause, sentence):
@@ -87,7 +91,7 @@ def test_the_38_events_stay_within_their_words():
     tables = [each for each in book_of(bundled("tft")).chart if each.name in ("events", "luck")]
     events = [each for table in tables for each in table.entries if each.name != "luck_package"]
     assert len(events) == 38
-    assert sum(len(" ".join([printed(each), *each.notes]).split()) for each in events) <= 1300
+    assert sum(len(" ".join([*plain_lines(each.paragraphs), *each.notes]).split()) for each in events) <= 1300
 
 
 @pytest.mark.parametrize("name", bundled_packs())
@@ -96,3 +100,13 @@ def test_all_that_a_bundled_pack_prints(name, snapshot):
     lines = [f"{each.roll} {each.title}: {printed(each)}".strip() for section in sections for each in section.entries]
     assert [line for line in lines if re.search(r"[_{}]|\b(\w+) \1\b|\.\.| [,.;:]|\ba [aeio]", line)] == []
     assert snapshot == "\n".join(lines)
+
+
+def test_a_signal_is_told_in_the_words_of_its_occasion():
+    pack = pack_of("""
+        pack house extends tft
+        rule stray "Stray"
+          on flak:
+            for 1 man in crew at random: signal wounded(casualty: man, severity: fatal)
+    """)
+    assert printed(entry_of(pack, pack.rules["stray"])) == "When flak fires, one random crewman is killed."

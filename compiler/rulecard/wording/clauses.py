@@ -8,6 +8,7 @@ from rulecard.model import rules as r
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
+from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, facts, idioms, terms
@@ -17,7 +18,7 @@ from rulecard.wording.expressions import claim, moment_field
 from rulecard.wording.fields import Subject
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.speech import Ends, Speaker, closed
-from rulecard.wording.statements import steps
+from rulecard.wording.statements import steps, terms_text
 from rulecard.wording.steps import passage
 from rulecard.wording.view import View
 
@@ -45,6 +46,7 @@ class Setting(NamedTuple):
     start: str = "when it starts"  # the trigger of an `on start` clause
     ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
     waits: bool = False  # the rule starts only when a clause's own condition holds
+    bails_when_drawn: bool = False  # on the same condition as the clause's own bail-out
     started_by: e.Expression | None = None  # the condition that the rule starts on
 
 
@@ -78,7 +80,9 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
     if clause.moment == r.WATCH:
         lead = f"{'once, as soon as' if clause.once else 'whenever'} {condition}"
     elif clause.moment == "draw" and setting.is_drawn and not condition and _only_redirects(clause):
-        return [paragraph("", passage(speaker, steps(view, clause.body)))]
+        said = paragraph("", passage(speaker, steps(replace(view, tells_terms=False), clause.body)))
+        limits = [terms_text(node.terms) for node in walk(*clause.body) if isinstance(node, s.RollTable | s.Draw)]
+        return [said, *(Paragraph("", english.sentence(each)) for each in limits if each)]
     elif clause.moment in _BUILT_IN:
         lead = (
             f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
@@ -118,7 +122,8 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         return [fact]
     if (bail := idioms.bail_out(clause)) and bail[0] and clause.once and setting.is_drawn and not template:
         proviso = closed(Speaker().claim(claim(view, bail[0])), Ends.OPEN).text
-        closing = f"But if {proviso} by then, just ignore {view.ignored}."
+        when = "when this is drawn or when it would act" if setting.bails_when_drawn else "when this would act"
+        closing = f"If {proviso} {when}, ignore it, as if never drawn."
         return [*_on_moment(view, moment, bail[1], setting), paragraph("", Passage(terms.spans(closing)))]
     found: list[Paragraph] = []
     refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
@@ -149,7 +154,7 @@ def _roles(view: View, moment: Moment, bearers: str) -> facts.Roles:
 def _occasion(view: View, moment: Moment, clause: Clause, stage: str) -> tuple[str, Clause]:
     """The moment's own words for part of the clause's condition, if it has any, and the clause without that part."""
     parts = e.operands(clause.condition, "and") if clause.condition else []
-    if not any(each.words for each in moment.stages if each.name == stage):
+    if not any(each.words for each in moment.stages[:-1] if each.name == stage):
         for occasion in view.pack.meaning.moments[moment.name].occasions:
             wanted = e.operands(occasion.condition, "and")
             if all(each in parts for each in wanted) and view.voice.trusts(occasion):
@@ -178,4 +183,5 @@ def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting:
     lead = f"{setting.timing}, {lead}" if setting.timing else lead
     said = passage(speaker, body, capital=False)
     is_one_sentence = bool(said.spans) and ". " not in said.opening and not any(isinstance(each, w.If) for each in body)
+    is_one_sentence |= len(body) == 1 and isinstance(body[0], w.OnRoll)  # which has a colon of its own
     return [paragraph(english.capitalised(terms.plain(lead)) + ("," if is_one_sentence else ":"), said)]

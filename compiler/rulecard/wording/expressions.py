@@ -7,12 +7,23 @@ from typing import TypeGuard, TypeVar, assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.library import FUNCTIONS
-from rulecard.model.meaning.inlining import can_stand_in, is_short
-from rulecard.model.nodes import Node
 from rulecard.model.placeholders import is_literal, names_in
 from rulecard.model.vocabulary import Action, Field
 from rulecard.wording import english, fields, templates
 from rulecard.wording import tree as w
+from rulecard.wording.claims import (
+    COMPARED,
+    OPPOSITE,
+    RANKED,
+    SO_MANY,
+    STATUSES,
+    counted_noun,
+    grades_of,
+    is_plural_noun,
+    one_of,
+    stated,
+)
+from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, either, negated
 from rulecard.wording.view import Part, View
 
@@ -20,18 +31,6 @@ T = TypeVar("T", w.Noun, w.Claim)
 Bound = tuple[tuple[w.Ref, w.Noun], ...]
 
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
-_COMPARED = {"is": "is", "is not": "is not", "<": "is less than", "<=": "is at most", ">": "is more than"}
-_COMPARED |= {">=": "is at least"}
-_RANKED = _COMPARED | {"<": "is below", ">": "is above"}
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
-_STATUSES = {
-    "new": ("has not been drawn", "has been drawn"),
-    "live": ("is in play", "is not in play"),
-    "pending": ("is held", "is not held"),
-    "waiting": ("is waiting", "is not waiting"),
-    "active": ("is in force", "is not in force"),
-    "spent": ("has been used up", "has not been used up"),
-}
 
 # ---- Values
 
@@ -147,7 +146,7 @@ def field_phrase(
         )
 
     values = {name: value(name) for name in dict.fromkeys(names_in(template.text))}
-    agrees = template.text.startswith("{field} ") and _is_plural(values["field"])
+    agrees = template.text.startswith("{field} ") and is_plural_noun(values["field"])
     return w.Phrase(
         templates.agreeing(template.text) if agrees else template.text, tuple(values.items()), template.ours
     )
@@ -285,18 +284,6 @@ def placeholder(view: View, name: str) -> w.Noun:
     return noun(view, e.NamedValue(name, (), type=view.pack.meaning.definitions[name].type))
 
 
-def default_wording(view: View, part: Part) -> str:
-    """For a part that is printed in full, and has no words of its own."""
-    about = english.series([f"{{{each.name}}}" for each in part.parameters])
-    title = view.voice.title(part).replace("{", "(").replace("}", ")")
-    if isinstance(part, Action):
-        return f"follow “{title}” for {about}" if about else f"follow “{title}”"
-    subject = (
-        f"“{title}” is true" if view.pack.meaning.definitions[part.name].type == t.YES_NO else f"the {title.lower()}"
-    )
-    return f"{subject} of {about}" if about else subject
-
-
 def bind(
     view: View, arguments: tuple[e.Binding, ...], fits: Callable[[e.Binding], bool]
 ) -> tuple[dict[str, w.Noun], Bound, View]:
@@ -311,18 +298,6 @@ def bind(
             view = replace(view, taken=view.taken | {ref.name})
             bound.append((ref, value))
     return names, tuple(bound), view
-
-
-def fits_template(view: View, template: str) -> Callable[[e.Binding], bool]:
-    def fits(argument: e.Binding) -> bool:
-        is_repeatable = is_short(argument.value) and not view.pack.meaning.footprints.of(argument.value).rolls
-        return names_in(template).count(argument.name) <= 1 or is_repeatable
-
-    return fits
-
-
-def fits_body(view: View, body: tuple[Node, ...]) -> Callable[[e.Binding], bool]:
-    return lambda argument: can_stand_in(view.pack.meaning.footprints, argument.name, argument.value, body)
 
 
 def _named_value(
@@ -395,24 +370,6 @@ def field_statement(view: View, node: e.Stored) -> w.Stated:
     return w.Stated(replace(phrase, template=so), not_so)
 
 
-def stated(template: str, opposite: str, **values: w.Noun) -> w.Stated:
-    if _is_plural(values.get("a")):
-        template, opposite = templates.agreeing(template), templates.agreeing(opposite)
-    return w.Stated(w.ours(template, **values), opposite)
-
-
-def _is_plural(subject: w.Noun | None) -> bool:
-    if isinstance(subject, w.Owned):
-        return english.is_plural(subject.noun)
-    return isinstance(subject, w.Phrase) and not subject.rolls and english.is_plural(subject.template)
-
-
-def _one_of(subject: w.Noun, choices: tuple[w.Noun, ...]) -> w.Claim:
-    denial = {1: "{a} is not {b}", 2: "{a} is neither {c}"}.get(len(choices), "{a} is none of {c}")
-    others = w.Series(choices, "nor" if len(choices) == 2 else "and")
-    return stated("{a} is {b}", denial, a=subject, b=w.Series(choices, "or"), c=others)
-
-
 def _test(view: View, node: e.Test) -> w.Claim:
     match node:
         case e.Not(operand):
@@ -430,9 +387,9 @@ def _test(view: View, node: e.Test) -> w.Claim:
                 f"{{a}} is {test}", f"{{a}} is {'even' if test == 'odd' else 'odd'}", a=_measured(view, number)
             )
         case e.Status(rule, test):
-            return stated(*(f"{{a}} {each}" for each in _STATUSES[test]), a=noun(view, rule))
+            return stated(*(f"{{a}} {each}" for each in STATUSES[test]), a=noun(view, rule))
         case e.IsIn(item, e.ListOf(items)) if items:
-            return _one_of(_measured(view, item), tuple(noun(view, each) for each in items))
+            return one_of(_measured(view, item), tuple(noun(view, each) for each in items))
         case e.IsIn(item, items):
             listed = noun(view, items)
             among = _among(listed, view.lexicon.nouns(t.element_of(items.type))[1])
@@ -451,38 +408,46 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
         return claim(view, left) if right.value else negated(claim(view, left))
     if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
         return counted
+    if counted := _so_many(view, node):
+        return counted
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
         sign = "negative" if operator == "<" else "positive"
         return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=noun(view, left))
-    if len(grades := _grades(view, node)) == 2:
-        return _one_of(_measured(view, left), tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
-    verbs = _COMPARED if t.is_number(left.type) else _RANKED
+    if len(grades := grades_of(view, node)) == 2:
+        return one_of(_measured(view, left), tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
+    verbs = COMPARED if t.is_number(left.type) else RANKED
     if left.type == t.YES_NO or t.element_of(left.type):
         verbs = {"is": "is the same as", "is not": "is not the same as"}
     sides = {"a": _measured(view, left), "b": _measured(view, right)}
-    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[_OPPOSITE[operator]]} {{b}}", **sides)
+    if not isinstance(right, e.Constant):  # a field may go by its owner's name beside a plain value, but not here
+        for key, side in (("a", left), ("b", right)):
+            if isinstance(side, e.FieldOf) and fields.name(declared_field(view, side), owned=True)[0] == "{it}":
+                sides[key] = w.Owned(noun(view, side.owner), english.spaced(side.name))
+    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
 
 
-def _grades(view: View, node: e.Comparison) -> list[str]:
-    """The values of a scale that are at least, or at most, a given one."""
-    scale = view.pack.scales.get(node.left.type)
-    names = [each.name for each in scale.values] if scale else []
-    if not isinstance(node.right, e.Constant) or node.right.value not in names:
-        return []
-    at = names.index(str(node.right.value))
-    return {">=": names[at:], "<=": names[: at + 1]}.get(node.operator, [])
+def _so_many(view: View, node: e.Comparison) -> w.Claim | None:
+    """A count against a plain number, as "there are at least 2 hits"."""
+    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
+    if not isinstance(number, int) or number < 2 or node.operator not in SO_MANY or view.peek(left):
+        return None
+    words = [f"{SO_MANY[each]} {number}" for each in (node.operator, OPPOSITE[node.operator])]
+    if isinstance(left, e.Count):
+        items = some(view, as_group(left.items), "", is_plural=True)[0]
+        return stated(*(f"there are {each} {{items}}" for each in words), items=items)
+    if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
+        return stated(*(f"there are {each} {counted}" for each in words))
+    return None
 
 
 def _any_at_all(view: View, number: e.Expression, operator: str) -> w.Claim | None:
     """A count against 0, as "there are any" or "there are no"."""
     if isinstance(number, e.Count) and operator in (">", "is", "<="):
         return w.There(some(view, as_group(number.items), "a", is_plural=False)[0], exists=operator == ">")
-    if isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number):
-        name, _ = fields.name(view.pack.meaning.variable(number).field, owned=False)
-        if name.startswith(fields.COUNT) and "{" not in name:
-            counted = name.removeprefix(fields.COUNT)
-            found = stated(f"there are any {counted}", f"there are no {counted}")
-            return found if operator == ">" else negated(found)
+    is_named = isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number)
+    if isinstance(number, e.Stored) and is_named and (counted := counted_noun(view, number)):
+        found = stated(f"there are any {counted}", f"there are no {counted}")
+        return found if operator == ">" else negated(found)
     return None
 
 
@@ -491,6 +456,8 @@ def _missing(view: View, node: e.Expression) -> w.Claim:
     is_one = not (t.is_number(node.type) or t.element_of(node.type) or node.type == t.YES_NO)
     if is_one and isinstance(subject, w.Owned):
         return stated(f"{{a}} has no {subject.noun}", f"{{a}} has {english.indefinite(subject.noun)}", a=subject.owner)
+    if is_one and isinstance(subject, w.Ref) and subject.name.startswith("the "):
+        subject = w.Phrase(subject.name)
     if is_one and isinstance(subject, w.Phrase) and subject.template.startswith("the ") and not subject.term:
         there = replace(subject, template=f"there is no {subject.template.removeprefix('the ')}")
         return w.Stated(there, f"there is {english.indefinite(subject.template)}")

@@ -8,7 +8,7 @@ from rulecard.model.checked.rules import Clause
 from rulecard.model.meaning.behaviour import Lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import LIFECYCLE, WATCH
+from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
 
 
 def bail_out(clause: Clause) -> tuple[e.Expression | None, Clause]:
@@ -17,6 +17,20 @@ def bail_out(clause: Clause) -> tuple[e.Expression | None, Clause]:
         case (s.Branch(condition, (s.Ignore(),), ()), _, *_):
             return condition, replace(clause, body=clause.body[1:])
     return None, clause
+
+
+def early_bail_out(lines: Lines) -> Clause | None:
+    """A clause that ignores a rule when it is drawn, on the very condition on which its only other clause bails out."""
+    match lines.clauses:
+        case [Clause(moment="gain", body=(s.Ignore(),)) as early, Clause(once=True, condition=None) as late]:
+            is_derived = not any(each.says or each.bookkeeping for each in (early, late))
+            is_on_moment = late.moment not in (*LIFECYCLE, WATCH, BEFORE_ROLL)
+            return (
+                early
+                if is_derived and is_on_moment and early.condition and early.condition == bail_out(late)[0]
+                else None
+            )
+    return None
 
 
 def opening_roll(pack: Pack, lines: Lines) -> str:

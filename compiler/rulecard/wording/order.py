@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rulecard.model import rules as r
+from rulecard.model.checked.statements import Refuse
 from rulecard.model.meaning.clashes import clashes
 from rulecard.model.meaning.order import DRAWN, Placed
 from rulecard.model.pack import Pack
@@ -32,7 +33,7 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
         pairs = [
             each
             for each in clashes(pack, trigger, clauses)
-            if trigger in listed or _is_derived(view, each.first) or _is_derived(view, each.second)
+            if trigger in listed or _needs_telling(view, each.first, each.second)
         ]
         involved = {id(each) for pair in pairs for each in pair[:2]}
         text = _steps(view, [each for each in clauses if id(each) in involved])
@@ -58,6 +59,16 @@ def _by_trigger(pack: Pack) -> dict[str, list[Placed]]:
             if not (rule.table and each.clause.moment in r.LIFECYCLE):
                 found.setdefault(each.clause.trigger, []).append(each)
     return {trigger: sorted(clauses, key=lambda each: each.rank) for trigger, clauses in found.items() if clauses}
+
+
+def _needs_telling(view: View, first: Placed, second: Placed) -> bool:
+    """Any reader knows that a refusal stops all that goes with it, and that a modifier comes before its roll."""
+    if not (_is_derived(view, first) or _is_derived(view, second)):
+        return False
+    if any(all(isinstance(node, Refuse) for node in each.clause.body) for each in (first, second)):
+        return False
+    is_in_time = first.rank.brought_forward or (not first.clause.stage and first.rank.stage < second.rank.stage)
+    return not is_in_time or _is_derived(view, second)
 
 
 def _is_derived(view: View, placed: Placed) -> bool:

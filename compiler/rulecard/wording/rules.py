@@ -6,7 +6,7 @@ from rulecard.model import rules as r
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
-from rulecard.model.checked.rules import Clause, SettledLine
+from rulecard.model.checked.rules import Clause, Lasts, SettledLine
 from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
@@ -15,8 +15,9 @@ from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.clauses import Setting, clause_paragraphs, happening
-from rulecard.wording.expressions import claim, default_wording, noun, part_phrase
+from rulecard.wording.expressions import claim, noun, part_phrase
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.parts import default_wording
 from rulecard.wording.sentences import condition_text
 from rulecard.wording.setup import is_printed, starting_value
 from rulecard.wording.speech import Speaker
@@ -65,7 +66,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         *pack.meaning.table_lines.get(rule.table, ()),
         *(each for tag in rule.tags for each in pack.meaning.tag_lines[tag]),
     )
-    said_above = [sort_lines(above).waits or r.Waits(pack.longest_period)]
+    said_above = [sort_lines(above).waits]
     lines = sort_lines(
         tuple(each for each in behaviour.own_lines if not (isinstance(each, r.Waits) and each in said_above))
     )
@@ -119,6 +120,8 @@ def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragr
 
 def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Paragraph]:
     starts = behaviour.starts if behaviour else lines.starts
+    if early := behaviour and idioms.early_bail_out(lines):
+        lines = replace(lines, clauses=[each for each in lines.clauses if each is not early])
     in_play = _merged(
         view, behaviour, [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
     )
@@ -127,9 +130,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         not (each.says or each.bookkeeping) or view.voice.exact or view.pack.is_stale(each)
         for each in (*in_play, *on_start)
     )
+    lasts = lines.lasts or (_usual_duration(view, behaviour) if behaviour and speaks else None)
     is_one_trigger = len(in_play) == 1 and not on_start and speaks and in_play[0].moment not in (r.WATCH, "use")
     span = (
-        timing.span(view, starts, lines.lasts)
+        timing.span(view, starts, lasts)
         if behaviour and starts and is_one_trigger and behaviour.lasts == lines.lasts
         else ""
     )
@@ -138,7 +142,9 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         found: list[Paragraph] = []
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
-            found += clause_paragraphs(seen, clause, _setting(view, behaviour, clause)._replace(timing=opening))
+            found += clause_paragraphs(
+                seen, clause, _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
+            )
         return found
 
     def on(*moments: str) -> list[Paragraph]:
@@ -162,8 +168,12 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         for each in lines.memory
         if behaviour and each.starts and e.constant(each.starts) not in ((None,), ((),)) and is_printed(view, each)
     )
-    if lines.lasts and not span:
-        closing.append(timing.duration(view, lines.lasts, starts if behaviour else None))
+    if lasts and not span:
+        closing.append(timing.duration(view, lasts, starts if behaviour else None))
+    if starts and starts.condition and len(e.operands(starts.condition, "and")) == 1 and is_late and not on_start:
+        opening, closing = [*opening, *closing], []  # it is short, and too easily missed at the end
+    if behaviour and _has_a_last_chance(view, behaviour):
+        closing.append(f"unless it is held, the next {english.spaced(behaviour.waits)} is its only chance")
     return [
         *map(_sentence, opening),
         *worded(on_start),
@@ -173,6 +183,21 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         *map(_sentence, timing.waiting(view, lines)),
         *on("no_slot", "repeat"),
     ]
+
+
+def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
+    """A drawn rule that nothing uses up stays until everything is reset."""
+    acts = [each for each in behaviour.clauses if each.moment not in (*r.ARRIVAL, "start")]
+    stays = acts and not behaviour.lasts and not any(each.once or each.moment == "end" for each in acts)
+    is_row = behaviour.rule.kind == "row" and view.pack.longest_period
+    return Lasts("period", period=view.pack.longest_period) if stays and is_row else None
+
+
+def _has_a_last_chance(view: View, behaviour: Behaviour) -> bool:
+    """A rule that would lapse with its period still acts at the very moment that ends it."""
+    period = view.pack.periods.get(behaviour.waits)
+    is_brief = period and behaviour.slots and behaviour.waits != view.pack.longest_period
+    return bool(period and is_brief and period.moment in behaviour.triggers)
 
 
 def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting:
@@ -192,12 +217,20 @@ def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting
         is_brief or any(each.moment in ("start", "end") for each in behaviour.clauses)
     )
     return Setting(
-        stage, behaviour.rule.kind == "row", "", timing.start(view, starts), len(others) > 1, waits, starts.condition
+        stage,
+        behaviour.rule.kind == "row",
+        "",
+        timing.start(view, starts),
+        len(others) > 1,
+        waits,
+        started_by=starts.condition,
     )
 
 
 def _merged(view: View, behaviour: Behaviour | None, clauses: list[Clause]) -> list[Clause]:
     """Those of one moment go together in the order that they act, and share a trigger where that changes nothing."""
+    if all((each.says or each.bookkeeping) and view.voice.trusts(each) for each in clauses):
+        return clauses  # in the author's order
     firsts = {trigger: index for index, trigger in enumerate(dict.fromkeys(each.trigger for each in clauses))}
     ranks = (
         {id(each): view.pack.meaning.rank(behaviour.rule.name, at) for at, each in enumerate(behaviour.clauses)}

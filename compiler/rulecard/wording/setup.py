@@ -12,8 +12,9 @@ from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
 from rulecard.wording import english, terms
 from rulecard.wording import tree as w
+from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
-from rulecard.wording.expressions import claim, field_noun, field_statement, noun, stated
+from rulecard.wording.expressions import claim, field_noun, field_statement, noun
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
@@ -118,6 +119,8 @@ def _resets(view: View) -> Iterator[Paragraph]:
     for period in pack.periods.values():
         name, event = english.spaced(period.name), Speaker().phrase(happening(view, pack.moments[period.moment])).text
         said = [] if name in event.split(" ") else [f"a new {name} begins"]
+        if period.name == pack.longest_period and FOREVER not in lasting and event.endswith("set up"):
+            continue  # that is all that setting up means
         if period.name == pack.longest_period:
             kept = f", except for {english.series(lasting[FOREVER])}" if FOREVER in lasting else ""
             said.append(f"everything goes back to how it starts{kept}")

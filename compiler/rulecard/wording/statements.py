@@ -16,10 +16,7 @@ from rulecard.wording.expressions import (
     bind,
     claim,
     declared_field,
-    default_wording,
     field_phrase,
-    fits_body,
-    fits_template,
     labelled,
     moment_field,
     noun,
@@ -27,6 +24,7 @@ from rulecard.wording.expressions import (
     some,
     values_of,
 )
+from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, mentions, negated, predicate_of, rolls, subject_of, with_first_mention
 from rulecard.wording.view import View
 
@@ -76,9 +74,9 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             rows = tuple((english.rolls(each.rolls), steps(view, each.body)) for each in cases)
             return (w.Results(noun(view, dice), rows),)
         case s.RollTable(table):
-            return (_bringing("roll on {what}", w.Words(view.pack.tables[table].title), node),)
+            return (_bringing(view, "roll on {what}", w.Words(view.pack.tables[table].title), node),)
         case s.Draw(rule):
-            return (_bringing("take {what}", noun(view, rule), node),)
+            return (_bringing(view, "take {what}", noun(view, rule), node),)
         case s.Signal():
             return _signal(view, node)
         case s.Perform():
@@ -126,6 +124,12 @@ def change(view: View, node: s.Change) -> w.Do:
             return w.Do(field_phrase(view, target, fields.Template(fields.cleared(field, value.type != t.NOTHING))))
         case s.Set(value=value) if not fields.phrase_of(field, "set") and (scaled := _scaled(view, target, value)):
             return w.Do(field_phrase(view, target, fields.Template(scaled, ours=True)))
+        case s.Set(value=e.Throw() as dice) if fields.set_to(field, owned).text.endswith(
+            (" is {value}", " becomes {value}")
+        ):
+            return w.Do(
+                field_phrase(view, target, fields.Template("roll {value} for {field}"), {"value": noun(view, dice)})
+            )
         case s.Set(value=value):
             words = noun(view, value)
             return w.Do(field_phrase(view, target, fields.set_to(field, owned), {"value": words, "change": words}))
@@ -209,9 +213,11 @@ def picked(view: View, selection: s.Selection, count: int | None, everything: st
     """The items that a selection takes, with the manner of picking them."""
     items, inside = some(view, selection.group, everything, is_plural=everything == "all")
     if selection is view.just_found:
-        items = replace(items, singular=f"such {items.singular}", plural="of them", source=None, where=None)
+        items = replace(
+            items, singular=f"such {items.singular}", plural=f"such {items.plural}", source=None, where=None
+        )
     orders = {
-        "lowest": "lowest first",
+        "lowest": "most negative first" if t.element_of(selection.group.type) == t.MODIFIER else "lowest first",
         "highest": "highest first",
         "latest": f"latest {english.spaced(selection.field)} first",
     }
@@ -249,12 +255,14 @@ def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
         return ()
     if node.selection.amount is None:
         return (_for_each(view, node, items, body),)
+    if (predicates := _predicates(items.item, body)) and isinstance(items.where, w.Stated | None):
+        number = items.determiner.template
+        if node.selection.manner == "random" and items.manner and not items.singular.startswith("such "):
+            number, items = f"{number} random", replace(items, manner=None)
+        determiner = replace(items.determiner, template=f"each of {number}" if items.is_plural else number)
+        return (w.Picked(replace(items, determiner=determiner), predicates),)
     if items.is_plural:
         return (w.Within(w.ours("pick {items}, and for each", items=items), body, ","),)
-    if (predicates := _predicates(items.item, body)) and isinstance(items.where, w.Stated | None):
-        if node.selection.manner == "random" and not items.singular.startswith("such "):
-            items = replace(items, determiner=w.Phrase("one random"), manner=None)
-        return (w.Picked(items, predicates),)
     return (w.Within(w.ours("pick {items}", items=items), body),)
 
 
@@ -308,22 +316,38 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
 # ---- Other rules and moments
 
 
-def _bringing(template: str, what: w.Noun, node: s.RollTable | s.Draw) -> w.Do:
-    terms = node.terms or Terms()
-    limits = ["cannot be held"] if terms.no_hold else []
-    if period := english.spaced(terms.waits):
-        limits.append(f"lapses when this {period} ends, unless it has acted or is set to start in the next")
+def _bringing(view: View, template: str, what: w.Noun, node: s.RollTable | s.Draw) -> w.Do:
     template += " instead" if node.instead else ""
-    template += f" (the result {english.series(limits)})" if limits else ""
+    template += f" ({limits})" if view.tells_terms and (limits := terms_text(node.terms)) else ""
     return w.Do(w.ours(template, what=what), ends=node.instead)
+
+
+def terms_text(terms: Terms | None) -> str:
+    """On what terms a result comes; "" if on its own."""
+    limits = ["cannot be held"] if terms and terms.no_hold else []
+    if period := english.spaced(terms.waits if terms else ""):
+        limits.append(f"lapses when this {period} ends, unless it has acted or starts in the next {period}")
+    return f"the result {english.series(limits)}" if limits else ""
+
+
+def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:
+    """The moment's own words for some of a signal's arguments, and which those are."""
+    given = {each.name: each.value for each in node.arguments}
+    for occasion in view.pack.meaning.moments[node.moment].occasions:
+        match occasion.condition:
+            case e.Comparison("is", e.MomentField(name), e.Constant() as value) if given.get(name) == value:
+                if view.voice.trusts(occasion):
+                    return occasion.text, {name}
+    return "", set()
 
 
 def _signal(view: View, node: s.Signal) -> w.Steps:
     """Every argument is said: in the moment's own words, or else after them."""
     moment = view.pack.moments[node.moment]
-    template = moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens"
+    template, implied = _occasion_of(view, node)
+    template = template or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
     names, bound, view = bind(view, node.arguments, fits_template(view, template))
-    unsaid = [each for each in node.arguments if each.name not in names_in(template)]
+    unsaid = [each for each in node.arguments if each.name not in (*names_in(template), *implied)]
     details = []
     for each in unsaid:
         variable = view.pack.meaning.moments[moment.name].fields[each.name]

@@ -56,7 +56,7 @@ def waiting(view: View, lines: Lines) -> Iterator[str]:
     elif hold:
         yield "cannot be held"
     if waits and waits.period == view.pack.longest_period:
-        yield f"if it has to wait, it can wait for the whole {english.spaced(waits.period)}"
+        yield f"can wait for the whole {english.spaced(waits.period)}"
     elif waits:
         unheld = " and is not held" if hold and hold.slots else ""
         period = english.spaced(waits.period)

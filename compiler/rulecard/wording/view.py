@@ -80,6 +80,7 @@ class View:
     action: str = ""  # the action that is being written out
     ignored: str = "this result, as if it had never been drawn"  # what `ignore this` ignores
     above: str = ""  # the action whose roll is the only one that the rule has printed
+    tells_terms: bool = True  # of a roll or a draw; otherwise they get a sentence of their own
     peeking: bool = True
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 

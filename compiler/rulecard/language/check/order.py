@@ -60,7 +60,7 @@ def wasted_changes(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
     read_afterwards: set[Cell] | None = None
     for placed in (each for name in ours for each in _on_moments_with_rules(pack, name)):
         moment = meaning.moments[placed.clause.moment]
-        others = [each for each in meaning.standing_clauses(moment.name) if each.clause is not placed.clause]
+        others = [each for each in meaning.standing_clauses(moment.name) if each.clause.at != placed.clause.at]
         later = [each for each in others if each.rank > placed.rank]
         gates = meaning.footprints.of(moment.only_if).reads
         for cell in sorted(changed_fields(placed)):

@@ -12,7 +12,7 @@ from rulecard.model.checked.statements import Perform, Selection
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import is_literal, names_in, typed_number
-from rulecard.model.seals.marks import literal_of
+from rulecard.model.seals.marks import literal_of, numbers_in
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Action, Definition, Says, is_named_number
 from rulecard.model.written_pack import kind_of
@@ -134,6 +134,8 @@ def _placeholder_for(node: Node) -> str:
     """The placeholder that would show a bare number; "" for what none can show."""
     if isinstance(node, e.Constant) and isinstance(node.value, int):
         return str(abs(node.value))
+    if isinstance(node, Span):
+        return numbers_in(node)[0]
     return literal_of(node.dice) if isinstance(node, e.Throw) else ""
 
 

@@ -77,16 +77,18 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     others = [each for each in standing if each.rule is not placed.rule]
     earlier = [each for each in others if each.rank < placed.rank]
     read = {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)} - gates
-    settling = (
-        each.rank
-        for each in earlier
-        if _set_afresh(each) & (changed | read) or (each.clause.stage and each.footprint.writes & read)
-    )
-    settled = max(settling, default=Rank(-1, 0, 0))
 
     def uses(each: Placed) -> bool:
         return bool(changed & gates or changed & (each.footprint.reads - each.footprint.writes))
 
+    def settles(each: Placed) -> bool:
+        if each.clause.stage:
+            return bool(_set_afresh(each) & changed or each.footprint.writes & read)
+        # One that comes after a use is brought forward itself.
+        is_in_place = not any(uses(user) for user in earlier if user.rank < each.rank)
+        return bool(_set_afresh(each) & (changed | read)) and is_in_place
+
+    settled = max((each.rank for each in earlier if settles(each)), default=Rank(-1, 0, 0))
     if not (first := next((each for each in earlier if each.rank > settled and uses(each)), None)):
         return placed.rank
     if first.rank.stage == placed.rank.stage and any(uses(each) for each in others if each.rank > placed.rank):
@@ -95,7 +97,7 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
 
 
 def _set_afresh(placed: Placed) -> set[Cell]:
-    if placed.clause.condition:
+    if placed.condition or placed.clause.role:
         return set()
     return {cell_of(each.target) for each in placed.clause.body if isinstance(each, s.Set)} - _read_first(placed)
 

@@ -52,6 +52,13 @@ def literal_of(node: Node) -> str:
     return ""
 
 
+def numbers_in(node: Node) -> list[str]:
+    """All that a placeholder may name of a node: its literal, the ends of a range of rolls, or a list's length."""
+    if isinstance(node, Span):
+        return [str(abs(end)) for end in (node.low, node.high) if end is not None]
+    return [str(len(node.items))] if isinstance(node, e.ListOf) else list(filter(None, [literal_of(node)]))
+
+
 def words_mark(wording: Wording) -> str:
     literals = [name for name in wording.placeholders if is_literal(name)]
     texts = [with_placeholders(text, {name: f"#{at}" for at, name in enumerate(literals)}) for text in wording.texts]
@@ -108,7 +115,7 @@ class Marker:
             nodes = list(walk(top))
             bound = {name for node in nodes for name in self._bound_by(node)}
             used = dict.fromkeys(key for node in nodes if (key := self._used_by(node, bound)))
-            literals = frozenset(filter(None, map(literal_of, nodes)))
+            literals = frozenset(each for node in nodes for each in numbers_in(node))
             self._shapes[id(top), shown] = _Shape(self._text(top, shown), tuple(used), literals)
         return self._shapes[id(top), shown]
 
