@@ -8,6 +8,7 @@ from rulecard.language.check.context import Checker
 from rulecard.language.check.declarations import check_declarations
 from rulecard.language.check.overlays import Merger, Unit
 from rulecard.language.check.starting import starting_faults
+from rulecard.language.check.titles import with_names
 from rulecard.language.syntax.tree import Parent
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
@@ -37,7 +38,10 @@ def compile_unit(unit: Unit, loader: Loader) -> Checked:
     if "extends" in merger.doubtful:  # without the pack that it extends, every name would be unknown
         documents = [document for each in merger.units for document in each.documents]
         return Checked(None, _in_order(each for document in documents for each in document.diagnostics))
-    checker = Checker(merger.pack(unit), merger.diagnostics, merger.doubtful)
+    pack = merger.pack(unit)
+    typed = {at: title for document in unit.documents for at, title in document.titles.items()}
+    warnings = (each for document in unit.documents for each in document.warnings)
+    checker = Checker(pack, [*with_names(merger.diagnostics, typed, pack), *warnings], merger.doubtful)
     return _check(checker, {document.file for document in unit.documents})
 
 

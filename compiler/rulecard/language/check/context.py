@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NoReturn, TypeVar
 
+from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.model import types as t
 from rulecard.model.checked.declarations import Action, Definition
 from rulecard.model.checked.statements import Extent
@@ -60,6 +61,10 @@ class Checker:
         nodes = (node for node in walk(self.pack) if isinstance(node, Declaration | Term))
         return dict.fromkeys([*(node.name for node in nodes if not isinstance(node, Renamed)), *self.pack.collections])
 
+    @cached_property
+    def names_by_title(self) -> dict[str, list[str]]:
+        return names_by_title(self.pack.declarations)
+
     def attempt(self, check: Callable[[], T], otherwise: T) -> T:
         """Run one check; on a mistake, note it and go on."""
         try:
@@ -98,7 +103,10 @@ class Checker:
                 raise Mistake("still-used", message, change.at, hint, (at, "it is used here"))
         hint = hint or "Check its spelling."
         # Suggestions are dear, and nobody reads the thousandth.
-        raise Mistake("unknown-name", message, at, suggest(name, known, hint) if len(self.diagnostics) < 200 else hint)
+        if len(self.diagnostics) < 200:
+            titled, known = self.names_by_title.get(name.lower(), ()), list(known)
+            hint = title_hint(each for each in titled if each in known) or suggest(name, known, hint)
+        raise Mistake("unknown-name", message, at, hint)
 
     def known_type(self, kind: str) -> bool:
         kind = t.element_of(kind) or kind

@@ -158,7 +158,14 @@ class Typer:
             wanted = f"a thing that has a `{node.field}`"
             raise self.wrong_type(node.owner, owner.type, wanted, hint or "Name one thing after `of`.")
         if node.field not in fields:
-            self.checker.unknown(f"A {owner.type} has no `{node.field}`.", node.field, fields, node.at)
+            message = f"A {owner.type} has no `{node.field}`."
+            if link := next(
+                (name for name, kind in fields.items() if node.field in field_types(self.checker, kind)), ""
+            ):
+                raise Mistake(
+                    "unknown-name", message, node.at, f"Its `{link}` has: write `{node.field} of {link} of …`."
+                )
+            self.checker.unknown(message, node.field, fields, node.at)
         if not self.checker.known_type(fields[node.field]):
             raise AlreadyReported
         return field_of(self.checker, owner, node.field, node.at)

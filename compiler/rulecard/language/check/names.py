@@ -6,7 +6,7 @@ from typing import NoReturn
 from rulecard.language.check.context import READING, AlreadyReported, Checker, Scope, fits
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
-from rulecard.model.diagnostics import Mistake, Place, listed
+from rulecard.model.diagnostics import Mistake, Place, closest, listed
 from rulecard.model.expressions import Name
 from rulecard.model.library import SPACE_FIELDS, SPACES
 
@@ -153,8 +153,8 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
         if name in checker.pack.moments:
             hint = f"To act when it happens, start the clause with `on {name}`."
             raise Mistake("unknown-name", f"`{name}` is a moment, so it has no value.", node.at, hint)
-        if moments := [f"`on {each.name}`" for each in checker.pack.moments.values() if each.field(name)]:
-            hint = f"It can be used in a clause {listed(moments, 'or')}."
+        if moments := [each.name for each in checker.pack.moments.values() if each.field(name)]:
+            hint = _moment_hint(name, moments, scope)
             raise Mistake("unknown-name", f"`{name}` belongs to another moment.", node.at, hint)
         if thing := next((each for each in checker.pack.things.values() if each.field(name)), None):
             named = next((each for each, kind in scope.locals.items() if kind == thing.name and " " not in each), "")
@@ -164,3 +164,16 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
             raise Mistake("unknown-name", f"`{name}` belongs to a {thing.name}, but to which?", node.at, hint)
     hint = f"Check its spelling. If it is something that the player knows, declare it: `fact {name}: yes/no`."
     checker.unknown(f"Nothing is named `{name}` here.", name, names_in_view(checker, scope), node.at, hint)
+
+
+def _moment_hint(name: str, moments: list[str], scope: Scope) -> str:
+    hint = f"It can be used in a clause {listed([f'`on {each}`' for each in moments[:6]], 'or')}"
+    hint += "." if scope.clause else ". An example can read it straight after it signals that moment."
+    own = [each.name for each in scope.moment.fields] if scope.moment else []
+    if scope.moment and (near := closest(name, own)):
+        return f"`{scope.moment.name}` has `{near}`. {hint}"
+    return (
+        f"{hint} `{scope.moment.name}` has {listed(f'`{each}`' for each in own[:12])}."
+        if scope.moment and own
+        else hint
+    )

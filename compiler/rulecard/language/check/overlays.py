@@ -8,6 +8,7 @@ from typing import Literal
 from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.changes import only_changes_numbers
 from rulecard.language.check.tables import results, uncovered
+from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.language.syntax.rules import unnamed_row
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
@@ -161,6 +162,7 @@ class Merger:
                     self._refuse_conflict(("rule", name), item.at)
                     options = (each.name for each in self.declared.values() if getattr(each, "kind", "") == "option")
                     hint = self._suggest(name, options, "Only what is declared with `option` can be switched.")
+                    hint = hint if option else self._titled(name) or hint
                     raise Mistake("unknown-name", f"There is no option `{name}`.", item.at, hint)
                 self._claim(("switch", name), item.at, "changed")
                 self._put(replace(option, switched_on=on))
@@ -198,21 +200,15 @@ class Merger:
             if actual := next((each for each in ("rule", "table", "fact", "value") if self._find((each, name))), None):
                 hint = f"`{name}` is a {actual}, not a {kind}."
             elif titled := self._titled(name):
-                hint = f"That is its title. Its name is `{titled}`."
+                hint = titled
             raise Mistake("unknown-name", f"There is no {kind} `{name}` to be {how}.", at, hint)
         self._claim(key, at, how)
         return found
 
     def _titled(self, word: str) -> str:
-        """The name of the one rule or table whose title is this name, with spaces."""
+        """A hint, if this is a title that has been spelt as a name."""
         everything = chain(self.declared.values(), *(rows.values() for rows in self.rows.values()))
-        titles = {each.name: each.title.lower() for each in everything if isinstance(each, Rule | Table)}
-        found = (
-            [name for name, title in titles.items() if title == word.replace("_", " ")]
-            if len(self.diagnostics) < 200
-            else []
-        )
-        return found[0] if len(found) == 1 else ""
+        return title_hint(names_by_title(everything).get(word.lower(), ())) if len(self.diagnostics) < 200 else ""
 
     def _refuse_conflict(self, key: Key, at: Place) -> None:
         unit = self.units[-1]

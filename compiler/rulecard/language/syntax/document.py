@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from rulecard.language.syntax import amendments, rules, vocabulary
+from rulecard.language.syntax.comments import note_half_commented
 from rulecard.language.syntax.examples import read_example, read_script, step
 from rulecard.language.syntax.outline import Line, outline, tab_widths
 from rulecard.language.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
@@ -30,6 +31,7 @@ def parse(parser: Parses, text: str, file: str) -> Document:
         message = "This file is indented with both tabs and spaces, and its meaning depends on how wide a tab is."
         at = Place(file, first_tab.number, 1, len(first_tab.indent))
         best.diagnostics.append(Diagnostic("indentation", message, at, "Indent with spaces only, or with tabs only."))
+    note_half_commented(parser, lines, best)
     return best
 
 

@@ -29,6 +29,14 @@ class NoBody(Mistake):
     """A line lacks the indented lines that it needs."""
 
 
+class TitleForName(Mistake):
+    """Several words, or text in quotes, stand where a name belongs. `guess` is they, spelt as one."""
+
+    def __init__(self, message: str, at: Place, hint: str, guess: str) -> None:
+        super().__init__("unexpected-word", message, at, hint)
+        self.guess = guess
+
+
 class Parses(Protocol):
     def parse(self, line: Line, context: str) -> Parsed: ...
 
@@ -53,6 +61,8 @@ class Reading(NamedTuple):
                 is_misplaced = mistake.diagnostic.code in ("indentation", "misplaced-line")
                 if not (astray and is_misplaced):
                     self.document.diagnostics.append(mistake.diagnostic)
+                if isinstance(mistake, TitleForName):
+                    self.document.titles[mistake.diagnostic.at] = mistake.guess
                 astray = isinstance(mistake, NoBody) or (is_misplaced and (astray or context == "declaration"))
                 self.document.doubtful.update(
                     token.value for each in line.family() for token in each.tokens if token.kind == "word"

@@ -1,14 +1,21 @@
 """Recognises the slips that people make most, mostly by trying a small repair and seeing whether the line parses."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from rulecard.language.syntax.outline import Line
-from rulecard.language.syntax.tokens import Token, quoted
+from rulecard.language.syntax.parsed import TitleForName
+from rulecard.language.syntax.tokens import Token, as_name, quoted
 from rulecard.model.diagnostics import Mistake, Place, closest
 from rulecard.model.records import record
 
 _LONGEST = 60  # tokens; each repair parses the line again
+_LONGEST_TITLE = 8  # tokens
+_TITLED = ("rule", "row", "table", "tag", "ability", "option", "value", "condition", "action", "ruling")
+_JOINERS = ("and", "or", "not", "is", "if", "to", "of", "by", "from", "where")
+_HOMES = {
+    "in_rule": ("a rule", 'a row or a rule, such as `rule NAME "Title"` or `amend rule NAME`'),
+    "in_example": ("an example", 'a line such as `example "What should happen"`'),
+}
 _ROW = 'A row is its rolls, then its title in quotes, then any tags: `2-4 "Storm" [WET]`.'
 _INSTEAD = {
     **dict.fromkeys(("else", "elif"), "Write `otherwise:` or `otherwise if …:`."),
@@ -49,7 +56,7 @@ class Stuck:
 def slip(stuck: Stuck) -> Mistake | None:
     if len(stuck.line.tokens) > _LONGEST:
         return None
-    checks = (_wrong_place, _other_word, _amendment, _table, _row, _text, _punctuation, _spelling)
+    checks = (_wrong_place, _title, _other_word, _amendment, _table, _row, _text, _punctuation, _spelling)
     return next((mistake for check in checks for mistake in check(stuck)), None)
 
 
@@ -59,10 +66,6 @@ def _odd(message: str, at: Place, hint: str) -> Mistake:
 
 def _made(text: str) -> Token:
     return Token("word" if text.isidentifier() else "sign", text, Place())
-
-
-def _as_name(title: str) -> str:
-    return "_".join(re.findall(r"\w+", title.lower().replace("'", "")))[:40] or "name"
 
 
 def _wrong_place(stuck: Stuck) -> Iterator[Mistake]:
@@ -84,6 +87,18 @@ def _wrong_place(stuck: Stuck) -> Iterator[Mistake]:
         if first.value == "tell":
             hint += ' For text that is only printed, write `note "…"`.'
         yield Mistake("misplaced-line", "This says what happens, but not when.", first.at, hint)
+    if stuck.context != "declaration" and stuck.index < 2 and len(line.tokens) > 1:
+        yield from _under_wrong_line(stuck)
+
+
+def _under_wrong_line(stuck: Stuck) -> Iterator[Mistake]:
+    tokens, at = stuck.line.tokens, stuck.line.tokens[0].at
+    if tokens[0].kind == "number" and stuck.parses(tokens, "in_table"):
+        hint = "Move it up among the other rows, or write `amend table NAME` above it, at the left margin."
+        yield Mistake("misplaced-line", "This row is not inside a table.", at, hint)
+    for context, (what, home) in _HOMES.items():
+        if stuck.context in ("in_pack", "in_example", "in_rule", "in_table") and stuck.parses(tokens, context):
+            yield Mistake("misplaced-line", f"This line is not inside {what}.", at, f"Move it under {home}.")
 
 
 def _other_word(stuck: Stuck) -> Iterator[Mistake]:
@@ -98,6 +113,35 @@ def _other_word(stuck: Stuck) -> Iterator[Mistake]:
         yield _odd("A rule's time is counted from the present period.", stuck.token.at, hint)
 
 
+def _title(stuck: Stuck) -> Iterator[Mistake]:
+    """After `amend rule`, `switch on` and the like."""
+    verb, tokens = stuck.word(0), stuck.line.tokens
+    is_kind = stuck.word(1) in (("on", "off") if verb == "switch" else _TITLED)
+    if verb not in ("amend", "remove", "switch") or not is_kind or stuck.context not in ("declaration", "in_example"):
+        return
+    is_past_name = stuck.index == 3 or (stuck.word(3) == "on" and stuck.word(1) != "table")
+    if stuck.index == 2 and stuck.token.kind == "string" and len(tokens) > 2:
+        end = 3
+    elif not (is_past_name and stuck.word(2).isidentifier() and (end := _end_of_words(stuck, 2))):
+        return
+    guess = as_name(" ".join(token.value for token in tokens[2:end]))
+    hint = f"A name has no quotes or spaces: perhaps `{guess}`."
+    yield TitleForName(f"`{verb}` needs a name here, not a title.", tokens[2].at, hint, guess)
+
+
+def _end_of_words(stuck: Stuck, start: int) -> int:
+    """The end of the shortest run of words that would do as one name; 0 if there is none."""
+    tokens = stuck.line.tokens
+    for end in range(start + 2, min(len(tokens), start + _LONGEST_TITLE) + 1):
+        last = tokens[end - 1]
+        if last.kind == "string" or (last.kind == "sign" and last.value != "-"):
+            break
+        is_whole = stuck.word(end) != "-" and (stuck.word(end) != "on" or tokens[-1].kind == "dice")
+        if last.kind != "sign" and is_whole and stuck.mended_by(start, end, _made("name")):
+            return end
+    return 0
+
+
 def _amendment(stuck: Stuck) -> Iterator[Mistake]:
     verb, token = stuck.word(0), stuck.token
     if stuck.context != "declaration" or verb not in ("amend", "remove") or stuck.index > 2:
@@ -106,9 +150,6 @@ def _amendment(stuck: Stuck) -> Iterator[Mistake]:
         row = f'{token.value} "New title"' if verb == "amend" else f"remove {token.value}"
         hint = f"To pick a row by its roll, write `amend table NAME`, with `{row}` indented under it."
         yield _odd(f"`{verb}` needs a name here, not a roll.", token.at, hint)
-    if token.kind == "string" and stuck.word(1) in ("rule", "row", "table", "tag", "ability", "option"):
-        hint = f"A name has no quotes or spaces: perhaps `{_as_name(token.value)}`."
-        yield _odd(f"`{verb}` needs a name here, not a title.", token.at, hint)
     if len(stuck.line.tokens) == 2 and (name := stuck.word(1)) not in ("", "rule", "table"):
         hint = f"Write `{verb} table {name}` or `{verb} rule {name}`."
         yield Mistake("unfinished-line", f"This doesn't say what kind of thing `{name}` is.", token.at, hint)
@@ -121,7 +162,7 @@ def _table(stuck: Stuck) -> Iterator[Mistake]:
     if stuck.context != "declaration" or stuck.index == 0:
         return
     if stuck.index == 1 and token.kind == "string" and stuck.mended_by(1, 1, _made("name")):
-        hint = f"Write `{stuck.word(0)} {_as_name(token.value)} {quoted(token.value[:40])}`. Other lines use the name."
+        hint = f"Write `{stuck.word(0)} {as_name(token.value)} {quoted(token.value[:40])}`. Other lines use the name."
         yield _odd("A short name goes before this title.", token.at, hint)
     if stuck.word(0) == "table" and stuck.index == len(tokens) and "on" not in map(stuck.word, range(len(tokens))):
         hint = "End the line with its dice, as in `on 2d6`."
@@ -177,8 +218,10 @@ def _spelling(stuck: Stuck) -> Iterator[Mistake]:
         return
     if (verb := closest(before.value, _VERBS)) and stuck.mended_by(index - 1, index, _made(verb)):
         yield _odd(f"`{before.value[:40]}` doesn't fit here.", before.at, f"Did you mean `{verb}`?")
-    last = index + (stuck.word(index) == "-")
-    if last < len(tokens) and tokens[last].kind == "word":
-        name = f"{before.value}_{tokens[last].value}"
-        if stuck.mended_by(index - 1, last + 1, _made(name)):
-            yield _odd("A name is one word, with no spaces or hyphens.", before.at, f"Did you mean `{name[:80]}`?")
+    is_word_next = tokens[min(index + (stuck.word(index) == "-"), len(tokens) - 1)].kind == "word"
+    if is_word_next and (end := _end_of_words(stuck, index - 1)):
+        name = as_name(" ".join(token.value for token in tokens[index - 1 : end]))
+        if end <= index + 2 or not any(token.value in _JOINERS for token in tokens[index - 1 : end]):
+            yield TitleForName(
+                "A name is one word, with no spaces or hyphens.", before.at, f"Did you mean `{name}`?", name
+            )

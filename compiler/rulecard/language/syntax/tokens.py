@@ -105,10 +105,16 @@ def _stray(typed: str, at: Place, rest: str) -> Mistake:
         hint = "A name starts with a letter, and dice look like `2d6`. Is a space missing?"
         return Mistake("stray-character", f"`{typed[:40]}` is not a number, a name or dice.", at, hint)
     hint = _STRAY_HINTS.get(typed, "Delete it, or put the text in double quotes.")
+    if typed in "'’" and re.fullmatch(r"s?( [^'’]*)?", rest):
+        hint = "A title goes in double quotes. A name has no apostrophes or spaces."
     if typed == "." and rest[:1].isalnum():
         hint = "Numbers are whole." if rest[0].isdigit() else "For a thing's field, write `field of thing`."
         hint = 'A file\'s name goes in double quotes: `extends "base.rules"`.' if rest.startswith("rules") else hint
     return Mistake("stray-character", f"`{typed}` has no meaning here.", at, hint)
+
+
+def as_name(title: str) -> str:
+    return "_".join(re.findall(r"\w+", re.sub("['’]", "", title.lower())))[:60] or "name"
 
 
 def quoted(text: str) -> str:

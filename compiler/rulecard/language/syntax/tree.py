@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rulecard.model.diagnostics import Diagnostic
+from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.model.expressions import Dice, Expression, Number
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
@@ -89,3 +89,6 @@ class Document:
 
     The checker keeps quiet about these, so that one mistake gives one message.
     """
+    warnings: list[Diagnostic] = field(default_factory=list)
+    titles: dict[Place, str] = field(default_factory=dict)
+    """For each mistake where a title may stand for a name: that title, spelt as a name."""
