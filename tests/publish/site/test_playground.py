@@ -11,12 +11,12 @@ from support import checked, rulecard
 
 def test_a_mistake_is_shown_at_its_line_and_mending_it_changes_the_card(site, visit):
     page = settled(visit(f"{site('tft')}/playground.html", DESKTOP))
-    expect(printed(page)).to_contain_text("All Quiet")
+    expect(printed(page)).to_contain_text("Twist of Fate")
     write(page, SLOWER.replace("change", "chnage"))
     expect(page.locator("#messages li")).to_have_count(1)
     expect(page.locator("#messages")).to_contain_text("Line 4: ")
     expect(page.locator(".ace_gutter-cell:has(.ace_error), .ace_gutter-cell.ace_error")).to_have_text("4")
-    expect(printed(page)).to_contain_text("All Quiet")
+    expect(printed(page)).to_contain_text("Twist of Fate")
     expect(page.locator("#print")).to_be_disabled()
     expect(page.locator("#play")).to_be_disabled()
 

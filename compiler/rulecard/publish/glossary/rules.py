@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Clause, Rule, Under
-from rulecard.model.statements import Branch
+from rulecard.model.rules import Clause, Rule
 from rulecard.publish.glossary import samples
 from rulecard.publish.glossary.entries import Entry, Sample
 from rulecard.publish.glossary.vocabulary import listed
@@ -37,17 +36,11 @@ def _rule(pack: Pack, rule: Rule) -> Entry:
         words += f" It works as {rule.twin}, which has its clauses."
     if rule.kind == "option":
         line = f"switch {'off' if rule.switched_on else 'on'} {rule.name}"
-    elif not _goes_by_ruling(pack, rule) and (number := samples.lone_number(*rule.lines)) is not None:
+    elif (number := samples.number_to_change(pack, rule)) is not None:
         line = f"amend rule {rule.name}\n  {samples.changed_number(number)}"
     else:
         line = f'amend rule {rule.name} "New title"'
     return Entry(rule.kind, rule.name, words, (Sample("margin", line),))
-
-
-def _goes_by_ruling(pack: Pack, rule: Rule) -> bool:
-    """Its numbers may then be those of a reading that is not chosen."""
-    conditions = (node.condition for node in walk(*rule.lines) if isinstance(node, Under | Branch))
-    return any(getattr(node, "name", "") in pack.rulings for node in walk(*conditions))
 
 
 def tags(pack: Pack) -> Iterator[Entry]:

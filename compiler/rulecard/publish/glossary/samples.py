@@ -8,7 +8,8 @@ from rulecard.model import types as t
 from rulecard.model.expressions import Expression, ListOf, Name, Number, Text
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Lasts
+from rulecard.model.rules import Lasts, Rule, Under
+from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Action, Definition, Field
 
 TELL = 'tell "what to do"'
@@ -82,6 +83,13 @@ def lone_number(*nodes: Node) -> int | None:
     numbers.update(node.more for node in found if isinstance(node, Lasts))
     lone = [number for number, times in numbers.items() if times == 1 and 0 < abs(number) < 100]
     return max(lone, key=abs, default=None)
+
+
+def number_to_change(pack: Pack, rule: Rule) -> int | None:
+    """None too if the rule goes by a ruling, since its numbers may be those of a reading that is not chosen."""
+    conditions = (node.condition for node in walk(*rule.lines) if isinstance(node, Under | Branch))
+    goes_by_ruling = any(isinstance(node, Name) and node.name in pack.rulings for node in walk(*conditions))
+    return None if goes_by_ruling else lone_number(*rule.lines)
 
 
 def needed_rules(pack: Pack) -> set[str]:
