@@ -19,6 +19,7 @@ nav:
   - Your first house rule: tutorial.md
   - Guides:
       - House rules: homebrew.md
+      - Cookbook: cookbook.md
       - Your own words: words.md
       - A new game: games.md
       - Print: print.md

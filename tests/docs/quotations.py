@@ -3,27 +3,27 @@
 from rulecard.publish.print.chart import chart_of
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import book_of
-from rulecard.wording.plain import markdown_of
+from rulecard.wording.plain import markdown_of, under
 
 
 def _rows(pack):
     for group in chart_of(pack, book_of(pack), Settings()).groups:
         for row in group.rows:
             stats = ", ".join(f"{heading} {stat}" for heading, stat in zip(group.headings, row.stats, strict=True))
-            texts = [stats and f"{stats}.", *(markdown_of(each, str) for each in row.paragraphs), *row.notes]
+            paragraphs = under(f"{group.text_heading}:", row.paragraphs) if group.text_heading else row.paragraphs
+            texts = [stats and f"{stats}.", *(markdown_of(each, str) for each in paragraphs), *row.notes]
             yield group, f"{row.roll} {row.title}".strip(), [text for text in texts if text]
 
 
-def quotation(pack, base):
-    """The rows that print otherwise than in the pack that it extends. Of the set-up and the order, only what is new."""
+def quotation(pack, base, with_order):
+    """The rows that print otherwise than in the pack that it extends, but for the set-up."""
     old = {(group.name, title): texts for group, title, texts in _rows(base)} if base else {}
     blocks = []
     for group, title, texts in _rows(pack):
-        before = old.get((group.name, title))
-        if texts == before or (group.kind == "setup" and not base):
+        if group.kind == "setup" or (group.kind == "order" and not with_order):
             continue
-        if group.kind in ("setup", "order"):
-            title, texts = f"{group.title}: {title}", [text for text in texts if text not in (before or ())]
-        first, *rest = texts or [""]
-        blocks += [f"**{title.rstrip('.')}.** {first}", *rest] if texts or before is None else []
+        if texts != old.get((group.name, title)):
+            heading = f"{group.title}: {title}" if group.kind == "order" else title
+            first, *rest = texts or [""]
+            blocks += [f"**{heading.rstrip('.')}.** {first}", *rest]
     return "".join(f"> {line}".rstrip() + "\n" for line in "\n\n".join(blocks).split("\n"))

@@ -6,6 +6,7 @@ rewrites those.
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from docs.quotations import quotation
 from rulecard.game.examples import run_examples
 from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load
-from support import ROOT
+from support import ROOT, bundled
 
 WITHOUT_WARNINGS = ("language.md", "words.md", "cookbook.md")
 
@@ -46,6 +47,15 @@ def snippets():
 SNIPPETS = dict(snippets())
 
 
+def own_examples(pack):
+    """The pack without the inherited examples that no other can go on from, which are many."""
+    dropped = {each.at for each in pack.examples if each.inherited and not each.name}
+    declarations, checked = (
+        tuple(x for x in each if x.at not in dropped) for each in (pack.declarations, pack.checked)
+    )
+    return replace(pack, declarations=declarations, checked=checked)
+
+
 def test_the_snippets_are_found():
     assert {"tutorial.md", "homebrew.md", "diagnostics.md"} <= {each.page.name for each in SNIPPETS.values()}
 
@@ -64,14 +74,15 @@ def test_snippet(snippet, tmp_path, pytestconfig):
     page = snippet.page.read_text(encoding="utf-8")
     if quoted := re.search(re.escape(snippet.text) + r"```\n\n((?:>.*\n)+)", page):
         parent = re.search(r'extends (?:"(.*)"|(\w+))', snippet.text)
-        printed = quotation(loaded.pack, parent and load(parent[2] or tmp_path / parent[1]).pack)
+        base = parent and (bundled(parent[2]) if parent[2] else load(tmp_path / parent[1]).pack)
+        printed = quotation(loaded.pack, base, with_order="  acts " in snippet.text)
         if pytestconfig.getoption("--snapshot-update"):
             snippet.page.write_text(page[: quoted.start(1)] + printed + page[quoted.end(1) :], encoding="utf-8")
         else:
             assert quoted[1] == printed, "Run: pytest tests/docs/test_snippets.py --snapshot-update"
-    if not snippet.is_mistaken and any(not example.inherited for example in loaded.pack.examples):
-        failed = [each for each in run_examples(loaded.pack) if each.outcome == "failed"]
-        assert [(each.example.title, each.expected, each.found) for each in failed] == []
+    if not snippet.is_mistaken and any(not each.inherited for each in loaded.pack.examples):
+        own = [each for each in run_examples(own_examples(loaded.pack)) if not each.example.inherited]
+        assert [(each.example.title, each.expected, each.found) for each in own if each.outcome != "passed"] == []
 
 
 def test_each_keyword_is_shown_in_the_pages_on_the_language():
