@@ -59,3 +59,23 @@ def test_a_declared_order_is_kept_and_needs_no_warning(how, total):
     assert "rule-order" not in [each.code for each in load_text(text).diagnostics]
     undeclared = load_text(text.replace(f"  acts {how} aaa\n", ""))
     assert "rule-order" in [each.code for each in undeclared.diagnostics]
+
+
+def test_a_change_that_cannot_come_between_a_roll_and_its_use_is_a_warning():
+    text = """
+        moment shot
+          die: number, starts 0
+          hit: yes/no, starts no
+        fact sixes: number, starts 0
+        rule basic "Basic"
+          on shot:
+            set die to 1d6
+            set hit to die >= 4
+        rule lucky "Lucky"
+          on shot: add 1 to die
+        rule tally "Tally"
+          acts after lucky
+          on shot if die is 6: add 1 to sixes
+    """
+    found = [each.message for each in load_text(textwrap.dedent(text)).diagnostics if each.code == "too-late"]
+    assert len(found) == 1 and "won't change `hit`" in found[0]

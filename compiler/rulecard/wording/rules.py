@@ -170,10 +170,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
     )
     if lasts and not span:
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
-    if starts and starts.condition and len(e.operands(starts.condition, "and")) == 1 and is_late and not on_start:
-        opening, closing = [*opening, *closing], []  # it is short, and too easily missed at the end
+    if starts and starts.condition and is_late and not on_start:
+        opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and _has_a_last_chance(view, behaviour):
-        closing.append(f"unless it is held, the next {english.spaced(behaviour.waits)} is its only chance")
+        closing.append(f"even if not held, it may act as the next {english.spaced(behaviour.waits)} starts")
     return [
         *map(_sentence, opening),
         *worded(on_start),

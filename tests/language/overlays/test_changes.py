@@ -4,6 +4,7 @@ import pytest
 
 from rulecard.game.examples import run_examples
 from rulecard.game.game import Game
+from rulecard.language.loading import load_text
 from rulecard.model.dice import rolls_text
 from rulecard.model.stored import pack_from_json, pack_to_json
 from rulecard.wording.book import book_of
@@ -148,3 +149,8 @@ def test_a_row_of_a_bundled_pack_is_replaced():
     pack = pack_of('pack house extends tft\namend table events\n  53 tailwind "Tailwind" [RRX]\n    flavour "Kind."')
     assert [each["status"] for each in play(Game(pack), roll("events"), 53)["rules"]] == ["spent"]
     assert {each.outcome for each in run_examples(pack)} == {"passed", "set aside"}
+
+
+def test_a_name_that_is_taken_is_reported_once_and_not_wherever_the_game_uses_it():
+    loaded = load_text('pack house extends troopers\nability guard "Guard"\n  on shot as shooter: add 1 to bonus\n')
+    assert [each.code for each in loaded.diagnostics if each.severity == "error"] == ["duplicate-name"]

@@ -87,6 +87,9 @@ def _check(checker: Checker, own_files: set[str]) -> Checked:
     except RecursionError:
         message = f"Named parts and brackets together are nested past the limit of {limits.NESTING} levels."
         checker.diagnostics.append(Diagnostic("limit", message, Place(checker.pack.at.file), "Flatten some of them."))
+    if own_files and any(each.code == "duplicate-name" and each.at.file in own_files for each in checker.diagnostics):
+        # Inherited files that use the name would each report it, and they are not at fault.
+        checker.diagnostics[:] = [each for each in checker.diagnostics if each.at.file in own_files]
     return Checked(None if checker.failed else pack, _in_order(checker.diagnostics))
 
 

@@ -16,6 +16,7 @@ from rulecard.model.nodes import N, walk
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Declaration, Field, Moment, Renamed, Term
 from rulecard.model.written_pack import WrittenPack
+from rulecard.wording import english
 
 T = TypeVar("T")
 
@@ -123,8 +124,8 @@ class Checker:
         if element := t.element_of(kind):
             return "a list" if element == t.NOTHING else f"a `{kind}`"
         if scale := self.pack.scales.get(kind):
-            return f"a `{kind}` ({', '.join(value.name for value in scale.values[:8])})"
-        return f"a reading of `{kind.removeprefix(READING)}`" if kind.startswith(READING) else f"a `{kind}`"
+            return f"{_one(kind)} ({', '.join(value.name for value in scale.values[:8])})"
+        return f"a reading of `{kind.removeprefix(READING)}`" if kind.startswith(READING) else _one(kind)
 
 
 _REMOVABLE = ("rule", "table", "tag", "moment", "fact", "action", "value", "ruling", "member")
@@ -140,3 +141,7 @@ def fits(found: str, wanted: str) -> bool:
         or (t.is_number(found) and t.is_number(wanted))
         or (found, wanted) == (t.ABILITY, t.RULE)
     )
+
+
+def _one(kind: str) -> str:
+    return f"{english.indefinite(kind).partition(' ')[0]} `{kind}`"

@@ -6,7 +6,7 @@ from rulecard.model.checked.statements import Signal
 from rulecard.model.diagnostics import Diagnostic, listed
 from rulecard.model.meaning.clashes import clashes
 from rulecard.model.meaning.footprints import ARRIVAL, Cell
-from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs
+from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs, set_afresh
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WATCH, Acts
@@ -73,11 +73,34 @@ def wasted_changes(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
                 message = f"`{name}` is worked out from `{cell.name}` before this clause acts, so this won't change it."
                 hint = f"Set `{name}` in this clause too, or don't go by it."
                 yield Diagnostic("too-late", message, placed.clause.at, hint, "warning")
+            elif settled := _settled_together(placed, cell, users, later):
+                user, name = settled
+                message = f"“{user.rule.title}” sets `{cell.name}` and uses it at once, so this won't change `{name}`."
+                hint = f"Split that clause in two, or set `{name}` in this one."
+                yield Diagnostic(
+                    "too-late", message, placed.clause.at, hint, "warning", ((user.clause.at, "that clause"),)
+                )
             elif not any(cell in gates | each.footprint.reads for each in later):
                 if read_afterwards is None:
                     read_afterwards = _read_afterwards(pack)
                 if cell not in read_afterwards and _is_wasted(pack, placed, cell, users):
                     yield _too_late(pack, placed, cell, users)
+
+
+def _settled_together(
+    placed: Placed, cell: Cell, users: list[Placed], later: list[Placed]
+) -> tuple[Placed, str] | None:
+    """A clause that sets a field and goes by it at once, so that nothing can come between; and what it works out."""
+    for user in (each for each in users if cell in set_afresh(each)):
+        worked_out = changed_fields(user) - {cell}
+        redone = any(
+            cell in each.footprint.reads and worked_out & each.footprint.writes
+            for each in later
+            if not each.condition and not each.clause.role
+        )
+        if worked_out and not redone and not worked_out & placed.footprint.writes:
+            return user, min(worked_out).name
+    return None
 
 
 def _on_moments_with_rules(pack: Pack, name: str) -> list[Placed]:

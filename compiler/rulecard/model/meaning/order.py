@@ -83,10 +83,10 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
 
     def settles(each: Placed) -> bool:
         if each.clause.stage:
-            return bool(_set_afresh(each) & changed or each.footprint.writes & read)
+            return bool(set_afresh(each) & changed or each.footprint.writes & read)
         # One that comes after a use is brought forward itself.
         is_in_place = not any(uses(user) for user in earlier if user.rank < each.rank)
-        return bool(_set_afresh(each) & (changed | read)) and is_in_place
+        return bool(set_afresh(each) & (changed | read)) and is_in_place
 
     settled = max((each.rank for each in earlier if settles(each)), default=Rank(-1, 0, 0))
     if not (first := next((each for each in earlier if each.rank > settled and uses(each)), None)):
@@ -96,7 +96,7 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     return first.rank._replace(brought_forward=-1)
 
 
-def _set_afresh(placed: Placed) -> set[Cell]:
+def set_afresh(placed: Placed) -> set[Cell]:
     if placed.condition or placed.clause.role:
         return set()
     return {cell_of(each.target) for each in placed.clause.body if isinstance(each, s.Set)} - _read_first(placed)
