@@ -26,8 +26,10 @@ FUNCTIONS = {
     "beyond": Function(
         _PAIR | {"reach": NUMBER}, SPACES, "the line of sight from {a} that goes on past {b}, as far as {reach}"
     ),
-    "route": Function(_PAIR | {"via": SPACES}, SPACES, "the way from {a} to {b}"),
-    "alongside": Function(_PAIR | {"path": SPACES}, SPACES, "the path that keeps {b} in step with {a}"),
+    "route": Function(_PAIR | {"via": SPACES}, SPACES, "the way from {a} to {b} through {via}"),
+    "alongside": Function(
+        _PAIR | {"path": SPACES}, SPACES, "the path that keeps {b} in step with {a} as that goes through {path}"
+    ),
     "space": Function(
         {"board": NUMBER, "column": NUMBER, "row": NUMBER}, SPACE, "column {column}, row {row} of board {board}"
     ),
