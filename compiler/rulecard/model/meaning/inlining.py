@@ -29,9 +29,15 @@ def can_stand_in(footprints: Footprints, name: str, value: e.Expression, body: S
     if not is_once and (worked_out.rolls or not is_short(value)):
         return False
     inside = footprints.of(*body)
-    if not (worked_out.reads & inside.writes or inside.signals or inside.draws) or not uses:
+    # A roll stays ahead of a choice, since the player chooses knowing it.
+    is_seen = worked_out.rolls and any(map(_may_ask, walk(*body)))
+    if not (worked_out.reads & inside.writes or inside.signals or inside.draws or is_seen) or not uses:
         return True
     return len(uses) == sum(len(list(_uses(name, node, False))) for node in _before_any_change(body[0]))
+
+
+def _may_ask(node: Node) -> bool:
+    return isinstance(node, s.Offer | s.Perform) or (isinstance(node, s.Selection) and node.manner == "choice")
 
 
 def _uses(name: str, node: Node, repeated: bool) -> Iterator[bool]:
