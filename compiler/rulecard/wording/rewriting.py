@@ -70,6 +70,12 @@ def rolls(node: object) -> bool:
     return any(map(rolls, parts))
 
 
+def has_items(node: object) -> bool:
+    """Whether a part of the tree speaks of a list's items, which a relative clause could be about."""
+    parts = node if isinstance(node, tuple) else vars(node).values() if hasattr(node, "__match_args__") else ()
+    return isinstance(node, w.Some) or any(map(has_items, parts))
+
+
 def subject_of(phrase: w.Phrase) -> w.Noun | None:
     """The subject of a clause, if it is the same thing each time that it is said."""
     found = templates.parts(phrase.template)

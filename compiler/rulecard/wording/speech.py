@@ -13,7 +13,15 @@ from typing import NamedTuple, assert_never
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
-from rulecard.wording.rewriting import THAT, as_relative, mentions, predicate_of, subject_of, with_first_mention
+from rulecard.wording.rewriting import (
+    THAT,
+    as_relative,
+    has_items,
+    mentions,
+    predicate_of,
+    subject_of,
+    with_first_mention,
+)
 
 
 class Ends(IntEnum):
@@ -155,9 +163,8 @@ class Speaker:
             words.append(self.phrase(node.manner).text)
         if node.source:
             source = self.phrase(node.source)
-            if (
-                clause.text and source.ends and not _is_names(node.source)
-            ):  # or the clause would seem to belong to the last thing in the source
+            is_open = (source.ends and not _is_names(node.source)) or has_items(node.source)
+            if clause.text and is_open:  # or the clause would seem to belong to the last thing in the source
                 [(name, listed)] = node.source.values
                 source = self.phrase(replace(node.source, values=((name, w.Words(bracketed(self.noun(listed)).text)),)))
             words.append(source.text)
