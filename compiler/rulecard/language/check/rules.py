@@ -228,7 +228,7 @@ class Rules:
             clause.moment,
             body,
             condition,
-            clause.once,
+            clause.once and (clause.moment == "use" or clause.moment not in r.LIFECYCLE),  # the others use nothing up
             clause.table,
             clause.role,
             clause.stage,
