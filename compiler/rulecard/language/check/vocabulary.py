@@ -20,6 +20,7 @@ from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size
 from rulecard.model.written_pack import SECTIONS, Printout
 
 _FIXED = "This is worked out before play. Roll in a clause instead."
+_SHOWN_KINDS = ("rule", "table", "value", "action")
 
 
 def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> Variable:
@@ -203,7 +204,8 @@ def check_printout(checker: Checker, printout: Printout) -> None:
     known = [*SECTIONS, *pack.tables, *pack.collections, *pack.rules, *pack.terms]
     for show in printout.sections:
         for name in show.names:
-            if name not in known and ("rule", name) not in pack.changed and ("table", name) not in pack.changed:
+            # An overlay may have taken it out, or have written a term again with no title.
+            if name not in known and not any((kind, name) in pack.changed for kind in _SHOWN_KINDS):
                 checker.unknown(f"There is nothing named `{name}` to show.", name, known, show.at)
             fields = [each.name for each in pack.collections[name].fields] if name in pack.collections else []
             fields = list(pack.moments) if name == "order" else fields
