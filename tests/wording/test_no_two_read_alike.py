@@ -1,0 +1,78 @@
+"""Generated rules that print the same exact wording play the same. `run_long.py` tries many more."""
+
+from typing import get_args, get_type_hints
+
+import pytest
+from trials.misreadings import generated, search
+from trials.trees import one_of_each_form, rule_text
+
+from rulecard.model import expressions, statements
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.library import FUNCTIONS
+from rulecard.wording import speech, steps
+from rulecard.wording.english import capitalised
+
+
+@pytest.fixture(scope="module")
+def every_form():
+    texts = list(map(rule_text, one_of_each_form()))
+    return search(texts, len(texts))
+
+
+def test_rules_that_print_alike_play_alike():
+    found = search(generated(seed=1), 1_000)
+    assert found.report() == ""
+    assert found.compared > 100 and found.cut_short < found.compared / 20
+    assert found.refused.total() < found.printed / 20
+
+
+def test_each_form_by_itself_checks_and_reads_like_no_other(every_form):
+    assert every_form.refused == {}
+    assert every_form.report() == ""
+
+
+def test_the_forms_cover_every_node_of_the_model(every_form):
+    unions = (expressions.Expression, statements.Statement, e.Expression, s.Statement)
+    assert {kind for union in unions for kind in get_args(union)} - set(map(type, every_form.nodes)) == set()
+    assert {node.name for node in every_form.nodes if isinstance(node, e.Function)} == set(FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    ("kind", "field"),
+    [
+        (e.Logic, "operator"),
+        (e.Comparison, "operator"),
+        (e.Arithmetic, "operator"),
+        (e.Parity, "test"),
+        (e.Status, "test"),
+        (e.Among, "extreme"),
+        (s.Selection, "manner"),
+        (s.Say, "verb"),
+    ],
+)
+def test_the_forms_cover_every_variant_of_a_node(every_form, kind, field):
+    found = {getattr(node, field) for node in every_form.nodes if isinstance(node, kind)}
+    assert found == set(get_args(get_type_hints(kind)[field]))
+
+
+def without_brackets(monkeypatch):
+    monkeypatch.setattr(speech, "bracketed", lambda said: speech.Said(said.text))
+
+
+def without_the_end_of_a_block(monkeypatch):
+    """What a condition or a loop governs runs on into what follows it."""
+
+    def governing(opening, joint, inner, listed=False):
+        first, *rest = inner
+        return steps.Sentence(f"{opening}{joint} {'. '.join([first.text, *(capitalised(each.text) for each in rest)])}")
+
+    monkeypatch.setattr(steps, "_governing", governing)
+    monkeypatch.setattr(steps, "_link", lambda *_: "")
+    monkeypatch.setattr(steps, "_is_plain", lambda _: False)
+
+
+@pytest.mark.parametrize("spoil", [without_brackets, without_the_end_of_a_block])
+def test_the_search_finds_misreadings_once_grouping_is_taken_out(monkeypatch, spoil):
+    spoil(monkeypatch)
+    assert search(generated(seed=1), 600).misread

@@ -1,0 +1,1 @@
+"""Searches for rules that print alike and play differently."""
