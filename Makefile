@@ -9,7 +9,7 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 SLOW := tests/model/test_closed_types.py tests/publish tests/fuzz tests/docs/test_manual.py tests/api/test_schemas.py \
   tests/apps/server tests/apps/lsp tests/apps/terminal/test_terminal.py tests/apps/cli/test_installed.py \
   tests/analysis/test_simulation.py tests/analysis/test_forecasts.py \
-  tests/game/store/test_durability.py tests/rules/test_troopers.py
+  tests/game/store/test_durability.py tests/rules/test_troopers.py tests/wording/test_no_edit_unseen.py tests/wording/test_shared_cases.py
 
 .PHONY: demo quick test lint bench docs pictures venv
 

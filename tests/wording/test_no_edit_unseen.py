@@ -1,9 +1,13 @@
-"""An edit of a bundled pack that changes play changes the print, or is warned of. `run_long.py` tries them all."""
+"""An edit of a bundled pack that changes play changes the print, or is warned of.
+
+The exceptions are the kinds in `trials/gaps.py`. `run_long.py` tries every edit.
+"""
 
 from functools import cache
 from random import Random
 
 import pytest
+from trials import gaps
 from trials.verdicts import PRINTED, UNSEEN, WARNED, Judge
 
 from rulecard.language.loading import load, load_text
@@ -21,6 +25,29 @@ example "It pays"
   expect gold is 1
 """
 
+GAPPY = """\
+fact gold: number, starts 0 says "your gold"
+fact steps: number, starts 0, bookkeeping
+fact wet: yes/no, usually no says "it is raining"
+moment go says "you march"
+  rolls: number, usually 1 says "the rolls"
+  stages counting, usually paying
+action tally
+  says nothing
+  add gold to steps
+rule toll "Toll"
+  says "Marching pays, and rain takes your rolls."
+  on go during counting:
+    add 1 to gold
+  on go during paying: set gold to gold * 2
+rule rain "Rain"
+  acts after toll
+  on go if wet:
+    tally
+    set gold to 0
+    set rolls to 0
+"""
+
 
 @cache
 def judge_of(name):
@@ -28,11 +55,11 @@ def judge_of(name):
 
 
 @pytest.mark.parametrize(("name", "count"), [("tft", 30), ("troopers", 15)])
-def test_a_sample_of_edits_all_show(name, count):
+def test_in_a_sample_of_edits_none_is_unseen_but_in_a_known_gap(name, count):
     judge = judge_of(name)
     verdicts = {str(each): judge.verdict(each) for each in Random(1).sample(judge.edits, count)}
     assert [edit for edit, verdict in verdicts.items() if verdict == UNSEEN] == []
-    assert {PRINTED, WARNED} <= set(verdicts.values())
+    assert sum(each in (PRINTED, WARNED) for each in verdicts.values()) > count / 2
 
 
 def test_the_edits_are_of_every_kind():
@@ -47,3 +74,21 @@ def test_an_edit_under_words_is_unseen_until_they_are_sealed():
         judge = Judge(load_text(text))
         [edit] = [each for each in judge.edits if each.what == "`not` dropped"]
         assert judge.verdict(edit) == verdict
+
+
+@pytest.mark.xfail(reason="a known gap: see trials/gaps.py", strict=True, raises=AssertionError)
+@pytest.mark.parametrize(
+    ("gap", "what"),
+    [
+        (gaps.ASKED, "Truth with {'value': True}"),
+        (gaps.DEFAULT, "Number with {'value': 2}"),
+        (gaps.STAGES, "counting put after the next of stages"),
+        (gaps.BOOKKEEPING, "Perform put after the next of body"),
+    ],
+)
+def test_an_edit_in_a_known_gap_shows(gap, what):
+    """When one of these passes, its gap is closed: take it out of `gaps.py` and of the manual."""
+    [sealed] = sealed_texts(loaded := load_text(GAPPY)).values()
+    judge = Judge(load_text(sealed))
+    [edit] = [each for each in judge.edits if each.what == what and gaps.gap_of(loaded.pack, each) == gap]
+    assert judge.verdict(edit) in (PRINTED, WARNED)
