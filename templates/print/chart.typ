@@ -42,8 +42,9 @@
     shortened(chart.title, full - 115mm) + if version != none { "  ·  " + shortened(version, 40mm) },
     {
       if chart.terms.len() > 0 {
-        let glossary = chart.groups.find(group => group.kind == "terms").title
-        [#term("Bold italics:", own) see #shortened(glossary, 25mm)#h(1em)]
+        let glossary = chart.groups.find(group => group.kind == "terms")
+        let where = if glossary == none [defined terms] else [see #shortened(glossary.title, 25mm)]
+        [#term("Bold italics:", own) #where#h(1em)]
       }
       [Page #counter(page).display() of #counter(page).final().first()]
     },

@@ -122,8 +122,13 @@ class Arranger:
             tuple(marks),
             tuple(groups),
             palette(self.colour),
-            {row.name: f"#{row.anchor}" for group in groups if group.kind == "terms" for row in group.rows},
+            {row.name: f"#{row.anchor}" for group in groups for row in group.rows if self.is_term(group, row)},
         )
+
+    def is_term(self, group: Group, row: Row) -> bool:
+        """A pack may show a term among its rules."""
+        is_placed = group.kind == "rules" and row.name in self.pack.terms and row.name not in self.pack.rules
+        return group.kind == "terms" or is_placed
 
     def group(self, section: Section) -> Group:
         columns = _stat_columns(section.entries)

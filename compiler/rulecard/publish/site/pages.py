@@ -45,7 +45,7 @@ class Pages:
         arranger = Arranger(pack, book, Settings())
         self.groups = [arranger.group(section) for section in _every_section(pack, book)]
         self.tags, self.chart = arranger.tags(), arranger.chart(self.groups)
-        self.glossary = glossary(pack)
+        self.glossary, self.is_term = glossary(pack), arranger.is_term
         self.templates = environment("site/pages")
         self.templates.filters |= {
             "highlighted": highlighted,
@@ -60,7 +60,11 @@ class Pages:
             "passages": environment("print")
             .get_template("passages.html")
             .make_module({"typeset": self.templates.filters["unbroken"]}),
-            "terms": {name: f"glossary.html{link}" for name, link in self.chart.terms.items()},
+            "terms": {
+                row.name: f"{self._path(group)}.html#{row.anchor}"
+                for group, row in self._rows()
+                if self.is_term(group, row)
+            },
         }
 
     def all(self) -> list[Page]:
@@ -125,7 +129,7 @@ class Pages:
 
     def _declaration(self, group: Group, row: Row) -> Declaration | None:
         pack = self.pack
-        if group.kind == "terms":
+        if self.is_term(group, row):
             return pack.definitions.get(row.name) or pack.actions[row.name]
         kinds: dict[str, Any] = {
             "list": pack.members,
