@@ -164,3 +164,9 @@ class Table(Declaration):
     dice: Expression
     rows: tuple[Rule, ...] = ()
     lines: tuple[RuleLine, ...] = ()
+
+
+def unnamed_row(table: str, rolls: tuple[Span, ...]) -> str:
+    """The name of a row that was given none."""
+    first = rolls[0].high if rolls[0].low is None else rolls[0].low
+    return f"{table}_{first}".replace("-", "minus_")

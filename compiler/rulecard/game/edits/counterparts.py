@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from rulecard.language.syntax.rules import unnamed_row
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Rule
+from rulecard.model.rules import Rule, unnamed_row
 from rulecard.model.vocabulary import Declaration, Field, Scale, Term
 
 Named = TypeVar("Named", bound=Declaration | Term)

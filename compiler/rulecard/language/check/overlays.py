@@ -9,14 +9,13 @@ from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.changes import only_changes_numbers
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
-from rulecard.language.syntax.rules import unnamed_row
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
-from rulecard.model.rules import Clause, Excludes, Rule, Table
+from rulecard.model.rules import Clause, Excludes, Rule, Table, unnamed_row
 from rulecard.model.seals.review import carried_over, review, seals_for, takes_numbers, unsealed
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling

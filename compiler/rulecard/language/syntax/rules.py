@@ -11,7 +11,6 @@ from rulecard.language.syntax.vocabulary import paragraph, read_field
 from rulecard.model import rules as r
 from rulecard.model.diagnostics import Diagnostic, Mistake
 from rulecard.model.expressions import Dice, Number
-from rulecard.model.statements import Span
 
 
 def default_title(name: str) -> str:
@@ -45,7 +44,7 @@ def table_body(
             return
         rolls, name, title, tags = parsed.parts
         covered = spans(rolls)
-        own_name = new_name(name) if name else unnamed_row(table, covered)
+        own_name = new_name(name) if name else r.unnamed_row(table, covered)
         rows.append(
             r.Rule(own_name, "row", title.value, rule_lines(reading, child), tag_names(tags), covered, at=rolls.at)
         )
@@ -53,11 +52,6 @@ def table_body(
     if not reading.each(line.children, "in_table", read):
         reading.document.doubtful.add(table)
     return tuple(rows), tuple(lines)
-
-
-def unnamed_row(table: str, rolls: tuple[Span, ...]) -> str:
-    first = rolls[0].high if rolls[0].low is None else rolls[0].low
-    return f"{table}_{first}".replace("-", "minus_")
 
 
 def read_rule(reading: Reading, parsed: Parsed, line: Line) -> r.Rule:
