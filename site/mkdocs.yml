@@ -2,7 +2,7 @@
 site_name: Rulecard
 site_dir: ../out/manual
 use_directory_urls: false
-hooks: [hooks.py]
+hooks: [hooks.py, ../compiler/rulecard/publish/site/search.py]
 theme:
   name: null
   custom_dir: ../templates/site/theme

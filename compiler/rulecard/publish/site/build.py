@@ -19,6 +19,7 @@ from rulecard.publish.print.build import build as build_printouts
 from rulecard.publish.print.html import page_script
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
+from rulecard.publish.site import search
 from rulecard.publish.site.materials import materials
 from rulecard.publish.site.offline import WORKER, manifest, service_worker
 from rulecard.publish.site.pages import Page, Pages
@@ -79,6 +80,7 @@ def site_files(book: Rulebook, pack: Pack, runtime: dict[str, bytes]) -> dict[st
             site_dir=str(built),
             use_directory_urls=False,
             nav=[{page.title: page.path} for page in book.pages],
+            hooks=[search.__file__],
             markdown_extensions=["attr_list"],
             extra=extra | {"is_app": True},
             theme={

@@ -4,7 +4,7 @@
 (async () => {
   const MOST = 40;
   // What stands with every rule, and is no part of it.
-  const FURNITURE = /(?<=\.rules), line \d+|Change this rule|Chance: [^%]{1,40}%\)?/gi;
+  const FURNITURE = /Change this rule|Chance: [^%]{1,40}%\)?/gi;
   const SPAN = /^(-?\d+)(?:(?:-| to )(-?\d+)|(\+)|( or less))?(,?) /;
   const [words, count, found] = ["words", "count", "found"].map((id) => document.getElementById(id));
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[−–]/g, "-").replace(/’/g, "'").toLowerCase();
