@@ -1,4 +1,5 @@
 import random
+import re
 
 from playwright.sync_api import expect
 
@@ -125,6 +126,34 @@ def test_the_editor_completes_names_links_their_meaning_and_undoes(site, visit):
     expect(page.locator(".ace_autocomplete")).to_contain_text("chicken_dance")
     page.keyboard.press("Enter")
     assert text_of(page).splitlines()[1] == "amend rule chick"  # nothing was picked, so Enter is a new line
+
+
+def test_words_are_shown_beside_the_exact_ones_sealed_and_go_stale(site, visit):
+    page = settled(visit(f"{site('house.rules')}/playground.html", DESKTOP))
+    words, state = "Sail {2} knots faster. <img src=x onerror=alert()>", page.locator(".proof .state")
+    text = f'pack p extends "house.rules"\nrule wind "Wind"\n  says "{words}"\n  on sail: add 2 to knots\n'
+    page.click("[data-view=words]")
+    expect(page.locator("#preview")).to_contain_text("Write a says line")
+    expect(page.locator("#seal")).to_be_hidden()
+    write(page, text)
+    expect(page.locator(".proof .pair p")).to_have_text([words, re.compile("When you sail.*2.*speed")])
+    expect(state).to_have_text("Not sealed")
+    assert page.locator("#preview img").count() == 0
+
+    page.click("#seal")
+    expect(state).to_have_text("Sealed")
+    expect(page.locator("#seal")).to_be_disabled()
+    sealed = text_of(page)
+    assert sealed.startswith(f"{text}\nsealed\n  rule wind ")
+    write(page, sealed.replace("add 2 to knots", "lower knots by 2"))
+    expect(state).to_contain_text("Stale: the clauses have changed")
+    expect(page.locator("#messages")).to_contain_text("under “Words”")
+    expect(page.locator("#seal")).to_be_enabled()
+    for before, shown in ((sealed, "Sealed"), (text, "Not sealed")):
+        page.click("#undo")
+        assert text_of(page) == before
+        expect(state).to_have_text(shown)
+    assert page.evaluate("ace.edit('editor').insert(' '), document.querySelector('#seal').disabled")
 
 
 def test_a_pasted_table_is_shown_first_added_once_and_replaces_nothing(site, visit):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from publish.site.samples import DESKTOP, HOSTILE, PHONE
-from publish.site.users import settled
+from publish.site.users import settled, write
 from support import bundled, npm_package, rulecard
 
 
@@ -58,6 +58,14 @@ def test_search(site, visit):
     page.fill("#words", "rabbit’s")
     page.click("#found a >> nth=0")
     expect(page.locator("h2:target")).to_have_text("22 Rabbit's Foot")
+
+
+def test_search_leaves_out_what_is_folded_away(folder_of):
+    folder = folder_of("tft")
+    index = (folder / "search" / "search_index.json").read_text(encoding="utf-8")
+    pages = "".join(path.read_text(encoding="utf-8") for path in folder.glob("rules-*.html"))
+    for words in ("Exact wording", "events.rules, line"):
+        assert words in pages and words not in index
 
 
 def test_search_for_a_roll(site, visit):
@@ -176,8 +184,12 @@ def test_axe_finds_none_in_play_or_the_playground(pack, name, steps, site, visit
     assert faults_in_every_look(page) == []
 
 
-def test_axe_finds_none_in_a_pasted_table_or_the_printouts(site, visit):
+def test_axe_finds_none_in_the_playgrounds_words_a_pasted_table_or_the_printouts(site, visit):
     page = settled(visit(f"{site('tft')}/playground.html"))
+    write(page, 'pack p extends tft\nrule calm "Calm"\n  says "No flak."\n  on flak: set rolls to 0\n')
+    page.click("[data-view=words]")
+    expect(page.locator("#seal")).to_be_enabled()
+    assert faults_in_every_look(page) == []
     page.click("#paste")
     page.fill("[name=pasted]", "Events (2d6)\n2-4 Storm\n5-12 Clear")
     expect(page.locator("#read tr")).to_have_count(2)

@@ -7,6 +7,7 @@ from rulecard.analysis.changelog import changelog
 from rulecard.analysis.diff import chance_text
 from rulecard.analysis.odds import NoOdds, row_chances
 from rulecard.apps.browser.names import Names
+from rulecard.apps.browser.words import compared, sealed
 from rulecard.game.examples import run_examples
 from rulecard.language.diagnostics import diagnostic_json
 from rulecard.language.formatter.layout import Unformattable, format_text
@@ -25,6 +26,7 @@ from rulecard.wording.book import book_of
 
 Shown = dict[str, Any]
 MOST_MESSAGES, MOST_ROWS = 50, 1_000
+_SEAL_HERE = "with `rulecard proof --accept`", "under “Words”"  # there is no terminal here
 
 
 class Workshop:
@@ -42,7 +44,8 @@ class Workshop:
         if loaded.pack:
             self.pack, self.texts = loaded.pack, {name: each.text for name, each in loaded.sources.items()}
         messages = [
-            diagnostic_json(each, loaded.sources) | {"width": each.at.width, "own": each.at.file == OWN_FILE}
+            diagnostic_json(each, loaded.sources)
+            | {"hint": each.hint.replace(*_SEAL_HERE), "width": each.at.width, "own": each.at.file == OWN_FILE}
             for each in loaded.diagnostics[:MOST_MESSAGES]
         ]
         return {"ok": bool(loaded.pack), "messages": messages}
@@ -53,6 +56,8 @@ class Workshop:
             return None
         if name in ("cards", "chart"):
             return _printed(self.pack, name, self._rule_at(self.pack, line))
+        if name == "words":
+            return compared(self.pack)
         if name == "odds":
             return {"tables": self._odds(self.pack)}
         if name == "changes":
@@ -73,6 +78,9 @@ class Workshop:
             return format_text(text)
         except Unformattable:
             return None
+
+    def seal(self, text: str) -> str:
+        return sealed(self.shelf.load(text))
 
     def read_table(self, text: str, pasted: str, dice: str, columns: Any) -> Shown:
         """`text` is the draft that the table is to join."""

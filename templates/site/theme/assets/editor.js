@@ -42,6 +42,18 @@ export async function startEditor(id, keywords, completions) {
     isOpening = false;
   };
   editor.whenEdited = (action) => editor.session.on("change", () => isOpening || action(editor.getValue()));
+  /** Replaces only what follows the first line that differs, and leaves the cursor be. One Undo takes it back. */
+  editor.rewrite = (text) => {
+    const { session } = editor;
+    const [old, lines] = [session.doc.getAllLines(), text.split(/\r\n|\r|\n/)];
+    let row = 0;
+    while (row < Math.min(old.length, lines.length) - 1 && old[row] === lines[row]) row++;
+    const cursor = editor.getCursorPosition();
+    session.markUndoGroup();
+    session.replace(new ace.Range(row, 0, old.length - 1, old.at(-1).length), lines.slice(row).join("\n"));
+    session.markUndoGroup();
+    editor.selection.moveTo(cursor.row, cursor.column);
+  };
   editor.showLine = (row) => {
     editor.resize(true);
     editor.gotoLine(row + 1, Infinity, false);

@@ -46,6 +46,7 @@ async function refresh() {
       if (asked === view) await preview.show(shown);
       const isCurrent = checked.ok && text === editor.getValue();
       $("#print").disabled = !(isCurrent && asked === view && shown?.page);
+      $("#seal").disabled = !(isCurrent && asked === view && shown?.can_seal);
     } catch (error) {
       warn(error.message);
     }
@@ -69,7 +70,7 @@ function showVerdict({ ok, messages }) {
 }
 
 function textChanged() {
-  $("#print").disabled = $("#link").hidden = true;
+  $("#print").disabled = $("#seal").disabled = $("#link").hidden = true;
   warn();
   later();
 }
@@ -125,6 +126,17 @@ async function tidy() {
   else if (tidied !== text && text === editor.getValue()) editor.setValue(tidied, -1);
 }
 
+/** Only the text whose words are on show is sealed: a keystroke withdraws the button. */
+async function seal() {
+  const text = editor.getValue();
+  try {
+    const sealed = await call("seal", text);
+    if (sealed !== text && text === editor.getValue()) editor.rewrite(sealed);
+  } catch (error) {
+    warn(error.message);
+  }
+}
+
 async function openFile({ target }) {
   const [file] = target.files;
   try {
@@ -153,6 +165,7 @@ function listen() {
   $("#share").onclick = () => share(editor.getValue());
   $("#play").onclick = play;
   $("#tidy").onclick = tidy;
+  $("#seal").onclick = seal;
   $("#open").onclick = () => $("#file").click();
   $("#file").onchange = openFile;
   offerPasting(

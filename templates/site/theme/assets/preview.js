@@ -1,5 +1,5 @@
 // The right-hand side of the playground.
-import { $, make } from "./dom.js";
+import { $, make, withCode } from "./dom.js";
 
 export class Preview {
   /** `change(anchor)` is called for "Change this rule", which the rules with these `anchors` offer. */
@@ -15,9 +15,9 @@ export class Preview {
   }
 
   async show(view) {
+    $("#sealing").hidden = !view?.wordings?.length;
     if (view?.page) return this.showPage(view);
-    const parts = !view ? [make("p", {}, "Mend the errors to see this.")] : view.tables ? odds(view) : view.failures ? examples(view) : [make("pre", {}, view.text)];
-    $("#preview").replaceChildren(...parts);
+    $("#preview").replaceChildren(...partsOf(view));
     $("#overflow").textContent = "";
     this.frame = null;
   }
@@ -39,6 +39,30 @@ export class Preview {
     while (this.frame.previousSibling) this.frame.previousSibling.remove();
     this.frame.className = "";
   }
+}
+
+function partsOf(view) {
+  if (!view) return [make("p", {}, "Mend the errors to see this.")];
+  if (view.wordings) return proofs(view);
+  if (view.tables) return odds(view);
+  return view.failures ? examples(view) : [make("pre", {}, view.text)];
+}
+
+/** A table's number, such as 5-2, stays on one line. */
+const unbroken = (text) => text.split(/(\b\d{1,3}-\d{1,3}[A-Z]?\b)/).map((part, at) => (at % 2 ? make("span", { className: "unbroken" }, part) : part));
+
+function proofs({ wordings }) {
+  const column = (label, lines) => make("div", {}, make("b", { className: "aside" }, label), ...lines.map((line) => make("p", {}, ...unbroken(line))));
+  const proof = ({ heading, place, state, is_stale: isStale, words, exact }) =>
+    make(
+      "section",
+      { className: "proof" },
+      make("h2", {}, heading, make("span", { className: "aside" }, ` (${place})`)),
+      make("p", { className: isStale ? "state error" : "state" }, state),
+      make("div", { className: "pair" }, column("Author's words", words), column("Exact wording", exact)),
+    );
+  const none = "Write a `says` line in a rule, and your words are shown here beside the exact wording, ready to seal.";
+  return wordings.length ? wordings.map(proof) : [make("p", {}, ...withCode(none))];
 }
 
 function odds({ tables }) {
