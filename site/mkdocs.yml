@@ -22,6 +22,7 @@ nav:
       - Cookbook: cookbook.md
       - Your own words: words.md
       - A new game: games.md
+      - Grids and modifiers: charts.md
       - Print: print.md
       - Play: play.md
       - Publish a site: publish.md

@@ -1,5 +1,6 @@
 // The chart: a masthead, a table for each section, and on every page the legend.
 #import "/style.typ": *
+#import "/cross-index.typ": cross-index, modifier-lists
 #import "/diagram.typ": with-diagram
 #import "/passages.typ": has-list, paragraphs, term
 #import "/tracker.typ": tracker-sheet
@@ -121,6 +122,16 @@
 #let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != "" or row.diagram != none
 #let letters(row) = (row.title, row.roll, row.flavour, ..row.notes, ..row.paragraphs.map(it => it.lead + it.text)).sum().len()
 
+#let intro-of(group, colours, width) = paragraphs(
+  group.intro,
+  colours,
+  width,
+  run-in: true,
+  before: if group.intro != () { (text(weight: "bold", fill: colours.strong, "Every result:"),) } else { () },
+  asides: group.notes.map(note => text(fill: faint, words(note, width))),
+)
+
+// A grid's key has no band, since it follows the grid.
 #let section(group) = context {
   let colours = shades(group.colours)
   let roll-style = text.with(weight: "black", size: size + 3.5pt, fill: colours.strong)
@@ -152,14 +163,9 @@
   let may-be-tall(row) = letters(row) > 700 or row.diagram != none or row.paragraphs.any(has-list)
   let tall(row) = may-be-tall(row) and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
 
-  let intro = paragraphs(
-    group.intro,
-    colours,
-    full - 2 * inset,
-    run-in: true,
-    before: if group.intro != () { (text(weight: "bold", fill: colours.strong, "Every result:"),) } else { () },
-    asides: group.notes.map(note => text(fill: faint, words(note, full - 2 * inset))),
-  )
+  let is-key = group.grid != none
+  let intro = if not is-key { intro-of(group, colours, full - 2 * inset) }
+  let modifiers = if not is-key { modifier-lists(group.modifiers, colours, full - 2 * inset) }
 
   let ruled = table.with(
     inset: (x: inset, top: gap, bottom: gap + 0.6pt),
@@ -170,7 +176,7 @@
   }
 
   // Many short titles, and nothing else, stand side by side.
-  let bare = intro == none and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
+  let bare = not is-key and intro == none and modifiers == none and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
     row.badges == () and row.label + row.house_rule == "" and row.roll.len() < 12
   ))
   let abreast = if not bare or group.title.len() > 60 { 1 } else {
@@ -194,17 +200,30 @@
       columns: columns,
       table.header(
         repeat: group.title.len() < 400,
-        across(inset: 0pt, stroke: none, band(group, colours)),
+        across(inset: 0pt, stroke: none, if not is-key { band(group, colours) }),
         ..if headings != () { (..if rolled { (none,) }, none, ..headings, ..if worded { (last-heading,) }) },
       ),
       ..if intro != none { (across(breakable: true, intro),) },
       ..striped(group.rows, intro != none or headings != ()),
+      ..if modifiers != none { (across(breakable: true, modifiers),) },
     )
     // A short section moves to the next page whole.
     let most = if group.kind in ("table", "list") { 115mm } else { 50mm }
     let short = group.rows.len() <= 15 and measure(block(width: full, body)).height < most
-    block(above: 1.1 * size, below: 0pt, breakable: not short, body)
+    block(above: if is-key { 0pt } else { 1.1 * size }, below: 0pt, breakable: not short, body)
   }
+}
+
+#let grid-section(group) = {
+  let colours = shades(group.colours)
+  let below = (intro-of(group, colours, full - 8pt), modifier-lists(group.modifiers, colours, full - 8pt))
+  block(above: 1.1 * size, below: 0pt, breakable: group.grid.lines.len() > 30, {
+    cross-index(group.grid, group.dice, band(group, colours), colours, full, size)
+    for each in below.filter(it => it != none) {
+      block(width: 100%, spacing: 0pt, inset: (x: 4pt, y: gap + 1pt), stroke: (bottom: 0.3pt + colours.line), each)
+    }
+  })
+  if group.rows != () { section(group) }
 }
 
 // Blank boards to write on, as many as fit across the page.
@@ -261,7 +280,7 @@
   )
   masthead
   for group in chart.groups {
-    if group.kind == "grid" { boards(group) } else { section(group) }
+    if group.kind == "grid" { boards(group) } else if group.grid != none { grid-section(group) } else { section(group) }
     end-mark
   }
   colophon

@@ -19,7 +19,7 @@ from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load
 from support import ROOT, bundled
 
-WITHOUT_WARNINGS = ("language.md", "words.md", "cookbook.md")
+WITHOUT_WARNINGS = ("language.md", "words.md", "charts.md", "cookbook.md")
 
 
 class Snippet(NamedTuple):
@@ -88,7 +88,8 @@ def test_snippet(snippet, tmp_path, pytestconfig):
 def test_each_keyword_is_shown_in_the_pages_on_the_language():
     grammar = re.sub(r"//.*", "", (ROOT / "grammar/rulecard.lark").read_text(encoding="utf-8"))
     pages = (
-        (ROOT / "site/docs" / name).read_text(encoding="utf-8") for name in ("language.md", "words.md", "homebrew.md")
+        (ROOT / "site/docs" / name).read_text(encoding="utf-8")
+        for name in ("language.md", "words.md", "charts.md", "homebrew.md")
     )
     code = " ".join(each for page in pages for each in re.findall(r"```rules.*?```|`[^`\n]+`", page, re.DOTALL))
     assert set(re.findall(r'"([a-z]+)"', grammar)) - set(re.findall(r"[a-z]+", code)) == set()

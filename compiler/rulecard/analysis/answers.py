@@ -118,6 +118,8 @@ def for_table(table: Table, rows: Sequence[tuple[Rule, Fraction]], modifier: int
         if uncovered:
             shown.append(("", Fraction(uncovered), "(a roll between two rows)"))
         dice += f", {modifier:+} on the roll; past either end, it reads as that end"
+    elif table.modifiers:
+        dice += ", before any modifiers"
     return Answer(data, [f"{table.title} ({dice})", *_charted(shown)])
 
 

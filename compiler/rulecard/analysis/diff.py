@@ -162,6 +162,13 @@ def _group(pack: Pack, section: Section) -> _Group:
         "Dice": section.dice,
         "Every row": " ".join(map(str, section.intro)),
         "Note": " ".join(section.notes),
+        "Modifiers": " ".join(map(str, section.modifiers)),
+        "Column": section.grid.by if section.grid else "",
+        **{
+            f"{line.rolls} under {heading}": cell
+            for line in (section.grid.lines if section.grid else ())
+            for heading, cell in zip(section.grid.headings if section.grid else (), line.cells, strict=True)
+        },
         "Rolled again": (
             f"{chance_text(again)} of rolls, which makes every other result {float(again / (1 - again)):.1%} likelier"
             if 0 < again < 1

@@ -39,6 +39,8 @@ def row_chances(table: Table, modifier: int = 0) -> list[tuple[Rule, Fraction]]:
 
     A modified roll past either end of the table reads as that end. One between two rows counts for neither.
     """
+    if table.grid:
+        raise NeedsAGame("Its chances depend on the column.")
     ways = ways_of(table.dice)
     results = sorted(ways)
     running = [0, *accumulate(ways[result] for result in results)]

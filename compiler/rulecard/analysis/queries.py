@@ -29,6 +29,7 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Table
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english
+from rulecard.wording.charts import by_column
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
 
@@ -77,11 +78,13 @@ class Queries:
         pack, state, _ = self.situation
         found: list[Answer] = []
         read: set[str] | None = None  # the facts, if any table's roll depends on the game
-        for table in tables:
+        for table in [column for each in tables for column in by_column(pack, each)]:
             try:
                 try:
                     rows = row_chances(table, modifier)
                 except NeedsAGame:
+                    if pack.tables[table.name].grid:
+                        raise
                     forecast = rows_in_a_game(pack, state, table, modifier, self.assumptions)
                     rows = [(row, forecast.chances.get(Outcome("drawn", row.name), Fraction(0))) for row in table.rows]
                     read = forecast.relevant | (read or set())

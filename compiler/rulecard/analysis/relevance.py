@@ -30,11 +30,23 @@ def without_the_irrelevant(pack: Pack, observed: Iterable[str] = ()) -> tuple[Pa
     read = {*observed, *_read_by_the_engine(pack)}
     offers = {node.at: node for node in walk(*played) if isinstance(node, s.Offer)}
     while True:
-        lean = rewrite_all(played, partial(_without_unread, read, offers))
+        lean = _lean(played, read, offers)
         mentioned = set(map(_name_in, walk(*lean)))
         if mentioned <= read:
             return replace(pack, checked=lean), read
         read |= mentioned
+
+
+def _lean(
+    played: tuple[d.Declaration, ...], read: set[str], offers: Mapping[Place, s.Offer]
+) -> tuple[d.Declaration, ...]:
+    """An action that is left with nothing to do need not be performed, which may leave another with nothing."""
+    idle: set[str] = set()
+    while True:
+        lean = rewrite_all(played, partial(_without_unread, read, idle, offers))
+        if (emptied := {each.name for each in lean if isinstance(each, d.Action) and not each.body}) <= idle:
+            return lean
+        idle |= emptied
 
 
 def _only_for_play(pack: Pack) -> tuple[d.Declaration, ...]:
@@ -56,13 +68,15 @@ def _name_in(node: object) -> str:
     return node.name if isinstance(node, e.Stored) else ""
 
 
-def _without_unread(read: set[str], offers: Mapping[Place, s.Offer], node: Any) -> Any:
+def _without_unread(read: set[str], idle: set[str], offers: Mapping[Place, s.Offer], node: Any) -> Any:
     match node:
         case s.Set(target) | s.Adjust(target) | s.Append(target) if (
             isinstance(target, _KEPT) and target.name not in read
         ):
             return ()
         case s.Say() | s.NothingHappens() | s.Branch(then=(), otherwise=()) | s.Loop(body=()) | s.Offer(body=()):
+            return ()
+        case s.Perform(action) if action in idle:
             return ()
         case s.Offer():
             return offers[node.at]  # whole, because its question is worded from its body

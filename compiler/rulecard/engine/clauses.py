@@ -7,7 +7,8 @@ from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.slots import read
 from rulecard.engine.state import Slot
 from rulecard.model import types as t
-from rulecard.model.checked.expressions import BEARER, THIS
+from rulecard.model.charts import number_in
+from rulecard.model.checked.expressions import BEARER, RESULT, THIS
 
 Data = dict[str, t.Value]
 """The known fields of a moment."""
@@ -20,6 +21,8 @@ def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int) -> I
         if rule.kind != "option" or run.options[rule.name]:
             frame = Frame(run, rule, data, actor, serial)
             frame.locals[THIS] = rule.name
+            if rule.code:
+                frame.locals[RESULT] = number_in(rule.code)
             yield frame
         return
     assert bearers

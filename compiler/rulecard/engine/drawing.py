@@ -1,10 +1,11 @@
 """A row's way from the dice into the game: drawn, then repeated or gained."""
 
+from rulecard.engine import charts
 from rulecard.engine.clauses import Data, act, applies, frames
 from rulecard.engine.effects import Drawn
 from rulecard.engine.lifecycle import become, frame_of, start
 from rulecard.engine.moments import notify
-from rulecard.engine.notes import HoldWanted, PassedOver, RowDrawn
+from rulecard.engine.notes import HoldWanted, PassedOver, Reading, RowDrawn
 from rulecard.engine.questions import Question, Refusal
 from rulecard.engine.run import Arrival, CompiledRule, Frame, Run
 from rulecard.engine.state import Copy
@@ -26,6 +27,10 @@ def roll_table(run: Run, name: str, terms: Terms | None, actor: str) -> None:
             return
     _lengthen_chain(run, run.pack.tables[name].title)
     frame = Frame(run, actor=actor)
+    if chart := run.pack.meaning.charts.get(name):
+        row, result, reading = charts.read(frame, chart)
+        _arrive(run, row, terms, actor, result, reading)
+        return
     frame.table = name
     result = run.program.table_dice(name)(frame) or 0
     _arrive(run, run.program.row(name, result), terms, actor, result)
@@ -45,11 +50,13 @@ def _lengthen_chain(run: Run, title: str) -> None:
         raise Refusal("limit", f"Rolls lead to further rolls ({title}) past the limit of {most} chained rolls.")
 
 
-def _arrive(run: Run, row: Rule, terms: Terms | None, actor: str, roll: int | None) -> None:
+def _arrive(
+    run: Run, row: Rule, terms: Terms | None, actor: str, roll: int | None, reading: Reading | None = None
+) -> None:
     compiled = run.program.rule(row.name)
     data: Data = {"repeated": bool(run.statuses(row.name))}
     cause = Frame(run, row, actor=actor).cause()
-    run.effects.append(Drawn(cause, "", row.table, note=RowDrawn(roll) if run.narrate else None))
+    run.effects.append(Drawn(cause, "", row.table, note=RowDrawn(roll, reading) if run.narrate else None))
     arrival = Arrival(terms, PassedOver("row", row.name))
     if _diverted(run, compiled, "draw", data, actor, arrival):
         return

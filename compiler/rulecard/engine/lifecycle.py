@@ -7,7 +7,8 @@ from rulecard.engine.effects import Ignored, StatusChanged
 from rulecard.engine.notes import NewStatus
 from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.state import Copy
-from rulecard.model.checked.expressions import THIS
+from rulecard.model.charts import number_in
+from rulecard.model.checked.expressions import RESULT, THIS
 
 _NOTES = {just_gained: NewStatus(just_gained) for just_gained in (True, False)}
 
@@ -15,6 +16,8 @@ _NOTES = {just_gained: NewStatus(just_gained) for just_gained in (True, False)}
 def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
     frame = Frame(run, run.pack.rules[copy.rule], actor=actor, copy=copy.serial)
     frame.locals[THIS] = copy.rule
+    if code := run.pack.rules[copy.rule].code:
+        frame.locals[RESULT] = number_in(code)
     return frame
 
 

@@ -50,8 +50,19 @@ class Glance:
 
 
 @record
+class Reading:
+    """How a chart was read. `amounts` has one for each of its modifiers, and the columns count from 0."""
+
+    thrown: int
+    amounts: tuple[int, ...]
+    column: int | None = None
+    shifted: int | None = None
+
+
+@record
 class RowDrawn:
     roll: int | None  # None if it came without dice
+    reading: Reading | None = None
 
 
 @record
@@ -187,7 +198,12 @@ class Offered:
     glance: Glance
 
 
-Choice = PickWanted | Offered
+@record
+class ColumnWanted:
+    table: str
+
+
+Choice = PickWanted | Offered | ColumnWanted
 QuestionNote = RollWanted | PickByRoll | ValueWanted | TruthWanted | HoldWanted | Choice
 
 # ---- Of refusals

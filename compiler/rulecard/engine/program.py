@@ -10,6 +10,7 @@ from functools import cached_property
 from rulecard.engine import periods
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.grid import boards_of
+from rulecard.engine.moments import Happen
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Code, CompiledRule, Frame, Handler, Inputs, Run
 from rulecard.engine.state import State
@@ -37,7 +38,7 @@ class CompiledPack:
         self._scripts: dict[str, Code] = {}
         self._table_dice: dict[str, Code] = {}
         self._expressions: dict[int, tuple[Expression, Code]] = {}
-        self._rows: dict[str, tuple[list[float], list[Rule]]] = {}
+        self._rows: dict[tuple[str, int | None], tuple[list[float], list[Rule]]] = {}
 
     def expression(self, node: Expression) -> Code:
         """For an expression that is part of the pack."""
@@ -84,17 +85,18 @@ class CompiledPack:
             self._table_dice[name] = self.expressions.in_ranges(self.pack.meaning.table_dice[name], lows)
         return self._table_dice[name]
 
-    def row(self, table: str, roll: int) -> Rule:
-        if table not in self._rows:
-            spans = [
-                (-float("inf") if span.low is None else span.low, row)
-                for row in self.pack.tables[table].rows
-                for span in row.rolls
-            ]
-            spans.sort(key=lambda pair: pair[0])
-            self._rows[table] = [low for low, _ in spans], [row for _, row in spans]
-        lows, rows = self._rows[table]
-        return rows[bisect_right(lows, roll) - 1]
+    def row(self, table: str, roll: int, column: int | None = None) -> Rule:
+        """A roll past either end reads as that end."""
+        if (table, column) not in self._rows:
+            rows = (self.pack.tables[table] if column is None else self.pack.tables[table].column(column)).rows
+            spans = [(-float("inf") if span.low is None else span.low, row.name) for row in rows for span in row.rolls]
+            spans.sort()
+            self._rows[table, column] = [low for low, _ in spans], [self.pack.rules[name] for _, name in spans]
+        lows, found = self._rows[table, column]
+        return found[bisect_right(lows, roll, 1) - 1]
+
+    def happen(self, moment: str) -> Happen:
+        return self.statements.moment(moment)
 
     @cached_property
     def first_state(self) -> State:

@@ -65,11 +65,21 @@ def _common_losses(pack: Pack, going: Sequence[OutgoingTable]) -> Iterator[str]:
         yield f"The rules of {running:,} of {len(rows):,} rows go as text: nothing will run them or recall past draws."
     if others := [rule.title for rule in pack.rules.values() if rule.kind != "row"]:
         yield f"Only tables are exported, so these rules are not: {few(others)}."
+    if grids := [
+        table.title
+        for table in pack.tables.values()
+        if table.grid and any(row.rule.table == table.name for row in rows)
+    ]:
+        yield f"A grid goes as one table for each column: {few(grids)}."
+    if modified := list(
+        dict.fromkeys(pack.tables[each.rows[0].rule.table].title for each in going if each.table.modifiers)
+    ):
+        yield f"Modifiers go as text, and are not added to the roll: {few(modified)}."
     if pack.rulings:
         yield "The text follows the chosen reading of each ruling. The other readings are not exported."
     if any(row.entry.picture for row in rows):
         yield "Pictures are not exported."
-    present = {each.table.name for each in going}
+    present = {row.rule.table for row in rows}
     named = dict.fromkeys(name for row in rows for name in (*row.always_rolls, *row.may_roll))
     if absent := [pack.tables[name].title for name in named if name not in present]:
         yield f"Some rows roll on tables that are not in this export: {few(absent)}."

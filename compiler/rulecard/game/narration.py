@@ -15,6 +15,7 @@ from rulecard.model.placeholders import fill
 from rulecard.model.records import record
 from rulecard.wording import english, terms
 from rulecard.wording import tree as w
+from rulecard.wording.charts import headings, itemised
 from rulecard.wording.expressions import part_phrase
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
@@ -55,10 +56,10 @@ class Narrator:
     def _effect(self, effect: Effect, note: n.EffectNote) -> str:
         pack = self.pack
         match note:
-            case n.RowDrawn(roll):
+            case n.RowDrawn(roll, reading):
                 row = pack.rules[effect.cause.rule]
-                rolled = english.rolls(row.rolls) if roll is None else english.number(roll)
-                return f"{pack.tables[row.table].title}, {rolled}: {row.title}"
+                rolled = (english.rolls(row.rolls) or row.code) if roll is None else english.number(roll)
+                return f"{pack.tables[row.table].title}, {rolled}{self._read(row.table, reading)}: {row.title}"
             case n.DiceShown(item, nothing_happens):
                 results = [f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in effect.cause.dice]
                 return (
@@ -119,6 +120,18 @@ class Narrator:
         level = Lexicon(self.pack).value(effect.after, kind)
         return f"{subject.noun} stays {level}" if effect.after == effect.before else f"{moved}, to {level}"
 
+    def _read(self, table: str, reading: n.Reading | None) -> str:
+        """What was added to a chart's roll, and in which column it was read."""
+        if not reading:
+            return ""
+        added, shifts = (itemised(self.pack, table, reading.amounts, each) for each in (False, True))
+        text = f" ({'; '.join([f'rolled {english.number(reading.thrown)}', *added])})" if added else ""
+        if reading.column is None or reading.shifted is None:
+            return text
+        names = headings(self.pack, self.pack.tables[table])
+        start = f" ({'; '.join([f'from {names[reading.column]}', *shifts])})" if shifts else ""
+        return f"{text} under {names[reading.shifted]}{start}"
+
     def _items_moved(self, note: n.ItemsMoved, joins: bool) -> str:
         slot = note.where.slot
         items = english.series([words_of(self.pack, each, t.element_of(slot.variable.type)) for each in note.items])
@@ -145,6 +158,8 @@ class Narrator:
             return [words_of(self.pack, each, kind) for each in note.options]
         if isinstance(note, n.PickWanted):
             return [words_of(self.pack, *each) if each else "a hidden one" for each in note.options]
+        if isinstance(note, n.ColumnWanted):
+            return list(headings(self.pack, self.pack.tables[note.table]))
         return ["yes", "no"] if isinstance(note, n.Offered) else []
 
     def _question(self, question: Question, note: n.QuestionNote) -> str:
@@ -163,6 +178,8 @@ class Narrator:
                 ).question
             case n.TruthWanted(condition, glance):
                 return question_text(self._view(glance), condition)
+            case n.ColumnWanted(table):
+                return f"which column of {pack.tables[table].title}?"
             case n.HoldWanted():
                 return f"{pack.rules[question.rule].title} can't act yet. Hold it until it can?"
             case n.PickWanted(selection, item):

@@ -1,7 +1,9 @@
 """Rules and their lines. Rows, tags, abilities, options and standing rules are all one kind of thing."""
 
+from dataclasses import replace
 from typing import Literal
 
+from rulecard.model.charts import NO_EFFECT, CrossIndex, Modifier, ModifierFrom
 from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, placement
 from rulecard.model.records import record
@@ -143,6 +145,7 @@ class Rule(Declaration):
     rolls: tuple[Span, ...] = ()
     includes: tuple[str, ...] = ()
     switched_on: bool = False
+    code: str = ""  # what a grid's cells hold for this row, which then has no rolls of its own
     table: str = placement("")
     lowest_roll: int = placement(0)
 
@@ -153,7 +156,12 @@ class Rule(Declaration):
 
     @property
     def ref(self) -> str:
-        return f"{self.table} {self.lowest_roll}" if self.table else self.name
+        return f"{self.table} {self.lowest_roll}" if self.table and not self.code else self.name
+
+    @property
+    def needs_key(self) -> bool:
+        """For a row of a grid: whether there is more to it than its cells show."""
+        return bool(self.lines or self.tags) or self.code not in (self.title, NO_EFFECT)
 
 
 @record
@@ -164,6 +172,16 @@ class Table(Declaration):
     dice: Expression
     rows: tuple[Rule, ...] = ()
     lines: tuple[RuleLine, ...] = ()
+    grid: CrossIndex | None = None
+    modifiers: tuple[Modifier | ModifierFrom, ...] = ()
+
+    def column(self, at: int) -> "Table":
+        """One column of its grid, as a plain table."""
+        rolls: dict[str, tuple[Span, ...]] = {}
+        for band in self.grid.bands if self.grid else ():
+            rolls[band.cells[at].code] = (*rolls.get(band.cells[at].code, ()), *band.rolls)
+        rows = {row.code: row for row in self.rows}
+        return replace(self, rows=tuple(replace(rows[code], rolls=each) for code, each in rolls.items()), grid=None)
 
 
 def unnamed_row(table: str, rolls: tuple[Span, ...]) -> str:

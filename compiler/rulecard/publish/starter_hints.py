@@ -69,7 +69,7 @@ def starts(parent: Pack) -> Iterator[Start]:
     needed, effects = samples.needed_rules(parent), _effects(parent)
     signalled = (each for each in effects if not _needs_more(parent.moments[each.moment]))
     effect, tag = next(signalled, None), _tag_on_repeats(parent)
-    rows = [row for table in parent.tables.values() for row in table.rows if row.name not in needed][:3]
+    rows = [row for table in parent.tables.values() for row in table.rows if row.rolls and row.name not in needed][:3]
     for each in dict.fromkeys((effect, None)):
         yield from (Start(unused("twist_of_fate"), row, rolls_text(row.rolls), tag, each) for row in rows)
     if (effect := next((each for each in effects if each.role), None)) and (
@@ -136,7 +136,7 @@ def ideas(parent: Pack, start: Start) -> Iterator[Idea]:
     if option := next((rule for rule in others if rule.kind == "option" and not rule.switched_on), None):
         yield Idea(f"To play with the option {option.title}", [f"switch on {option.name}"])
     named = samples.needed_rules(parent)
-    rows = (rule for rule in others if rule.table and len(parent.tables[rule.table].rows) > 2)
+    rows = (rule for rule in others if rule.rolls and len(parent.tables[rule.table].rows) > 2)
     if row := next((row for row in rows if row.name not in named and not (found and found[0] is row)), None):
         yield Idea(
             f"To have {row.title} rolled again", [f"amend table {row.table}", f"  remove {rolls_text(row.rolls)}"]
@@ -147,7 +147,7 @@ def names(parent: Pack) -> Iterator[tuple[str, list[str]]]:
     """The names that an overlay needs and a chart doesn't show, under headings."""
     groups = {
         f"The rows of `{table.name}`, for `amend rule NAME`": [
-            f"{rolls_text(row.rolls)}\xa0{row.name}" for row in table.rows
+            f"{rolls_text(row.rolls) or row.code}\xa0{row.name}" for row in table.rows
         ]
         for table in islice(parent.tables.values(), 6)
     }

@@ -11,6 +11,7 @@ from rulecard.model.rules import Table
 from rulecard.model.seals.wordings import ruling_users
 from rulecard.model.written_pack import SECTIONS, Printout, Show
 from rulecard.wording import english, setup
+from rulecard.wording.charts import GridText, grid_text, modifier_paragraphs
 from rulecard.wording.entries import Entries, Entry
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.order import orders
@@ -35,6 +36,8 @@ class Section:
     columns: int = 0  # of a grid
     rows: int = 0
     house_rule: str = ""
+    grid: GridText | None = None  # of a table, whose entries are then its key
+    modifiers: tuple[Paragraph, ...] = ()
 
 
 @record
@@ -126,7 +129,7 @@ class _Sections:
         sections = (
             replace(each, title=parts[at][0].heading or each.title) for at in range(len(parts)) if (each := found[at])
         )
-        return tuple(each for each in sections if each.entries or each.kind == "grid")
+        return tuple(each for each in sections if each.entries or each.grid or each.kind == "grid")
 
     def _is_single(self, name: str) -> bool:
         pack = self.entries.pack
@@ -203,11 +206,13 @@ class _Sections:
             "table",
             table.name,
             table.title,
-            tuple(map(entries.rule, table.rows)),
+            tuple(entries.rule(row) for row in table.rows if row.rolls or row.needs_key),
             value_text(view_of(pack, entries.exact), pack.meaning.table_dice[table.name]),
             intro,
             (*(line.text for line in prose.said("flavour")), *entries.notes(prose)),
             house_rule=change.by if change else entries.house_rule(table),
+            grid=grid_text(view_of(pack, entries.exact), table),
+            modifiers=entries.written(lambda view: modifier_paragraphs(view, table))[0] if table.modifiers else (),
         )
 
 

@@ -111,7 +111,7 @@ class Entries:
         return Entry(
             rule.name,
             rule.title,
-            english.rolls(rule.rolls),
+            english.rolls(rule.rolls) or rule.code,
             rule.tags,
             " ".join(line.text for line in lines.said("flavour")),
             text,

@@ -99,13 +99,15 @@ def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[Settle
 
 
 def _for_every_row(view: View, table: r.Table, lines: Lines) -> list[Paragraph]:
-    rows = [view.pack.meaning.behaviour(row.name) for row in table.rows] if lines.waits or lines.starts else []
+    needs_rows = lines.waits or lines.starts or any(each.moment == "start" for each in lines.clauses)
+    rows = [view.pack.meaning.behaviour(row.name) for row in table.rows] if needs_rows else []
+    start = "at once" if all(row.starts.how == "at once" for row in rows) else ""
     if lines.starts and lines.starts.how == "next" and all(map(_is_all_derived, rows)):
         lines = replace(lines, starts=None)  # each row says it
     lasting = [each for each in rows if lines.waits and each.lasts and each.starts.how == "at once" and not each.slots]
     rolls = english.series([english.rolls(each.rule.rolls) for each in lasting])
     exempt = f"{rolls} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
-    return [*_derived(view, lines, None), *([_sentence(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
+    return [*_derived(view, lines, None, start), *([_sentence(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
 
 
 def _is_all_derived(row: Behaviour) -> bool:
@@ -118,7 +120,7 @@ def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragr
     return clause_paragraphs(_within(view, behaviour.rule), clause, _setting(view, behaviour, clause))
 
 
-def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Paragraph]:
+def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str = "") -> list[Paragraph]:
     starts = behaviour.starts if behaviour else lines.starts
     if early := behaviour and idioms.early_bail_out(lines):
         lines = replace(lines, clauses=[each for each in lines.clauses if each is not early])
@@ -142,9 +144,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None) -> list[Para
         found: list[Paragraph] = []
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
-            found += clause_paragraphs(
-                seen, clause, _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
-            )
+            setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
+            found += clause_paragraphs(seen, clause, setting._replace(start=start or setting.start))
         return found
 
     def on(*moments: str) -> list[Paragraph]:

@@ -46,7 +46,8 @@ def test_every_rule_that_says_something_has_an_anchor_and_every_link_leads_somew
             assert link.partition("=")[2] in given["changes"], link
         else:
             assert link in anchors if "#" in link else (folder / link).is_file(), link
-    rules = [rule for rule in bundled(name).rules.values() if rule.name != "repeats"]  # empty, under its usual ruling
+    pack = bundled(name)
+    rules = [rule for rule in pack.rules.values() if rule_text(pack, rule.name) or rule.table]
     assert [rule.name for rule in rules if f"{rule.at.file}, line {rule.at.line}" not in sources] == []
 
 

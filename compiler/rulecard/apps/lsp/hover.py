@@ -86,7 +86,7 @@ def _table(table: Table) -> str:
     ]
     for row in table.rows[:_MOST_ROWS]:
         chance = chance_text(chances[row.name]) if chances else ""
-        lines.append(f"| {rolls_text(row.rolls)} | {md(row.title)} | {chance} |")
+        lines.append(f"| {md(rolls_text(row.rolls) or row.code)} | {md(row.title)} | {chance} |")
     if len(table.rows) > _MOST_ROWS:
         lines += ["", f"… and {len(table.rows) - _MOST_ROWS:,} more."]
     return "\n".join(lines)

@@ -1,6 +1,6 @@
 """A pack's tables in words, with what every format needs to know about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rulecard.model.checked.statements import RollTable
@@ -10,8 +10,10 @@ from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 from rulecard.model.written_pack import Printout, Show
+from rulecard.wording import english
 from rulecard.wording.book import Section, book_of
-from rulecard.wording.entries import Entry
+from rulecard.wording.charts import by_column
+from rulecard.wording.entries import Entry, entry_of
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import run_on, under
 
@@ -49,7 +51,18 @@ def outgoing(pack: Pack, tables: Sequence[Table]) -> list[OutgoingTable]:
     chart = Printout("chart", (Show(tuple(table.name for table in tables)),))
     book = book_of(replace(pack, declarations=(*declarations, chart, Printout("cards", (Show(("grid",)),)))))
     sections = {section.name: section for section in book.chart if section.kind == "table"}
-    return [_table(pack, table, sections[table.name], book.tags) for table in tables]
+    return [each for table in tables for each in _tables(pack, table, sections[table.name], book.tags)]
+
+
+def _tables(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) -> Iterator[OutgoingTable]:
+    """No format has grids, so each column goes as a table of its own."""
+    if not table.grid:
+        yield _table(pack, table, section, legend)
+        return
+    entries = {row.name: entry_of(pack, row) for row in table.rows}
+    for number, column in enumerate(by_column(pack, table), 1):
+        own = tuple(replace(entries[row.name], roll=english.rolls(row.rolls)) for row in column.rows)
+        yield _table(pack, replace(column, name=f"{table.name}_{number}"), replace(section, entries=own), legend)
 
 
 def _table(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) -> OutgoingTable:
@@ -57,6 +70,7 @@ def _table(pack: Pack, table: Table, section: Section, legend: Sequence[Entry]) 
     terms = {term.name: term for entry in section.entries for term in entry.terms}
     notes = [
         *(under("For every result:", run_on(section.intro)) if section.intro else ()),
+        *section.modifiers,
         *(Paragraph("", note) for note in section.notes),
         *(each for tag in legend if tag.name in tags for each in _explained(f"{tag.name} ({tag.title})", tag)),
         *(each for term in terms.values() for each in _explained(term.title, term)),

@@ -66,7 +66,11 @@ def about(commands: Commands, command: Command) -> Iterator[Line]:
     elif command.kind == "table":
         table = run.pack.tables[command.name]
         yield Line("heading", f"{table.name} [DICE]: roll on {table.title}")
-        yield from (Line("plain", f"{english.rolls(row.rolls):>7}  {row.title}") for row in table.rows)
+        yield from (
+            Line("plain", f"{english.rolls(row.rolls) or row.code:>7}  {row.title}")
+            for row in table.rows
+            if row.rolls or row.needs_key
+        )
     elif command.kind == "fact":
         yield _row(f"{command.name} VALUE", _field_help(commands, commands.facts[command.name]))
     else:

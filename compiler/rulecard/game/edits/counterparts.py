@@ -128,7 +128,7 @@ def _pair_by(
 
 
 def _has_own_name(rule: Rule) -> bool:
-    return not rule.table or rule.name != unnamed_row(rule.table, rule.rolls)
+    return not rule.rolls or rule.name != unnamed_row(rule.table, rule.rolls)
 
 
 def _essence(row: Rule) -> Hashable:

@@ -96,7 +96,7 @@ def _check_names(checker: Checker) -> bool:
         )
         return False
     top_rows = [each for each in pack.declarations if isinstance(each, Rule) and (each.kind == "row" or each.rolls)]
-    for rule in (*top_rows, *(row for row in rows if row.kind != "row" or not row.rolls)):
+    for rule in (*top_rows, *(row for row in rows if row.kind != "row" or bool(row.rolls) == bool(row.code))):
         checker.error(
             "bad-pack-json", f"`{rule.name}` is out of place.", rule.at, "Build the pack again from its rule text."
         )

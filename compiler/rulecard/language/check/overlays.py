@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, count
 from typing import Literal
 
 from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.changes import only_changes_numbers
+from rulecard.language.check.charts import with_cells
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
+from rulecard.model.charts import CrossIndex
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
@@ -264,7 +266,11 @@ class Merger:
     def _add_rows(self, table: str, rows: tuple[Rule, ...]) -> None:
         for row in rows:
             if old := self._find(("rule", row.name)):
-                if row.name == unnamed_row(table, row.rolls):
+                if row.code and not row.needs_key:  # two cells' words have come to one name
+                    row = replace(
+                        row, name=next(each for n in count(2) if (each := f"{row.name}_{n}") not in self.table_of)
+                    )
+                elif row.rolls and row.name == unnamed_row(table, row.rolls):
                     row = replace(row, name=f"{row.name}_{row.at.line}")  # the rolls overlap, which is reported later
                 else:
                     message, hint = f"There is already a rule named `{row.name}`.", "Rename one of them."
@@ -278,7 +284,7 @@ class Merger:
             self.table_of[row.name] = table
 
     def _retire(self, old: Declaration, at: Place) -> None:
-        if isinstance(old, Rule) and old.kind == "row":
+        if isinstance(old, Rule) and old.kind == "row":  # a grid's cells that are left without a key are reported later
             table = self.table_of.pop(old.name)
             del self.rows[table][old.name]
             self._roll_again(table, [old], at)
@@ -306,11 +312,16 @@ class Merger:
         name = amend.name
         changes_lines = amend.lines or not all(isinstance(each, RemoveRows) for each in amend.edits)
         table = self._find(("table", name))
-        if changes_lines or amend.title or amend.dice or not table:
+        if changes_lines or amend.title or amend.dice or amend.grid or amend.modifiers or not table:
             table = self._take(("table", name), amend.at, "changed")
         assert isinstance(table, Table)
         lines = amended_lines(table.lines, amend, self._readings(amend))
-        self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice, lines=lines))
+        grid = with_cells(table.grid, amend.grid, name) if amend.grid else table.grid
+        table = replace(table, lines=lines, grid=grid, modifiers=(*table.modifiers, *amend.modifiers))
+        self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice))
+        if grid:
+            self._amend_key(name, grid, amend)
+            return
         by_rolls = {row.rolls: row for row in self.rows[name].values()}
         removed = []
         for line in amend.edits:
@@ -325,6 +336,20 @@ class Merger:
                 self._drop_row(old.name, row.at)
         self._add_rows(name, amend.rows)
         self._roll_again(name, removed, amend.at)
+
+    def _amend_key(self, table: str, grid: CrossIndex, amend: Amend) -> None:
+        """A new key replaces the one with its code. Plain words that are left in no cell go."""
+        if removal := next((each for each in amend.edits if isinstance(each, RemoveRows)), None):
+            raise Mistake("bad-grid", "A line of a grid can't be removed.", removal.at, "Change its cells instead.")
+        codes, keyed = (
+            {cell.code for band in grid.bands for cell in band.cells},
+            {row.code for row in amend.rows if row.needs_key},
+        )
+        for row in list(self.rows[table].values()):
+            if row.code in keyed or not (row.code in codes or row.needs_key):
+                self._drop_row(row.name, amend.at)
+        kept = {row.code for row in self.rows[table].values()}
+        self._add_rows(table, tuple(row for row in amend.rows if row.code not in kept))
 
     def _roll_again(self, table: str, removed: list[Rule], at: Place) -> None:
         """The rolls of removed rows that no new row has taken are rolled again."""

@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
+from rulecard.language.check.charts import check_grid, check_modifier, check_rolls
 from rulecard.language.check.context import Checker, Scope
 from rulecard.language.check.parts import Parts
 from rulecard.language.check.statements import refuse_dice_in_braces
-from rulecard.language.check.tables import check_coverage
 from rulecard.language.check.vocabulary import check_field
 from rulecard.model import rules as r
 from rulecard.model import types as t
+from rulecard.model.charts import number_in
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import rules as c
@@ -36,17 +37,24 @@ class Rules:
 
         def coverage() -> e.Expression:
             dice = self.parts.typer.expect(table.dice, Scope(), t.NUMBER)
-            lowest[:] = check_coverage(
-                self.checker, table.dice, [row.rolls for row in table.rows], table.at, table.name
-            )
+            if coded := next((row for row in table.rows if row.code and not table.grid), None):
+                hint = 'A plain table has rows such as `2-4 "Storm"`.'
+                raise Mistake("bad-grid", "This table has no grid for a key to explain.", coded.at, hint)
+            if not table.grid:
+                lowest[:] = check_rolls(self.checker, table, [row.rolls for row in table.rows])
             return dice
 
         dice = self.checker.attempt(coverage, None)
         self.checker.each(lambda row: refuse_dice_in_braces(self.checker, row.title, row.at), table.rows)
         checked: list[d.Declaration] = [self.rule(row) for row in table.rows if row.lines or row.tags or row.includes]
-        lines = self._lines(table.lines, "table", Scope({"this": t.RULE}))
+        is_numbers = table.grid and all(number_in(row.code) is not None for row in table.rows)
+        lines = self._lines(
+            table.lines, "table", Scope({"this": t.RULE} | ({e.RESULT: t.NUMBER} if is_numbers else {}))
+        )
+        by = self.checker.attempt(partial(check_grid, self.parts, table, table.grid), None) if table.grid else None
+        modifiers = self.checker.each(partial(check_modifier, self.parts, table), table.modifiers)
         if dice:
-            checked.append(d.Table(table.name, dice, lines, at=table.at))
+            checked.append(d.Table(table.name, dice, lines, by, modifiers, at=table.at))
         rows = [replace(row, table=table.name, lowest_roll=roll) for row, roll in zip(table.rows, lowest, strict=True)]
         return replace(table, rows=tuple(sorted(rows, key=lambda row: row.lowest_roll))), checked
 

@@ -70,7 +70,12 @@ def check_coverage(
         raise Mistake(
             "bad-dice", "These dice can divide by zero.", dice.at, "Divide by something that is never 0."
         ) from None
-    runs = known or _ANY_NUMBER
+    return _check_within(checker, known or _ANY_NUMBER, rows, at, name, bool(known))
+
+
+def _check_within(
+    checker: Checker, runs: Runs, rows: Sequence[tuple[Span, ...]], at: Place, name: str, known: bool
+) -> list[int]:
     before = len(checker.diagnostics)
     spans = [span for rolls in rows for span in rolls if _check_span(checker, span, runs)]
     _check_overlaps(checker, spans, runs)
@@ -89,6 +94,19 @@ def check_coverage(
             hint = f"This replaces the whole table. To change only some rows, write `amend table {name}`."
         checker.error("table-gap", f"No row covers a roll of {_few(gaps)}.", at, hint)
     return [min((_lowest(span, runs) for span in rolls), default=0) for rolls in rows]
+
+
+def check_modified_coverage(
+    checker: Checker, dice: Expression, rows: Sequence[tuple[Span, ...]], at: Place, name: str
+) -> list[int]:
+    """With modifiers, rows may lie beyond the dice, and a total past either end reads as that end."""
+    ends = [end for rolls in rows for span in rolls for end in _ends(span)]
+    try:
+        natural = possible(dice)
+    except (TooIntricate, ZeroDivisionError):
+        return check_coverage(checker, dice, rows, at, name)
+    reach = [*ends, *((natural[0][0], natural[-1][1]) if natural else ())]
+    return _check_within(checker, ((min(reach, default=0), max(reach, default=0)),), rows, at, name, True)
 
 
 def _lowest(span: Span, runs: Runs) -> int:

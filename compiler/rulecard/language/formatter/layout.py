@@ -30,6 +30,7 @@ class _Printed:
     comment: str = ""
     rolls: str = ""  # of a row that has no lines under it; they stand before `code`
     needs_gap: bool = False
+    cells: tuple[str, ...] = ()  # of a line of a grid, whose rolls are the first; it then has no `code`
 
 
 def format_text(text: str, file: str = "rules") -> str:
@@ -74,11 +75,21 @@ def _laid_out(text: ReadText) -> str:
         if line or (printed and printed[-1]):
             printed.append(line)
     lines = []
-    for _, run in groupby(printed, key=lambda line: bool(line and line.rolls)):
+    for _, run in groupby(_with_cells_lined_up(printed), key=lambda line: bool(line and line.rolls)):
         rows = list(run)
         width = max((len(row.rolls) for row in rows if row and len(row.rolls) <= _WIDEST_ROLLS), default=0)
         lines += [_text(row, width) if row else "" for row in rows]
     return "".join(line + "\n" for line in lines[: -1 if lines and not lines[-1] else None])
+
+
+def _with_cells_lined_up(printed: list[_Printed | None]) -> Iterator[_Printed | None]:
+    for _, run in groupby(printed, key=lambda line: len(line.cells) if line else 0):
+        lines = list(run)
+        widths = [max(map(len, column)) for column in zip(*(each.cells for each in lines if each), strict=True)]
+        for each in lines:
+            yield (
+                replace(each, code=" | ".join(map(str.ljust, each.cells, widths)).rstrip()) if each and widths else each
+            )
 
 
 def _text(line: _Printed, rolls_width: int) -> str:
@@ -122,6 +133,11 @@ def _stand_apart(first: Line, second: Line) -> bool:
 def _code(text: ReadText, line: Line, depth: int) -> dict[int, _Printed]:
     """By line number, since a line may run on over several."""
     tree = text.trees[line.at]
+    if tree.form in ("headings", "band"):
+        cells = [""]
+        for token, words in spelt(line.tokens, tree):
+            cells = [*cells, ""] if token[:2] == ("sign", "|") else [*cells[:-1], (cells[-1] + words).lstrip(" ")]
+        return {line.at.line: _Printed(depth, "|", cells=tuple(cells if cells[-1] else cells[:-1]))}
     printed = {}
     for number, run in groupby(spelt(line.tokens, tree), key=lambda pair: pair[0].at.line):
         pieces = list(run)

@@ -11,7 +11,7 @@ from rulecard.model.diagnostics import Place
 def spelt(tokens: list[Token], tree: Parsed) -> Iterator[tuple[Token, str]]:
     """Each token with its text, which starts with a space if one goes before it."""
     parts = list(subtrees(tree))
-    operators = {part.parts[0].at for part in parts if part.form == "plus_or_minus"}
+    operators = {part.parts[0].at for part in parts if part.form == "plus_or_minus" and tree.form != "band"}
     opens_call = {part.parts[0].at for part in parts if part.form in ("call", "request")}
     parameters = {part.at[:3] for part in parts if part.form == "parameters"}
     tags = {token.at for part in parts for token in _tag_names(part)}
@@ -42,6 +42,8 @@ def _tag_names(part: Parsed) -> list[Token]:
             return list(names)
         case ("rule", [Parsed(parts=[Token(value="tag")]), name, *_]) | ("amend", [Token(value="tag"), name, *_]):
             return [name]
+        case ("coded" | "key", [code, *_]):
+            return [code]
         case "seal", [Token(value="tag"), name, _]:
             return [name]
     return []

@@ -68,8 +68,10 @@ def read_amendment(reading: Reading, parsed: Parsed, line: Line) -> Amend:
     head = (*_key(kind.value, name.value), word(title), rules.tag_names(tags) if tags else None)
     edits: list[Edit] = []
     if kind.value == "table":
-        rows, lines = rules.table_body(reading, name.value, line, edits)
-        return Amend(*head, lines, rows, dice=optional(dice), edits=tuple(edits), at=name.at)
+        rows, lines, grid, modifiers = rules.table_body(reading, name.value, line, edits)
+        return Amend(
+            *head, lines, rows, dice=optional(dice), edits=tuple(edits), grid=grid, modifiers=modifiers, at=name.at
+        )
     if kind.value == "list":
         return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
     if kind.value in ("thing", "moment"):

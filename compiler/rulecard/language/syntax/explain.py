@@ -43,6 +43,11 @@ def unexpected(stuck: Stuck, expected: set[str]) -> Mistake:
     line, index, token = stuck.line, stuck.index, stuck.token
     what, example = CONTEXTS[stuck.context]
     found = "Text in quotes" if token.kind == "string" else f"`{token.value[:40]}`"
+    if token[:2] == ("sign", "|") and index and line.tokens[index - 1][:2] == ("sign", "|"):
+        hint = "Write `-` in a cell with no effect, and `<` in one that is the same as that on its left."
+        return Mistake("bad-grid", "This cell is empty.", token.at, hint)
+    if token[:2] == ("sign", "|") and "or" in expected:
+        return Mistake("stray-character", "`|` has no meaning here.", token.at, "Write `or`.")
     keywords = sorted(each for each in expected if each.islower())
     near = closest(token.value, keywords) if token.kind == "word" and index < len(line.tokens) else None
     is_cure = near and stuck.mended_by(index, index + 1, token._replace(value=near))

@@ -59,7 +59,7 @@ def outline(lines: list[TextLine], tab_width: int) -> list[Line]:
 
 
 def _continues(line: Line, text: TextLine, indent: int) -> bool:
-    if not line.tokens or not text.tokens or line.mistake:
+    if not line.tokens or not text.tokens or line.mistake or _has_cells(line):
         return False
     last, first = line.tokens[-1], text.tokens[0]
     if indent <= line.indent:
@@ -76,6 +76,10 @@ def _continues(line: Line, text: TextLine, indent: int) -> bool:
     return unfinished or (line.open_brackets > 0 and not _starts_with_roll(line) and last.value != ":")
 
 
+def _has_cells(line: Line) -> bool:
+    return _starts_with_roll(line) and any(token[:2] == ("sign", "|") for token in line.tokens)
+
+
 def _starts_with_roll(line: Line) -> bool:
     return bool(line.tokens) and line.tokens[0].kind in ("number", "sign")
 
@@ -85,6 +89,8 @@ def _place(line: Line, stack: list[Line]) -> None:
     is_roll = _starts_with_roll(line)
     while stack[-1].indent >= line.indent or (is_roll and _starts_with_roll(stack[-1]) and not _opens_cases(stack[-1])):
         stack.pop()
+    if _has_cells(line) and len(stack) > 2 and not stack[2].children:
+        del stack[2:]  # a grid's headings stand well to the right, but are not part of the line above
     siblings = stack[-1].children
     if siblings and siblings[-1].indent != line.indent and not is_roll and not _starts_with_roll(siblings[-1]):
         hint = f"Give it the same indentation as line {siblings[-1].at.line}, or as the line that it should follow."

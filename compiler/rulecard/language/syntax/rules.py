@@ -1,16 +1,19 @@
 """Builds tables, rules and amendments from a parsed line and the lines under it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from rulecard.language.syntax import tree
 from rulecard.language.syntax.expressions import dice, expression, optional, spans
+from rulecard.language.syntax.grids import GridReader, row_name
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
 from rulecard.language.syntax.statements import body, lone_otherwise, with_otherwise, worded_body
 from rulecard.language.syntax.vocabulary import paragraph, read_field
 from rulecard.model import rules as r
+from rulecard.model.charts import CrossIndex, Modifier, ModifierFrom
 from rulecard.model.diagnostics import Diagnostic, Mistake
-from rulecard.model.expressions import Dice, Number
+from rulecard.model.expressions import Dice, Expression, Number
 
 
 def default_title(name: str) -> str:
@@ -21,37 +24,64 @@ def tag_names(parsed: Parsed | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.upper() for name in words(parsed)))
 
 
+class TableBody(NamedTuple):
+    rows: tuple[r.Rule, ...]
+    lines: tuple[r.RuleLine, ...]
+    grid: CrossIndex | None
+    modifiers: tuple[Modifier | ModifierFrom, ...]
+
+
 def read_table(reading: Reading, parsed: Parsed, line: Line) -> r.Table:
-    name, title, rolled = parsed.parts
-    rows, lines = table_body(reading, name.value, line)
-    return r.Table(
-        new_name(name), word(title) or default_title(name.value), expression(rolled), rows, lines, at=name.at
-    )
+    name, title, rolled, by = parsed.parts
+    found = table_body(reading, name.value, line, by=optional(by))
+    if by and not found.grid and name.value not in reading.document.doubtful:
+        hint = "Write the columns' headings on the next line, as in `| 1-2 | 3+` or `| clear | woods`."
+        raise Mistake("bad-grid", "This table has no columns to pick from.", by.at, hint)
+    return r.Table(new_name(name), word(title) or default_title(name.value), expression(rolled), *found, at=name.at)
 
 
 def table_body(
-    reading: Reading, table: str, line: Line, edits: list[tree.Edit] | None = None
-) -> tuple[tuple[r.Rule, ...], tuple[r.RuleLine, ...]]:
+    reading: Reading, table: str, line: Line, edits: list[tree.Edit] | None = None, by: Expression | None = None
+) -> TableBody:
     rows: list[r.Rule] = []
     lines: list[r.RuleLine] = []
+    modifiers: list[Modifier | ModifierFrom] = []
+    grid = GridReader(table)
 
     def read(parsed: Parsed, child: Line) -> None:
-        if parsed.form != "row":
-            if rows and parsed.form != "remove_rows" and child.tokens[0].value != "note":
+        match parsed.form, parsed.parts:
+            case "row", [rolls, name, title, tags]:
+                covered = spans(rolls)
+                own_name, own = new_name(name) if name else r.unnamed_row(table, covered), rule_lines(reading, child)
+                rows.append(r.Rule(own_name, "row", title.value, own, tag_names(tags), covered, at=rolls.at))
+            case "key", [key, name, title, tags]:
+                code, own = key.value.upper(), rule_lines(reading, child)
+                if twin := next((row for row in rows if row.code == code), None):
+                    raise Mistake(
+                        "duplicate-name", f"The key already has `{code}`.", key.at, "Keep one.", (twin.at, "here")
+                    )
+                own_name = new_name(name) if name else row_name(table, code)
+                rows.append(r.Rule(own_name, "row", title.value, own, tag_names(tags), code=code, at=key.at))
+            case "headings" | "band", _:
+                leaf(child)
+                (grid.read_band if parsed.form == "band" else grid.read_headings)(parsed)
+            case "modifier" | "shift", [amount, condition]:
+                leaf(child)
+                modifiers.append(
+                    Modifier(expression(amount), optional(condition), parsed.form == "shift", at=parsed.at)
+                )
+            case "modifier_from", [moment]:
+                leaf(child)
+                modifiers.append(ModifierFrom(moment.value, at=moment.at))
+            case form, _ if rows and form != "remove_rows" and child.tokens[0].value != "note":
                 hint = "For the row above, indent it further. For every row, move it above the first one."
                 raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
-            _append_line(reading, lines, parsed, child, edits)
-            return
-        rolls, name, title, tags = parsed.parts
-        covered = spans(rolls)
-        own_name = new_name(name) if name else r.unnamed_row(table, covered)
-        rows.append(
-            r.Rule(own_name, "row", title.value, rule_lines(reading, child), tag_names(tags), covered, at=rolls.at)
-        )
+            case _:
+                _append_line(reading, lines, parsed, child, edits)
 
     if not reading.each(line.children, "in_table", read):
         reading.document.doubtful.add(table)
-    return tuple(rows), tuple(lines)
+    return TableBody((*rows, *grid.plain_rows(rows)), tuple(lines), grid.grid(by), tuple(modifiers))
 
 
 def read_rule(reading: Reading, parsed: Parsed, line: Line) -> r.Rule:

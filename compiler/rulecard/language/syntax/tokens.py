@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     | (?P<dice>{TERM})
     | (?P<number>[0-9]+(?!\w))
     | (?P<word>[^\W\d]\w*)
-    | (?P<sign><=|>=|[-+*/<>,:()\[\]‐‑‒–—−×÷≤≥])
+    | (?P<sign><=|>=|[-+*/<>|,:()\[\]‐‑‒–—−×÷≤≥])
     | (?P<other>\w+|\S)
     )""",
     re.VERBOSE,
@@ -42,7 +42,6 @@ _STRAY_HINTS = {
     "=": "To compare, write `is`. To change something, write `set … to …`.",
     "!": "Write `not`, or `is not`.",
     "&": "Write `and`.",
-    "|": "Write `or`.",
     ";": "Put each statement on a line of its own.",
     ".": "Take it out: full stops belong only inside quotes.",
     "{": "Indent the lines that belong together; braces are only for placeholders inside quotes.",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rulecard.model.charts import CrossIndex, Modifier, ModifierFrom
 from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.model.expressions import Dice, Expression, Number
 from rulecard.model.nodes import Node
@@ -74,6 +75,8 @@ class Amend(Node):
     terms: tuple[Term, ...] = ()
     fields: tuple[Field, ...] = ()
     cases: tuple[Case, ...] = ()
+    grid: CrossIndex | None = None
+    modifiers: tuple[Modifier | ModifierFrom, ...] = ()
     says: Says | None = None
     in_full: tuple[Says, ...] = ()
 

@@ -26,10 +26,25 @@ class Tag(Node):
 
 
 @record
+class Modifier(Node):
+    amount: Expression
+    condition: Expression | None
+    shifts: bool
+
+
+@record
+class ModifierFrom(Node):
+    moment: str
+    field: str
+
+
+@record
 class Table(Node):
     name: str
     dice: Expression
     lines: tuple[Line, ...]
+    by: Expression | None = None  # what picks a grid's column
+    modifiers: tuple[Modifier | ModifierFrom, ...] = ()
 
 
 @record

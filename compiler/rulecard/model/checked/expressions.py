@@ -13,6 +13,7 @@ from rulecard.model.records import record
 StatusTest = Literal["new", "live", "pending", "waiting", "active", "spent"]
 Comparator = Literal["is", "is not", "<", "<=", ">", ">="]
 THIS, BEARER = "this", "bearer"
+RESULT = "result"  # the variable for the number in a grid's cell
 OWN_THING = "it 0"
 """The variable that holds a thing while the values of its own fields are worked out."""
 

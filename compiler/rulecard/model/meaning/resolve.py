@@ -141,6 +141,11 @@ class Meaning:
         return {name: table.dice for name, table in self._all(d.Table).items()}
 
     @cached_property
+    def charts(self) -> dict[str, d.Table]:
+        """The tables that have a grid or modifiers."""
+        return {name: table for name, table in self._all(d.Table).items() if table.by or table.modifiers}
+
+    @cached_property
     def table_lines(self) -> dict[str, tuple[SettledLine, ...]]:
         return {each.name: self._resolved(each.lines) for each in self._checked if isinstance(each, d.Table)}
 

@@ -46,7 +46,9 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
                     yield Wording(each, "title", each.at, (each.title,), each.lines)
                 yield from _of_lines(each, each.lines, each.lines)
             case Table():
-                yield from _of_lines(each, each.lines, (each.dice, *each.lines))
+                yield from _of_lines(
+                    each, each.lines, (each.dice, *each.lines, *filter(None, [each.grid]), *each.modifiers)
+                )
                 yield from (found for row in each.rows if row.lines for found in _of_lines(row, row.lines, row.lines))
             case Field():
                 yield from _of_fields(each, (each,))

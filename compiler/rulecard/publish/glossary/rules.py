@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from rulecard.model.charts import CrossIndex, number_in
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Clause, Rule
+from rulecard.model.rules import Clause, Rule, Table
 from rulecard.publish.glossary import samples
 from rulecard.publish.glossary.entries import Entry, Sample
 from rulecard.publish.glossary.vocabulary import listed
@@ -16,6 +17,9 @@ from rulecard.wording.entries import tag_title
 def tables(pack: Pack) -> Iterator[Entry]:
     needed = samples.needed_rules(pack)
     for name, table in pack.tables.items():
+        if table.grid:
+            yield _grid(pack, table, table.grid)
+            continue
         first = next((each for each in table.rows if each.name not in needed), table.rows[0])
         row = f'amend table {name}\n  {rolls_text(first.rolls)} my_row "My row"\n    on start: {samples.TELL}'
         lines = Sample("margin", row), Sample("example", f"roll {name} answering {first.lowest_roll}")
@@ -27,8 +31,17 @@ def rules(pack: Pack) -> Iterator[Entry]:
     return (_rule(pack, rule) for rule in pack.rules.values() if not rule.table)
 
 
+def _grid(pack: Pack, table: Table, grid: CrossIndex) -> Entry:
+    heading, band = grid.headings[0], grid.bands[0]
+    column, cell = ", ".join(heading.values) or rolls_text(heading.rolls), band.cells[0].code
+    cell = cell if number_in(cell) is not None and cell.isascii() else '"My result"' if number_in(cell) is None else "0"
+    lines = (Sample("margin", f"amend table {table.name}\n  | {column}\n  {rolls_text(band.rolls)} | {cell}"),)
+    rows = tuple(_rule(pack, each) for each in table.rows if each.lines)
+    return Entry("table", table.name, f"{table.title}, a grid rolled on {dice_text(table.dice)}.", lines, rows)
+
+
 def _rule(pack: Pack, rule: Rule) -> Entry:
-    words = english.sentence(f"{rolls_text(rule.rolls)} {rule.title}".strip())
+    words = english.sentence(f"{rolls_text(rule.rolls) or rule.code} {rule.title}".strip())
     moments = dict.fromkeys(node.moment for node in walk(*rule.lines) if isinstance(node, Clause))
     if acts_on := [name for name in moments if name in pack.moments]:
         words += f" It acts on {listed(acts_on)}."

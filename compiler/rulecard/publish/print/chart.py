@@ -11,6 +11,7 @@ from rulecard.publish.print.diagrams import Drawing, drawing_of
 from rulecard.publish.print.palette import palette
 from rulecard.publish.print.settings import Settings
 from rulecard.wording.book import Book, Section
+from rulecard.wording.charts import GridText
 from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph, Passage, Span
 from rulecard.wording.plain import run_on
@@ -67,6 +68,8 @@ class Group:
     down: tuple[str, ...]
     colours: dict[str, str]
     has_lists: bool  # in the text of any row
+    grid: GridText | None = None  # of a table, whose rows are then its key
+    modifiers: tuple[Paragraph, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -148,6 +151,8 @@ class Arranger:
             tuple(str(number) for number in range(1, section.rows + 1)),
             palette(self.colour, self.variants.get(section.name, 0)),
             any(each.body and each.body.items for entry in section.entries for each in entry.paragraphs),
+            section.grid,
+            shallow(section.modifiers),
         )
 
     def tags(self) -> Group:

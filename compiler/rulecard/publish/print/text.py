@@ -34,6 +34,12 @@ def _group(group: Group) -> Iterator[str]:
     yield from group.notes
     if group.kind == "grid":
         yield f"Columns {group.across[0]} to {group.across[-1]}, rows {group.down[0]} to {group.down[-1]}."
+    if grid := group.grid:
+        lines = [("", *grid.headings), *((line.rolls, *line.cells) for line in grid.lines)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        yield f"Column: {grid.by}"
+        yield from (" | ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    yield from plain_lines(group.modifiers)
     for row in group.rows:
         yield ""
         yield from _row(group, row)
