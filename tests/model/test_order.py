@@ -79,3 +79,19 @@ def test_a_change_that_cannot_come_between_a_roll_and_its_use_is_a_warning():
     """
     found = [each.message for each in load_text(textwrap.dedent(text)).diagnostics if each.code == "too-late"]
     assert len(found) == 1 and "won't change `hit`" in found[0]
+
+
+@pytest.mark.parametrize("name", ["aaa", "zzz"])
+def test_a_change_to_what_another_rule_only_goes_by_is_first_with_no_warning(name):
+    text = f"""
+        moment wound
+          depth: number, starts 3
+        fact damage: number, starts 0
+        rule hurt "Hurt"
+          on wound: add depth to damage
+        rule {name} "Armour"
+          on wound if depth > 1: lower depth by 1
+    """
+    game = game_of(text)
+    play(game, signal("wound"))
+    assert game.state.facts["damage"] == 2 and not load_text(textwrap.dedent(text)).diagnostics

@@ -148,3 +148,36 @@ def test_a_compiled_pack_keeps_its_seals_and_takes_no_new_ones(game, tmp_path):
 def test_a_bundled_pack_is_wholly_sealed(name):
     done = rulecard("proof", name, "--unsealed")
     assert done.returncode == 0 and done.stdout.count("\n") == 1 and "not sealed" not in done.stdout, done.stdout
+
+
+STAGED = """\
+moment march
+  miles: number, starts 0
+  stages setting_out, arriving
+fact steps: number, starts 0
+rule heat "Heat"
+  on march during setting_out:
+    says "Start with {2} miles."
+    set miles to 2
+  on march during arriving:
+    says nothing
+    add 1 to steps
+rule road "Road"
+  on march during arriving:
+    says "Then add {3}."
+    add 3 to miles
+"""
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("stages setting_out, arriving", "stages arriving, setting_out"),
+        ("  on march during arriving:\n    says nothing\n    add 1 to steps\n", ""),
+    ],
+)
+def test_an_edit_that_no_words_would_show_is_noticed(tmp_path, changes):
+    (path := tmp_path / "game.rules").write_text(STAGED, encoding="utf-8")
+    assert rulecard("proof", path, "--accept").returncode == 0 and outcome(path)[1] == []
+    assert outcome(edited(path, *changes))[1] == ["stale-words"]
+    assert rulecard("proof", path, "--accept").returncode == 0 and outcome(path)[1] == []

@@ -29,6 +29,7 @@ _BUILT_IN = {
 def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
     """Where the author has worded both rules, their order is the author's to tell, unless the moment is `listed`."""
     pack = view.pack
+    listed += tuple(name for name, each in pack.moments.items() if each.stages and pack.is_stale(each.stages[0]))
     for trigger, clauses in _by_trigger(pack).items():
         pairs = [
             each

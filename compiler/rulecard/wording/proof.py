@@ -29,6 +29,11 @@ _WHAT = {
     "title": "its title",
     "ruling": "its readings",
     "occasion": "an occasion",
+    "stages": "the order of its stages",
+}
+_UNSAID = {
+    "bookkeeping": "(Nothing: a player on paper need not know of this.)",
+    "stages": "(The words of the rules on this moment tell the order, where it matters.)",
 }
 
 
@@ -46,7 +51,7 @@ def proofs(pack: Pack, reviewed: Sequence[Reviewed]) -> list[Proof]:
         Proof(
             each,
             f"{' '.join(each.wording.key)}: {_WHAT[each.wording.role]}",
-            tuple(filter(None, each.wording.texts)) or ("(Nothing: a player on paper need not know of this.)",),
+            tuple(filter(None, each.wording.texts)) or (_UNSAID.get(each.wording.role, ""),),
             entries.exactly(partial(_exact, wording=each.wording)),
         )
         for each in reviewed
@@ -60,6 +65,8 @@ def _exact(view: View, wording: Wording) -> Sequence[Paragraph]:
     match owner:
         case Definition() | Action():
             return term_paragraphs(view, owner)
+        case Moment() if wording.role == "stages":
+            return [Paragraph("", english.sentence(", then ".join(map(english.spaced, owner.stage_names))))]
         case Moment():
             occasion = next(each for each in pack.meaning.moments[owner.name].occasions if each.at == wording.at)
             return [Paragraph("", english.sentence(f"the moment, when {condition_text(view, occasion.condition)}"))]

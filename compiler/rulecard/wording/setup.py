@@ -7,7 +7,6 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Variable
-from rulecard.model.meaning.footprints import Cell
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
 from rulecard.wording import english, terms
@@ -65,7 +64,7 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
         ("start", "At the start", start),
         ("periods", "What is reset", list(_resets(view))),
         ("scales", "From lowest to highest", list(_scales(view, played))),
-        ("moments", "Until a rule changes it", list(_moments(view, played))),
+        ("moments", "Until a rule changes it", list(_moments(view))),
     ]
     return [each for each in found if each[2]]
 
@@ -142,17 +141,12 @@ def _scales(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:
         yield Paragraph(f"{english.capitalised(view.lexicon.nouns(scale.name)[0])}:", f"{values}.")
 
 
-def _moments(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:
-    """The values that a moment's fields begin with, where some rule goes by them or adds to them."""
-    meaning, footprint = view.pack.meaning, None
+def _moments(view: View) -> Iterator[Paragraph]:
+    """The values that a moment's fields begin with."""
     for moment in view.pack.moments.values():
         sentences = []
-        for each in meaning.moments[moment.name].variables:
+        for each in view.pack.meaning.moments[moment.name].variables:
             value = each.starts or (each.usually if not each.field.asked else None)
             if value and each.field.type and not _is_blank(value) and is_printed(view, each):
-                footprint = footprint or meaning.footprints.of(*played)
-                if Cell("moment", moment.name, each.name) in footprint.reads | footprint.sums or footprint.sets.get(
-                    Cell("moment", moment.name, each.name), set()
-                ) & {s.Append, s.Discard, ("step", True), ("step", False)}:
-                    sentences.append(starting_value(view, e.MomentField(each.name, moment.name, type=each.type), value))
+                sentences.append(starting_value(view, e.MomentField(each.name, moment.name, type=each.type), value))
         yield from _paragraph(f"When {Speaker().phrase(happening(view, moment)).text}:", sentences)

@@ -184,7 +184,7 @@ def test_an_overlay_that_does_not_fit_the_grid(tmp_path, text, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("| <           | EX", "| EX", "This line has 2 cells, but the grid has 3 columns."),
+        ("| <           | EX", "| EX", "This line needs a cell for each of the 3 columns, but has 2."),
         ("| <           |", "|  |", "This cell is empty."),
         ("  3-5 |", "  3-4 |", "No row covers a roll of 5."),
         ("  3-5 |", "  2-5 |", "Two rows cover a roll of 2."),

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from publish.site.samples import DESKTOP, HOSTILE, PHONE
 from publish.site.users import settled, write
+from rulecard.wording.rules import rule_text
 from support import bundled, npm_package, rulecard
 
 

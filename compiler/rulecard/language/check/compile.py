@@ -100,6 +100,7 @@ def _warnings(pack: Pack, reviewed: list[Reviewed], checker: Checker, own_files:
     found = [
         *lint.warnings(pack, checker.used),
         *wordings.stale_words(pack, reviewed),
+        *wordings.lost_bookkeeping(pack, reviewed),
         *wordings.phrases_without_value(pack),
         *order.undeclared_orders(pack, own_files),
         *order.wasted_changes(pack, own_files),

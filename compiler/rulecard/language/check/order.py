@@ -33,7 +33,8 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
         for one, other, cells in clashes(pack, trigger, clauses):
             names = one.rule.name, other.rule.name
             ours, theirs = (other, one) if other.clause.at.file in own_files else (one, other)
-            if not _by_name_alone(one, other) or names[1] in later[names[0]] or ours.rule.name in told:
+            is_settled = names[1] in later[names[0]] or _is_in_time(one, other, cells)
+            if is_settled or not _by_name_alone(one, other) or ours.rule.name in told:
                 continue
             told.add(ours.rule.name)
             when = "When both act at once" if trigger == WATCH else f"On `{trigger}`"
@@ -50,6 +51,11 @@ def _by_name_alone(one: Placed, other: Placed) -> bool:
     if one.rank.stage != other.rank.stage or (one.rule.kind == "ability") != (other.rule.kind == "ability"):
         return False
     return one.rank == other.rank or not (one.rank.brought_forward or other.rank.brought_forward)
+
+
+def _is_in_time(first: Placed, second: Placed, cells: frozenset[Cell]) -> bool:
+    """A clause that names no stage, and changes fields that the other only goes by, is first under any name."""
+    return not first.clause.stage and cells <= changed_fields(first) - second.footprint.writes
 
 
 def wasted_changes(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:

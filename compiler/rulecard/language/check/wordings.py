@@ -1,5 +1,6 @@
 """Warns of authors' words that would not be true in print, and so are left out of it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rulecard.model import types as t
@@ -7,8 +8,8 @@ from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import is_literal, takes_value
-from rulecard.model.rules import Remembers
-from rulecard.model.seals.marks import Marker
+from rulecard.model.rules import LIFECYCLE, WATCH, Remembers
+from rulecard.model.seals.marks import WORDS_LENGTH, Marker, bookkeeping_mark, words_mark
 from rulecard.model.seals.review import Reviewed
 from rulecard.model.seals.wordings import Wording, ruling_users
 from rulecard.model.vocabulary import Declaration, Field
@@ -24,6 +25,7 @@ _ROLES = {
     "bookkeeping": ("The claim that part of {} is only bookkeeping", "that part is printed", "Take the claim out."),
     "note": ("A note of {}", "it is left out", "Write a new `note`, or take it out (in an overlay, `remove note`)."),
     "title": ("The title of the tag {}", _DERIVED, 'Give it a new one, as in `amend tag NAME "New title"`.'),
+    "stages": ("What the authors say of the order on {}", "that order is printed", "Put its stages back as they were."),
     "ruling": ("The wording of the ruling {}", "it is left out", "Declare the ruling again, with new words."),
 }
 
@@ -44,6 +46,18 @@ def stale_words(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
         cause = _cause(pack, wording, meant.used) if state != "words changed" else None
         also = ((wording.at, "the words"),) if cause else ()
         yield Diagnostic("stale-words", f"{message}, so {outcome}.", cause or wording.at, hint, "warning", also)
+
+
+def lost_bookkeeping(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
+    """Bookkeeping prints nothing, so nothing else would show that a clause of it has been deleted."""
+    starts = {bookkeeping_mark(name) for name in (*pack.moments, *LIFECYCLE, WATCH) if pack.seals}
+    present = Counter((each.wording.key, words_mark(each.wording)) for each in reviewed)
+    for seal in (each for each in pack.seals if each.kind == "rule" and each.name in pack.rules):
+        for start, count in Counter(mark[:WORDS_LENGTH] for mark in seal.marks).items():
+            if start in starts and present[("rule", seal.name), start] < count:
+                message = f"`{seal.name}` was sealed with a clause of bookkeeping that is no longer there."
+                hint = "If it was meant to go, seal the rest again with `rulecard proof --accept`."
+                yield Diagnostic("stale-words", message, seal.at, hint, "warning")
 
 
 def _cause(pack: Pack, wording: Wording, used: tuple[tuple[str, str], ...]) -> Place | None:

@@ -33,7 +33,7 @@ class GridReader:
             hint = "Put the columns' headings on a line above, as in `| 1-2 | 3+` or `| clear | woods`."
             raise Mistake("bad-grid", "This grid has no headings.", parsed.at, hint)
         if len(parts) != len(self.headings):
-            message = f"This line has {len(parts)} cells, but the grid has {len(self.headings)} columns."
+            message = f"This line needs a cell for each of the {len(self.headings)} columns, but has {len(parts)}."
             hint = "Write `-` in a cell with no effect, and `<` in one that is the same as that on its left."
             raise Mistake("bad-grid", message, parsed.at, hint, (self.headings[0].at, "the headings"))
         cells: list[GridCell] = []

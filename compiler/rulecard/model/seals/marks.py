@@ -64,7 +64,12 @@ def words_mark(wording: Wording) -> str:
     texts = [with_placeholders(text, {name: f"#{at}" for at, name in enumerate(literals)}) for text in wording.texts]
     # Bookkeeping has no words, so it is told from its neighbours by what it is on.
     about = [(getattr(each, "moment", ""), getattr(each, "name", "")) for each in wording.under[:1] if not texts]
-    return _digest(repr((wording.role, texts, about)), WORDS_LENGTH)
+    return _digest(repr((wording.role, texts, [] if wording.role == "stages" else about)), WORDS_LENGTH)
+
+
+def bookkeeping_mark(moment: str) -> str:
+    """How the mark of a bookkeeping clause on this moment begins."""
+    return _digest(repr(("bookkeeping", [], [(moment, "")])), WORDS_LENGTH)
 
 
 def _digest(text: str, length: int) -> str:
@@ -82,6 +87,8 @@ class Marker:
     def meant(self, wording: Wording) -> Meant:
         """A titled part is printed in full, and a named value in a placeholder as it stands, so neither enters."""
         pack = self.pack
+        if wording.role == "stages":
+            return Meant(_digest(self._text(wording.under, ()), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
         # Words that can hold no placeholder, and name no number, are as true of one number as of another.
         is_name = wording.role == "part" and bool(getattr(wording.owner, "title", ""))
         any_number = (is_name or wording.role in ("note", "title", "ruling")) and not any(

@@ -13,7 +13,7 @@ from rulecard.model.rules import Clause, Prose, Rule, RuleLine, Table, Under
 from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Moment, Thing
 from rulecard.model.written_pack import WrittenPack, kind_of
 
-Role = Literal["part", "term", "rule", "clause", "bookkeeping", "note", "title", "ruling", "occasion"]
+Role = Literal["part", "term", "rule", "clause", "bookkeeping", "note", "title", "ruling", "occasion", "stages"]
 
 
 @record
@@ -37,6 +37,7 @@ class Wording:
 
 
 def wordings(pack: WrittenPack) -> Iterator[Wording]:
+    worded = _moments_with_words(pack)
     for each in pack.declarations:
         match each:
             case Definition() | Action():
@@ -54,11 +55,23 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
                 yield from _of_fields(each, (each,))
             case Thing() | Moment():
                 yield from _of_fields(each, each.fields)
+                if isinstance(each, Moment) and len(each.stages) > 1 and each.name in worded:
+                    yield Wording(each, "stages", each.stages[0].at, (), tuple(Name(name) for name in each.stage_names))
                 for occasion in each.occasions if isinstance(each, Moment) else ():
                     yield Wording(each, "occasion", occasion.at, (occasion.text,), (occasion.condition,))
     for name, users in ruling_users(pack).items():
         ruling = pack.rulings[name]
         yield Wording(ruling, "ruling", ruling.at, tuple(each.words for each in ruling.readings), tuple(users))
+
+
+def _moments_with_words(pack: WrittenPack) -> set[str]:
+    """Those on which an author's words stand for a clause, and so for when it acts."""
+    found = set()
+    for rule in pack.rules.values() if any(len(each.stages) > 1 for each in pack.moments.values()) else ():
+        is_worded = any(isinstance(line, Prose) and line.kind in ("says", "bookkeeping") for line in rule.lines)
+        clauses = (line for line in rule.lines if isinstance(line, Clause))
+        found |= {each.moment for each in clauses if is_worded or each.says or each.bookkeeping}
+    return found
 
 
 def ruling_users(pack: WrittenPack) -> dict[str, list[Node]]:
