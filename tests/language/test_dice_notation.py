@@ -6,7 +6,7 @@ from rulecard.analysis.notation import read_dice
 from rulecard.exchange.importing import import_text
 from rulecard.language.loading import load_text
 from rulecard.model.dice import dice_text
-from support import pack_of
+from support import pack_of, rulecard
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,9 @@ from support import pack_of
         ("2d66", "2d66"),
         ("4D6kh3", "4d6 keep highest 3"),
         ("4d6k3", "4d6 keep highest 3"),
+        ("4d6dl1", "4d6 keep highest 3"),
+        ("5d6dh2", "5d6 keep lowest 3"),
+        ("4d6 drop lowest", "4d6 keep highest 3"),
         ("2d20kl", "2d20 keep lowest 1"),
         ("3d6 keep lowest 2", "3d6 keep lowest 2"),
     ],
@@ -30,6 +33,16 @@ def test_the_same_dice_everywhere(typed, meant):
 
 def test_a_name_that_looks_like_dice_with_a_suffix_is_still_a_name():
     assert "d6k1" in pack_of("fact d6k1: number").facts
+
+
+@pytest.mark.parametrize("typed", ["2d6dl2", "1d6 drop lowest", "3d6dl0"])
+def test_dropping_all_or_none_is_refused(typed):
+    assert "can't be dropped" in load_text(f"value v: {typed}").diagnostics[0].message
+
+
+@pytest.mark.parametrize("typed", ["4d6x", "4dF"])
+def test_mistyped_dice_are_not_taken_for_a_missing_file(typed):
+    assert "can't be read as dice" in rulecard("odds", typed).stderr
 
 
 def test_keeping_twice_is_refused():

@@ -286,6 +286,8 @@ class Expressions:
 
     def _function(self, node: e.Function) -> Code:
         name, given, parameters = node.name, self.arguments(node.arguments), FUNCTIONS[node.name].parameters
+        if pick := {"lesser": min, "greater": max}.get(name):
+            return lambda frame: pick(value if isinstance(value, int) else 0 for value in given(frame).values())
         spaces = [parameter for parameter, kind in parameters.items() if kind == t.SPACE]
         empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in parameters.items()}
 

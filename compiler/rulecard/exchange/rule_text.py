@@ -12,6 +12,7 @@ from rulecard.exchange.text import one_line
 from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.syntax.parsed import RESERVED
 from rulecard.language.syntax.tokens import quoted
+from rulecard.model import limits
 from rulecard.model.dice import rolls_text
 from rulecard.model.written_pack import SECTIONS
 
@@ -69,14 +70,15 @@ def _string(text: str) -> str:
 
 
 def _as_plain_table(draft: Draft) -> None:
-    """Rule text has no form for a chart of several columns, or for a deck."""
-    if draft.columns:
+    """Rule text has no form for a deck, or for a grid past its limit of columns."""
+    if len(draft.columns) > limits.COLUMNS:
         for row in draft.rows:
             row.title = ", ".join(
                 f"{cell or '—'} ({each})" for cell, each in zip(row.cells, draft.columns, strict=True)
             )
         message = f"Each row of “{draft.full_title}” gives the results of all its columns: {few(draft.columns, 12)}."
         draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
+        draft.columns = []
     if draft.is_deck:
         draft.notes.append("This is a deck: a result that has been drawn is not put back.")
         draft.remark(
@@ -88,7 +90,11 @@ def _as_plain_table(draft: Draft) -> None:
 def _table(draft: Draft, facts: Mapping[str, str]) -> Iterator[str]:
     _as_plain_table(draft)
     modifier = f" + {facts[draft.modifier]}" if draft.modifier else ""
-    yield f"table {draft.name} {_string(draft.full_title)} on {draft.dice}{modifier}"
+    head = f"table {draft.name} {_string(draft.full_title)} on {draft.dice}{modifier}"
+    if draft.columns:
+        yield from _grid(draft, head)
+        return
+    yield head
     for text in draft.notes:
         yield from _prose("note", text, "  ")
     rows = draft.rows
@@ -100,6 +106,27 @@ def _table(draft: Draft, facts: Mapping[str, str]) -> Iterator[str]:
         if spaced if index else draft.notes:
             yield ""
         yield from lines
+
+
+def _grid(draft: Draft, head: str) -> Iterator[str]:
+    """The source doesn't say what picks the column, so play asks."""
+    scale = f"{draft.name}_column"
+    values = {f"{scale}_{number}": heading for number, heading in enumerate(draft.columns, 1)}
+    message = f"“{draft.full_title}” is a grid, and play will ask for its column: {few(draft.columns, 12)}."
+    draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
+    yield f'scale {scale} "column":'
+    yield "  " + " <\n  ".join(f"{name} {_string(heading)}" for name, heading in values.items())
+    yield f"\n{head} by {scale}"
+    for_rows = (f"On {rolls_text(row.rolls)}: {text}" for row in draft.rows for text in (*row.notes, *row.footnotes))
+    for text in (*draft.notes, *for_rows):
+        yield from _prose("note", text, "  ")
+    yield "  | " + " | ".join(values)
+    for row in draft.rows:
+        cells = (
+            cell if re.fullmatch(r"[-+]?[1-9][0-9]{0,9}|0", cell) else _string(cell) if cell else "-"
+            for cell in row.cells
+        )
+        yield f"  {rolls_text(row.rolls) or '# ' + one_line(row.typed)} | {' | '.join(cells)}"
 
 
 def _row(row: Row) -> Iterator[str]:

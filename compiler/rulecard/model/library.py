@@ -34,6 +34,8 @@ FUNCTIONS = {
         {"board": NUMBER, "column": NUMBER, "row": NUMBER}, SPACE, "column {column}, row {row} of board {board}"
     ),
     "numbers": Function({"low": NUMBER, "high": NUMBER}, list_of(NUMBER), "the numbers from {low} to {high}", False),
+    "lesser": Function({"a": NUMBER, "b": NUMBER}, NUMBER, "the lesser of {a} and {b}", False),
+    "greater": Function({"a": NUMBER, "b": NUMBER}, NUMBER, "the greater of {a} and {b}", False),
 }
 SPACE_FIELDS = {"board": NUMBER, "column": NUMBER, "row": NUMBER, "square": TEXT}
 GRID_SETTINGS = {"across": NUMBER, "down": NUMBER, "diagonals": YES_NO}

@@ -60,6 +60,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
     match node:
         case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Constant):
             return (w.If(claim(view, value), *((_made(view, target, each),) for each in (True, False))),)
+        case s.Set(target, e.NamedValue() as value) if isinstance(words := noun(view, value), w.NounByCases):
+            return _set_by_cases(view, target, words.choice)
         case s.Set() | s.Adjust() | s.Append() | s.Discard() | s.Remove():
             return (change(view, node),)
         case s.Let():
@@ -146,6 +148,19 @@ def change(view: View, node: s.Change) -> w.Do:
             return removal(view, selection)
         case _:
             assert_never(node)
+
+
+def _set_by_cases(view: View, target: e.Stored, choice: w.Cases[w.Noun]) -> w.Steps:
+    """A sentence for each case reads better than one with them all in brackets."""
+    template = fields.set_to(declared_field(view, target), isinstance(target, e.FieldOf))
+
+    def becomes(value: w.Noun) -> w.Steps:
+        return (w.Do(field_phrase(view, target, template, {"value": value, "change": value})),)
+
+    found = becomes(choice.otherwise)
+    for test, value in reversed(choice.cases):
+        found = (w.If(test, becomes(value), found),)
+    return found
 
 
 def _scaled(view: View, target: e.Stored, value: e.Expression) -> str:

@@ -32,7 +32,8 @@ def passage(speaker: Speaker, steps: w.Steps, capital: bool = True) -> Passage:
     """Steps that nothing governs but a trigger. Without `capital`, they go on from its sentence."""
     sentences = _sentences(speaker, steps, free=True) or [Sentence("nothing happens")]
     if len(sentences) > _MOST_RUN_IN or any(each.items for each in sentences[:-1]):
-        return Passage((), "steps", _items(sentences, "steps"))
+        style = _style_of(sentences)
+        return Passage((), style, _items(sentences, style))
     return _joined([each._replace(text=each.link + each.text) for each in sentences], capital)
 
 
@@ -176,5 +177,8 @@ def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = F
         and ". " not in inner[0].text.replace("no. ", "")
     ):
         return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}")
-    style: Literal["cases", "steps"] = "cases" if all(each.is_otherwise for each in inner[1:]) else "steps"
-    return Sentence(opening, style, _items(inner, style))
+    return Sentence(opening, _style_of(inner), _items(inner, _style_of(inner)))
+
+
+def _style_of(sentences: Sequence[Sentence]) -> Literal["cases", "steps"]:
+    return "cases" if all(each.is_otherwise for each in sentences[1:]) else "steps"

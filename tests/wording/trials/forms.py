@@ -35,6 +35,8 @@ FORMS = {
         (
             1,
             [
+                "lesser(<number>, <number>)",
+                "greater(<number>, <number>)",
                 "distance(<space>, <space>)",
                 'distance(<mule>, "C3")',
                 "row of <space>",

@@ -42,6 +42,9 @@ def _as_a_box(option: re.Match[str]) -> str:
 
 
 def _rows(table: Declaration | None) -> list[tuple[str, str]]:
+    if isinstance(table, Table) and table.grid:
+        bands = table.grid.bands[:MOST_ROWS]
+        return [(english.rolls(band.rolls), " | ".join(cell.code for cell in band.cells)) for band in bands]
     return [(english.rolls(row.rolls), row.title) for row in table.rows[:MOST_ROWS]] if isinstance(table, Table) else []
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from rulecard.language.dice import dice_of
+from rulecard.language.dice import dice_of, dropping
 from rulecard.language.syntax.parsed import Parsed, new_name, signed, whole_number, word, words
 from rulecard.language.syntax.tokens import Token
 from rulecard.model import expressions as e
@@ -30,6 +30,12 @@ def expression(parsed: Parsed) -> e.Expression:
             return e.Truth(form == "yes", at=at)
         case "nothing", _:
             return e.Nothing(at=at)
+        case "dice_dropping", [token, extreme, dropped]:
+            if (plain := dice(token)).keep or plain.digits:
+                raise Mistake(
+                    "unexpected-word", "These dice can't have any dropped.", at, "Write, say, `4d6 drop lowest`."
+                )
+            return dropping(replace(plain, at=at), extreme.parts[0].value, whole_number(word(dropped) or "1", at))
         case "dice", [token, extreme, kept]:
             plain = dice(token)
             if kept and plain.keep:
