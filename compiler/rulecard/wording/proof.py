@@ -29,10 +29,12 @@ _WHAT = {
     "title": "its title",
     "ruling": "its readings",
     "occasion": "an occasion",
+    "errand": "where it does some bookkeeping",
     "stages": "the order of its stages",
 }
 _UNSAID = {
     "bookkeeping": "(Nothing: a player on paper need not know of this.)",
+    "errand": "(Nothing, at this place.)",
     "stages": "(The words of the rules on this moment tell the order, where it matters.)",
 }
 

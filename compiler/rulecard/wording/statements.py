@@ -395,7 +395,7 @@ def _signal(view: View, node: s.Signal) -> w.Steps:
 
 def _perform(view: View, node: s.Perform) -> w.Steps:
     part, body = view.pack.actions[node.action], view.pack.meaning.actions[node.action].body
-    if part.bookkeeping and view.voice.trusts(part):
+    if part.bookkeeping and view.voice.trusts(part) and view.voice.trusts(node):
         return ()
     if (says := view.voice.words_of(part)) or view.voice.title(part):
         template = says.text if says else default_wording(view, part)

@@ -9,7 +9,7 @@ from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import is_literal, takes_value
 from rulecard.model.rules import LIFECYCLE, WATCH, Remembers
-from rulecard.model.seals.marks import WORDS_LENGTH, Marker, bookkeeping_mark, words_mark
+from rulecard.model.seals.marks import WORDS_LENGTH, Marker, bookkeeping_mark, errand_mark, words_mark
 from rulecard.model.seals.review import Reviewed
 from rulecard.model.seals.wordings import Wording, ruling_users
 from rulecard.model.vocabulary import Declaration, Field
@@ -26,6 +26,7 @@ _ROLES = {
     "note": ("A note of {}", "it is left out", "Write a new `note`, or take it out (in an overlay, `remove note`)."),
     "title": ("The title of the tag {}", _DERIVED, 'Give it a new one, as in `amend tag NAME "New title"`.'),
     "stages": ("What the authors say of the order on {}", "that order is printed", "Put its stages back as they were."),
+    "errand": ("The place of some bookkeeping in {}", "it is printed", "Put it back where it was."),
     "ruling": ("The wording of the ruling {}", "it is left out", "Declare the ruling again, with new words."),
 }
 
@@ -51,11 +52,13 @@ def stale_words(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
 def lost_bookkeeping(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
     """Bookkeeping prints nothing, so nothing else would show that a clause of it has been deleted."""
     starts = {bookkeeping_mark(name) for name in (*pack.moments, *LIFECYCLE, WATCH) if pack.seals}
+    starts |= {errand_mark(name) for name, action in pack.actions.items() if action.bookkeeping}
     present = Counter((each.wording.key, words_mark(each.wording)) for each in reviewed)
-    for seal in (each for each in pack.seals if each.kind == "rule" and each.name in pack.rules):
+    owners = {*(("rule", name) for name in pack.rules), *(("action", name) for name in pack.actions)}
+    for seal in (each for each in pack.seals if (each.kind, each.name) in owners):
         for start, count in Counter(mark[:WORDS_LENGTH] for mark in seal.marks).items():
-            if start in starts and present[("rule", seal.name), start] < count:
-                message = f"`{seal.name}` was sealed with a clause of bookkeeping that is no longer there."
+            if start in starts and present[(seal.kind, seal.name), start] < count:
+                message = f"`{seal.name}` was sealed with some bookkeeping that is no longer there."
                 hint = "If it was meant to go, seal the rest again with `rulecard proof --accept`."
                 yield Diagnostic("stale-words", message, seal.at, hint, "warning")
 

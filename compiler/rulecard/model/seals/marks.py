@@ -60,6 +60,8 @@ def numbers_in(node: Node) -> list[str]:
 
 
 def words_mark(wording: Wording) -> str:
+    if wording.role == "errand":
+        return errand_mark(wording.about)
     literals = [name for name in wording.placeholders if is_literal(name)]
     texts = [with_placeholders(text, {name: f"#{at}" for at, name in enumerate(literals)}) for text in wording.texts]
     # Bookkeeping has no words, so it is told from its neighbours by what it is on.
@@ -70,6 +72,10 @@ def words_mark(wording: Wording) -> str:
 def bookkeeping_mark(moment: str) -> str:
     """How the mark of a bookkeeping clause on this moment begins."""
     return _digest(repr(("bookkeeping", [], [(moment, "")])), WORDS_LENGTH)
+
+
+def errand_mark(action: str) -> str:
+    return _digest(repr(("errand", action)), WORDS_LENGTH)
 
 
 def _digest(text: str, length: int) -> str:
@@ -89,6 +95,8 @@ class Marker:
         pack = self.pack
         if wording.role == "stages":
             return Meant(_digest(self._text(wording.under, ()), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
+        if wording.role == "errand":
+            return Meant(_digest(self._text(wording.under, None), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
         # Words that can hold no placeholder, and name no number, are as true of one number as of another.
         is_name = wording.role == "part" and bool(getattr(wording.owner, "title", ""))
         any_number = (is_name or wording.role in ("note", "title", "ruling")) and not any(

@@ -37,6 +37,8 @@ def review(pack: WrittenPack) -> list[Reviewed]:
         mark, marks = marker.mark(wording), [each for seal in own for each in seal.marks]
         if mark in marks:
             return "sealed"
+        if wording.role == "errand" and not any(seal.at.file == wording.at.file for seal in own):
+            return "unsealed"  # it is in an overlay's own clause
         if any(each[:WORDS_LENGTH] == mark[:WORDS_LENGTH] for each in marks):
             return "meaning changed"
         # New words in an overlay are the overlay's own. Beside a seal that no words match, they are an edit.

@@ -10,10 +10,13 @@ from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.records import record
 from rulecard.model.rules import Clause, Prose, Rule, RuleLine, Table, Under
+from rulecard.model.statements import Perform
 from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Moment, Thing
 from rulecard.model.written_pack import WrittenPack, kind_of
 
-Role = Literal["part", "term", "rule", "clause", "bookkeeping", "note", "title", "ruling", "occasion", "stages"]
+Role = Literal[
+    "part", "term", "rule", "clause", "bookkeeping", "note", "title", "ruling", "occasion", "stages", "errand"
+]
 
 
 @record
@@ -25,6 +28,7 @@ class Wording:
     at: Place
     texts: tuple[str, ...]
     under: tuple[Node, ...]
+    about: str = ""  # for an errand, which is a place where bookkeeping is performed: the action
 
     @property
     def key(self) -> tuple[str, str]:
@@ -59,9 +63,28 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
                     yield Wording(each, "stages", each.stages[0].at, (), tuple(Name(name) for name in each.stage_names))
                 for occasion in each.occasions if isinstance(each, Moment) else ():
                     yield Wording(each, "occasion", occasion.at, (occasion.text,), (occasion.condition,))
+    if silent := {name for name, action in pack.actions.items() if action.bookkeeping}:
+        owners: tuple[Rule | Action, ...] = (*pack.rules.values(), *pack.tags.values(), *pack.actions.values())
+        yield from (found for owner in owners for found in _errands(owner, silent))
     for name, users in ruling_users(pack).items():
         ruling = pack.rulings[name]
         yield Wording(ruling, "ruling", ruling.at, tuple(each.words for each in ruling.readings), tuple(users))
+
+
+def _errands(owner: Rule | Action, silent: set[str]) -> Iterator[Wording]:
+    """Each place where derived words pass over an action in silence, with the block that it stands in."""
+    if isinstance(owner, Action):
+        holders: list[Node] = [] if owner.says or owner.in_full or owner.bookkeeping else [owner]
+    elif any(isinstance(line, Prose) and line.kind in ("says", "bookkeeping") for line in owner.lines):
+        holders = []
+    else:
+        holders = [
+            each for each in walk(*owner.lines) if isinstance(each, Clause) and not (each.says or each.bookkeeping)
+        ]
+    for node in walk(*holders):
+        for block in (each for name in ("body", "then", "otherwise") if (each := getattr(node, name, ()))):
+            calls = (each for each in block if isinstance(each, Perform) and each.action in silent)
+            yield from (Wording(owner, "errand", each.at, (), block, each.action) for each in calls)
 
 
 def _moments_with_words(pack: WrittenPack) -> set[str]:
