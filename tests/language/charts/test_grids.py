@@ -13,6 +13,7 @@ from rulecard.language.formatter.layout import format_text
 from rulecard.language.loading import load, load_text
 from rulecard.wording.book import book_of
 from rulecard.wording.charts import by_column
+from rulecard.wording.rules import rule_text
 from support import checked, game_of, pack_of, play, roll, rulecard, texts
 
 GAME = """\
@@ -235,3 +236,10 @@ def test_the_new_words_still_serve_as_names():
           1-2 by "Both"
     """
     assert rolled(text, "modifier", 1)[1]["result"] == 7
+
+
+def test_dice_in_a_tell_print_as_dice_and_play_as_their_result():
+    text = 'table wilds on 1d2\n  1-2 wolves "Wolves"\n    on start: tell "{2d6} {wolf attacks|wolves attack}"'
+    assert rule_text(pack_of(text), "wolves") == "At once, 2D6 wolves attack."
+    assert texts(play(game_of(text), roll("wilds"), 1, 7))[-1] == "7 wolves attack."
+    assert "twice" in load_text(text.replace("{2d6}", "{2d6} or {2d6}")).diagnostics[0].message

@@ -1,5 +1,6 @@
 """Checks what clauses and actions do."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from rulecard.language.check.context import AlreadyReported, Checker, Scope
 from rulecard.language.check.expressions import Typer
 from rulecard.language.check.names import field_types
 from rulecard.language.check.tables import check_coverage
+from rulecard.language.dice import TERM, dice_of
 from rulecard.model import statements as w
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
@@ -16,7 +18,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Argument, Expression, Name
-from rulecard.model.placeholders import names_in, unread_braces
+from rulecard.model.placeholders import names_in, unread_braces, with_placeholders
 from rulecard.model.records import record
 from rulecard.model.rules import ARRIVAL
 from rulecard.model.vocabulary import Moment
@@ -129,9 +131,14 @@ class Statements:
         return self.typer.arguments(given, parameters, required, scope, moment.name, at)
 
     def _say(self, node: w.Say, scope: Scope) -> s.Say:
-        refuse_dice_in_braces(self.checker, node.text, node.at)
-        names = dict.fromkeys(names_in(node.text))
-        values = tuple(e.Binding(name, self.typer.infer(Name(name, at=node.at), scope), at=node.at) for name in names)
+        every = names_in(node.text)
+        dice = {name: dice_of(name, node.at) for name in every if re.fullmatch(TERM, name)}
+        if twice := next((name for name in dice if every.count(name) > 1), None):
+            hint = f"Write `let first_roll be {twice}` above, and put `{{first_roll}}` in one place."
+            raise Mistake("misplaced-dice", f"`{{{twice}}}` stands twice, for one roll or two.", node.at, hint)
+        refuse_dice_in_braces(self.checker, with_placeholders(node.text, dict.fromkeys(dice, "dice")), node.at)
+        written: dict[str, Expression] = {name: dice.get(name) or Name(name, at=node.at) for name in every}
+        values = tuple(e.Binding(name, self.typer.infer(each, scope), at=node.at) for name, each in written.items())
         for each in values:
             if isinstance(each.value, e.Rows) and self.checker.edition > 1:
                 message = f"`{{{each.name}}}` would stand for every row of that table, and not for a roll on it."
@@ -202,7 +209,7 @@ class Statements:
 def refuse_dice_in_braces(checker: Checker, text: str, at: Place) -> None:
     if "{" in text and checker.edition > 1 and (braces := unread_braces(text)):
         hint = f'In a clause, write `let amount be {braces[1:-1]}` and then `tell "… {{amount}} …"`.'
-        raise Mistake("misplaced-dice", f"Dice in text, such as `{braces}`, are not rolled.", at, hint)
+        raise Mistake("misplaced-dice", f"`{braces}` is not rolled here: only plain dice in a `tell` are.", at, hint)
 
 
 def _changeable(written: Expression, target: e.Expression, collections: bool = True) -> e.Stored:
