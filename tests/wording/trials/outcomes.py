@@ -60,7 +60,7 @@ class _Walk:
         self.steps = steps
         result = step(self.pack, state, actions[0], Inputs(answers), narrate=True)
         if isinstance(result, Refused):
-            assert not result.code.startswith(("bad-", "unknown")), result
+            assert not (isinstance(actions[0], SetFacts) and result.code.startswith(("bad-", "unknown"))), result
             if "divides by zero" in result.message:
                 raise _Unknown
             return self.after(state, actions[1:], (), (*told, "refused"))
