@@ -3,8 +3,7 @@
     python tests/wording/run_long.py clauses 100000 [--seed N]
     python tests/wording/run_long.py edits tft
 
-It exits with 1 if it finds two rules that print alike and play differently, or an edit that shows only in play and is
-of no kind in trials/gaps.py.
+It exits with 1 if it finds two rules that print alike and play differently, or an edit that shows only in play.
 """
 
 import argparse

@@ -1,13 +1,12 @@
 """An edit of a bundled pack that changes play changes the print, or is warned of.
 
-The exceptions are the kinds in `trials/gaps.py`. `run_long.py` tries every edit.
+The exception is what play asks and suggests. `run_long.py` tries every edit.
 """
 
 from functools import cache
 from random import Random
 
 import pytest
-from trials import gaps
 from trials.verdicts import PRINTED, UNSEEN, WARNED, Judge
 
 from rulecard.language.loading import load, load_text
@@ -25,7 +24,7 @@ example "It pays"
   expect gold is 1
 """
 
-GAPPY = """\
+UNPRINTED = """\
 fact gold: number, starts 0 says "your gold"
 fact steps: number, starts 0, bookkeeping
 fact wet: yes/no, usually no says "it is raining"
@@ -55,7 +54,7 @@ def judge_of(name):
 
 
 @pytest.mark.parametrize(("name", "count"), [("tft", 30), ("troopers", 15)])
-def test_in_a_sample_of_edits_none_is_unseen_but_in_a_known_gap(name, count):
+def test_in_a_sample_of_edits_none_is_unseen(name, count):
     judge = judge_of(name)
     verdicts = {str(each): judge.verdict(each) for each in Random(1).sample(judge.edits, count)}
     assert [edit for edit, verdict in verdicts.items() if verdict == UNSEEN] == []
@@ -76,19 +75,19 @@ def test_an_edit_under_words_is_unseen_until_they_are_sealed():
         assert judge.verdict(edit) == verdict
 
 
-@pytest.mark.xfail(reason="a known gap: see trials/gaps.py", strict=True, raises=AssertionError)
 @pytest.mark.parametrize(
-    ("gap", "what"),
+    ("declaration", "what"),
     [
-        (gaps.ASKED, "Truth with {'value': True}"),
-        (gaps.DEFAULT, "Number with {'value': 2}"),
-        (gaps.STAGES, "counting put after the next of stages"),
-        (gaps.BOOKKEEPING, "Perform put after the next of body"),
+        ("go", "Number with {'value': 2}"),
+        ("go", "counting put after the next of stages"),
+        pytest.param(
+            "wet", "Truth with {'value': True}", marks=pytest.mark.xfail(reason="`usually` is not guarded", strict=True)
+        ),
+        ("rain", "Perform put after the next of body"),
     ],
 )
-def test_an_edit_in_a_known_gap_shows(gap, what):
-    """When one of these passes, its gap is closed: take it out of `gaps.py` and of the manual."""
-    [sealed] = sealed_texts(loaded := load_text(GAPPY)).values()
+def test_an_edit_of_what_no_clause_prints_still_shows(declaration, what):
+    [sealed] = sealed_texts(load_text(UNPRINTED)).values()
     judge = Judge(load_text(sealed))
-    [edit] = [each for each in judge.edits if each.what == what and gaps.gap_of(loaded.pack, each) == gap]
+    [edit] = [each for each in judge.edits if (each.edited.name, each.what) == (declaration, what)]
     assert judge.verdict(edit) in (PRINTED, WARNED)

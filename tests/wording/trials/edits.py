@@ -91,14 +91,13 @@ class _Editor:
                 continue
             before, after, place = items[:at], items[at + 1 :], getattr(item, "at", node.at)
             label = getattr(item, "name", "") or (type(item).__name__ if isinstance(item, Node) else item)
-            here = (*path, (item, ""))
             # A block can't be written empty.
             left = before + after or ((s.Control("nothing", at=place),) if isinstance(item, s.Statement) else ())
             if dropped and not isinstance(node, v.Scale) and left != items:
-                yield f"dropped {dropped}", place, f"{label} dropped from {name}", here, left
+                yield f"dropped {dropped}", place, f"{label} dropped from {name}", path, left
             if name in _ORDERED and after and _have_an_order(item, after[0]):
-                swapped, both = (*before, after[0], item, *after[1:]), (*here, (after[0], ""))
-                yield "order", place, f"{label} put after the next of {name}", both, swapped
+                swapped = (*before, after[0], item, *after[1:])
+                yield "order", place, f"{label} put after the next of {name}", path, swapped
             if isinstance(item, Node):
                 yield from ((*about, (*before, new, *after)) for *about, new in self.within(item, path))
 

@@ -35,8 +35,8 @@ FORMS = {
         (
             1,
             [
-                "lesser(<number>, <number>)",
-                "greater(<number>, <number>)",
+                "lesser(<num>, <num>)",
+                "greater(<num>, <num>)",
                 "distance(<space>, <space>)",
                 'distance(<mule>, "C3")',
                 "row of <space>",

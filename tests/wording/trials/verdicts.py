@@ -7,12 +7,13 @@ from operator import eq
 from rulecard.game.examples import run_examples
 from rulecard.language.check.compile import _check
 from rulecard.language.check.context import Checker
+from rulecard.model.vocabulary import Field, Moment
 from rulecard.model.written_pack import WrittenPack
 from trials.edits import edits
-from trials.gaps import gap_of
 from trials.printed import chart_text
 
 REFUSED, WARNED, PRINTED, HARMLESS, UNSEEN = "refused", "warned of", "printed", "played the same", "UNSEEN"
+ASKED = "only asked or suggested"
 
 
 class Judge:
@@ -31,7 +32,6 @@ class Judge:
         return _check(Checker(written, [], set()), self._files)
 
     def verdict(self, edit):
-        """An edit that falls in a known gap, and does not show, is not played: the gap is its verdict."""
         checked = self._checked(edit.applied(self._written))
         if not checked.pack:
             return REFUSED
@@ -39,8 +39,8 @@ class Judge:
             return WARNED
         if chart_text(checked.pack) != self._text:
             return PRINTED
-        if gap := gap_of(self._before.pack, edit):
-            return gap
+        if _is_about_asking(edit):
+            return ASKED
         if all(map(eq, _play(checked.pack), self._play)):
             return HARMLESS
         # An example may choose another reading of a ruling, and then it is that reading's chart which must differ.
@@ -49,6 +49,13 @@ class Judge:
         packs = self._before.pack, checked.pack
         charts = ([chart_text(pack.choosing(each, {})) for pack in packs] for each in others)
         return PRINTED if any(before != after for before, after in charts) else UNSEEN
+
+
+def _is_about_asking(edit):
+    """Whether play asks for a value, and the answer that it suggests. Nothing prints or guards those."""
+    (top, _), *_ = edit.path
+    fields = [node for node, name in edit.path if isinstance(node, Field) and name == "usually"]
+    return edit.kind == "known or asked" or any(each.asked or not isinstance(top, Moment) for each in fields)
 
 
 def _places(checked):
