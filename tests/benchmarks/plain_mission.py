@@ -37,7 +37,7 @@ STACKING = {"lady_luck", "ace_for_a_day", *TABLE_A} - {"no_more_events", "sound_
 AT_ONCE = {"extreme_cold", "rabbits_foot", "engine_failure", "close_call", "bad_communications"}
 AT_ONCE |= {"no_more_events", "sound_ship"}
 NEXT_ZONE = {"mechanical_failure", "german_shadow", "lost_squadron", "little_friends", "postponed", *LUCK}
-ZONES_LASTED = {"mechanical_failure": 1, "german_shadow": 1, "escort_diverted": 1, "true_grit": 4}
+ZONES_LASTED = {"extreme_cold": 1, "mechanical_failure": 1, "german_shadow": 1, "escort_diverted": 1, "true_grit": 4}
 WAVE_STAGES = {"empty_sky": 0, "one_more_fighter": 1, "another_fighter": 1, "friendly_fire": 4}
 WAVE_STAGES |= dict.fromkeys(["curious_george", "chicken_dance", "bad_communications", "one_less_fighter"], 2)
 WAVE_STAGES |= dict.fromkeys(["wide_margin", "in_the_sun", "top_guns", "more_top_guns", "experte"], 3)
@@ -298,7 +298,7 @@ class Mission:
                 self.destroyed = 6 in (self.roll(6), self.roll(6))
             if roll not in (9, 10):
                 self.spend(event)
-        if name in ("extreme_cold", "engine_restart", "postponed"):
+        if name in ("engine_restart", "postponed"):
             self.spend(event)
 
     def stop_an_engine(self):
@@ -332,6 +332,8 @@ class Mission:
     def spend(self, event):
         self.live.remove(event)
         self.spent.add(event.name)
+        if event.name == "extreme_cold":
+            self.jammed.clear()
         if event.name == "true_grit":
             self.carrying_on.clear()
 

@@ -238,7 +238,7 @@ async def test_hover_shows_the_printed_sentence_as_amended_and_the_odds(editor):
     shown = await editor.hover(CLAUSE + "cha|nge 2 to 3\n")
     heading, sentence, *_, chance = shown.split("\n\n")
     assert heading == r"**2–4 Storm \*of\* note** WET"
-    assert sentence.startswith("Once, when raiders come:") and "3" in sentence and "2" not in sentence
+    assert sentence.startswith("The next time raiders come,") and "3" in sentence and "2" not in sentence
     assert chance == "Chance on 2d6: 1 in 6 (16.7%)"  # 1 + 2 + 3 ways of 36
 
 

@@ -116,7 +116,7 @@ def test_it_never_rolls_unasked_and_undo_buys_no_new_roll():
 def test_several_rolls_on_a_line_and_each_effect_told_once():
     table = table_of("tft")
     told = typing(table, "21", "", "1 1 6", "1 1 1 1 1 1 5")
-    assert (told.count("jams"), told.count("Extreme Cold."), told.count("Rolled 1 ")) == (1, 1, 8)
+    assert (told.count("gun jams"), told.count("Extreme Cold."), told.count("Rolled 1 ")) == (1, 1, 8)
     assert "right cheek gun jams" in told and "Not needed: 5." in told
 
 
