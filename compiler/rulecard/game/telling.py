@@ -95,11 +95,10 @@ def fact_words(pack: Pack, name: str, value: Any, words: str = "") -> str:
     subject = Subject(field, (member.title if member else english.spaced(owner)) if part else "")
     if value is None:
         return f"{english.spaced(name).replace('.', ' ')} is not known"
-    return (
-        subject.statement(value)
-        if field.type == t.YES_NO
-        else f"{subject.noun} is {words or value_words(pack, field, value)}"
-    )
+    if field.type == t.YES_NO:
+        return subject.statement(value)
+    verb = "are" if english.is_plural(subject.noun) else "is"
+    return f"{subject.noun} {verb} {words or value_words(pack, field, value)}"
 
 
 def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) -> str:
