@@ -92,6 +92,7 @@ def words_of(clause):
             "(the first boat) for which",
             "set fish to number of [first of (b in boats where foggy)]",
         ),
+        ("set fish to number of [hands + 1]", "among (the crew + 1)", "set fish to number of [hands] + 1"),
         ("set foggy to windy", "therwise", "if windy: set foggy to yes"),
     ],
 )

@@ -80,7 +80,7 @@ class Speaker:
                 return Said("−" + (bracketed(said) if said.ends or said.text.startswith(("−", "+")) else said).text)
             case w.Series(items, conjunction):
                 if len(items) < 2:
-                    return self.noun(items[0]) if items else Said("none")
+                    return closed(self.noun(items[0]), Ends.OPEN) if items else Said("none")
                 return Said(english.series([closed(self.noun(item)).text for item in items], conjunction), Ends.OPEN)
             case w.Some():
                 return self.some(node)
