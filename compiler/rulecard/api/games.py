@@ -52,6 +52,10 @@ class Game:
         """Answer the open question."""
         return self._play({"op": "answer", "value": value}, player)
 
+    def note(self, text: str, *, player: str | None = None) -> Reply:
+        """Keep the player's own words in the log and the report."""
+        return self._play({"op": "note", "text": text}, player)
+
     def undo(self, *, player: str | None = None) -> Reply:
         """Take back the unfinished request, or else the last finished one."""
         return self._play({"op": "undo"}, player)

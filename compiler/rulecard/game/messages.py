@@ -19,6 +19,7 @@ RuleName = Annotated[str, "A rule's name or ref."]
 # ---- Requests
 
 LONGEST_REASON = 500
+LONGEST_NOTE = 5_000
 
 
 class AnyRequest(TypedDict):
@@ -86,6 +87,19 @@ class UndoRequest(AnyRequest):
     op: Literal["undo", "redo"]
 
 
+class BackRequest(AnyRequest):
+    """Take back the last answer, and keep the rest of its request. If that had no answer, it is `undo`."""
+
+    op: Literal["back"]
+
+
+class NoteRequest(AnyRequest):
+    """The player's own words, for the log and the report. Anyone may read them."""
+
+    op: Literal["note"]
+    text: str
+
+
 class LookRequest(AnyRequest):
     """Change nothing. The reply to `state` shows the game, and that to `describe` shows the pack."""
 
@@ -101,9 +115,11 @@ Request = (
     | UseRequest
     | OverrideRequest
     | UndoRequest
+    | BackRequest
+    | NoteRequest
     | LookRequest
 )
-JOURNAL_OPS = ("throw", "grant", "withdraw", "redo")
+JOURNAL_OPS = ("throw", "grant", "withdraw", "redo", "back", "note")
 """The ops that only a game with a journal takes, since they need its seed or its record."""
 
 

@@ -5,6 +5,7 @@ The names and values inside a request are checked by the action that it asks for
 
 import inspect
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args, get_origin
@@ -16,6 +17,7 @@ from rulecard.model import limits
 from rulecard.model.diagnostics import listed
 
 Request = dict[str, Any]
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class EntryType(NamedTuple):
@@ -108,6 +110,8 @@ def logged_request(request: Any) -> Request:
         raise Refusal("bad-request", "This request holds a value that JSON does not have.") from None
     if checked_op(copy) in OVERRIDE_OPS:
         copy.setdefault("override", "")
+    if copy["op"] == "note":
+        _check_note(copy["text"])
     if "override" in copy:
         reason, longest = copy["override"], messages.LONGEST_REASON
         if "player" in copy:
@@ -115,6 +119,15 @@ def logged_request(request: Any) -> Request:
         if not isinstance(reason, str) or not reason.isprintable() or len(reason) > longest:
             raise Refusal("bad-request", f'"override" is the reason: one line of at most {longest} characters.')
     return copy
+
+
+def _check_note(text: str) -> None:
+    if len(text) > messages.LONGEST_NOTE:
+        raise Refusal("limit", f"This note is past the limit of {messages.LONGEST_NOTE:,} characters.")
+    if not text.strip():
+        raise Refusal("bad-value", "This note has no words.")
+    if _NOT_TEXT.search(text):
+        raise Refusal("bad-value", "This note has a character that can't be printed.")
 
 
 def _op(request: Any) -> str:

@@ -107,6 +107,8 @@ def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) 
     if op == "set":
         facts = [fact_words(pack, name, value) for name, value in request["facts"].items()] if details else []
         return english.sentence("; ".join(facts) or "facts are stated")
+    if op == "note":
+        return f"Note: {' '.join(request['text'].split())}"
     if op == "roll":
         return f"Roll on {pack.tables[request['table'].lower()].title}."
     if op != "signal":

@@ -12,7 +12,8 @@ from rulecard.game.journal.log import read_log, write_log
 from sample_games import EDITED, HIDING, REQUESTS, VOYAGE, answer, statuses
 from support import bundled, pack_of, play, roll, signal, texts
 
-UNDO, REDO, THROW, STATE = ({"op": op} for op in ("undo", "redo", "throw", "state"))
+UNDO, REDO, BACK, THROW, STATE = ({"op": op} for op in ("undo", "redo", "back", "throw", "state"))
+NOTE = {"op": "note", "text": "Cold up here.\nColder in the tail. 🥶"}
 
 
 def code(reply):
@@ -27,7 +28,7 @@ def test_a_journal_answers_as_the_engine_does(requests, seed):
         assert journal.send(request) == game.send(request)
 
 
-@given(st.lists(REQUESTS | st.sampled_from([REDO, THROW, UNDO]), max_size=30))
+@given(st.lists(REQUESTS | st.sampled_from([REDO, THROW, UNDO, BACK, NOTE]), max_size=30))
 def test_redo_mends_undo_and_the_log_knows_what_stands(requests):
     journal = Journal(bundled("tft"), seed=5)
     for request in requests:
@@ -44,6 +45,34 @@ def test_redo_mends_undo_and_the_log_knows_what_stands(requests):
     for played in standing(journal.entries())[0]:
         assert all(again.send(entry["request"])["ok"] for entry in played.entries)
     assert again.send(STATE) == before
+
+
+def test_back_takes_one_answer_and_keeps_the_rest():
+    journal = Journal(bundled("tft"))
+    cold = play(journal, roll("events"), 21, False, 6, *[1] * 8)
+    assert "tail position" in journal.send(BACK)["question"]["text"]
+    assert "right waist" in journal.send(BACK)["question"]["text"]
+    journal.send(REDO)
+    assert journal.send(REDO)["effects"] == cold["effects"]
+    journal.send(BACK)
+    journal.send(answer(6))
+    assert [name for name, each in journal.state.things.items() if each.fields.get("jammed")] == ["nose", "tail"]
+    assert read_log(write_log(journal)).journal.state == journal.state
+    play(journal, signal("enter_zone"))
+    assert journal.send(BACK)["question"] is None and journal.place["zone"] == 1
+
+
+def test_a_note_changes_nothing_and_is_kept_until_it_is_undone():
+    journal = Journal(pack_of(VOYAGE))
+    before = play(journal, roll("omens"), 1)
+    assert journal.send(NOTE) == before | {"effects": []}
+    assert standing(read_log(write_log(journal)).journal.entries())[0][-1].request == NOTE
+    assert journal.send(UNDO)["rules"] == before["rules"]
+    assert [each.request["op"] for each in standing(journal.entries())[0]] == ["roll"]
+    refused = [code(journal.send(NOTE | {"text": text})) for text in (" ", "\x1b[2J", "\ud800", "x" * 5_001, 3)]
+    assert refused == ["bad-value", "bad-value", "bad-value", "limit", "bad-request"]
+    journal.send(roll("omens"))
+    assert code(journal.send(NOTE)) == "question-open"
 
 
 def test_redo_tells_the_effects_again_until_something_else_is_done():

@@ -32,9 +32,14 @@ class News:
             self.revision += 1
             if (op := entry["request"]["op"]) not in ("answer", "throw"):
                 self.told, self.quoted, self.last_rule = Counter(), set(), ""
-            if op == "undo" and starts:
+            if op == "back" and self._was_answered(self.revision - 1):
+                if starts:
+                    del lines[starts[-1] :]
+                else:
+                    lines.append(Line("news", "Undone: the last answer."))
+            elif op in ("undo", "back") and starts:
                 del lines[starts.pop() :]
-            elif op == "undo":
+            elif op in ("undo", "back"):
                 lines.append(Line("news", f"Undone: {self._request_at(self.revision - 1)}"))
             else:
                 if op not in ("answer", "throw"):
@@ -47,6 +52,10 @@ class News:
                 self.quoted.add(question.name)
                 lines.append(Line("news", rule_text(journal.pack, question.name)))
         return lines
+
+    def _was_answered(self, number: int) -> bool:
+        latest = self.journal.pages.position(number).latest
+        return bool(latest and latest.entry > latest.before + 1)
 
     def _request_at(self, number: int) -> str:
         position = self.journal.pages.position(number)
@@ -64,6 +73,8 @@ class News:
         position, lines = self.journal.pages.position(number), []
         assert position.latest
         entry, request = self.journal.entry(position.latest.entry), position.latest.request
+        if request["op"] == "note":
+            lines.append(Line("news", request_words(position.rules.pack, request)))
         if "place" in entry:
             lines.append(Line("heading", place_words(entry["place"])))
         if changes := entry.get("rules_changed"):

@@ -65,10 +65,11 @@ class Played:
     entries: list[Entry]
     last_number: int
     undone: list["Played"] = field(default_factory=list)
+    answer_to: dict[str, Any] | None = None  # if this is only a question and its answer, taken back: their request
 
     @property
     def request(self) -> dict[str, Any]:
-        request: dict[str, Any] = self.entries[0]["request"]
+        request: dict[str, Any] = self.answer_to or self.entries[0]["request"]
         return request
 
     @property
@@ -82,8 +83,15 @@ def standing(entries: Iterable[Entry]) -> tuple[list[Played], list[Played]]:
     ahead: list[Played] = []  # those that redo can bring back, the next one last
     for number, entry in enumerate(entries, 1):
         op = entry["request"]["op"]
-        if op == "undo":
+        if op == "back" and len((last := kept[-1]).entries) > 1:
+            ahead.append(Played(last.number, last.entries[-2:], last.last_number, [], last.request))
+            last.entries.pop()
+            last.last_number = number
+        elif op in ("undo", "back"):
             ahead.append(kept.pop())
+        elif op == "redo" and ahead[-1].answer_to:
+            kept[-1].entries.append(ahead.pop().outcome)
+            kept[-1].last_number = number
         elif op == "redo":
             kept.append(ahead.pop())
         else:

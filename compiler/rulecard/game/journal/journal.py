@@ -1,4 +1,4 @@
-"""A game that writes down each request. To the engine's protocol it adds redo, thrown dice and overrides."""
+"""A game that writes down each request. It adds redo, back, thrown dice, notes and overrides to the protocol."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -146,10 +146,12 @@ class Journal:
 
     def _send(self, here: Position, request: Request) -> Reply:
         game, op = _resumed(here, self.dice), request["op"]
-        if op == "undo":
+        if op in ("undo", "back"):
             return self._undo(here, game, request)
         if op == "redo":
             return self._redo(here, game, request)
+        if op == "note":
+            return self._note(here, game, request)
         if op in LOOKING_OPS:
             return game.send(request)
         seed, rules, counts, losses = self._seed(here.seed), here.rules, here.counts, tuple[Loss, ...]()
@@ -220,10 +222,20 @@ class Journal:
             # The engine decides who may undo, and needs only these two facts of the turn to do so.
             done = Done(here.state, (), None, (), here.latest.saw_secret)
             game.history.append(Turn(here.state, Signal(""), _player(here.latest.request), done))
-        reply = game.send(request)
+        reply = game.send(request | {"op": "undo"})
         if not reply["ok"] or not here.latest:
             return reply
-        return self._go_to(replace(self.pages.position(here.latest.before), ahead=here.number), here, request)
+        # The last answer was given at the position just before its entry, as is a request that has had none.
+        there = here.latest.entry - 1 if request["op"] == "back" else here.latest.before
+        return self._go_to(replace(self.pages.position(there), ahead=here.number), here, request)
+
+    def _note(self, here: Position, game: Game, request: Request) -> Reply:
+        if not (reply := game.send({"op": "state", "player": request.get("player"), "brief": True}))["ok"]:
+            return reply
+        if game.open:
+            raise Refusal("question-open", "A question is open. Answer it, or undo the request.")
+        latest = Latest(_as_kept(request), None, False, here.number, here.number + 1)
+        return self._go_to(replace(here, latest=latest, ahead=None), here, request)
 
     def _redo(self, here: Position, game: Game, request: Request) -> Reply:
         if not (reply := game.send({"op": "state", "player": request.get("player"), "brief": True}))["ok"]:
