@@ -17,6 +17,8 @@ class Wanderer:
     def wander(self, steps):
         for _ in range(steps):
             self.send(self.next_request())
+        self.send({"op": "note", "text": "A word."})
+        self.send({"op": "back"})
         return self.traffic
 
     def next_request(self):
@@ -27,7 +29,7 @@ class Wanderer:
                 self.send({"op": "state", **player})
             return self._answer(question, state) if self.random.random() < 0.9 else {"op": "undo"}
         rows = [rule["ref"] for rule in self.pack["rules"] if rule["table"]] or ["none"]
-        match pick(["roll"] * 3 * bool(self.pack["tables"]) + ["signal"] * 8 + ["set", "rule", "again", "note"]):
+        match pick(["roll"] * 3 * bool(self.pack["tables"]) + ["signal"] * 8 + ["set", "rule", "again"]):
             case "roll":
                 return {"op": "roll", "table": pick(self.pack["tables"])["name"], **player}
             case "signal":
@@ -38,11 +40,9 @@ class Wanderer:
             case "set" if self.pack["facts"]:
                 fact = pick(self.pack["facts"])
                 return {"op": "set", "facts": {fact["name"]: self._value(fact["type"], state)}, "override": "a test"}
-            case "note":
-                return {"op": "note", "text": "A word.", **player}
             case "rule":
                 return {"op": pick(["use", "grant", "withdraw"]), "rule": pick(rows)}
-        return {"op": pick(["undo", "redo", "back", "state"]), "id": 1, **player}
+        return {"op": pick(["undo", "redo", "state"]), "id": 1, **player}
 
     def _answer(self, question, state):
         if question["kind"] == "dice":
