@@ -23,6 +23,7 @@ nav:
       - Your own words: words.md
       - A new game: games.md
       - Grids and modifiers: charts.md
+      - A sequence of play: sequence.md
       - Print: print.md
       - Play: play.md
       - Publish a site: publish.md

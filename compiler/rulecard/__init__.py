@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from rulecard.engine.effects import (
         Added,
         Changed,
+        Chosen,
         Drawn,
         Effect,
+        Ended,
         Flavour,
         Ignored,
         Instruction,
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
         Revealed,
         Rolled,
         StatusChanged,
+        Stepped,
     )
     from rulecard.engine.questions import Option
 else:
@@ -52,10 +55,12 @@ else:
 __all__ = [
     "Added",
     "Changed",
+    "Chosen",
     "Diagnostic",
     "Draw",
     "Drawn",
     "Effect",
+    "Ended",
     "Error",
     "Flavour",
     "GainedRule",
@@ -75,6 +80,7 @@ __all__ = [
     "Row",
     "SaveError",
     "StatusChanged",
+    "Stepped",
     "View",
     "__version__",
     "load",

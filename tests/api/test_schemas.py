@@ -13,7 +13,12 @@ from rulecard.language.loading import load
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.stored import node_types, pack_from_json, pack_to_json
 
-PACKS = ["tft", "troopers", support.ROOT / "tests/api/hide_and_seek.rules"]
+PACKS = [
+    "tft",
+    "troopers",
+    support.ROOT / "tests/api/hide_and_seek.rules",
+    support.ROOT / "tests/fuzz/seeds/voyage.rules",
+]
 WEATHER = 'table weather "Weather" on 2d6\n  2-9 "Cloud"\n  10+ "Clear"\n'
 
 

@@ -29,7 +29,8 @@ class Wanderer:
                 self.send({"op": "state", **player})
             return self._answer(question, state) if self.random.random() < 0.9 else {"op": "undo"}
         rows = [rule["ref"] for rule in self.pack["rules"] if rule["table"]] or ["none"]
-        match pick(["roll"] * 3 * bool(self.pack["tables"]) + ["signal"] * 8 + ["set", "rule", "again"]):
+        steps = ["next"] * 6 * ("sequence" in state)
+        match pick(["roll"] * 3 * bool(self.pack["tables"]) + ["signal"] * 8 + ["set", "rule", "again", *steps]):
             case "roll":
                 return {"op": "roll", "table": pick(self.pack["tables"])["name"], **player}
             case "signal":
@@ -40,6 +41,8 @@ class Wanderer:
             case "set" if self.pack["facts"]:
                 fact = pick(self.pack["facts"])
                 return {"op": "set", "facts": {fact["name"]: self._value(fact["type"], state)}, "override": "a test"}
+            case "next":
+                return {"op": "next", **player}
             case "rule":
                 return {"op": pick(["use", "grant", "withdraw"]), "rule": pick(rows)}
         return {"op": pick(["undo", "redo", "state"]), "id": 1, **player}

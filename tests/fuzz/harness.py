@@ -122,6 +122,7 @@ def try_pack(pack, random, requests=25):
     game = Game(pack, SeededDice(random.getrandbits(32)))
     choices = [{"op": "roll", "table": name} for name in pack.tables] * 2 + [{"op": "state"}]
     choices += [{"op": "signal", "moment": name} for name in pack.moments]
+    choices += [{"op": "next"}] * 4 * bool(pack.sequence)
     for _ in range(requests):
         held = [{"op": "use", "rule": copy.rule} for copy in game.state.copies[:1]]
         reply = game.send(request := random.choice(choices + held))

@@ -67,6 +67,7 @@ class StateKeys:
             frozenset(state.periods.items()),
             state.raised,
             state.passing,
+            state.progress,
         )
 
     def _bearing(self, row: str) -> _Bearing:

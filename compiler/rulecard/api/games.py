@@ -48,6 +48,10 @@ class Game:
         """Spend something that is held, by its name or ref."""
         return self._play({"op": "use", "rule": rule}, player)
 
+    def next(self, *, player: str | None = None) -> Reply:
+        """Take the next step of the sequence of play."""
+        return self._play({"op": "next"}, player)
+
     def answer(self, value: Any, *, player: str | None = None) -> Reply:
         """Answer the open question."""
         return self._play({"op": "answer", "value": value}, player)

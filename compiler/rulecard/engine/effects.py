@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from rulecard.engine.notes import EffectNote
 from rulecard.engine.secrets import face_down
-from rulecard.engine.state import Copy, Slot, State, ThingState
+from rulecard.engine.state import Copy, Progress, Slot, State, ThingState
 from rulecard.engine.workspace import Workspace
 from rulecard.model.records import record
 from rulecard.model.types import Value
@@ -182,6 +182,36 @@ class Flavour(Effect):
     """Colour, which changes nothing."""
 
     kind = "flavour"
+
+
+@record
+class Chosen(Effect):
+    """One of several courses was taken."""
+
+    kind = "chosen"
+    choice: str
+
+
+@record
+class Stepped(Effect):
+    """A step of the sequence of play began."""
+
+    kind = "step"
+    step: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, progress=Progress(self.step))
+
+
+@record
+class Ended(Effect):
+    """The sequence of play came to an end. `outcome` is "" if the pack has no words for it."""
+
+    kind = "ended"
+    outcome: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, progress=state.progress._replace(outcome=self.outcome))
 
 
 @record

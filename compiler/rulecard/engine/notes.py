@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rulecard.engine.state import Slot
 from rulecard.model.checked.expressions import Expression
-from rulecard.model.checked.statements import Block, Loop, Selection
+from rulecard.model.checked.statements import Alternative, Block, Loop, Selection
 from rulecard.model.records import record
 
 
@@ -135,6 +135,21 @@ class SecretShown:
     thing: Named
 
 
+@record
+class CourseTaken:
+    was_free: bool  # or else it was the only one open
+
+
+@record
+class StepBegun:
+    pass
+
+
+@record
+class PlayEnded:
+    pass
+
+
 EffectNote = (
     RowDrawn
     | DiceShown
@@ -148,6 +163,9 @@ EffectNote = (
     | ActionDone
     | Said
     | SecretShown
+    | CourseTaken
+    | StepBegun
+    | PlayEnded
 )
 
 # ---- Of questions
@@ -196,6 +214,13 @@ class PickWanted:
 class Offered:
     body: Block
     glance: Glance
+    otherwise: Block = ()
+
+
+@record
+class CourseWanted:
+    alternatives: tuple[Alternative, ...]
+    glance: Glance
 
 
 @record
@@ -203,7 +228,7 @@ class ColumnWanted:
     table: str
 
 
-Choice = PickWanted | Offered | ColumnWanted
+Choice = PickWanted | Offered | CourseWanted | ColumnWanted
 QuestionNote = RollWanted | PickByRoll | ValueWanted | TruthWanted | HoldWanted | Choice
 
 # ---- Of refusals

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulecard.engine.run import Frame, Run
 from rulecard.engine.secrets import items_of
-from rulecard.engine.state import Slot
+from rulecard.engine.state import NOT_BEGUN, Slot
 from rulecard.model.checked.expressions import OWN_THING, Expression, constant
 from rulecard.model.checked.rules import Variable
 from rulecard.model.meaning.starting import MADE, Start
@@ -74,7 +74,7 @@ def reset(frame: Frame, what: Reset) -> None:
         run.forget_things(gone := {name for name in run.things if name not in pack.members and name not in passing})
         if gone and pack.edition > 1:
             _forget_pointers(run, gone)
-        run.made, run.collections = {}, pack.listed
+        run.made, run.collections, run.progress = {}, pack.listed, NOT_BEGUN
     run.forget_facts(what.facts)
     in_play: dict[tuple[str, str], list[str]] = {}
     for kind, fields in what.fields.items():

@@ -16,6 +16,7 @@ from rulecard.engine.run import Code, CompiledRule, Frame, Handler, Inputs, Run
 from rulecard.engine.state import State
 from rulecard.engine.statements import Statements, size_of
 from rulecard.model.checked.expressions import Expression
+from rulecard.model.checked.sequences import Step
 from rulecard.model.diagnostics import Place
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
@@ -36,6 +37,7 @@ class CompiledPack:
         self._rules: dict[str, CompiledRule] = {}
         self._standing: dict[str, list[Handler]] = {}
         self._scripts: dict[str, Code] = {}
+        self._steps: dict[tuple[str, bool], Code] = {}
         self._table_dice: dict[str, Code] = {}
         self._expressions: dict[int, tuple[Expression, Code]] = {}
         self._rows: dict[tuple[str, int | None], tuple[list[float], list[Rule]]] = {}
@@ -78,6 +80,11 @@ class CompiledPack:
         if name not in self._scripts:
             self._scripts[name] = self._scripted.block(self.pack.meaning.scripts[name].body)
         return self._scripts[name]
+
+    def step(self, step: Step, scripted: bool) -> Code:
+        if (key := (step.name, scripted)) not in self._steps:
+            self._steps[key] = (self._scripted if scripted else self.statements).block(step.body)
+        return self._steps[key]
 
     def table_dice(self, name: str) -> Code:
         if name not in self._table_dice:

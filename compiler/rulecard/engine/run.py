@@ -14,6 +14,7 @@ from rulecard.engine.workspace import Workspace
 from rulecard.model import limits
 from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.rules import Clause
+from rulecard.model.checked.sequences import Step
 from rulecard.model.diagnostics import Place
 from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.order import Rank
@@ -61,6 +62,8 @@ class Program(Protocol):
     def rule(self, name: str) -> CompiledRule: ...
 
     def standing(self, trigger: str) -> Sequence[Handler]: ...
+
+    def step(self, step: Step, scripted: bool) -> Code: ...
 
     def table_dice(self, name: str) -> Code: ...
 

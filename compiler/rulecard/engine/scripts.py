@@ -6,6 +6,7 @@ from rulecard.engine.program import program_of
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.seeded import DiceSource
+from rulecard.engine.sequence import advance
 from rulecard.engine.step import Done, Refused, first_state, step
 from rulecard.model.checked.declarations import Script
 from rulecard.model.checked.expressions import THIS
@@ -22,6 +23,8 @@ class _Play:
         frame = Frame(run)
         frame.silent = True
         program_of(run.pack).script(self.script.name)(frame)
+        while self.script.plays and (sequence := run.pack.meaning.sequence) and run.progress.outcome is None:
+            advance(run, sequence, scripted=True)
 
     def _answer(self, run: Run, question: Question) -> Any:
         script, frame = self.script, Frame(run)

@@ -37,6 +37,16 @@ class Watch(NamedTuple):
     clause: int
 
 
+class Progress(NamedTuple):
+    """How far the sequence of play has come: the last step that was taken, and how it ended, if it has."""
+
+    step: str = ""
+    outcome: str | None = None
+
+
+NOT_BEGUN = Progress()
+
+
 class Slot(NamedTuple):
     """One place that holds a value. A moment's fields are not part of the state."""
 
@@ -73,3 +83,4 @@ class State:
     periods: Mapping[str, int] = _EMPTY  # how often each has begun
     gained: int = 0
     dice_rolled: int = 0
+    progress: Progress = NOT_BEGUN

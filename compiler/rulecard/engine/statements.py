@@ -8,9 +8,19 @@ from typing import Any, assert_never
 
 from rulecard.engine import drawing, lifecycle, moments
 from rulecard.engine.changes import compile_change
-from rulecard.engine.effects import Flavour, Instruction, Performed, Revealed
+from rulecard.engine.effects import Chosen, Flavour, Instruction, Performed, Revealed
 from rulecard.engine.expressions import Expressions
-from rulecard.engine.notes import ActionDone, Forbidden, LoopLeft, Named, Offered, Said, SecretShown
+from rulecard.engine.notes import (
+    ActionDone,
+    CourseTaken,
+    CourseWanted,
+    Forbidden,
+    LoopLeft,
+    Named,
+    Offered,
+    Said,
+    SecretShown,
+)
 from rulecard.engine.noting import glance, show_dice, shown
 from rulecard.engine.picking import Picker, choose
 from rulecard.engine.questions import Option, Refusal
@@ -87,6 +97,8 @@ class Statements:
                 return self._loop(node)
             case s.Offer():
                 return self._offer(node)
+            case s.Decide():
+                return self._decide(node)
             case s.RollCases():
                 return self._roll_cases(node)
             case s.RollTable(table):
@@ -172,12 +184,36 @@ class Statements:
     def _offer(self, node: s.Offer) -> Code:
         player, body = self.compiler.compile(node.to) if node.to else None, self.block(node.body)
 
+        otherwise = self.block(node.otherwise)
+
         def offer(frame: Frame) -> object:
+            def note() -> Offered:
+                return Offered(node.body, glance(frame, (*node.body, *node.otherwise)), node.otherwise)
+
             chooser = (player(frame) if player else None) or frame.actor
-            declined = choose(frame, lambda: Offered(node.body, glance(frame, node.body)), _YES_OR_NO, chooser)
-            return None if declined else body(frame)
+            return otherwise(frame) if choose(frame, note, _YES_OR_NO, chooser) else body(frame)
 
         return offer
+
+    def _decide(self, node: s.Decide) -> Code:
+        player = self.compiler.compile(node.chooser) if node.chooser else None
+        tests = [
+            (each, self.compiler.compile(each.condition) if each.condition else None) for each in node.alternatives
+        ]
+        bodies = {each.label: self.block(each.body) for each in node.alternatives}
+
+        def decide(frame: Frame) -> object:
+            if not (open_ones := tuple(each for each, holds in tests if holds is None or holds(frame))):
+                return None
+            taken, is_free = open_ones[0], len(open_ones) > 1
+            if is_free:
+                chooser = (player(frame) if player else None) or frame.actor
+                options = tuple(Option(each.label, "") for each in open_ones)
+                taken = open_ones[choose(frame, lambda: CourseWanted(open_ones, glance(frame, ())), options, chooser)]
+            frame.emit(Chosen(frame.cause(), "", taken.label, note=CourseTaken(is_free) if frame.run.narrate else None))
+            return bodies[taken.label](frame)
+
+        return decide
 
     def _roll_cases(self, node: s.RollCases) -> Code:
         dice = self.compiler.in_ranges(node.dice, [span.low for case in node.cases for span in case.rolls])

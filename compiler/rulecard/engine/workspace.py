@@ -30,6 +30,7 @@ class Workspace:
         self.periods = state.periods
         self.gained = state.gained
         self.dice_rolled = state.dice_rolled
+        self.progress = state.progress
 
     def state(self) -> State:
         self._own_facts = self._own_things = None
@@ -48,6 +49,7 @@ class Workspace:
             self.periods,
             self.gained,
             self.dice_rolled,
+            self.progress,
         )
 
     def store(self, slot: Slot, value: Value) -> None:

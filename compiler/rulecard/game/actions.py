@@ -8,6 +8,7 @@ from rulecard.engine import drawing, lifecycle
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Frame, Run
+from rulecard.engine.sequence import advance
 from rulecard.engine.slots import make_thing, write
 from rulecard.engine.state import Slot
 from rulecard.game.values import accept, unknown_name
@@ -19,6 +20,8 @@ from rulecard.model.checked.statements import Statement
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
 from rulecard.model.vocabulary import Field, Moment, Thing
+from rulecard.wording import english
+from rulecard.wording.sequence import ending_words
 
 Data = dict[str, t.Value]
 
@@ -67,6 +70,21 @@ class Use:
             raise Refusal("cannot-use", f"{rule.title} is not something to use.", rule.name)
         if not lifecycle.use(run, rule.name):
             raise Refusal("cannot-use", f"You have no {rule.title} that is ready to use.", rule.name)
+
+
+@record
+class Next:
+    """The next step of the sequence of play."""
+
+    def perform(self, run: Run) -> None:
+        pack = run.pack
+        if not pack.meaning.sequence:
+            raise Refusal("no-sequence", "This pack has no sequence of play.")
+        if run.progress.outcome is not None:
+            period = pack.periods.get(pack.longest_period)
+            again = f" Signal `{period.moment}` to begin another." if period else ""
+            raise Refusal("game-over", f"{english.sentence(ending_words(pack, run.progress.outcome))}{again}")
+        advance(run, pack.meaning.sequence)
 
 
 @record
@@ -119,7 +137,7 @@ class Arrange:
         program_of(run.pack).statements.block((self.statement,))(Frame(run))
 
 
-Action = SetFacts | RollOn | Use | Grant | Withdraw | Signal | Arrange
+Action = SetFacts | RollOn | Use | Next | Grant | Withdraw | Signal | Arrange
 
 
 def _row(run: Run, name: str) -> Rule:

@@ -8,7 +8,7 @@ from rulecard.engine.effects import Effect, Performed
 from rulecard.engine.notes import TruthWanted
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.step import Asked, Done, evaluate
-from rulecard.game.actions import Action, Arrange, RollOn, Signal, Use
+from rulecard.game.actions import Action, Arrange, Next, RollOn, Signal, Use
 from rulecard.game.game import Game
 from rulecard.game.labels import words_for
 from rulecard.game.narration import Narrator
@@ -170,6 +170,10 @@ class _Player:
                     step.answers,
                     step.at,
                 )
+            case d.Request("next"):
+                self._request(Next(), step.player, step.answers, step.at)
+                if step.name and not self.refusal and (taken := self.game.state.progress.step) != step.name:
+                    raise _Failure(f"the step `{step.name}`", f"the step `{taken}`")
             case d.Request():
                 self._request((RollOn if step.verb == "roll" else Use)(step.name), step.player, step.answers, step.at)
             case d.Expect():

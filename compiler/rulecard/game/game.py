@@ -9,7 +9,7 @@ from rulecard.engine.seeded import DiceSource
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Refused, first_state
 from rulecard.game import replies
-from rulecard.game.actions import Action, RollOn, SetFacts, Signal, Use
+from rulecard.game.actions import Action, Next, RollOn, SetFacts, Signal, Use
 from rulecard.game.description import describe
 from rulecard.game.messages import JOURNAL_OPS
 from rulecard.game.requests import LOOKING_OPS, OPS, checked_op, read_request
@@ -113,4 +113,6 @@ def _action(op: str, request: Mapping[str, Any]) -> Action:
         return SetFacts(request["facts"])
     if op == "signal":
         return Signal(request["moment"], request.get("data") or {})
+    if op == "next":
+        return Next()
     return RollOn(request["table"]) if op == "roll" else Use(request["rule"])

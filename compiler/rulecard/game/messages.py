@@ -74,6 +74,12 @@ class UseRequest(AnyRequest):
     rule: RuleName
 
 
+class NextRequest(AnyRequest):
+    """Take the next step of the pack's sequence of play."""
+
+    op: Literal["next"]
+
+
 class OverrideRequest(AnyRequest):
     """The game master draws a row without dice, or takes a live rule away."""
 
@@ -113,6 +119,7 @@ Request = (
     | AnswerRequest
     | ThrowRequest
     | UseRequest
+    | NextRequest
     | OverrideRequest
     | UndoRequest
     | BackRequest
@@ -281,6 +288,22 @@ class Boards(TypedDict):
     down: int
 
 
+class StepDescription(TypedDict):
+    """A step of the sequence of play."""
+
+    name: str
+    title: str
+    number: Annotated[int, "As it is printed."]
+
+
+class SequenceState(TypedDict):
+    """How far the sequence of play has come."""
+
+    last: Annotated[StepDescription | None, "Null before the first step."]
+    next: Annotated[StepDescription | None, "Null if the end comes next, or if a question must settle which step does."]
+    outcome: Annotated[str | None, "Null until it has ended. Empty if the pack has no words for this end."]
+
+
 class Accepted(TypedDict):
     """The request is finished, or waits for the answer to `question`."""
 
@@ -290,6 +313,7 @@ class Accepted(TypedDict):
     data: Annotated[dict[str, Any] | None, "A finished signal's fields, after the effects."]
     rules: list[GainedRule]
     rules_changed: NotRequired[Annotated[list[str], "On taking up edited rules: what changed, or was set aside."]]
+    sequence: NotRequired[Annotated[SequenceState, "For `state` and a finished `next`, if the pack has a sequence."]]
     facts: NotRequired[Annotated[dict[str, Value], "For `state`: the known facts, and the options."]]
     things: NotRequired[
         Annotated[

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulecard.engine import notes as n
-from rulecard.engine.effects import Added, Changed, Effect, Performed, StatusChanged
+from rulecard.engine.effects import Added, Changed, Chosen, Effect, Ended, Performed, StatusChanged, Stepped
 from rulecard.engine.questions import Option, Question
 from rulecard.engine.step import Asked, Done, Refused
 from rulecard.game.labels import words_of
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
+from rulecard.model.checked.sequences import Step
+from rulecard.model.checked.statements import Block
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
@@ -21,6 +23,7 @@ from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.rules import rule_text
 from rulecard.wording.sentences import condition_text, question_text
+from rulecard.wording.sequence import ending_words, step_numbers
 from rulecard.wording.speech import Speaker
 from rulecard.wording.statements import loop, removal, steps
 from rulecard.wording.steps import running_text
@@ -96,6 +99,17 @@ class Narrator:
                 return terms.plain(Speaker().phrase(phrase).text)
             case n.Said(text, placeholders):
                 return fill(text, {name: words_of(pack, *each) for name, each in placeholders}.__getitem__)
+            case n.CourseTaken(was_free):
+                assert isinstance(effect, Chosen)
+                return f"{'chosen' if was_free else 'the only choice'}: {effect.choice}"
+            case n.StepBegun():
+                sequence = pack.meaning.sequence
+                assert isinstance(effect, Stepped) and sequence
+                step = sequence.lines[pack.meaning.step_positions[effect.step]]
+                return f"step {step_numbers(sequence)[effect.step]}: {step.title if isinstance(step, Step) else ''}"
+            case n.PlayEnded():
+                assert isinstance(effect, Ended)
+                return ending_words(pack, effect.outcome)
             case n.SecretShown(thing):
                 return f"{words_of(pack, *thing)} is revealed"
             case _:
@@ -158,6 +172,8 @@ class Narrator:
             return [words_of(self.pack, each, kind) for each in note.options]
         if isinstance(note, n.PickWanted):
             return [words_of(self.pack, *each) if each else "a hidden one" for each in note.options]
+        if isinstance(note, n.CourseWanted):
+            return [f"{each.label}: {self._doing(each.body, note.glance)}" for each in note.alternatives]
         if isinstance(note, n.ColumnWanted):
             return list(headings(self.pack, self.pack.tables[note.table]))
         return ["yes", "no"] if isinstance(note, n.Offered) else []
@@ -186,8 +202,11 @@ class Narrator:
                 group = selection.group
                 noun = english.spaced(group.name) or Lexicon(pack).nouns(t.element_of(group.type))[0]
                 return f"choose {english.indefinite(noun)}{self._for(item)}."
-            case n.Offered(body, glance):
-                return f"{running_text(Speaker(), steps(self._view(glance), body))}?"
+            case n.Offered(body, glance, otherwise):
+                declined = f" If not, {self._doing(otherwise, glance)}." if otherwise else ""
+                return f"{self._doing(body, glance)}?{declined}"
+            case n.CourseWanted():
+                return "choose one."
             case _:
                 assert_never(note)
 
@@ -205,6 +224,9 @@ class Narrator:
                 assert_never(note)
 
     # ---- What they share
+
+    def _doing(self, body: Block, glance: n.Glance) -> str:
+        return running_text(Speaker(), steps(self._view(glance), body))
 
     def _for(self, item: n.Named | None) -> str:
         return f" for {words_of(self.pack, *item)}" if item else ""

@@ -9,14 +9,17 @@ from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Question, Refusal
 from rulecard.engine.run import Frame, Inputs, Run
 from rulecard.engine.secrets import face_down
+from rulecard.engine.sequence import ahead
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done
-from rulecard.game.actions import Signal
+from rulecard.game.actions import Next, Signal
 from rulecard.game.turns import Turn
 from rulecard.game.values import collection_seen, described, plain, values_seen
 from rulecard.model import types as t
+from rulecard.model.checked.sequences import Step
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Moment
+from rulecard.wording.sequence import step_numbers
 
 
 def refusal(pack: Pack, error: Refusal) -> dict[str, Any]:
@@ -39,7 +42,26 @@ def reply(
         body["effects"] = _effects(done.effects, player)
         if isinstance(finished.action, Signal) and done.data is not None and player in ("", finished.player):
             body["data"] = _data(_reader(pack, state), pack.moments[finished.action.moment.lower()], done.data, player)
+        if isinstance(finished.action, Next):
+            body |= progress(pack, state, player)
     return body
+
+
+def progress(pack: Pack, state: State, player: str) -> dict[str, Any]:
+    """Empty for a pack with no sequence of play."""
+    if not (sequence := pack.meaning.sequence):
+        return {}
+    run, coming = Run(program_of(pack), state, Inputs(), player), ""
+    with suppress(Open, Refusal):
+        coming = found.name if isinstance(found := ahead(run, sequence), Step) and not run.saw_secret else ""
+    numbers = step_numbers(sequence)
+    steps = {
+        line.name: {"name": line.name, "title": line.title, "number": numbers[line.name]}
+        for line in sequence.lines
+        if isinstance(line, Step)
+    }
+    last, outcome = state.progress
+    return {"sequence": {"last": steps.get(last), "next": steps.get(coming), "outcome": outcome}}
 
 
 def question_json(question: Question) -> dict[str, Any]:
@@ -83,7 +105,7 @@ def view(pack: Pack, state: State, player: str) -> dict[str, Any]:
         },
         "boards": {"across": boards.across, "down": boards.down} if boards else None,
         "turn": turn,
-    }
+    } | progress(pack, state, player)
 
 
 def _reader(pack: Pack, state: State) -> Run:

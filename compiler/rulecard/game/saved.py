@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rulecard.engine.state import Copy, State, Watch
+from rulecard.engine.state import NOT_BEGUN, Copy, Progress, State, Watch
 from rulecard.engine.workspace import Workspace
 from rulecard.game.values import plain
 from rulecard.model.pack import Pack
@@ -28,7 +28,7 @@ def state_to_json(state: State) -> dict[str, Any]:
         "passing": list(state.passing),
         "gained": state.gained,
         "dice_rolled": state.dice_rolled,
-    }
+    } | ({"progress": list(state.progress)} if state.progress != NOT_BEGUN else {})
 
 
 def _keyed(state: State) -> Iterator[tuple[str, Value]]:
@@ -75,6 +75,10 @@ def _unkeyed(pack: Pack, values: dict[str, Value]) -> State:
     return state.state()
 
 
+def _progress(step: Any, outcome: Any) -> Progress:
+    return Progress(_a(str, step), None if outcome is None else _a(str, outcome))
+
+
 def _watch(text: str) -> Watch:
     owner, _, rest = text.partition(" ")
     bearer, _, clause = rest.rpartition(" ")
@@ -100,6 +104,7 @@ def state_from_json(pack: Pack, data: Any) -> State:
             passing=tuple(_a(str, each) for each in data["passing"]),
             gained=_a(int, data["gained"]),
             dice_rolled=_a(int, data["dice_rolled"]),
+            progress=_progress(*data.get("progress", ("", None))),
         )
     except (AttributeError, KeyError, TypeError, RecursionError, StopIteration):
         raise ValueError("This game's state is damaged.") from None

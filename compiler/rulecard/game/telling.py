@@ -111,6 +111,8 @@ def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) 
         return f"Note: {' '.join(request['text'].split())}"
     if op == "roll":
         return f"Roll on {pack.tables[request['table'].lower()].title}."
+    if op == "next":
+        return "Take the next step."
     if op != "signal":
         typed = " ".join(request["rule"].lower().split())
         name = next((each.name for each in pack.rules.values() if typed in (each.name, each.ref)), typed)

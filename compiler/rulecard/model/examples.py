@@ -35,9 +35,9 @@ class Given(Node):
 
 @record
 class Request(Node):
-    """A request of a player's, with the answers to its questions."""
+    """A request of a player's, with the answers to its questions. For "next", a `name` is the step that must come."""
 
-    verb: Literal["roll", "signal", "use"]
+    verb: Literal["roll", "signal", "use", "next"]
     name: str
     arguments: tuple[Argument, ...] = ()
     player: str = ""
@@ -87,3 +87,4 @@ class Script(Declaration):
     body: tuple[Statement, ...]
     hold_if: Expression | None = None
     prefers: tuple[Expression, ...] = ()
+    plays: str = ""  # the sequence of play, which is followed to its end after the body

@@ -88,10 +88,28 @@ class Loop(Node):
 
 @record
 class Offer(Node):
-    """Ask a player whether to do something."""
+    """Ask a player whether to do something, or else another thing."""
 
     body: tuple["Statement", ...]
     to: Expression | None = None
+    otherwise: tuple["Statement", ...] = ()
+
+
+@record
+class Alternative(Node):
+    """One thing that a player may choose, if its condition holds."""
+
+    label: str
+    body: tuple["Statement", ...]
+    condition: Expression | None = None
+
+
+@record
+class Decide(Node):
+    """Ask a player which of several things to do."""
+
+    alternatives: tuple[Alternative, ...]
+    chooser: Expression | None = None
 
 
 @record
@@ -191,6 +209,7 @@ Statement = (
     | Branch
     | Loop
     | Offer
+    | Decide
     | RollCases
     | RollTable
     | Draw

@@ -12,7 +12,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any
 
-from rulecard.model import charts, examples, expressions, limits, rules, statements, vocabulary, written_pack
+from rulecard.model import charts, examples, expressions, limits, rules, sequences, statements, vocabulary, written_pack
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, own_fields
@@ -24,10 +24,11 @@ UNIONS = {
     "Expression": (Expression, "A part of a clause that has a value."),
     "Statement": (statements.Statement, "Something that a clause or an action does."),
     "RuleLine": (rules.RuleLine, "A line of a rule, a tag or a table."),
+    "Phase": (sequences.Phase, "A line of a sequence of play."),
     "Step": (examples.Step, "A step of an example."),
 }
 """The closed sets of nodes, with their names and descriptions in the schema."""
-_WRITTEN = (charts, examples, expressions, rules, statements, vocabulary, written_pack)
+_WRITTEN = (charts, examples, expressions, rules, sequences, statements, vocabulary, written_pack)
 # A level of indentation or of brackets is a few nodes deep.
 DEEPEST = limits.NESTING * 4
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -9,6 +9,7 @@ from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Rule, Table
+from rulecard.model.sequences import SequenceOfPlay
 from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import (
     Action,
@@ -32,7 +33,7 @@ D = TypeVar("D", bound=Declaration)
 DRAW = Moment("draw", (Field("repeated", YES_NO, says=Says("it counts as a repeat", "it does not count as a repeat")),))
 """The one built-in moment that has a field."""
 
-SECTIONS = ("rules", "abilities", "options", "order", "terms", "rulings", "grid", "setup")
+SECTIONS = ("sequence", "rules", "abilities", "options", "order", "terms", "rulings", "grid", "setup")
 """What `show` can name besides tables, lists and single rules."""
 
 
@@ -192,6 +193,10 @@ class WrittenPack(Node):
         return self.all(Script)
 
     @cached_property
+    def sequence(self) -> SequenceOfPlay | None:
+        return next(iter(self.all(SequenceOfPlay).values()), None)
+
+    @cached_property
     def renames(self) -> dict[str, str]:
         """From each old name to the latest one. A name that goes round in a circle is left out."""
         steps, found = {name: each.to for name, each in self.all(Renamed).items()}, {}
@@ -252,6 +257,8 @@ def kind_of(declaration: Declaration) -> str:
             return "fact"
         case Definition():
             return "value"
+        case SequenceOfPlay():
+            return "sequence"
         case Printout():
             return "print"
     return type(declaration).__name__.lower()

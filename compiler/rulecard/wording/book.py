@@ -21,7 +21,7 @@ from rulecard.wording.sentences import value_text
 from rulecard.wording.view import view_of
 
 _RULE_KINDS = {"rules": "rule", "abilities": "ability", "options": "option"}
-SectionKind = Literal["setup", "table", "rules", "list", "order", "terms", "rulings", "grid"]
+SectionKind = Literal["setup", "sequence", "table", "rules", "list", "order", "terms", "rulings", "grid"]
 
 
 @record
@@ -77,13 +77,12 @@ def book_of(pack: Pack, exact: bool = False) -> Book:
         "order",
         "terms",
     ]
-    everything = [*pack.tables, *own_lists, *SECTIONS[:-1]]
+    everything = [*pack.tables, *own_lists, *SECTIONS[1:-1]]
     shows = [
         *chart.sections,
         *(Show((name,)) for name in (needed if chart.sections else everything) if not _shows(chart, name)),
     ]
-    if not _shows(chart, "setup"):
-        shows.insert(0, Show(("setup",)))
+    shows[:0] = [Show((name,)) for name in ("setup", "sequence") if not _shows(chart, name)]
     card_shows = (
         [*cards.sections, *added_cards] if cards.sections else [Show((*pack.tables, *own_lists, "abilities", "rules"))]
     )
@@ -167,6 +166,8 @@ class _Sections:
             return Section("rules", name, name.capitalize(), tuple(filter(_has_text, rules)))
         if name in ("setup", "order"):
             return self._topics(show, name)
+        if name == "sequence" and pack.sequence and pack.meaning.sequence:
+            return Section("sequence", name, pack.sequence.title, entries.sequence(pack.meaning.sequence))
         if name == "terms":
             return Section("terms", name, "Terms", tuple(self._terms(singled_out)))
         if name == "rulings":

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from rulecard.model import types as t
+from rulecard.model.checked.sequences import Sequence as PlaySequence
 from rulecard.model.meaning.behaviour import Lines, sort_lines
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
@@ -18,6 +20,7 @@ from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import under
 from rulecard.wording.rules import rule_paragraphs, shared_paragraphs, term_paragraphs
 from rulecard.wording.sentences import value_text
+from rulecard.wording.sequence import item_paragraphs, items_of, watched_paragraphs
 from rulecard.wording.view import Part, View, view_of
 
 _LONGEST_LEGEND = 60  # characters of exact wording that can stand for a tag's title
@@ -167,6 +170,20 @@ class Entries:
             picture=member.picture,
             picture_beside=member.at.file,
         )
+
+    def sequence(self, sequence: PlaySequence) -> tuple[Entry, ...]:
+        items, found = items_of(sequence), []
+        numbers = {item.start: number for number, item in enumerate(items, 1)}
+        for number, item in enumerate(items, 1):
+            text, exact, _ = self.written(partial(item_paragraphs, item=item, numbers=numbers))
+            name, title = (item.step.name, item.step.title) if item.step else (str(number), "Where next")
+            change = self.pack.changed.get(("sequence", sequence.name))
+            by = change.by if change and any(line.at.file == change.at.file for line in item.lines) else ""
+            found.append(Entry(name, title, str(number), paragraphs=text, house_rule=by, exact=exact))
+        if sequence.watched:
+            text, exact, _ = self.written(partial(watched_paragraphs, sequence=sequence))
+            found.append(Entry("0", "After every step", paragraphs=text, exact=exact))
+        return tuple(found)
 
     def ruling(self, ruling: Ruling) -> Entry:
         chosen = [Paragraph("", each.words) for each in ruling.readings if each.name == ruling.reading]

@@ -59,7 +59,8 @@ def _worked_out(bound: Bound) -> list[w.Step]:
 def _statement(view: View, node: s.Statement) -> w.Steps:
     match node:
         case s.Set(target, value) if target.type == t.YES_NO and not isinstance(value, e.Constant):
-            return (w.If(claim(view, value), *((_made(view, target, each),) for each in (True, False))),)
+            either_way = ((s.Set(target, e.Constant(each, type=t.YES_NO)),) for each in (True, False))
+            return _branch(view, s.Branch(value, *either_way))
         case s.Set(target, e.NamedValue() as value) if isinstance(words := noun(view, value), w.NounByCases):
             return _set_by_cases(view, target, words.choice)
         case s.Set() | s.Adjust() | s.Append() | s.Discard() | s.Remove():
@@ -70,8 +71,14 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             return _branch(view, node)
         case s.Loop():
             return loop(view, node)
-        case s.Offer(body, to):
-            return (w.May(noun(view, to) if to else w.Words("you"), inner),) if (inner := steps(view, body)) else ()
+        case s.Offer():
+            return _offer(view, node)
+        case s.Decide(alternatives, chooser):
+            courses = (
+                (each.label, claim(view, each.condition) if each.condition else None, steps(view, each.body))
+                for each in alternatives
+            )
+            return (w.Courses(noun(view, chooser) if chooser else None, tuple(courses)),)
         case s.RollCases(dice, cases):
             rows = tuple((english.rolls(each.rolls), steps(view, each.body)) for each in cases)
             return (w.Results(noun(view, dice), rows),)
@@ -222,6 +229,13 @@ def _branch(view: View, node: s.Branch) -> w.Steps:
     if not otherwise and len(then) == 1 and isinstance(inner := then[0], w.If) and not inner.otherwise:
         return (w.If(all_of(test, inner.condition), inner.then),)
     return (w.If(test, then, otherwise),)
+
+
+def _offer(view: View, node: s.Offer) -> w.Steps:
+    who, body = noun(view, node.to) if node.to else w.Words("you"), steps(view, node.body)
+    if len(node.body) > 1 and isinstance(node.body[-1], s.End) and not node.otherwise:
+        return (w.May(who, steps(view, node.body[:-1]), spends=True),)
+    return (w.May(who, body, otherwise),) if (otherwise := steps(view, node.otherwise)) or body else ()
 
 
 def picked(view: View, selection: s.Selection, count: int | None, everything: str) -> tuple[w.Some, View]:

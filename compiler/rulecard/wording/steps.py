@@ -94,7 +94,7 @@ def _ends(steps: w.Steps) -> bool:
 def _link(before: w.Step | None, step: w.Step) -> str:
     if isinstance(before, w.If | w.May) or (isinstance(before, w.OnRoll) and not before.each):
         return "" if isinstance(step, w.If) else "either way, "
-    return "then " if isinstance(before, w.Within | w.Picked | w.OnRoll) else ""
+    return "then " if isinstance(before, w.Within | w.Picked | w.OnRoll | w.Courses) else ""
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
@@ -137,16 +137,37 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
             parts = [speaker.about(None).phrase(each) for each in predicates]
             texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
             return [Sentence(f"{speaker.some(item).text} {english.series(texts)}")]
-        case w.May(who, body):
-            chooser, inner = speaker.noun(who).text, _sentences(speaker, body)
-            if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
-                return [Sentence(f"{chooser} may {inner[0].text}")]
-            return [_governing(f"if {chooser} so {'choose' if chooser == 'you' else 'chooses'}", ",", inner)]
+        case w.May():
+            return _may(speaker, step)
+        case w.Courses(who, courses):
+            opening = f"{speaker.noun(who).text} chooses one" if who else "choose one"
+            return [Sentence(opening, "cases", tuple(_course(speaker, *each) for each in courses))]
         case w.Results(dice, cases):
             rows = tuple(replace(passage(speaker, body), label=rolls) for rolls, body in cases)
             return [Sentence(f"roll {speaker.noun(dice).text}", "results", rows)]
         case _:
             assert_never(step)
+
+
+def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
+    chooser, body, inner = speaker.noun(step.who).text, step.body, _sentences(speaker, step.body)
+    if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
+        found = Sentence(f"{chooser} may {'use this up to ' if step.spends else ''}{inner[0].text}")
+    else:
+        ending = "" if chooser == "you" else "s"
+        opening = f"if {chooser} choose{ending} to use this up" if step.spends else f"if {chooser} so choose{ending}"
+        listed = bool(step.otherwise) and not all(isinstance(each, w.Do) for each in body)
+        found = _governing(opening, ",", inner, listed)
+    if not step.otherwise:
+        return [found]
+    declined = f"if {chooser} {'do' if chooser == 'you' else 'does'} not"
+    return [found, _governing(declined, ",", _sentences(speaker, step.otherwise))._replace(is_otherwise=True)]
+
+
+def _course(speaker: Speaker, label: str, condition: w.Claim | None, body: w.Steps) -> Passage:
+    said = passage(speaker, body, capital=False)
+    opening = f"{label} (only if {speaker.claim(condition).text}): " if condition else f"{label}: "
+    return replace(said, spans=(*terms.spans(opening if said.spans else opening.rstrip()), *said.spans), label="•")
 
 
 def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -> list[Sentence]:

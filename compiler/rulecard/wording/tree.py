@@ -215,6 +215,16 @@ class Picked:
 class May:
     who: Noun
     body: Steps
+    otherwise: Steps = ()
+    spends: bool = False  # the rule in hand is used up by it
+
+
+@record
+class Courses:
+    """One is chosen, among those whose claim holds. Each has a label."""
+
+    who: Noun | None
+    cases: tuple[tuple[str, Claim | None, Steps], ...]
 
 
 @record
@@ -223,7 +233,7 @@ class Results:
     cases: tuple[tuple[str, Steps], ...]
 
 
-Step = Do | If | OnRoll | Within | Picked | May | Results
+Step = Do | If | OnRoll | Within | Picked | May | Courses | Results
 
 
 def ours(template: str, **values: Noun) -> Phrase:

@@ -173,6 +173,15 @@ FORMS = {
             ],
         ),
         (3, ["offer:\n  <do>", "offer:\n  <do>", "offer blue:\n  <do>"]),
+        (1, ["offer:\n  <do>\notherwise:\n  <do>", "offer:\n  <do>\n  $end"]),
+        (
+            1.5,
+            [
+                'choose:\n  "Left":\n    <do>\n  "Right":\n    <do>',
+                'choose:\n  "Left" if <test>:\n    <do>\n  "Right":\n    <do>',
+                'choose as blue:\n  "Left":\n    <do>\n  "Right" if <test>:\n    <do>',
+            ],
+        ),
         (2, ["roll 1d3:\n  1:\n    <do>\n  2-3:\n    <do>", "roll 1d3:\n  1-2:\n    <do>\n  3:\n    <do>"]),
         (1, ["roll omens", "roll omens$instead", "draw crow", "draw comet", "draw crow$instead"]),
         (

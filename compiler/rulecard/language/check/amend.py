@@ -1,12 +1,15 @@
 """Changes single lines of a declaration, as `amend` asks."""
 
 from dataclasses import replace
+from functools import reduce
 
 from rulecard.language.check.changes import Readings, with_changes
-from rulecard.language.syntax.tree import Amend, RemoveClause, RemoveWords
+from rulecard.language.check.sequences import with_step
+from rulecard.language.syntax.tree import Amend, PutStep, RemoveClause, RemoveWords
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.nodes import Node, rewrite_all, walk
 from rulecard.model.rules import Acts, Clause, Prose, Remembers, Rule, RuleLine, Under, WorksAs
+from rulecard.model.sequences import SequenceOfPlay
 from rulecard.model.vocabulary import Action, Declaration, Definition, Moment, Scale, Term, Thing
 
 
@@ -16,6 +19,9 @@ def amended(old: Declaration, amend: Amend, readings: Readings) -> Declaration:
         case Rule():
             lines, tags = amended_lines(old.lines, amend, readings), old.tags if amend.tags is None else amend.tags
             return replace(old, title=amend.title or old.title, tags=tags, lines=lines)
+        case SequenceOfPlay():
+            [sequence] = with_changes((replace(old, title=amend.title or old.title),), amend, readings)
+            return reduce(with_step, (each for each in amend.edits if isinstance(each, PutStep)), sequence)
         case Scale():
             return replace(old, values=_amended_terms(old.values, amend.terms))
         case Thing() | Moment():

@@ -9,6 +9,7 @@ from rulecard.language.check.context import Checker
 from rulecard.language.check.examples import check_example, check_script
 from rulecard.language.check.parts import Parts
 from rulecard.language.check.rules import Rules
+from rulecard.language.check.sequences import check_sequence
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model import vocabulary as v
@@ -17,6 +18,7 @@ from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import own_fields, rewrite
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule, Table
+from rulecard.model.sequences import SequenceOfPlay
 from rulecard.model.written_pack import Printout, kind_of
 
 
@@ -73,6 +75,8 @@ def _check(parts: Parts, declaration: v.Declaration) -> d.Declaration | None:
             return words.check_grid(parts, declaration)
         case Example():
             return check_example(parts, declaration)
+        case SequenceOfPlay():
+            return check_sequence(parts, declaration)
         case Script():
             return check_script(parts, declaration)
         case v.Period():

@@ -13,6 +13,8 @@ from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Expression, Name, Text
+from rulecard.model.nodes import walk
+from rulecard.model.sequences import PlayStep, SequenceOfPlay
 from rulecard.model.statements import Perform, Set
 
 _NO_DICE = Scope(no_dice="An example gives every roll, with `answering`.")
@@ -40,11 +42,14 @@ def check_example(parts: Parts, example: x.Example) -> d.Example:
 
 def check_script(parts: Parts, script: x.Script) -> d.Script:
     policy = Scope(no_dice="A policy decides without dice.")
+    if script.plays:
+        parts.checker.find("sequence", script.plays, parts.checker.pack.all(SequenceOfPlay), script.at)
     return d.Script(
         script.name,
         body=parts.statements.block(script.body, Scope(clause="script")),
         hold_if=parts.typer.condition(script.hold_if, policy.with_local("this", t.RULE)),
         prefers=tuple(parts.typer.infer(each, policy) for each in script.prefers),
+        plays=bool(script.plays),
         at=script.at,
     )
 
@@ -120,6 +125,12 @@ def _request(parts: Parts, step: x.Request) -> d.Request:
     else:
         if step.verb == "roll":
             checker.find("table", step.name, pack.tables, step.at)
+        elif step.verb == "next":
+            if not pack.sequence:
+                checker.unknown("This pack has no sequence of play.", "sequence", (), step.at, "Declare a `sequence`.")
+            if step.name:
+                steps = {node.name: node for node in walk(pack.sequence) if isinstance(node, PlayStep)}
+                checker.find("step", step.name, steps, step.at)
         else:
             checker.find("rule", step.name, pack.rules, step.at, "Name a row that has a clause `on use`.")
         arguments = parts.typer.arguments(step.arguments, {}, [], Scope(), step.name, step.at)

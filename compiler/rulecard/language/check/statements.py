@@ -70,7 +70,10 @@ class Statements:
                 selection, inside = self._selection(node.selection, scope)
                 return s.Loop(selection, self.block(node.body, replace(inside, inside="loop")), at=at)
             case w.Offer():
-                return s.Offer(self.block(node.body, scope), self.player(node.to, scope), at=at)
+                body, otherwise = self.block(node.body, scope), self.block(node.otherwise, scope)
+                return s.Offer(body, self.player(node.to, scope), otherwise, at=at)
+            case w.Decide():
+                return self._decide(node, scope)
             case w.RollCases():
                 cases = tuple(s.RollCase(case.rolls, self.block(case.body, scope), at=case.at) for case in node.cases)
                 dice = typer.expect(node.dice, scope, t.NUMBER)
@@ -129,6 +132,24 @@ class Statements:
         parameters = {each.name: each.type or facts[each.name].type for each in open_fields}
         required = [each.name for each in open_fields if by_rule and each.must_be_given]
         return self.typer.arguments(given, parameters, required, scope, moment.name, at)
+
+    def _decide(self, node: w.Decide, scope: Scope) -> s.Decide:
+        seen: dict[str, w.Alternative] = {}
+        for each in node.alternatives:
+            if not each.label or (twin := seen.setdefault(each.label.lower(), each)) is not each:
+                also = [(twin.at, "the other")] if each.label else []
+                raise Mistake("duplicate-name", "Each choice needs words of its own.", each.at, "Reword it.", *also)
+        if len(seen) < 2 and "choose" not in self.checker.doubtful:
+            hint = 'Write each on an indented line, as in `"Dive": …`. For a yes or no, write `offer: …`.'
+            raise Mistake("unfinished-line", "There must be two or more things to choose from.", node.at, hint)
+        asking = replace(scope, no_dice="Roll first, with `let`.")
+        alternatives = (
+            s.Alternative(
+                each.label, self.block(each.body, scope), self.typer.condition(each.condition, asking), at=each.at
+            )
+            for each in node.alternatives
+        )
+        return s.Decide(tuple(alternatives), self.player(node.chooser, scope), at=node.at)
 
     def _say(self, node: w.Say, scope: Scope) -> s.Say:
         every = names_in(node.text)

@@ -4,13 +4,14 @@ from rulecard.language.syntax import rules, vocabulary
 from rulecard.language.syntax.expressions import optional
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import NoBody, Parsed, Reading, leaf, word
+from rulecard.language.syntax.sequences import read_step_edits
 from rulecard.language.syntax.tree import Amend, Edit, Retire
 from rulecard.model.diagnostics import Mistake, Place, suggest
 from rulecard.model.vocabulary import Case, Field, Says
 
 _RULE_KINDS = ("rule", "row", "ability", "option")
 _PART_KINDS = ("value", "condition", "action")
-_AMENDABLE = ("table", "list", "tag", *_RULE_KINDS, *_PART_KINDS, "scale", "thing", "moment")
+_AMENDABLE = ("table", "list", "tag", *_RULE_KINDS, *_PART_KINDS, "scale", "thing", "moment", "sequence")
 _REMOVABLE = (
     *_RULE_KINDS,
     "tag",
@@ -23,6 +24,7 @@ _REMOVABLE = (
     "condition",
     "ruling",
     "script",
+    "sequence",
 )
 
 
@@ -72,6 +74,8 @@ def read_amendment(reading: Reading, parsed: Parsed, line: Line) -> Amend:
         return Amend(
             *head, lines, rows, dice=optional(dice), edits=tuple(edits), grid=grid, modifiers=modifiers, at=name.at
         )
+    if kind.value == "sequence":
+        return Amend(*head, edits=read_step_edits(reading, line), at=name.at)
     if kind.value == "list":
         return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
     if kind.value in ("thing", "moment"):

@@ -9,6 +9,7 @@ from rulecard.language.syntax.comments import note_half_commented
 from rulecard.language.syntax.examples import read_example, read_script, step
 from rulecard.language.syntax.outline import Line, outline, tab_widths
 from rulecard.language.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
+from rulecard.language.syntax.sequences import read_sequence
 from rulecard.language.syntax.tokens import scan
 from rulecard.language.syntax.tree import LANGUAGE, Document, Header, Parent
 from rulecard.model import limits
@@ -168,6 +169,7 @@ _BLOCKS = {
     "ruling": vocabulary.read_ruling,
     "example": read_example,
     "script": read_script,
+    "sequence": read_sequence,
     "amend": amendments.read_amendment,
     "amend_scale": amendments.read_amended_scale,
     "part": _part,

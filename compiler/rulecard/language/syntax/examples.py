@@ -27,10 +27,18 @@ def read_example(reading: Reading, parsed: Parsed, line: Line) -> x.Example | No
 def read_script(reading: Reading, parsed: Parsed, line: Line) -> x.Script:
     name, title = parsed.parts
     body: list[Statement] = []
+    plays: list[str] = []
     policy: dict[str, list[Expression]] = {"hold_if": [], "prefer": []}
 
     def read(detail: Parsed, child: Line) -> None:
+        if detail.form == "follow":
+            leaf(child)
+            plays.append(detail.parts[0].value)
+            return
         if detail.form not in policy:
+            if plays:
+                hint = "Move it above `play`."
+                raise Mistake("misplaced-line", "The game is over by this line.", detail.at, hint)
             append_statement(reading, body, detail, child)
             return
         leaf(child)
@@ -40,18 +48,22 @@ def read_script(reading: Reading, parsed: Parsed, line: Line) -> x.Script:
 
     reading.each(line.children, "in_script", read)
     hold_if = next(iter(policy["hold_if"]), None)
-    return x.Script(name.value, title.value, tuple(body), hold_if, tuple(policy["prefer"]), at=name.at)
+    return x.Script(
+        name.value, title.value, tuple(body), hold_if, tuple(policy["prefer"]), "".join(plays[-1:]), at=name.at
+    )
 
 
 def step(parsed: Parsed) -> x.Step:
     form, parts, at = parsed
-    if form in ("given", "arrange", "ask_for"):
+    if form in ("given", "arrange", "ask_for", "next_step"):
         *parts, answering = parts
         answers = tuple(map(expression, answering.parts)) if answering else ()
         if form == "given":
             return x.Given(Set(expression(parts[0]), expression(parts[1]), at=at), answers, at=at)
         if form == "arrange":
             return x.Given(simple_statement(Parsed("perform", parts, at)), answers, at=at)
+        if form == "next_step":
+            return x.Request("next", word(parts[0]), (), word(parts[1]), answers, at=at)
         verb, request, player = parts
         name, given = request.parts
         return x.Request(verb.parts[0].value, name.value, arguments(given), word(player), answers, at=name.at)

@@ -27,6 +27,8 @@ CONTEXTS = {
     "term": ("a term of a roll", "`cannot be held` or `waits the zone`"),
     "in_block": ("a statement", _STATEMENT),
     "in_cases": ("a result of the roll", "`1-3: …`"),
+    "in_choice": ("one of the choices", '`"Dive": …` or `"Dive" if air > 0: …`'),
+    "in_sequence": ("a line of `sequence`", '`step weather "Weather"`, `repeat until …:`, `if …:` or `end "Home"`'),
     "in_script": ("a line of `script`", "`signal wave(count: 3)`, `roll events`, `hold if …` or `prefer …`"),
     "in_example": ("a step of an example", "`roll events answering 36`, `signal wave(count: 3)` or `expect …`"),
 }

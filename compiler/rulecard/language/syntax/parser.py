@@ -17,6 +17,9 @@ from rulecard.model.records import record
 
 _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STRING", "sign": ""}
 
+_LATER_KEYWORDS = frozenset({"choose", "play", "shuffle", "discard", "stack"})
+"""They stand where the first release took a name, so a line that makes sense with such a name still has one."""
+
 
 @record
 class LineParser:
@@ -49,11 +52,14 @@ class LineParser:
         # A stray character may only be a sign of an earlier slip, as is the full stop of a sentence.
         if line.mistake and line.mistake.diagnostic.code != "stray-character":
             raise line.mistake
+        names = frozenset[Place]()
+        if later := _later_keywords(line.tokens):
+            names = later if self._parses(line.tokens, context, later) else names
         parser = self.lalr.parse_interactive("", context)
         done = 0
         try:
             for token in line.tokens:
-                parser.feed_token(self._for_lark(token, parser))
+                parser.feed_token(self._for_lark(token, parser, names))
                 done += 1
             if line.mistake:
                 raise line.mistake
@@ -65,10 +71,13 @@ class LineParser:
         return parsed
 
     def parses(self, tokens: list[Token], context: str) -> bool:
+        return any(self._parses(tokens, context, names) for names in {frozenset(), _later_keywords(tokens)})
+
+    def _parses(self, tokens: list[Token], context: str, names: frozenset[Place]) -> bool:
         parser = self.lalr.parse_interactive("", context)
         try:
             for token in tokens:
-                parser.feed_token(self._for_lark(token, parser))
+                parser.feed_token(self._for_lark(token, parser, names))
             parser.feed_token(lark.Token("$END", ""))
         except lark.UnexpectedToken:
             return False
@@ -90,13 +99,22 @@ class LineParser:
             self._expected[states] = frozenset(typed.get(name, name) for name in parser.accepts())
         return set(self._expected[states])
 
-    def _for_lark(self, token: Token, parser: Any) -> lark.Token:
+    def _for_lark(self, token: Token, parser: Any, names: frozenset[Place] = frozenset()) -> lark.Token:
+        """The words at `names` are taken as names wherever one can stand."""
         terminal = _TERMINALS[token.kind]
         keyword = self.keywords.get(token.value) if token.kind in ("word", "sign") else None
-        if keyword and keyword in parser.choices():
+        if keyword and keyword in (choices := parser.choices()) and not (token.at in names and "NAME" in choices):
             terminal = keyword
         _, line, column, width = token.at
         return lark.Token(terminal, token.value, 0, line, column, line, column + width, 0)
+
+
+def _later_keywords(tokens: list[Token]) -> frozenset[Place]:
+    return frozenset(
+        token.at
+        for at, token in enumerate(tokens)
+        if token.value in _LATER_KEYWORDS or (token.value == "from" and tokens[at - 1].value == "draw")
+    )
 
 
 def _converted(tree: Any, line: Line, tokens: dict[Any, Token], depth: int) -> Any:

@@ -11,8 +11,9 @@ from rulecard.model import statements as s
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Name
 from rulecard.model.rules import Under
+from rulecard.model.sequences import Fork
 
-B = TypeVar("B", s.Branch, Under)
+B = TypeVar("B", s.Branch, Under, Fork)
 
 VERBS = frozenset(
     {"set", "add", "raise", "lower", "remove", "let", "if", "otherwise", "for", "offer", "roll", "draw", "signal"}
@@ -66,6 +67,8 @@ def append_statement(reading: Reading, statements: list[s.Statement], parsed: Pa
         rest = (s.Branch(expression(condition), rest, at=parsed.at),)
     if statements and isinstance(statements[-1], s.Branch):
         statements[-1] = with_otherwise(statements[-1], rest, parsed.at)
+    elif statements and isinstance(statements[-1], s.Offer) and not statements[-1].otherwise:
+        statements[-1] = replace(statements[-1], otherwise=rest)
     elif "if" not in reading.document.doubtful:
         raise lone_otherwise(parsed.at)
 
@@ -85,7 +88,10 @@ def with_otherwise(branch: B, rest: Any, at: Place, depth: int = 0) -> B:
 
 def lone_otherwise(at: Place) -> Mistake:
     return Mistake(
-        "misplaced-line", "This `otherwise` follows no `if`.", at, "Line it up under the `if` that it answers."
+        "misplaced-line",
+        "This `otherwise` follows no `if`.",
+        at,
+        "Line it up under the `if` or the `offer` that it answers.",
     )
 
 
@@ -101,6 +107,8 @@ def statement(reading: Reading, parsed: Parsed, line: Line) -> s.Statement:
             return s.Loop(_selection(chosen), body(reading, inline, line), at=at)
         case "offer", [player, inline]:
             return s.Offer(body(reading, inline, line), optional(player), at=at)
+        case "decide", [player]:
+            return s.Decide(_alternatives(reading, line), optional(player), at=at)
         case "signal_then", [request, inline]:
             return s.Signal(request.parts[0].value, arguments(request.parts[1]), body(reading, inline, line), at=at)
         case "roll_cases", [dice]:
@@ -168,6 +176,18 @@ def _cases(reading: Reading, line: Line) -> tuple[s.RollCase, ...]:
     if not reading.each(line.children, "in_cases", read):
         reading.document.doubtful.add("roll")
     return tuple(cases)
+
+
+def _alternatives(reading: Reading, line: Line) -> tuple[s.Alternative, ...]:
+    found: list[s.Alternative] = []
+
+    def read(parsed: Parsed, child: Line) -> None:
+        label, condition, inline = parsed.parts
+        found.append(s.Alternative(label.value.strip(), body(reading, inline, child), optional(condition), at=label.at))
+
+    if not reading.each(line.children, "in_choice", read):
+        reading.document.doubtful.add("choose")
+    return tuple(found)
 
 
 def _terms(reading: Reading, line: Line) -> s.Terms | None:

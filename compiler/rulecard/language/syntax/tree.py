@@ -8,6 +8,7 @@ from rulecard.model.expressions import Dice, Expression, Number
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Prose, Rule, RuleLine
+from rulecard.model.sequences import PlayStep
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Case, Field, Member, Says, Term
 
@@ -57,7 +58,13 @@ class RemoveWords(Node):
     kind: str
 
 
-Edit = ChangeLiteral | RemoveWords | RemoveClause | RemoveRows
+@record
+class PutStep(Node):
+    step: PlayStep
+    after: str
+
+
+Edit = ChangeLiteral | PutStep | RemoveWords | RemoveClause | RemoveRows
 """A line that only an amendment can have."""
 
 

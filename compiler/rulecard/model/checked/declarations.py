@@ -5,6 +5,7 @@ from typing import Literal
 
 from rulecard.model.checked.expressions import Binding, Expression
 from rulecard.model.checked.rules import Line, Variable
+from rulecard.model.checked.sequences import Sequence
 from rulecard.model.checked.statements import Block, Statement
 from rulecard.model.examples import Choose, ExpectRefused, ExpectTold, Switch
 from rulecard.model.nodes import Node
@@ -117,6 +118,7 @@ class Script(Node):
     body: Block
     hold_if: Expression | None
     prefers: tuple[Expression, ...]
+    plays: bool = False
 
 
 @record
@@ -127,7 +129,7 @@ class Given(Node):
 
 @record
 class Request(Node):
-    verb: Literal["roll", "signal", "use"]
+    verb: Literal["roll", "signal", "use", "next"]
     name: str
     arguments: tuple[Binding, ...]
     player: str
@@ -157,4 +159,4 @@ class OrderedField(Node):
 
 
 Vocabulary = Variable | Thing | Member | Moment | Grid | OrderedField
-Declaration = Vocabulary | Rule | Tag | Table | Definition | Action | Script | Example
+Declaration = Vocabulary | Rule | Tag | Table | Definition | Action | Sequence | Script | Example

@@ -92,6 +92,22 @@ class Loop(Node):
 class Offer(Node):
     body: Block
     to: Expression | None
+    otherwise: Block = ()
+
+
+@record
+class Alternative(Node):
+    label: str
+    body: Block
+    condition: Expression | None
+
+
+@record
+class Decide(Node):
+    """Nothing is asked unless two or more alternatives are open."""
+
+    alternatives: tuple[Alternative, ...]
+    chooser: Expression | None
 
 
 @record
@@ -175,7 +191,7 @@ class NothingHappens(Node):
 
 
 Change = Set | Adjust | Append | Discard | Remove
-Compound = Branch | Loop | Offer | RollCases | Signal
+Compound = Branch | Loop | Offer | Decide | RollCases | Signal
 Statement = (
     Change | Compound | Let | RollTable | Draw | Perform | Refuse | Reveal | Say | Ignore | End | Stop | NothingHappens
 )

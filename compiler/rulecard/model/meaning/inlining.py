@@ -37,7 +37,9 @@ def can_stand_in(footprints: Footprints, name: str, value: e.Expression, body: S
 
 
 def _may_ask(node: Node) -> bool:
-    return isinstance(node, s.Offer | s.Perform) or (isinstance(node, s.Selection) and node.manner == "choice")
+    return isinstance(node, s.Offer | s.Decide | s.Perform) or (
+        isinstance(node, s.Selection) and node.manner == "choice"
+    )
 
 
 def _uses(name: str, node: Node, repeated: bool) -> Iterator[bool]:
@@ -63,7 +65,7 @@ def _before_any_change(first: Node) -> Sequence[Node]:
             return [selection]
         case s.Signal(_, arguments):
             return arguments
-        case s.Offer() | s.RollCases() | s.Perform():
+        case s.Offer() | s.Decide() | s.RollCases() | s.Perform():
             return []
     return [first]
 

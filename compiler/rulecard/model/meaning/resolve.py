@@ -8,6 +8,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.rules import Line, Remembers, SettledLine, Variable
+from rulecard.model.checked.sequences import Sequence, Step
 from rulecard.model.meaning import order, starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
 from rulecard.model.meaning.footprints import Footprints
@@ -17,7 +18,7 @@ from rulecard.model.rules import Waits
 from rulecard.model.vocabulary import Field
 from rulecard.model.written_pack import DRAW, WrittenPack
 
-D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table)
+D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table, Sequence)
 
 EDITION = 2
 """Which corrections the meaning has. A saved game goes on under the edition that its rules were stored with.
@@ -76,6 +77,16 @@ class Meaning:
     @cached_property
     def scripts(self) -> dict[str, d.Script]:
         return self._all(d.Script)
+
+    @cached_property
+    def sequence(self) -> Sequence | None:
+        return next(iter(self._all(Sequence).values()), None)
+
+    @cached_property
+    def step_positions(self) -> dict[str, int]:
+        """Where each step stands among the lines of the sequence."""
+        lines = enumerate(self.sequence.lines if self.sequence else ())
+        return {line.name: at for at, line in lines if isinstance(line, Step)}
 
     def variable(self, node: e.Stored) -> Variable:
         """The declaration of what an expression reads, or a statement changes."""

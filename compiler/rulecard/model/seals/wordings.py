@@ -106,7 +106,7 @@ def ruling_users(pack: WrittenPack) -> dict[str, list[Node]]:
     others = (*pack.definitions.values(), *pack.actions.values(), *pack.facts.values(), *pack.things.values())
     candidates = [*(line for line in lines if _does_something((line,))), *sorted(others, key=lambda each: each.name)]
     found: dict[str, list[Node]] = {}
-    for user in (*candidates, *pack.moments.values(), *filter(None, [pack.grid])):
+    for user in (*candidates, *pack.moments.values(), *filter(None, [pack.grid, pack.sequence])):
         for name in dict.fromkeys(node.name for node in walk(user) if isinstance(node, Name)):
             if name in pack.rulings:
                 found.setdefault(name, []).append(user)

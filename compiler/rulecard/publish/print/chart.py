@@ -162,7 +162,7 @@ class Arranger:
         )
 
     def _row(self, section: Section, entry: Entry, columns: list[int]) -> Row:
-        rolls = self.pack.rules[entry.name].rolls if entry.roll else ()
+        rolls = self.pack.rules[entry.name].rolls if entry.roll and section.kind == "table" else ()
         spans = tuple((span.low, span.high) for span in rolls)
         lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
         long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)
