@@ -14,7 +14,7 @@ Data = dict[str, t.Value]
 """The known fields of a moment."""
 
 
-def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int) -> Iterator[Frame]:
+def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int, only: t.Value = None) -> Iterator[Frame]:
     """One for a rule that is in force; for an ability, one for each thing in play that bears it."""
     rule, bearers, meaning = handler.rule, run.pack.bearers, run.pack.meaning
     if rule.kind != "ability":
@@ -29,7 +29,7 @@ def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int) -> I
     field, role = bearers.field_of_type(t.list_of(t.ABILITY)), handler.clause.role
     assert field
     variable = meaning.things[bearers.name].fields[field.name]
-    for bearer in (data.get(role),) if role else run.collections[bearers.plural]:
+    for bearer in (data.get(role),) if role else (only,) if only else run.collections[bearers.plural]:
         run.count()
         if bearer in run.collections[bearers.plural]:
             frame = Frame(run, rule, data, actor)

@@ -8,12 +8,13 @@ from rulecard.engine.groups import Compile
 from rulecard.engine.notes import Named, NotTheirs
 from rulecard.engine.noting import shown
 from rulecard.engine.questions import Refusal
-from rulecard.engine.run import Arrival, Frame, Run
+from rulecard.engine.run import Arrival, Frame, Queue, Run
 from rulecard.engine.state import Copy
 from rulecard.model import limits
 from rulecard.model.checked.declarations import Moment
 from rulecard.model.checked.expressions import Expression, constant
 from rulecard.model.pack import Pack
+from rulecard.model.types import Value
 
 Happen = Callable[[Run, Data, str], Data]
 """Takes the fields that were given and the actor, and gives all the fields as the rules left them."""
@@ -155,10 +156,17 @@ def notify(
     if not queue:
         return
     queue.sort(key=lambda pair: pair[0].rank)
+    program.answer(run, trigger, queue, data, actor, arrival)
+
+
+def answer(
+    run: Run, trigger: str, queue: Queue, data: Data, actor: str, arrival: Arrival | None, bearer: Value = None
+) -> None:
+    """Each clause in turn. An ability acts for each thing that bears it, or else only for `bearer`."""
     moment = run.pack.meaning.moments.get(trigger)
-    only_if = program.expression(moment.only_if) if moment and moment.only_if else None
+    only_if = run.program.expression(moment.only_if) if moment and moment.only_if else None
     for handler, serial in queue:
-        for frame in frames(run, handler, data, actor, serial):
+        for frame in frames(run, handler, data, actor, serial, bearer):
             frame.arrival = arrival
             if (not serial or serial in run.copies) and (only_if is None or only_if(frame)):
                 lifecycle.fire(frame, handler)

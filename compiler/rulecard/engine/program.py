@@ -7,12 +7,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
-from rulecard.engine import periods
+from rulecard.engine import moments, periods
+from rulecard.engine.clauses import Data
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.grid import boards_of
 from rulecard.engine.moments import Happen
 from rulecard.engine.questions import Refusal
-from rulecard.engine.run import Code, CompiledRule, Frame, Handler, Inputs, Run
+from rulecard.engine.run import Arrival, Code, CompiledRule, Frame, Handler, Inputs, Queue, Run
 from rulecard.engine.state import State
 from rulecard.engine.statements import Statements, size_of
 from rulecard.model.checked.expressions import Expression
@@ -104,6 +105,10 @@ class CompiledPack:
 
     def happen(self, moment: str) -> Happen:
         return self.statements.moment(moment)
+
+    def answer(self, run: Run, trigger: str, queue: Queue, data: Data, actor: str, arrival: Arrival | None) -> None:
+        """Exact odds put their own in place of this, to merge equal states between one clause and the next."""
+        moments.answer(run, trigger, queue, data, actor, arrival)
 
     @cached_property
     def first_state(self) -> State:

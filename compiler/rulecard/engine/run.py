@@ -41,6 +41,10 @@ class Handler(NamedTuple):
     body: Code
 
 
+Queue = Sequence[tuple[Handler, int]]
+"""Clauses in the order that they act, each with the serial of its copy, or 0 for a standing rule."""
+
+
 class CompiledRule(NamedTuple):
     behaviour: Behaviour
     starts_when: Code | None
@@ -70,6 +74,10 @@ class Program(Protocol):
     def row(self, table: str, roll: int, column: int | None = None) -> Rule: ...
 
     def happen(self, moment: str) -> Callable[["Run", dict[str, Value], str], dict[str, Value]]: ...
+
+    def answer(
+        self, run: "Run", trigger: str, queue: Queue, data: dict[str, Value], actor: str, arrival: "Arrival | None"
+    ) -> None: ...
 
 
 class Reader:

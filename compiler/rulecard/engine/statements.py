@@ -102,12 +102,12 @@ class Statements:
             case s.RollCases():
                 return self._roll_cases(node)
             case s.RollTable(table):
-                return lambda frame: _bring(
+                return lambda frame: bring_row(
                     frame, node, lambda terms: drawing.roll_table(frame.run, table, terms, frame.actor)
                 )
             case s.Draw():
                 row = compiler.compile(node.rule)
-                return lambda frame: _bring(
+                return lambda frame: bring_row(
                     frame, node, lambda terms: drawing.draw(frame.run, row(frame), terms, frame.actor)
                 )
             case s.Signal():
@@ -344,7 +344,7 @@ def _only_marks_the_item(body: s.Block, variable: str) -> bool:
     return marks and not any(isinstance(node, e.Throw) for node in walk(*body))
 
 
-def _bring(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms | None], None]) -> str | None:
+def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms | None], None]) -> str | None:
     show_dice(frame)
     if not (node.instead and frame.arrival):
         bring(node.terms)

@@ -122,7 +122,7 @@ class Signal:
         if moment.only_by_rule:
             raise Refusal("not-yours", f"`{moment.name}` happens only by rule.")
         run.requested = True
-        data = program_of(run.pack).statements.moment(moment.name)(run, _given(run, moment, self.data), run.player)
+        data = run.program.happen(moment.name)(run, _given(run, moment, self.data), run.player)
         run.requested = False
         return data
 
