@@ -23,6 +23,7 @@ nav:
       - Your own words: words.md
       - A new game: games.md
       - Grids and modifiers: charts.md
+      - Dice, tracks and ranges: dice.md
       - A sequence of play: sequence.md
       - Print: print.md
       - Play: play.md

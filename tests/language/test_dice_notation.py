@@ -40,7 +40,7 @@ def test_dropping_all_or_none_is_refused(typed):
     assert "can't be dropped" in load_text(f"value v: {typed}").diagnostics[0].message
 
 
-@pytest.mark.parametrize("typed", ["4d6x", "4dF"])
+@pytest.mark.parametrize("typed", ["4d6x", "4dF3"])
 def test_mistyped_dice_are_not_taken_for_a_missing_file(typed):
     assert "can't be read as dice" in rulecard("odds", typed).stderr
 

@@ -49,6 +49,6 @@ def _compiled(typed: str, rule_text: str) -> Pack:
     loaded = load_text(rule_text)
     if loaded.pack is None:
         fault = next(each for each in loaded.diagnostics if each.severity == "error")
-        hint = "Dice are written as in 2d6+1, d66, 4d6 keep highest 3, or 2d6 >= 8."
+        hint = "Dice are written as in 2d6+1, d66, 4d6dl1, 2d20kh, 4dF, 1d6!, 4d6r1, 10d6cs>=4 or 2d6 >= 8."
         raise BadDice(f"`{typed[:80]}` can't be read as dice. {fault.message} {hint}")
     return loaded.pack

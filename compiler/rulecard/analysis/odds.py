@@ -8,7 +8,8 @@ from fractions import Fraction
 from itertools import accumulate, product
 from math import comb
 
-from rulecard.model.dice import ARITHMETIC, ORDER, half, result_of
+from rulecard.analysis.pools import pool_ways, work_of
+from rulecard.model.dice import ARITHMETIC, ORDER, half, is_pool, result_of
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
 from rulecard.model.rules import Rule, Table
 
@@ -76,6 +77,9 @@ def ways_of(expression: Expression) -> Ways:
                 result_of(expression, faces): 1
                 for faces in product(range(1, expression.sides + 1), repeat=expression.count)
             }
+        case Dice() if is_pool(expression):
+            _afford(work_of(expression))
+            return pool_ways(expression)
         case Dice():
             return _kept(expression) if expression.keep else _added(expression.count, expression.sides)
         case Unary("-", operand):

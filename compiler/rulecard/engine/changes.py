@@ -78,7 +78,7 @@ def _set(compiler: Expressions, node: s.Set) -> Code:
 
     def assign(frame: Frame) -> None:
         if slot := place(frame):
-            new = bool(value(frame)) if is_truth else value(frame)
+            new = bool(value(frame)) if is_truth else slot.variable.field.within_bounds(value(frame))
             _change(frame, slot, new, lambda: ValueSet(where(frame, slot), shown(frame.run, new)))
 
     return assign
@@ -98,7 +98,7 @@ def _adjust(compiler: Expressions, node: s.Adjust) -> Code:
         if levels:
             after = levels[max(0, min((levels.index(before) if before else 0) + change, len(levels) - 1))]
         else:
-            after = within_limit((before or 0) + change)
+            after = slot.variable.field.within_bounds(within_limit((before or 0) + change))
         _change(frame, slot, after, lambda: ValueMoved(where(frame, slot), change))
 
     return adjust

@@ -1,14 +1,16 @@
 """Compiles dice. A roll comes from the answers, from the game's source of dice, or else is asked for."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from rulecard.engine.effects import Roll
 from rulecard.engine.notes import PickByRoll, RollWanted
 from rulecard.engine.noting import loop_item
-from rulecard.engine.questions import Question, read_roll
-from rulecard.engine.run import Frame
+from rulecard.engine.questions import Question, Refusal, read_roll
+from rulecard.engine.run import Code, Frame
 from rulecard.engine.seeded import BATCH, mixed
-from rulecard.model.dice import notation, possible
+from rulecard.model import limits
+from rulecard.model.dice import is_plain, is_rerolled, notation, possible, result_of
 from rulecard.model.expressions import Dice
 
 _new_roll: Callable[[type[Roll], tuple[str, tuple[int, ...], int]], Roll] = tuple.__new__  # Roll(…), at half the cost
@@ -17,7 +19,7 @@ _new_roll: Callable[[type[Roll], tuple[str, tuple[int, ...], int]], Roll] = tupl
 def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int]:
     """If only the range of the result matters, `lows` are where the ranges begin."""
     count, sides, name, alike = dice.count, dice.sides, notation(dice), _alike(dice, lows)
-    if count > 2 or dice.keep:
+    if count > 2 or not is_plain(dice):
         return lambda frame: roll_slowly(frame, dice, alike=alike)
     worth = 10 if dice.digits else 1  # of the first of two dice
 
@@ -52,20 +54,50 @@ def roll_slowly(
     """For any dice, and any source: faces that come from outside must be checked."""
     run = frame.run
 
-    def question() -> Question:
-        note = pick() if pick else RollWanted(frame.table, loop_item(frame))
-        return Question("dice", note, frame.actor, frame.rule_name, dice, alike=alike)
+    def throw(these: Dice, ranges: tuple[int, ...] = ()) -> tuple[tuple[int, ...], int]:
+        def question() -> Question:
+            note = pick() if pick else RollWanted(frame.table, loop_item(frame), is_further=these is not dice)
+            return Question("dice", note, frame.actor, frame.rule_name, these, alike=ranges)
 
-    run.count(dice.count)
-    if run.inputs.dice and len(run.answers) >= len(run.inputs.answers):
-        run.answers.append(answer := list(run.inputs.dice(dice.count, dice.sides, run.dice_rolled)))
-    else:
-        answer = run.answer(question)
-    faces, result = read_roll(dice, answer)
-    run.dice_rolled += dice.count
+        run.count(these.count)
+        if run.inputs.dice and len(run.answers) >= len(run.inputs.answers):
+            run.answers.append(answer := list(run.inputs.dice(these.count, these.sides, run.dice_rolled)))
+        else:
+            answer = run.answer(question)
+        run.dice_rolled += these.count
+        return read_roll(these, answer, faces_only=these is not dice)
+
+    faces, result = throw(dice, alike)
+    if faces and (dice.rerolls or dice.explodes):
+        faces = _thrown_on(dice, faces, lambda count: throw(Dice(count, dice.sides))[0])
+        result = result_of(dice, faces)
     if not frame.silent:
-        run.unclaimed.append(Roll(notation(dice), faces, result))
+        run.unclaimed.append(Roll(notation(dice), tuple(each - 2 for each in faces) if dice.fate else faces, result))
     return result
+
+
+def _thrown_on(dice: Dice, faces: tuple[int, ...], throw: Callable[[int], tuple[int, ...]]) -> tuple[int, ...]:
+    """The faces that stand, once some have been rolled again and the highest have brought more."""
+    if again := sum(is_rerolled(dice, face) for face in faces):
+        faces = (*(face for face in faces if not is_rerolled(dice, face)), *throw(again))
+    latest = faces
+    for _ in range(limits.EXPLOSIONS if dice.explodes else 0):
+        if not (more := latest.count(dice.sides)):
+            break
+        faces += (latest := throw(more))
+    return faces
+
+
+def pool_roller(dice: Dice, amount: Code | None, target: Code | None) -> Code:
+    def roll(frame: Frame) -> int:
+        count = (amount(frame) or 0) if amount else dice.count
+        needed = (target(frame) or 0) if target else dice.target
+        if count > limits.DICE:
+            raise Refusal("limit", f"This roll of {count:,} dice is past the limit of {limits.DICE:,}.")
+        these = replace(dice, count=count, kept=min(dice.kept, count), target=needed)
+        return roll_slowly(frame, these) if count > 0 else 0
+
+    return roll
 
 
 def _alike(dice: Dice, lows: Iterable[int | None]) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, assert_never
 
 from rulecard.engine import groups, operators, slots
-from rulecard.engine.dice import roller
+from rulecard.engine.dice import pool_roller, roller
 from rulecard.engine.grid import boards_of, parts_of
 from rulecard.engine.run import Code, Frame
 from rulecard.engine.state import Slot
@@ -43,6 +43,10 @@ class Expressions:
                 return _always(node.value)
             case e.Throw():
                 return roller(node.dice)
+            case e.Pool():
+                return pool_roller(
+                    node.dice, *(self.compile(each) if each else None for each in (node.amount, node.target))
+                )
             case e.ListOf():
                 items = [self.compile(item) for item in node.items]
                 return lambda frame: tuple([item(frame) for item in items])
@@ -163,6 +167,9 @@ class Expressions:
                 return lambda frame: bool(left(frame) or right(frame))
             case e.Comparison():
                 return self._comparison(node)
+            case e.Between():
+                value, low, high = map(self.compile, (node.value, node.low, node.high))
+                return operators.between(value, low, high, self.pack.scales.get(node.value.type))
             case e.IsIn():
                 item, items = self.compile(node.item), self.compile(node.items)
                 return lambda frame: item(frame) in (items(frame) or ())

@@ -15,6 +15,7 @@ from rulecard.model.checked.declarations import Moment
 from rulecard.model.checked.expressions import Expression, constant
 from rulecard.model.pack import Pack
 from rulecard.model.types import Value
+from rulecard.model.vocabulary import Field
 
 Happen = Callable[[Run, Data, str], Data]
 """Takes the fields that were given and the actor, and gives all the fields as the rules left them."""
@@ -29,11 +30,17 @@ def _fixed_fields(moment: Moment) -> Data:
     return {name: found[0] for name, node in _defaults(moment).items() if (found := constant(node))}
 
 
+def _bounded_fields(pack: Pack, moment: Moment) -> list[Field]:
+    fields = (each.field if each.field.type else pack.facts[each.name] for each in moment.variables)
+    return [each for each in fields if each.bounds]
+
+
 def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen:
     moment = pack.meaning.moments[name]
     fixed = _fixed_fields(moment)
     worked_out = [(field, compile_expression(node)) for field, node in _defaults(moment).items() if field not in fixed]
     stated = [each.name for each in moment.variables if not each.field.type]
+    bounded = _bounded_fields(pack, moment)
     started = pack.meaning.periods_started_by(name)
     reset = periods.reset_by(pack, started) if started else None
     is_plain = not (moment.actor or started or stated)
@@ -45,6 +52,9 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
             for field, default in worked_out:
                 if field not in data:
                     data[field] = default(frame := frame or Frame(run, None, data, actor))
+        for each in bounded:
+            if each.name in data:
+                data[each.name] = each.within_bounds(data[each.name])
         if is_plain and name not in run.awaited:
             return data
         run.nested += 1
@@ -74,6 +84,7 @@ def fields_if_idle(pack: Pack, name: str) -> Data | None:
     defaults = filter(None, (each.usually or each.starts for each in moment.variables))
     does_more = (
         moment.actor
+        or _bounded_fields(pack, moment)
         or pack.meaning.periods_started_by(name)
         or not all(each.field.type for each in moment.variables)
         or not all(map(constant, defaults))

@@ -175,6 +175,7 @@ EffectNote = (
 class RollWanted:
     table: str
     item: Named | None
+    is_further: bool = False  # the dice are rolled again, or brought by others that exploded
 
 
 @record

@@ -32,6 +32,17 @@ def comparison(sign: e.Comparator, left: Code, right: Code, scale: Scale | None)
     return lambda frame: compare(left(frame) or 0, right(frame) or 0)
 
 
+def between(value: Code, low: Code, high: Code, scale: Scale | None) -> Code:
+    rank = {each.name: index for index, each in enumerate(scale.values if scale else ())}
+
+    def holds(frame: Frame) -> bool:
+        found = value(frame), low(frame), high(frame)
+        middle, first, last = (rank.get(each, -1) if scale else each or 0 for each in found)
+        return first <= middle <= last
+
+    return holds
+
+
 def against_constant(sign: e.Comparator, left: Code, fixed: Any) -> Code | None:
     """Most comparisons are with a constant, and need fewer calls than the general case makes."""
     match sign, isinstance(fixed, int):

@@ -91,10 +91,11 @@ def reset(frame: Frame, what: Reset) -> None:
         start, value = each
         frame.at, code = value.at, run.program.expression(value)
         if not start.kind:
-            run.set_fact(start.name, code(frame))
+            run.set_fact(start.name, pack.facts[start.name].within_bounds(code(frame)))
         for name in in_play.get((start.kind, start.thing), ()):
             frame.locals[OWN_THING] = name
-            run.set_fields(name, start.kind, {start.name: code(frame)})
+            field = pack.meaning.things[start.kind].fields[start.name].field
+            run.set_fields(name, start.kind, {start.name: field.within_bounds(code(frame))})
 
 
 def _forget_pointers(run: Run, gone: set[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from rulecard.engine.notes import QuestionNote, RefusalNote
-from rulecard.model.dice import possible, result_of
+from rulecard.model.dice import is_pool, possible, result_of
 from rulecard.model.expressions import Dice
 from rulecard.model.records import record
 from rulecard.model.types import Value
@@ -62,17 +62,23 @@ def whole(value: object) -> int | None:
     return value if type(value) is int else None
 
 
-def read_roll(dice: Dice, answer: object) -> tuple[tuple[int, ...], int]:
+def read_roll(dice: Dice, answer: object, faces_only: bool = False) -> tuple[tuple[int, ...], int]:
     """The faces, if they were given, and the result."""
+    runs = possible(dice) or ((0, 0),)
     if isinstance(answer, Sequence) and not isinstance(answer, str):
         faces = tuple(whole(face) or 0 for face in answer)
         if len(faces) == dice.count and all(1 <= face <= dice.sides for face in faces):
             return faces, result_of(dice, faces)
-    elif (result := whole(answer)) is not None and any(low <= result <= high for low, high in possible(dice) or ()):
-        return tuple(map(int, str(result))) if dice.digits else (result,) * (dice.count == 1), result
-    runs = possible(dice) or ((0, 0),)
-    as_one = f"one number from {runs[0][0]} to {runs[-1][1]}" + (
-        f" whose digits are 1 to {dice.sides}" if dice.digits else ""
-    )
-    as_faces = f", or a list of {dice.count} faces from 1 to {dice.sides}" if dice.count > 1 else ""
-    raise Refusal("bad-answer", f"These dice can't give that. Answer with {as_one}{as_faces}.")
+    elif (result := whole(answer)) is not None and any(low <= result <= high for low, high in runs):
+        if dice.digits:
+            return tuple(map(int, str(result))), result
+        if dice.count == 1 or not faces_only:
+            return (result,) * (dice.count == 1 and not is_pool(dice)), result
+    as_faces = f"a list of {dice.count} faces from 1 to {dice.sides}"
+    as_one = f"one number from {runs[0][0]} to {runs[-1][1]}"
+    if dice.digits:
+        as_one += f" whose digits are 1 to {dice.sides}"
+    elif dice.explodes:
+        as_one = f"the total, once every {dice.sides} has brought another die"
+    wanted = as_one if dice.count == 1 or dice.fate else as_faces if faces_only else f"{as_one}, or {as_faces}"
+    raise Refusal("bad-answer", f"These dice can't give that. Answer with {wanted}.")

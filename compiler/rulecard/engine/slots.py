@@ -15,6 +15,7 @@ from rulecard.model import types as t
 from rulecard.model.checked.declarations import Thing
 from rulecard.model.checked.expressions import OWN_THING, Constant
 from rulecard.model.pack import Pack
+from rulecard.model.vocabulary import Field
 
 _DEEPEST_USUAL_VALUE = 8
 _NOTHING_KNOWN: Mapping[str, t.Value] = {}
@@ -48,7 +49,7 @@ def read(frame: Frame, slot: Slot) -> t.Value:
     if variable.name in (known := _known(frame, slot)):
         return known[variable.name]
     if slot.part == "memory":  # it has its starting value until it is first written
-        return run.program.expression(variable.starts)(frame) if variable.starts else None
+        return variable.field.within_bounds(run.program.expression(variable.starts)(frame)) if variable.starts else None
     if slot.kind and run.probing:
         raise Unknown
     if variable.field.counted_by:
@@ -95,7 +96,7 @@ def _ask(frame: Frame, slot: Slot) -> t.Value:
             frame.actor,
             name=f"{'hidden' if hidden else slot.owner}.{variable.name}" if slot.kind else variable.name,
             type=variable.type,
-            default=face_down(usual, run.keeper, frame.actor),
+            default=face_down(variable.field.within_bounds(usual), run.keeper, frame.actor),
             options=tuple(option(run.pack, each, variable.type) for each in values),
         )
 
@@ -107,10 +108,19 @@ def _ask(frame: Frame, slot: Slot) -> t.Value:
         answer = run.answer(question)
         if answer is None and natural_default(run.pack, variable.type) is None:
             return None
-        return run.reader.value(run, variable.type, answer)
+        return in_bounds(variable.field, run.reader.value(run, variable.type, answer), "bad-answer")
     finally:
         run.asking -= 1
         run.player = sender
+
+
+def in_bounds(field: Field, value: t.Value, code: str) -> t.Value:
+    """What a player says is refused where a rule's change would be stopped at the end."""
+    if field.bounds and field.within_bounds(value) != value:
+        raise Refusal(
+            code, f"`{field.name}` runs from {field.bounds.low} to {field.bounds.high}, so it can't be {value}."
+        )
+    return value
 
 
 def values_of(run: Run, kind: str) -> list[t.Value]:
@@ -165,7 +175,7 @@ def make_thing(
     else:
         name = _unused_name(run, thing.name)
     run.put_thing(name, ThingState(thing.name, _NOTHING_KNOWN, counted))
-    values = dict(given)
+    values = {name: thing.fields[name].field.within_bounds(value) for name, value in given.items()}
     for field, starts in run.pack.meaning.starts_of_made[thing.name]:
         if field in given:
             continue
@@ -175,7 +185,7 @@ def make_thing(
         run.set_fields(name, thing.name, values)  # it may go by the fields before it
         frame = Frame(run)
         frame.locals[OWN_THING] = name
-        values = {field: run.program.expression(starts)(frame)}
+        values = {field: thing.fields[field].field.within_bounds(run.program.expression(starts)(frame))}
     run.set_fields(name, thing.name, values)
     run.new_things += (Made(name, run.things[name], run.made.get(thing.name, 0)),)
     return name

@@ -341,7 +341,7 @@ def _only_marks_the_item(body: s.Block, variable: str) -> bool:
         return isinstance(owner, e.Local) and owner.variable == variable
 
     marks = all(isinstance(each, s.Set | s.Adjust | s.Append) and of_item(each.target) for each in body)
-    return marks and not any(isinstance(node, e.Throw) for node in walk(*body))
+    return marks and not any(isinstance(node, e.Rolling) for node in walk(*body))
 
 
 def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms | None], None]) -> str | None:

@@ -9,7 +9,7 @@ from rulecard.engine.program import program_of
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Frame, Run
 from rulecard.engine.sequence import advance
-from rulecard.engine.slots import make_thing, write
+from rulecard.engine.slots import in_bounds, make_thing, write
 from rulecard.engine.state import Slot
 from rulecard.game.values import accept, unknown_name
 from rulecard.model import limits
@@ -171,7 +171,7 @@ def _stated(run: Run, variable: Variable, name: str, raw: Any) -> t.Value:
     """Null is nothing for a value that starts so. One that has no starting value it makes unknown again instead."""
     if raw is None and variable.type != t.YES_NO and variable.starts and variable.starts.type == t.NOTHING:
         return None
-    return accept(run, variable.type, raw, f"`{name}`")
+    return in_bounds(variable.field, accept(run, variable.type, raw, f"`{name}`"), "bad-value")
 
 
 def _given(run: Run, moment: Moment, sent: Mapping[str, Any]) -> Data:
@@ -183,6 +183,7 @@ def _given(run: Run, moment: Moment, sent: Mapping[str, Any]) -> Data:
             data[each.name] = (
                 _described(run, each, raw) if each.counted_by else accept(run, kind, raw, f"`{each.name}`")
             )
+            in_bounds(each if each.type else run.pack.facts[each.name], data[each.name], "bad-value")
     checked = run.pack.meaning.moments[moment.name]
     if isinstance(checked.actor, MomentField) and run.player:
         data.setdefault(checked.actor.name, run.player)

@@ -129,10 +129,10 @@ class Narrator:
     def _moved(self, effect: Changed, note: n.ValueMoved) -> str:
         subject, kind = self._subject(note.where), note.where.slot.variable.type
         moved = subject.moved(note.change)
-        if kind not in self.pack.scales:
+        if kind not in self.pack.scales and not note.where.slot.variable.field.bounds:
             return moved
         level = Lexicon(self.pack).value(effect.after, kind)
-        return f"{subject.noun} stays {level}" if effect.after == effect.before else f"{moved}, to {level}"
+        return f"{subject.noun} stays {level}" if effect.after == effect.before else _moved_to(moved, level, kind)
 
     def _read(self, table: str, reading: n.Reading | None) -> str:
         """What was added to a chart's roll, and in which column it was read."""
@@ -181,8 +181,11 @@ class Narrator:
     def _question(self, question: Question, note: n.QuestionNote) -> str:
         pack, dice = self.pack, english.dice(question.dice) if question.dice else ""
         match note:
+            case n.RollWanted(is_further=True):
+                return f"roll {dice} more, and give each face."
             case n.RollWanted(table, item):
-                return f"roll {dice} on {pack.tables[table].title}." if table else f"roll {dice}{self._for(item)}."
+                purpose = f" on {pack.tables[table].title}" if table else self._for(item)
+                return f"roll {dice}{purpose}.{' How many count?' if question.dice and question.dice.counting else ''}"
             case n.PickByRoll(kind, items):
                 key = "; ".join(f"{face}: {words_of(pack, item, kind)}" for face, item in enumerate(items, 1))
                 noun = english.indefinite(Lexicon(pack).nouns(kind)[0])
@@ -247,6 +250,10 @@ class Narrator:
             return None if value is None else words_of(self.pack, value, node.type)
 
         return View(Voice(self.pack, peek=peek))
+
+
+def _moved_to(moved: str, level: str, kind: str) -> str:
+    return f"{moved} (now {level})" if t.is_number(kind) else f"{moved}, to {level}"
 
 
 def _reason(condition: e.Expression, glance: n.Glance) -> e.Expression:

@@ -7,26 +7,52 @@ from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Dice
 
-TERM = r"(?i:[0-9]+d[0-9]+(?:k[hl]?|d[hl])[0-9]*(?!\w)|[0-9]*d(?:[0-9]+(?!\w)|%))"
-"""One throw of like dice, as a pattern. A suffix needs a count before the `d`, or it would take names such as `d6k`."""
+_OPTION = r"(?:k[hl]?[0-9]*|d[hl][0-9]*|!|ro?(?:<=?)?[0-9]+|cs(?:[<>]=?|=)?[0-9]+)"
+TERM = rf"(?i:(?:[0-9]+|(?<=\)))d(?:[0-9]+{_OPTION}+|f)(?!\w)|[0-9]*d(?:[0-9]+(?:!|(?!\w))|%))"
+"""One throw of like dice, as a pattern. Letters need a count before the `d`, or they would take names such as `d6k`."""
 
-_PARTS = re.compile(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+)(?:(?P<how>[kd])(?P<keep>[hl]?)(?P<kept>[0-9]*))?")
+_PARTS = re.compile(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+|f)(?P<options>.*)")
+_OPTION_PARTS = re.compile(r"(k[hl]?|d[hl]|!|ro?|cs)([<>=]*)([0-9]*)")
 _TIMES = re.compile(r"(?<=[\d)%])\s*x\s*(?=[\d(])", re.IGNORECASE)
 _STANDS_ALONE = re.compile(rf"(?<![\w./\\]){TERM}(?![\w.\\])")
-_MISTYPED = re.compile(r"[0-9]+d[0-9f%][^./\\]*", re.IGNORECASE)  # no pack's name starts with a digit
+_MISTYPED = re.compile(r"[0-9]+d[0-9f%][^./\\_]*", re.IGNORECASE)  # no pack's name starts with a digit
 
 
 def dice_of(term: str, at: Place) -> Dice:
     """The dice of a text that matches `TERM`. Raises `Mistake`."""
     parts = _PARTS.fullmatch(term.lower().replace("%", "100"))
     assert parts, term
-    count, sides = _number(parts["count"] or "1", at), _number(parts["sides"], at)
-    if parts["how"]:
-        number, end = _number(parts["kept"] or "1", at), "lowest" if parts["keep"] == "l" else "highest"
-        return (keeping if parts["how"] == "k" else dropping)(Dice(count, sides, at=at), end, number)
-    if parts["count"] in ("", "1") and parts["sides"] in ("66", "666"):
+    count, is_fate = _number(parts["count"] or "1", at), parts["sides"] == "f"
+    if parts["count"] in ("", "1") and parts["sides"] in ("66", "666") and not parts["options"]:
         return Dice(len(parts["sides"]), 6, digits=True, at=at)
-    return Dice(count, sides, at=at)
+    dice = Dice(count, 3 if is_fate else _number(parts["sides"], at), fate=is_fate, at=at)
+    options = _OPTION_PARTS.findall(parts["options"])
+    if len({how[0].replace("d", "k") for how, _, _ in options}) < len(options):
+        raise Mistake("bad-dice", "These dice say the same thing twice.", at, "Take one of the two out.")
+    for how, sign, digits in options:
+        number = _number(digits or "1", at)
+        if how[0] in "kd":
+            dice = (keeping if how[0] == "k" else dropping)(dice, "lowest" if how[1:] == "l" else "highest", number)
+        elif how == "!":
+            dice = replace(dice, explodes=True)
+        else:
+            dice = (counting if how == "cs" else rerolling)(dice, sign, number)
+    return dice
+
+
+def counting(dice: Dice, sign: str, face: int) -> Dice:
+    if sign in (">", ">="):
+        return replace(dice, counting=">=", target=face + (sign == ">"))
+    if sign in ("<", "<="):
+        return replace(dice, counting="<=", target=face - (sign == "<"))
+    return replace(dice, counting="is", target=face)
+
+
+def rerolling(dice: Dice, sign: str, face: int) -> Dice:
+    if not sign and face != 1:
+        hint = f"To take in the lower faces too, put `<=` before the {face}."
+        raise Mistake("bad-dice", "Only the lowest faces can be rolled again.", dice.at, hint)
+    return replace(dice, rerolls="low", reroll_up_to=face - (sign == "<"))
 
 
 def keeping(dice: Dice, end: str, number: int) -> Dice:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 
+from rulecard.model import limits
 from rulecard.model.expressions import Binary, Call, Dice, Expression, Name, Number, Unary
 from rulecard.model.statements import Span
 
@@ -35,18 +36,46 @@ def half(number: int) -> int:
     return -(-number // 2)
 
 
+def is_plain(dice: Dice) -> bool:
+    """Whether every die is thrown once, and read as it lies."""
+    return not dice.keep and not is_pool(dice)
+
+
+def is_pool(dice: Dice) -> bool:
+    """Whether its dice are counted, rolled again, exploding or Fate dice."""
+    return bool(dice.counting or dice.rerolls or dice.explodes or dice.fate)
+
+
+def worth(dice: Dice, face: int) -> int:
+    """What one die adds to the result."""
+    if dice.counting:
+        return int(face == dice.target if dice.counting == "is" else ORDER[dice.counting](face, dice.target))
+    return face - 2 if dice.fate else face
+
+
+def is_rerolled(dice: Dice, face: int) -> bool:
+    return not worth(dice, face) if dice.rerolls == "misses" else face <= dice.reroll_up_to
+
+
 def result_of(dice: Dice, faces: Sequence[int]) -> int:
+    """`faces` are those that stand, once any have been rolled again or have exploded."""
     if dice.digits:
         return int("".join(map(str, faces)))
     if dice.keep:
         return sum(sorted(faces, reverse=dice.keep == "highest")[: dice.kept])
-    return sum(faces)
+    return sum(worth(dice, face) for face in faces) if dice.counting or dice.fate else sum(faces)
+
+
+def bare_notation(dice: Dice) -> str:
+    """Only how many dice, and which."""
+    return "d" + str(dice.sides) * dice.count if dice.digits else f"{dice.count}d{'F' if dice.fate else dice.sides}"
 
 
 def notation(dice: Dice) -> str:
-    if dice.digits:
-        return "d" + str(dice.sides) * dice.count
-    return f"{dice.count}d{dice.sides}" + (f" keep {dice.keep} {dice.kept}" if dice.keep else "")
+    low = f"r{'<=' if dice.reroll_up_to != 1 else ''}{dice.reroll_up_to}" if dice.rerolls == "low" else ""
+    counted = f"cs{dice.counting.replace('is', '=')}{dice.target}" if dice.counting else ""
+    words = f" keep {dice.keep} {dice.kept}" if dice.keep else " rerolling misses" if dice.rerolls == "misses" else ""
+    return f"{bare_notation(dice)}{low}{'!' if dice.explodes else ''}{counted}{words}"
 
 
 def dice_text(node: Expression) -> str:
@@ -106,6 +135,8 @@ def possible(expression: Expression) -> Runs | None:
         case Dice(digits=True):
             faces = product(range(1, expression.sides + 1), repeat=expression.count)
             return merged([(roll := result_of(expression, each), roll) for each in faces])
+        case Dice(count, sides) if expression.fate or expression.counting or expression.explodes:
+            return _possible_of_pool(expression, count, sides)
         case Dice(count, sides, keep, kept):
             counted = kept if keep else count
             return ((counted, counted * sides),)
@@ -116,6 +147,15 @@ def possible(expression: Expression) -> Runs | None:
         case Binary(sign, left, right) if sign in ARITHMETIC and (a := possible(left)) and (b := possible(right)):
             return _combined(sign, a, b)
     return None
+
+
+def _possible_of_pool(dice: Dice, count: int, sides: int) -> Runs:
+    """Several dice that explode are taken to give every number between their ends."""
+    values = {worth(dice, face) for face in range(1, sides + 1)}
+    top, throws = worth(dice, sides), limits.EXPLOSIONS if dice.explodes else 0
+    if count == 1 and throws and not dice.counting:
+        return merged([(top * extra + 1, top * extra + sides - (extra < throws)) for extra in range(throws + 1)])
+    return ((count * min(values), count * (max(values) + top * throws)),)
 
 
 def _combined(sign: str, left: Runs, right: Runs) -> Runs:

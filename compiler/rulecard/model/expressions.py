@@ -38,13 +38,40 @@ class Nothing(Node):
 
 @record
 class Dice(Node):
-    """A roll. `digits` dice are read side by side, as in d66; others are added up."""
+    """A roll. `digits` dice are read side by side, as in d66. Others are added up or, with `counting`, are counted if
+    they meet the `target`. A `fate` die is worth −1, 0 or 1. A die is rolled again once at most; one that `explodes`
+    brings another whenever it shows its highest face.
+    """
 
     count: int
     sides: int
     keep: Literal["", "highest", "lowest"] = ""
     kept: int = 0
     digits: bool = False
+    fate: bool = False
+    explodes: bool = False
+    rerolls: Literal["", "low", "misses"] = ""
+    reroll_up_to: int = 0
+    counting: Literal["", ">=", "<=", "is"] = ""
+    target: int = 0
+
+
+@record
+class Pool(Node):
+    """Dice whose number, or whose target, depends on the game."""
+
+    dice: Dice
+    amount: "Expression | None" = None
+    target: "Expression | None" = None
+
+
+@record
+class Between(Node):
+    """Whether a value is in a range, both ends included."""
+
+    value: "Expression"
+    low: "Expression"
+    high: "Expression"
 
 
 @record
@@ -129,5 +156,20 @@ class Among(Node):
 
 
 Expression = (
-    Number | Text | Truth | Nothing | Dice | ListOf | Name | FieldOf | Call | Unary | Binary | Group | Search | Among
+    Number
+    | Text
+    | Truth
+    | Nothing
+    | Dice
+    | Pool
+    | Between
+    | ListOf
+    | Name
+    | FieldOf
+    | Call
+    | Unary
+    | Binary
+    | Group
+    | Search
+    | Among
 )

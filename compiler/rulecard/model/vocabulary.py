@@ -7,7 +7,8 @@ from rulecard.model.expressions import Argument, Dice, Expression, ListOf, Numbe
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.records import record
-from rulecard.model.statements import Statement
+from rulecard.model.statements import Span, Statement
+from rulecard.model.types import Value
 
 FOREVER = "forever"
 
@@ -54,6 +55,12 @@ class Field(Declaration):
     phrases: tuple[Phrase, ...] = ()
     quiet: bool = False  # its changes are not read out in play
     bookkeeping: bool = False  # how it starts is not printed
+    bounds: Span | None = None  # of a number, which stops at either end
+
+    def within_bounds(self, value: Value) -> Value:
+        if self.bounds is None or not isinstance(value, int):
+            return value
+        return max(self.bounds.low or 0, min(value, self.bounds.high or 0))
 
     @cached_property
     def placeholders(self) -> tuple[str, ...]:

@@ -23,10 +23,21 @@ def counted(amount: str, singular: str, plural: str) -> str:
     return f"one {singular}" if amount == "1" else f"{amount} {plural}"
 
 
-def dice(node: Dice) -> str:
+def dice(node: Dice, target: str = "", counted: bool = True) -> str:
+    """`target` stands for one that depends on the game. Unless they are `counted`, how many is left out."""
     if node.digits:
         return "D" + str(node.sides) * node.count
-    return f"{node.count}D{node.sides}" + (f" (keep the {node.keep} {node.kept})" if node.keep else "")
+    low = "1s" if node.reroll_up_to == 1 else f"1–{node.reroll_up_to}"
+    fixed = {">=": "{}+", "<=": "{} or less"}.get(node.counting, "{}").format(number(node.target))
+    varying = f"that is at {'least' if node.counting == '>=' else 'most'} {target}"
+    asides = [
+        f"re-roll {low if node.rerolls == 'low' else 'misses'} once" if node.rerolls else "",
+        f"each {node.sides} adds another die" if node.explodes else "",
+        f"keep the {node.keep} {node.kept}" if node.keep else "",
+        f"count each {varying if target else fixed}" if node.counting else "",
+    ]
+    said = f" ({'; '.join(filter(None, asides))})" if any(asides) else ""
+    return f"{node.count if counted else ''}D{'F' if node.fate else node.sides}{said}"
 
 
 def rolls(spans: Sequence[Span]) -> str:

@@ -7,6 +7,7 @@ from typing import TypeGuard, TypeVar, assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.library import FUNCTIONS
+from rulecard.model.meaning.inlining import is_counted
 from rulecard.model.placeholders import is_literal, names_in
 from rulecard.model.vocabulary import Action, Field
 from rulecard.wording import english, fields, templates
@@ -52,6 +53,10 @@ def _noun(view: View, node: e.Expression) -> w.Noun:
             return w.Words(view.lexicon.value(value, node.type) + (view.lexicon.mark(member) if member else ""))
         case e.Throw(dice):
             return w.Phrase(english.dice(dice), rolls=True)
+        case e.Pool(dice, amount, target):
+            values = tuple((name, noun(view, each)) for name, each in (("amount", amount), ("target", target)) if each)
+            words = english.dice(dice, "{target}" if target else "", counted=not amount)
+            return w.Phrase(f"as many {words} as {{amount}}" if amount else words, values, rolls=True)
         case e.ListOf(items):
             return _series(view, items)
         case e.SpaceOf(field):
@@ -293,7 +298,8 @@ def bind(
     for each in arguments:
         names[each.name] = value = noun(view, each.value)
         if not fits(each):
-            rolled = ["the number rolled"] if isinstance(each.value, e.Throw) else []
+            is_a_roll = isinstance(each.value, e.Throw) and not is_counted(each.value)
+            rolled = ["the number rolled"] if is_a_roll else []
             names[each.name] = ref = view.new_ref(*rolled, f"“{english.spaced(each.name)}”")
             view = replace(view, taken=view.taken | {ref.name})
             bound.append((ref, value))
@@ -378,6 +384,9 @@ def _test(view: View, node: e.Test) -> w.Claim:
             return (all_of if operator == "and" else either)(claim(view, left), claim(view, right))
         case e.Comparison():
             return _comparison(view, node)
+        case e.Between(value, low, high):
+            ends = {"a": _measured(view, value), "b": noun(view, low), "c": noun(view, high)}
+            return stated("{a} is from {b} to {c}", "{a} is outside the range {b} to {c}", **ends)
         case e.Exists(group):
             return w.There(some(view, group, "a", is_plural=False)[0], exists=True)
         case e.Has(abilities, ability):
@@ -467,7 +476,7 @@ def _missing(view: View, node: e.Expression) -> w.Claim:
 def _measured(view: View, node: e.Expression) -> w.Noun:
     """A roll that is compared is said to be one. In play, any other number is followed by its value."""
     words = noun(view, node)
-    if isinstance(node, e.Throw):
+    if isinstance(node, e.Throw | e.Pool):
         return w.ours("a roll of {dice}", dice=words)
     present = view.peek(node) if t.is_number(node.type) and not isinstance(node, e.Constant) else None
     return w.ours(f"{{value}} ({present})", value=words) if present and words != w.Words(present) else words

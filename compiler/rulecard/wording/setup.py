@@ -63,6 +63,7 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
     found = [
         ("start", "At the start", start),
         ("periods", "What is reset", list(_resets(view))),
+        ("tracks", "Tracks", _tracks(view)),
         ("scales", "From lowest to highest", list(_scales(view, played))),
         ("moments", "Until a rule changes it", list(_moments(view))),
     ]
@@ -126,6 +127,31 @@ def _resets(view: View) -> Iterator[Paragraph]:
         elif period.name in lasting:
             said.append(f"reset {english.series(lasting[period.name])}")
         yield from _paragraph(f"When {event}:", said)
+
+
+def _tracks(view: View) -> list[Paragraph]:
+    pack, ends = view.pack, dict[str, list[str]]()
+    moments, rows = pack.meaning.moments.values(), (name for name, rule in pack.rules.items() if rule.lines)
+    places: list[tuple[Variable, View, e.Stored]] = [
+        *((each, view, e.Fact(each.name, type=each.type)) for each in pack.meaning.facts.values()),
+        *(
+            (each, *_field_of(view, thing, each, f"each {view.lexicon.nouns(thing.name)[0]}"))
+            for thing in pack.things.values()
+            for each in pack.meaning.things[thing.name].variables
+        ),
+        *((each, view, e.MomentField(each.name, m.name, type=each.type)) for m in moments for each in m.variables),
+        *(
+            (each, view, e.Memory(each.name, behaviour.history, type=each.type))
+            for behaviour in map(pack.meaning.behaviour, rows)
+            for each in behaviour.memory
+        ),
+    ]
+    for variable, inside, target in places:
+        if bounds := variable.field.bounds:
+            span = f"{english.number(bounds.low or 0)} to {english.number(bounds.high or 0)}"
+            ends.setdefault(span, []).append(Speaker().noun(noun(inside, target)).text)
+    said = [f"{english.series(names)}: {span}" for span, names in ends.items()]
+    return _paragraph("", ["a track stops at either end", *said] if said else [])
 
 
 def _scales(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:

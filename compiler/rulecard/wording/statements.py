@@ -6,7 +6,7 @@ from typing import assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
-from rulecard.model.meaning.inlining import without_stops
+from rulecard.model.meaning.inlining import is_counted, without_stops
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
 from rulecard.wording import english, fields
@@ -38,7 +38,10 @@ def steps(view: View, block: s.Block) -> w.Steps:
         if isinstance(node, s.Let):
             names, bound, view = bind(view, (e.Binding(node.name, node.value),), fits_body(view, block[position + 1 :]))
             view = view.naming(names)
-            found += _worked_out(bound)
+            if bound and is_counted(node.value):
+                found.append(w.Do(w.ours("for {name}, roll {dice}", name=w.Words(bound[0][0].name), dice=bound[0][1])))
+            else:
+                found += _worked_out(bound)
         else:
             found += _statement(view, node)
     return tuple(found)

@@ -197,7 +197,7 @@ def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = F
         and not (listed and inner[0].style != "results")
         and ". " not in inner[0].text.replace("no. ", "")
     ):
-        return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}")
+        return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}", is_plain=False)
     return Sentence(opening, _style_of(inner), _items(inner, _style_of(inner)))
 
 

@@ -18,6 +18,8 @@ FORMS = {
         (10, ["0", "1", "2", "-1", "gold", "food", "scars", "bounty", "$miles", "$power", "$tally"]),
         (5, ["$n", "$n", "$N"]),
         (4, ["1d2", "1d2", "1d3", "2d2", "2d2 keep highest 1", "2d2 keep lowest 1"]),
+        (1, ["2d2cs>=2", "2d2 counting <= 1", "1d3r1", "1dF", "2d2 counting 2+ rerolling misses"]),
+        (1, ["(<num>)d2", "(<num>)d2 counting 2+", "2d2 counting >= (<num>)", "(<num>)d2 counting <= (<num>)"]),
         (6, ["<num> + <num>", "<num> - <num>", "<num> * <num>"]),
         (
             3,
@@ -65,6 +67,7 @@ FORMS = {
         (5, [f"<num> {each} <num>" for each in _COMPARATORS]),
         (1, [f"<force> {each} <force>" for each in _COMPARATORS]),
         (1, ["<test> is <test>", "<test> is not <test>", "<mule> is <mule>", "<nums> is <nums>"]),
+        (1, ["<num> is <num> to <num>", "<num> is not <num> to <num>", "<force> is <force> to gale"]),
         (1, ["<num> is odd", "<num> is even", "bounty is nothing", "leader is nothing"]),
         (2, ["<num> is in <nums>", "<num> is not in <nums>", "<mule> is in <mules>", "<space> is in <spaces>"]),
         (4, ["lame of <mule>", "lame of $m", "<mule> has hardy"]),

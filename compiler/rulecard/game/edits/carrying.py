@@ -136,6 +136,9 @@ class _Carrier:
                 why = "it no longer lasts forever"
             elif not self._can_become(was.type, now.type):
                 why = f"its type was `{was.type}` and is now `{now.type}`"
+            elif now.within_bounds(value) != value:
+                values[now.name] = now.within_bounds(value)
+                why = f"that is now off its track, so it becomes {values[now.name]}"
             else:
                 strays: list[t.Value] = []
                 carried = self._value(value, was.type, now.type, strays)

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulecard.language.syntax.tree import Amend, ChangeLiteral
 from rulecard.model.diagnostics import Mistake, listed
-from rulecard.model.dice import notation
+from rulecard.model.dice import bare_notation
 from rulecard.model.expressions import Binary, Dice, Expression, Name, Number, Unary
 from rulecard.model.nodes import N, Node, children, rewrite_all, walk
 from rulecard.model.placeholders import with_placeholders
@@ -87,7 +87,7 @@ def _holds(condition: Expression, readings: Readings) -> bool | None:
 
 def _written(node: Node) -> str:
     if isinstance(node, Dice):
-        return notation(replace(node, keep=""))
+        return bare_notation(node)
     return str(node.more if isinstance(node, Lasts) else getattr(node, "value", ""))
 
 
@@ -95,8 +95,8 @@ def _changed(node: Any, new: dict[int, Number | Dice], placeholders: dict[str, s
     match node, new.get(id(node)):
         case Lasts() as lasts, Number(value):
             return replace(lasts, more=value)
-        case Dice(keep=keep, kept=kept), Dice() as dice:
-            return replace(dice, keep=keep, kept=kept)
+        case Dice() as old, Dice(count, sides, digits=digits, at=at):
+            return replace(old, count=count, sides=sides, digits=digits, at=at)
         case Prose("says", text) as prose, _:
             return replace(prose, text=with_placeholders(text, placeholders))
         case Says(text, opposite) as says, _:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import assert_never, get_args
 
 from rulecard.language.check.context import READING, AlreadyReported, Checker, Scope, fits
+from rulecard.language.check.dice import checked_dice, warn_of_dash
 from rulecard.language.check.names import as_space, field_of, field_types, resolve
 from rulecard.model import expressions as w
 from rulecard.model import limits
@@ -69,7 +70,15 @@ class Typer:
             case w.Text():
                 return self._text(node, wanted)
             case w.Dice():
-                return _dice(node, scope)
+                return e.Throw(checked_dice(self.checker, node, scope), type=t.NUMBER, at=at)
+            case w.Pool():
+                dice = checked_dice(self.checker, node.dice, scope, any_number=bool(node.amount))
+                amount, target = (
+                    self.expect(each, scope, t.NUMBER) if each else None for each in (node.amount, node.target)
+                )
+                return e.Pool(dice, amount, target, type=t.NUMBER, at=at)
+            case w.Between():
+                return self._between(node, scope)
             case w.Name():
                 return resolve(self.checker, node, scope, wanted) or self._call(w.Call(node.name, at=at), scope)
             case w.ListOf():
@@ -204,7 +213,7 @@ class Typer:
 
     def _rolls_dice(self, part: d.Definition | d.Action, seen: set[str]) -> bool:
         for node in walk(part):
-            if isinstance(node, e.Throw | e.NewThing):
+            if isinstance(node, e.Rolling | e.NewThing):
                 return True
             if isinstance(node, e.NamedValue) and node.name not in seen:
                 seen.add(node.name)
@@ -270,6 +279,7 @@ class Typer:
             case "is" | "is not":
                 if test := self._test(left, node.right, scope, at):
                     return _negated(test) if operator == "is not" else test
+                warn_of_dash(self.checker, node.right)
                 return e.Comparison(operator, left, self._comparable(left, node.right, scope), type=t.YES_NO, at=at)
             case "is in" | "is not in":
                 found = e.IsIn(left, self._list_for(left, node.right, scope), type=t.YES_NO, at=at)
@@ -277,10 +287,7 @@ class Typer:
             case "has":
                 return self._has(left, node, scope)
             case "<" | "<=" | ">" | ">=":
-                scale = self.checker.pack.scales.get(left.type)
-                if not t.is_number(left.type) and not (scale and scale.ordered):
-                    hint = "Compare it with `is` or `is not`."
-                    raise self.wrong_type(node.left, left.type, "a number or an ordered scale", hint)
+                self._must_have_order(node.left, left.type)
                 return e.Comparison(operator, left, self.expect(node.right, scope, left.type), type=t.YES_NO, at=at)
             case "+" if t.element_of(left.type):
                 return self._joined(left, node, scope)
@@ -294,6 +301,23 @@ class Typer:
                 return e.Arithmetic(operator, left, right, type=t.NUMBER, at=at)
             case _:
                 assert_never(operator)
+
+    def _must_have_order(self, node: w.Expression, kind: str) -> None:
+        scale = self.checker.pack.scales.get(kind)
+        if not t.is_number(kind) and not (scale and scale.ordered):
+            raise self.wrong_type(node, kind, "a number or an ordered scale", "Compare it with `is` or `is not`.")
+
+    def _between(self, node: w.Between, scope: Scope) -> e.Between:
+        value = self.infer(node.value, scope)
+        self._must_have_order(node.value, value.type)
+        low, high = (self.expect(each, scope, value.type) for each in (node.low, node.high))
+        if isinstance(low, e.Constant) and isinstance(high, e.Constant):
+            scale = self.checker.pack.scales.get(value.type)
+            ranks: dict[t.Value, int] = {each.name: at for at, each in enumerate(scale.values if scale else ())}
+            ends = [each if isinstance(each, int) else ranks.get(each, 0) for each in (low.value, high.value)]
+            if ends[0] > ends[1]:
+                raise Mistake("backwards-range", "This range runs backwards.", node.low.at, "Put the lower end first.")
+        return e.Between(value, low, high, type=t.YES_NO, at=node.at)
 
     def _list_for(self, item: e.Expression, node: w.Expression, scope: Scope) -> e.Expression:
         kind = t.list_of(item.type)
@@ -345,24 +369,3 @@ class Typer:
 
 def _negated(node: e.Expression) -> e.Not:
     return e.Not(node, type=t.YES_NO, at=node.at)
-
-
-def _dice(node: w.Dice, scope: Scope) -> e.Throw:
-    if scope.no_dice:
-        raise Mistake("misplaced-dice", "Dice can't be rolled here.", node.at, scope.no_dice)
-    if node.count > limits.DICE or node.sides > limits.SIDES:
-        message = f"These dice are past the limit of {limits.DICE:,} dice of {limits.SIDES:,} sides."
-        raise Mistake("limit", message, node.at, "Roll fewer or smaller dice.")
-    if node.count < 1 or node.sides < 1:
-        raise Mistake(
-            "bad-dice", "A roll needs at least one die, with at least one side.", node.at, "Dice look like `2d6`."
-        )
-    if node.digits and (node.keep or node.sides != 6 or node.count > 3):
-        raise Mistake(
-            "bad-dice", "Only d66 and d666 are read as digits, and they keep every die.", node.at, "Write `d66`."
-        )
-    if node.keep and not 1 <= node.kept <= node.count:
-        raise Mistake(
-            "bad-dice", f"You can't keep {node.kept} of {node.count} dice.", node.at, f"Keep 1 to {node.count}."
-        )
-    return e.Throw(node, type=t.NUMBER, at=node.at)

@@ -152,7 +152,7 @@ def _bare_numbers(part: Checked) -> Iterator[Node]:
     articles = {id(node) for node in ones if e.is_number(node, 1)}
     for node in walk(part):
         match node:
-            case e.Throw() | Span() | e.Reading():
+            case e.Throw() | e.Pool() | Span() | e.Reading():
                 yield node
             case e.Constant(value) if t.is_number(node.type) and value and id(node) not in articles:
                 yield node

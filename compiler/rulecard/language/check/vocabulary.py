@@ -11,11 +11,12 @@ from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model import vocabulary as v
 from rulecard.model.checked import declarations as d
-from rulecard.model.checked.expressions import OWN_THING
+from rulecard.model.checked.expressions import OWN_THING, Constant, Expression
 from rulecard.model.checked.rules import Variable
 from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.library import GRID_SETTINGS
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
+from rulecard.model.statements import Span
 from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size
 from rulecard.model.written_pack import SECTIONS, Printout
 
@@ -56,7 +57,19 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> Varia
     usually, starts = (
         parts.typer.expect(each, scope, kind) if each else None for each in (field.usually, field.starts)
     )
+    if field.bounds:
+        _check_bounds(field, field.bounds, usually or starts)
     return Variable(field.name, kind, usually, starts, field=field, at=field.at)
+
+
+def _check_bounds(field: v.Field, bounds: Span, value: Expression | None) -> None:
+    if bounds.low is None or bounds.high is None or bounds.low >= bounds.high or field.type != t.NUMBER:
+        raise Mistake(
+            "backwards-range", "This range has no room in it.", bounds.at, "Write the lower end first: `0 to 5`."
+        )
+    if isinstance(value, Constant) and field.within_bounds(value.value) != value.value:
+        message = f"`{field.name}` runs from {bounds.low} to {bounds.high}, so it can't be {value.value}."
+        raise Mistake("wrong-type", message, value.at, "Widen the range, or change this number.")
 
 
 def check_fact(parts: Parts, fact: v.Field) -> Variable:
@@ -101,6 +114,9 @@ def check_member(parts: Parts, member: v.Member) -> d.Member:
     thing = checker.find("thing", member.collection, checker.pack.collections, member.at, hint)
     fields = {each.name: each.type for each in thing.fields}
     values = parts.typer.arguments(member.values, fields, [], Scope(no_dice=_FIXED), thing.name, member.at)
+    for each in values:
+        if (field := thing.field(each.name)) and field.bounds:
+            _check_bounds(field, field.bounds, each.value)
     return d.Member(member.name, values, at=member.at)
 
 

@@ -66,6 +66,8 @@ def _is_tight(tokens: list[Token], index: int, operators: set[Place]) -> bool:
     before, token = tokens[index - 1], tokens[index]
     if _sign(token) in (",", ":", ")", "]") or _sign(before) in ("(", "["):
         return True
+    if token.kind == "dice" and _sign(before) == ")":
+        return True
     if _is_yes_no(tokens, index) or _is_yes_no(tokens, index - 1):
         return True
     if _sign(token) in ("+", "-"):

@@ -38,6 +38,7 @@ _KINDS = {"NAME": "a name", "NUMBER": "a number", "DICE": "dice", "STRING": "tex
 _STARTS_A_VALUE = {"NAME", "NUMBER", "DICE", "STRING", "yes", "no", "nothing", "half", "number", "highest", "lowest"}
 _STARTS_A_VALUE |= {"not", "any", "first", "(", "[", "-", "+"}
 _JOINS_VALUES = {"+", "-", "*", "/", "<", "<=", ">", ">=", "is", "has", "and", "or", "of", "(", "keep", "rounded"}
+_JOINS_VALUES |= {"DICE", "to", "drop", "exploding", "rerolling", "counting"}
 
 
 def unexpected(stuck: Stuck, expected: set[str]) -> Mistake:
@@ -80,7 +81,7 @@ def _wanted(expected: set[str]) -> str:
         wanted.append("a value (a number, dice or a name)")
         expected = expected - _STARTS_A_VALUE
     elif {"*", "+"} <= expected and expected - _JOINS_VALUES:
-        expected = expected - _JOINS_VALUES
+        expected = expected - (_JOINS_VALUES - ({"to"} if "or" not in expected else set()))
     wanted += [words for kind, words in _KINDS.items() if kind in expected]
     typed = [f"`{each}`" for each in sorted(expected - _KINDS.keys() - {"$END"})]
     wanted += typed if len(typed) <= 8 else ["a statement, such as " + _STATEMENT]

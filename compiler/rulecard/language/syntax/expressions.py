@@ -1,9 +1,9 @@
 """Builds expression nodes from parsed lines."""
 
-from dataclasses import replace
 from typing import Any
 
-from rulecard.language.dice import dice_of, dropping
+from rulecard.language.dice import dice_of
+from rulecard.language.syntax.dice import read_dice
 from rulecard.language.syntax.parsed import Parsed, new_name, signed, whole_number, word, words
 from rulecard.language.syntax.tokens import Token
 from rulecard.model import expressions as e
@@ -30,19 +30,19 @@ def expression(parsed: Parsed) -> e.Expression:
             return e.Truth(form == "yes", at=at)
         case "nothing", _:
             return e.Nothing(at=at)
-        case "dice_dropping", [token, extreme, dropped]:
-            if (plain := dice(token)).keep or plain.digits:
+        case "dice", [token, *options]:
+            return read_dice(token, options, None, _target(options), at)
+        case "named_pool", [name, token, *options]:
+            return read_dice(token, options, e.Name(name.value, at=name.at), _target(options), at)
+        case "pool", [amount, token, *options]:
+            return read_dice(token, options, expression(amount), _target(options), at)
+        case "between", [value, sign, low, high]:
+            if (test := " ".join(words(sign))) not in ("is", "is not", "is in", "is not in"):
                 raise Mistake(
-                    "unexpected-word", "These dice can't have any dropped.", at, "Write, say, `4d6 drop lowest`."
+                    "unexpected-word", "A range goes after `is` or `is not`.", sign.at, "Write `x is 2 to 5`."
                 )
-            return dropping(replace(plain, at=at), extreme.parts[0].value, whole_number(word(dropped) or "1", at))
-        case "dice", [token, extreme, kept]:
-            plain = dice(token)
-            if kept and plain.keep:
-                raise Mistake("unexpected-word", "These dice say twice which to keep.", at, "Take one of the two out.")
-            return (
-                replace(plain, keep=extreme.parts[0].value, kept=whole_number(kept.value, at), at=at) if kept else plain
-            )
+            within = e.Between(expression(value), expression(low), expression(high), at=at)
+            return e.Unary("not", within, at=at) if "not" in test else within
         case "name", [name]:
             return e.Name(name.value, at=at)
         case "call", [name, given]:
@@ -75,6 +75,10 @@ def expression(parsed: Parsed) -> e.Expression:
             operator, (left, right) = form, parts
     operator = _OPERATORS.get(operator, operator)
     return e.Binary(operator, expression(left), expression(right), at=at)
+
+
+def _target(options: list[Parsed]) -> e.Expression | None:
+    return next((expression(each.parts[1]) for each in options if each.form == "counting"), None)
 
 
 def dice(token: Token) -> e.Dice:

@@ -17,7 +17,7 @@ from rulecard.model.records import record
 
 _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STRING", "sign": ""}
 
-_LATER_KEYWORDS = frozenset({"choose", "play", "shuffle", "discard", "stack"})
+_LATER_KEYWORDS = frozenset({"choose", "play", "shuffle", "discard", "stack", "exploding", "rerolling", "counting"})
 """They stand where the first release took a name, so a line that makes sense with such a name still has one."""
 
 

@@ -13,6 +13,7 @@ from rulecard.language.syntax.vocabulary import paragraph, read_field
 from rulecard.model import rules as r
 from rulecard.model.charts import CrossIndex, Modifier, ModifierFrom
 from rulecard.model.diagnostics import Diagnostic, Mistake
+from rulecard.model.dice import is_plain
 from rulecard.model.expressions import Dice, Expression, Number
 
 
@@ -186,8 +187,10 @@ def _clause(reading: Reading, once: bool, trigger: Parsed, inline: Parsed | None
 def _literal(parsed: Parsed) -> Number | Dice:
     last = parsed.parts[-1]
     sign = -1 if word(parsed.parts[0]) == "-" else 1
-    if last.kind == "dice" and dice(last).keep:
-        raise Mistake("unexpected-word", "`change` can't alter which dice are kept.", last.at, "Write out the clause.")
+    if last.kind == "dice" and not is_plain(dice(last)):
+        raise Mistake(
+            "unexpected-word", "`change` can't alter which dice are kept or counted.", last.at, "Write out the clause."
+        )
     return dice(last) if last.kind == "dice" else Number(sign * whole_number(last.value, last.at), at=parsed.at)
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from rulecard.language.syntax.expressions import argument, arguments, expression, optional
 from rulecard.language.syntax.outline import Line
-from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
+from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, signed, whole_number, word, words
 from rulecard.language.syntax.statements import VERBS, worded_body
 from rulecard.language.syntax.tree import Retire
 from rulecard.model import vocabulary as v
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Argument
-from rulecard.model.types import YES_NO, list_of
+from rulecard.model.statements import Span
+from rulecard.model.types import NUMBER, YES_NO, list_of
 
 
 def read_says(parsed: Parsed | None) -> v.Says | None:
@@ -31,6 +32,9 @@ def paragraph(parsed: Parsed) -> v.Says:
 
 
 def _type(parsed: Parsed) -> str:
+    if parsed.form == "bounded":
+        hint = "Write `number` here."
+        raise Mistake("wrong-type", "Only a fact or a field that holds one number can have ends.", parsed.at, hint)
     if parsed.form == "list_type":
         return list_of(_type(parsed.parts[0]))
     return YES_NO if parsed.form == "yes_no" else word(parsed.parts[0])
@@ -66,6 +70,8 @@ def read_field(reading: Reading, parsed: Parsed, line: Line) -> v.Field:
             found[wording.form] = read_says(wording) if wording.form == "says" else wording.parts[0].value
 
     reading.each(line.children, "in_field", read)
+    if kind.form == "bounded":
+        return v.Field(new_name(name), NUMBER, **found, bounds=Span(*map(signed, kind.parts), at=kind.at), at=name.at)
     return v.Field(new_name(name), _type(kind), **found, at=name.at)
 
 

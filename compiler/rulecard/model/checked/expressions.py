@@ -38,6 +38,15 @@ class Throw(Typed):
 
 
 @record
+class Pool(Typed):
+    """`dice`, with the number and the target that are worked out first, in that order."""
+
+    dice: Dice
+    amount: "Expression | None"
+    target: "Expression | None"
+
+
+@record
 class ListOf(Typed):
     items: tuple["Expression", ...]
 
@@ -171,6 +180,13 @@ class Comparison(Typed):
 
 
 @record
+class Between(Typed):
+    value: "Expression"
+    low: "Expression"
+    high: "Expression"
+
+
+@record
 class IsIn(Typed):
     item: "Expression"
     items: "Expression"
@@ -262,11 +278,13 @@ class Among(Typed):
 
 Stored = Fact | MomentField | Memory | FieldOf | Collection
 """What a statement can change."""
+Rolling = Throw | Pool
+"""What takes dice."""
 Named = Stored | Local | SwitchedOn | Reading | Rows | ScaleValues | Spaces
-Test = Not | Logic | Comparison | IsIn | Has | Parity | Status | Exists
+Test = Not | Logic | Comparison | Between | IsIn | Has | Parity | Status | Exists
 Calculation = Arithmetic | Negative | Half | Joined | Count | First | Group | Among
 Expression = (
-    Constant | Throw | ListOf | Named | SpaceOf | SpacePart | NamedValue | Function | NewThing | Test | Calculation
+    Constant | Rolling | ListOf | Named | SpaceOf | SpacePart | NamedValue | Function | NewThing | Test | Calculation
 )
 
 

@@ -84,7 +84,7 @@ class Footprints:
                     found.reads.add(cell_of(node))
                 case s.Remove():
                     found.sets.setdefault(cell_of(node.target), set()).add(_VARIES)
-                case e.Throw() | e.NewThing():
+                case e.Throw() | e.Pool() | e.NewThing():
                     found.rolls = True
                 case e.NamedValue(name):
                     found.include(self._part(self._definitions[name]))

@@ -23,6 +23,8 @@ def can_stand_in(footprints: Footprints, name: str, value: e.Expression, body: S
     """Whether `value`, which is bound once to `name`, would give the same if it were worked out at each use."""
     if isinstance(value, e.Constant | e.Local):
         return True
+    if is_counted(value):
+        return False  # one pool inside another is past reading
     uses = [each for node in body for each in _uses(name, node, repeated=False)]
     is_once = len(uses) <= 1 and not any(uses)
     worked_out = footprints.of(value)
@@ -34,6 +36,10 @@ def can_stand_in(footprints: Footprints, name: str, value: e.Expression, body: S
     if not (worked_out.reads & inside.writes or inside.signals or inside.draws or is_seen) or not uses:
         return True
     return len(uses) == sum(len(list(_uses(name, node, False))) for node in _before_any_change(body[0]))
+
+
+def is_counted(value: e.Expression) -> bool:
+    return isinstance(value, e.Pool) or (isinstance(value, e.Throw) and bool(value.dice.counting))
 
 
 def _may_ask(node: Node) -> bool:

@@ -39,7 +39,7 @@ def _as_exclusions(pack: WrittenPack, part: e.Expression) -> list[e.Expression]:
 
 
 def _may_vary(node: Node) -> bool:
-    return isinstance(node, e.Throw | e.Function | e.NewThing) or (
+    return isinstance(node, e.Rolling | e.Function | e.NewThing) or (
         isinstance(node, e.NamedValue) and bool(node.arguments)
     )
 

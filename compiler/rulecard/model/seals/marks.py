@@ -6,11 +6,10 @@ Layout and comments don't enter into it, and nor does a number that the words ta
 
 import hashlib
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from rulecard.model import expressions as e
-from rulecard.model.dice import notation
+from rulecard.model.dice import bare_notation
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import is_literal, typed_number, with_placeholders
 from rulecard.model.rules import Clause, Diagram, Excludes, Lasts, Prose, WorksAs
@@ -48,7 +47,7 @@ def literal_of(node: Node) -> str:
         case Lasts(more=more) if more:
             return str(more)
         case e.Dice():
-            return notation(replace(node, keep=""))
+            return bare_notation(node).lower()
     return ""
 
 

@@ -1,0 +1,56 @@
+"""Exact odds of dice that are counted, rolled again, exploding or Fate dice."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import comb
+
+from rulecard.model import limits
+from rulecard.model.dice import is_rerolled, worth
+from rulecard.model.expressions import Dice
+
+Ways = Mapping[int, int]
+
+
+def work_of(dice: Dice) -> int:
+    """About how many operations `pool_ways` takes."""
+    if dice.keep:
+        return dice.sides**2 * dice.kept * dice.count**2
+    values = (2 if dice.counting else dice.sides) * (limits.EXPLOSIONS + 1 if dice.explodes else 1)
+    return (dice.count * values) ** 2 // 2 + dice.sides * limits.EXPLOSIONS**2
+
+
+def pool_ways(dice: Dice) -> Ways:
+    faces = range(1, dice.sides + 1)
+    again = sum(is_rerolled(dice, face) for face in faces)
+    first = {face: again + dice.sides * (not is_rerolled(dice, face)) if again else 1 for face in faces}
+    if dice.keep:
+        return _kept(dice, first)
+    one, ways = _one_die(dice, first, limits.EXPLOSIONS if dice.explodes else 0), Counter({0: 1})
+    for _ in range(dice.count):
+        ways, before = Counter(), ways
+        for total, count in before.items():
+            for value, weight in one.items():
+                ways[total + value] += count * weight
+    return ways
+
+
+def _one_die(dice: Dice, faces: Ways, explosions: int) -> Ways:
+    further = _one_die(dice, dict.fromkeys(faces, 1), explosions - 1) if explosions else {0: 1}
+    ways, scale = Counter[int](), sum(further.values())
+    for face, weight in faces.items():
+        for more, count in further.items() if face == dice.sides else [(0, scale)]:
+            ways[worth(dice, face) + more] += weight * count
+    return ways
+
+
+def _kept(dice: Dice, faces: Ways) -> Ways:
+    """Take the faces from best to worst, choosing how many dice show each."""
+    partial = Counter({(0, 0): 1})  # by dice placed and the total of those that are kept
+    for face in sorted(faces, reverse=dice.keep == "highest"):
+        partial, before = Counter(), partial
+        for (placed, total), count in before.items():
+            for showing in range(dice.count - placed + 1):
+                kept = max(0, min(showing, dice.kept - placed))
+                ways = comb(dice.count - placed, showing) * faces[face] ** showing
+                partial[placed + showing, total + kept * face] += count * ways
+    return {total: count for (placed, total), count in partial.items() if placed == dice.count}
