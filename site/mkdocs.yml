@@ -22,8 +22,9 @@ nav:
       - Cookbook: cookbook.md
       - Your own words: words.md
       - A new game: games.md
-      - Grids and modifiers: charts.md
+      - Charts: charts.md
       - Dice, tracks and ranges: dice.md
+      - Decks: decks.md
       - A sequence of play: sequence.md
       - Print: print.md
       - Play: play.md

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rulecard.api.schemas import schema
     from rulecard.engine.effects import (
         Added,
+        CardMoved,
         Changed,
         Chosen,
         Drawn,
@@ -54,6 +55,7 @@ else:
 
 __all__ = [
     "Added",
+    "CardMoved",
     "Changed",
     "Chosen",
     "Diagnostic",

@@ -18,6 +18,7 @@ PACKS = [
     "troopers",
     support.ROOT / "tests/api/hide_and_seek.rules",
     support.ROOT / "tests/fuzz/seeds/voyage.rules",
+    support.ROOT / "tests/fuzz/seeds/cards.rules",
 ]
 WEATHER = 'table weather "Weather" on 2d6\n  2-9 "Cloud"\n  10+ "Clear"\n'
 

@@ -89,7 +89,7 @@ def test_each_keyword_is_shown_in_the_pages_on_the_language():
     grammar = re.sub(r"//.*", "", (ROOT / "grammar/rulecard.lark").read_text(encoding="utf-8"))
     pages = (
         (ROOT / "site/docs" / name).read_text(encoding="utf-8")
-        for name in ("language.md", "words.md", "charts.md", "dice.md", "sequence.md", "homebrew.md")
+        for name in ("language.md", "words.md", "charts.md", "dice.md", "decks.md", "sequence.md", "homebrew.md")
     )
     code = " ".join(each for page in pages for each in re.findall(r"```rules.*?```|`[^`\n]+`", page, re.DOTALL))
     assert set(re.findall(r'"([a-z]+)"', grammar)) - set(re.findall(r"[a-z]+", code)) == set()

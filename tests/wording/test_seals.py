@@ -51,7 +51,7 @@ def test_proof_shows_both_wordings_and_changes_nothing(tmp_path):
     (path := tmp_path / "game.rules").write_text(GAME, encoding="utf-8")
     done = rulecard("proof", path)
     assert done.returncode == 0 and "1 wording: 1 not sealed." in done.stdout
-    assert WORDS in done.stdout and "At once, take 2 from the food." in done.stdout
+    assert WORDS in done.stdout and "Take 2 from the food." in done.stdout
     assert path.read_text(encoding="utf-8") == GAME
 
 
@@ -70,10 +70,10 @@ def test_the_seal_survives_a_placeholders_number_and_layout(game, changes, print
 @pytest.mark.parametrize(
     ("changes", "printed"),
     [
-        (("lower food by", "lower water by"), "At once, take 2 from the water."),
-        (("on start:", "on start if water < 5:"), "At once, if the water is less than 5, take 2 from the food."),
-        (("spoil(2)", "spoil(3)"), "At once, take 3 from the food."),
-        (("spoils", "brings"), "At once, take 2 from the food."),
+        (("lower food by", "lower water by"), "Take 2 from the water."),
+        (("on start:", "on start if water < 5:"), "If the water is less than 5, take 2 from the food."),
+        (("spoil(2)", "spoil(3)"), "Take 3 from the food."),
+        (("spoils", "brings"), "Take 2 from the food."),
     ],
 )
 def test_any_other_edit_prints_the_exact_wording_until_it_is_sealed_again(game, changes, printed):
@@ -82,7 +82,7 @@ def test_any_other_edit_prints_the_exact_wording_until_it_is_sealed_again(game, 
     assert done.returncode == 1 and "STALE" in done.stdout
     names_a_missing_number = changes == ("spoil(2)", "spoil(3)")
     assert rulecard("proof", game, "--accept").returncode == names_a_missing_number
-    assert outcome(game)[0].startswith("At once" if names_a_missing_number else "The heat")
+    assert outcome(game)[0].startswith(printed if names_a_missing_number else "The heat")
 
 
 def test_an_overlays_change_of_a_number_reaches_the_words(game):
@@ -110,7 +110,7 @@ def test_an_overlay_makes_words_stale_and_seals_them_in_its_own_file(game, is_se
         game.write_text(GAME, encoding="utf-8")
     before = game.read_bytes()
     house = overlay(game, "action spoil(amount: number)\n  lower water by amount")
-    assert outcome(house) == ("At once, take 2 from the water.", ["stale-words"])
+    assert outcome(house) == ("Take 2 from the water.", ["stale-words"])
     for _ in range(2):
         assert rulecard("proof", house, "--accept").returncode == 0
         assert outcome(house) == ("The heat spoils 2 food.", [])

@@ -5,8 +5,9 @@ import re
 import pytest
 from trials.printed import chart_text, entry_text, failed_examples
 
+from rulecard.game.game import Game
 from rulecard.language.loading import load, load_text
-from support import SHARED, checked
+from support import SHARED, checked, play, roll, texts
 
 CASES = SHARED / "cases"
 pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason="the cases are not here")
@@ -116,13 +117,14 @@ def test_shipped_troopers():
 
 def test_wording():
     text = chart_text(checked(case("wording")))
-    assert "the starport becomes A." in text and "flak has not hit you" in text
+    assert "The starport becomes A." in text and "flak has not hit you" in text
 
 
 def test_inline_rolls():
-    loaded = case("inline_rolls")
-    assert [(each.severity, each.at.line) for each in loaded.diagnostics] == [("error", 3), ("error", 5), ("error", 7)]
-    assert all("`let " in each.hint or "`roll goods`" in each.hint for each in loaded.diagnostics)
+    pack = checked(case("inline_rolls"))
+    assert all(each in chart_text(pack) for each in ("1D6 wolves", "(2D6 × 10) feet away", "He sells (roll on Goods)"))
+    told = [texts(play(Game(pack), roll("meet"), *dice))[-1] for dice in ((1, 4), (2, 7), (3, 2))]
+    assert told == ["Meet, 1: 4 wolves.", "They are 70 feet away.", "He sells salt."]
 
 
 def test_wording_blows_up():

@@ -247,11 +247,11 @@ def test_the_opposite_of_words_with_two_verbs_denies_both():
     assert "not the case that" in entry_text(found.pack, "wait")
 
 
-@pytest.mark.parametrize("text", ["{2d6 * 10} yards", "{sea}"])
-def test_a_roll_written_in_text_is_an_error_that_says_how_to_write_one(text):
+@pytest.mark.parametrize("text", ["{2d6 * fish} yards", "{1d6 / 2}"])
+def test_more_than_a_roll_in_text_is_an_error_that_says_how_to_write_it(text):
     found = loaded(f'table sea on 1d2\n  1-2 "Calm"\nrule look\n  on sail: tell "you see {text}"')
     [error] = [each for each in found.diagnostics if each.severity == "error"]
-    assert "`let " in error.hint or "`roll sea`" in error.hint
+    assert "`let " in error.hint
 
 
 def test_parts_within_parts_print_in_few_words():

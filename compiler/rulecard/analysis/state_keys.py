@@ -68,6 +68,7 @@ class StateKeys:
             state.raised,
             state.passing,
             state.progress,
+            frozenset(state.piles.items()),
         )
 
     def _bearing(self, row: str) -> _Bearing:

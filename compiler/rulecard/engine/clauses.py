@@ -7,7 +7,6 @@ from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.slots import read
 from rulecard.engine.state import Slot
 from rulecard.model import types as t
-from rulecard.model.charts import number_in
 from rulecard.model.checked.expressions import BEARER, RESULT, THIS
 
 Data = dict[str, t.Value]
@@ -21,8 +20,8 @@ def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int, only
         if rule.kind != "option" or run.options[rule.name]:
             frame = Frame(run, rule, data, actor, serial)
             frame.locals[THIS] = rule.name
-            if rule.code:
-                frame.locals[RESULT] = number_in(rule.code)
+            if rule.table:
+                frame.locals[RESULT] = rule.number
             yield frame
         return
     assert bearers

@@ -1,46 +1,68 @@
 """A row's way from the dice into the game: drawn, then repeated or gained."""
 
-from rulecard.engine import charts
+from dataclasses import replace
+
+from rulecard.engine import charts, decks
 from rulecard.engine.clauses import Data, act, applies, frames
 from rulecard.engine.effects import Drawn
 from rulecard.engine.lifecycle import become, frame_of, start
 from rulecard.engine.moments import notify
 from rulecard.engine.notes import HoldWanted, PassedOver, Reading, RowDrawn
+from rulecard.engine.noting import show_dice
 from rulecard.engine.questions import Question, Refusal
-from rulecard.engine.run import Arrival, CompiledRule, Frame, Run
+from rulecard.engine.run import Arrival, Came, Code, CompiledRule, Frame, Run
 from rulecard.engine.state import Copy
 from rulecard.model import limits
-from rulecard.model.checked.expressions import THIS
+from rulecard.model.checked.expressions import THIS, Result
 from rulecard.model.checked.rules import before_roll
+from rulecard.model.placeholders import run_in
 from rulecard.model.rules import WATCH, Rule
 from rulecard.model.statements import Terms
-from rulecard.model.types import YES_NO, Value
+from rulecard.model.types import NUMBER, RULE, TEXT, YES_NO, Value
 
 _NO_TERMS = Terms()
 
 
-def roll_table(run: Run, name: str, terms: Terms | None, actor: str) -> None:
+def roll_table(run: Run, name: str, terms: Terms | None, actor: str) -> Came | None:
+    """What came up in the end, if anything did."""
     if (trigger := before_roll(name)) in run.awaited:
         arrival = Arrival(terms, PassedOver("roll", name))
         notify(run, trigger, {}, actor, arrival)
         if arrival.diverted:
-            return
-    _lengthen_chain(run, run.pack.tables[name].title)
-    frame = Frame(run, actor=actor)
+            return arrival.instead
+    table, frame = run.pack.tables[name], Frame(run, actor=actor)
+    _lengthen_chain(run, table.title)
+    if table.deck:
+        return _arrive(run, card, terms, actor, None) if (card := decks.take(frame, name)) else None
     if chart := run.pack.meaning.charts.get(name):
         row, result, reading = charts.read(frame, chart)
-        _arrive(run, row, terms, actor, result, reading)
-        return
+        return _arrive(run, row, terms, actor, result, reading)
     frame.table = name
     result = run.program.table_dice(name)(frame) or 0
-    _arrive(run, run.program.row(name, result), terms, actor, result)
+    return _arrive(run, run.program.row(name, result), terms, actor, result)
 
 
-def draw(run: Run, name: Value, terms: Terms | None, actor: str) -> None:
+def draw(run: Run, name: Value, terms: Terms | None, actor: str) -> Came | None:
     row = run.pack.rules.get(str(name))
-    if row and row.kind == "row":
-        _lengthen_chain(run, row.title)
-        _arrive(run, row, terms, actor, None)
+    if not row or row.kind != "row" or (row.copies and not decks.take_out(Frame(run, actor=actor), row)):
+        return None
+    _lengthen_chain(run, row.title)
+    return _arrive(run, row, terms, actor, None)
+
+
+def result(node: Result) -> Code:
+    values = dict(node.values)
+
+    def roll(frame: Frame) -> Value:
+        show_dice(frame)
+        if not (came := roll_table(frame.run, node.table, None, frame.actor)):
+            return None
+        if node.type in (TEXT, RULE):
+            return run_in(came.title) if node.type == TEXT else came.row.name
+        is_rolled = came.row.template and came.row.name in values and node.type == NUMBER
+        return int(came.title) if is_rolled else values.get(came.row.name)
+
+    return roll
 
 
 def _lengthen_chain(run: Run, title: str) -> None:
@@ -52,14 +74,15 @@ def _lengthen_chain(run: Run, title: str) -> None:
 
 def _arrive(
     run: Run, row: Rule, terms: Terms | None, actor: str, roll: int | None, reading: Reading | None = None
-) -> None:
+) -> Came | None:
     compiled = run.program.rule(row.name)
     data: Data = {"repeated": bool(run.statuses(row.name))}
     cause = Frame(run, row, actor=actor).cause()
     run.effects.append(Drawn(cause, "", row.table, note=RowDrawn(roll, reading) if run.narrate else None))
+    came = Came(row, _rolled_title(run, row, actor) if row.template else row.title)
     arrival = Arrival(terms, PassedOver("row", row.name))
     if _diverted(run, compiled, "draw", data, actor, arrival):
-        return
+        return arrival.instead
     if data["repeated"]:
         arrival.subject = PassedOver("repeat", row.name)
         sharing = run.pack.meaning.sharing_history(row.name)
@@ -67,10 +90,25 @@ def _arrive(
         if _diverted(run, compiled, "repeat", {}, actor, arrival, first) or "repeat" in compiled.handlers:
             if not first and 0 in run.memory:
                 run.forget_memory(0)  # the first copy is spent, so there is nowhere to keep what was noted
-            return
+            return arrival.instead if arrival.diverted else came
     run.gained += 1
     if not _diverted(run, compiled, "gain", {}, actor, arrival, serial := run.gained):
         _gain(run, compiled, Copy(serial, row.name, "waiting"), arrival, actor)
+    return arrival.instead if arrival.diverted else came
+
+
+def _rolled_title(run: Run, row: Rule, actor: str) -> str:
+    """The draw has just been noted, and is noted again with the rolls made."""
+    at, frame, title = len(run.effects) - 1, Frame(run, row, actor=actor), run.pack.meaning.rolled_titles[row.name]
+    text, rolls = title.text, run.effects[at].cause.dice
+    for each in title.placeholders:
+        value = run.program.expression(each.value)(frame)
+        text = text.replace(f"{{{each.name}}}", "nothing" if value is None else str(value))
+        rolls, run.unclaimed = (*rolls, *run.unclaimed), []
+    drawn = run.effects[at]
+    note = replace(drawn.note, title=text) if isinstance(drawn.note, RowDrawn) else None
+    run.effects[at] = replace(drawn, cause=drawn.cause._replace(dice=rolls), note=note)
+    return text
 
 
 def _diverted(

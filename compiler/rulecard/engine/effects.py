@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from rulecard.engine.notes import EffectNote
 from rulecard.engine.secrets import face_down
-from rulecard.engine.state import Copy, Progress, Slot, State, ThingState
+from rulecard.engine.state import Copy, Piles, Progress, Slot, State, ThingState
 from rulecard.engine.workspace import Workspace
 from rulecard.model.records import record
 from rulecard.model.types import Value
@@ -182,6 +182,23 @@ class Flavour(Effect):
     """Colour, which changes nothing."""
 
     kind = "flavour"
+
+
+Whither = Literal["drawn", "discarded", "stacked", "removed", "shuffled"]
+
+
+@record
+class CardMoved(Effect):
+    """A card of a deck went somewhere. `card` is "" for a shuffle, and where there was none to draw."""
+
+    kind = "card"
+    deck: str
+    card: str
+    whither: Whither
+    piles: Piles = field(repr=False)
+
+    def apply(self, state: State) -> State:
+        return replace(state, piles={**state.piles, self.deck: self.piles})
 
 
 @record

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, assert_never
 
-from rulecard.engine import groups, operators, slots
+from rulecard.engine import decks, drawing, groups, operators, slots
 from rulecard.engine.dice import pool_roller, roller
 from rulecard.engine.grid import boards_of, parts_of
 from rulecard.engine.run import Code, Frame
@@ -47,6 +47,8 @@ class Expressions:
                 return pool_roller(
                     node.dice, *(self.compile(each) if each else None for each in (node.amount, node.target))
                 )
+            case e.Result():
+                return drawing.result(node)
             case e.ListOf():
                 items = [self.compile(item) for item in node.items]
                 return lambda frame: tuple([item(frame) for item in items])
@@ -130,6 +132,12 @@ class Expressions:
                 return _always(self.pack.rulings[ruling].reading)
             case e.Rows(table):
                 return _always(tuple(row.name for row in self.pack.tables[table].rows))
+            case e.Pile(deck, pile):
+                return lambda frame: decks.cards_in(frame.run, deck, pile)
+            case e.CardField(name):
+                card, cards = self.compile(node.card), self.meaning.cards.items()
+                values = {each: found[0] for each, own in cards if name in own and (found := e.constant(own[name]))}
+                return lambda frame: values.get(card(frame))
             case e.ScaleValues(scale):
                 return _always(tuple(each.name for each in self.pack.scales[scale].values))
             case _:

@@ -7,7 +7,6 @@ from rulecard.engine.effects import Ignored, StatusChanged
 from rulecard.engine.notes import NewStatus
 from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.state import Copy
-from rulecard.model.charts import number_in
 from rulecard.model.checked.expressions import RESULT, THIS
 
 _NOTES = {just_gained: NewStatus(just_gained) for just_gained in (True, False)}
@@ -16,8 +15,7 @@ _NOTES = {just_gained: NewStatus(just_gained) for just_gained in (True, False)}
 def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
     frame = Frame(run, run.pack.rules[copy.rule], actor=actor, copy=copy.serial)
     frame.locals[THIS] = copy.rule
-    if code := run.pack.rules[copy.rule].code:
-        frame.locals[RESULT] = number_in(code)
+    frame.locals[RESULT] = run.pack.rules[copy.rule].number
     return frame
 
 
@@ -48,16 +46,16 @@ def _own_clauses(run: Run, copy: Copy, moment: str, actor: str) -> None:
             act(frame, handler)
 
 
-def spend(run: Run, serial: int, actor: str) -> None:
+def spend(run: Run, serial: int, actor: str, quietly: bool = False) -> None:
     if (copy := run.copies.get(serial)) and serial not in run.ending:
         run.ending |= {serial}
         _own_clauses(run, copy, "end", actor)
         if serial in run.copies:
             run.spent = {**run.spent, copy.rule: run.spent.get(copy.rule, 0) + 1}
-            drop(run, copy, "spent")
+            drop(run, copy, "spent", quietly)
 
 
-def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"]) -> None:
+def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"], quietly: bool = False) -> None:
     del run.copies[copy.serial]
     run.dirty = True
     if copy.serial in run.memory:
@@ -65,7 +63,8 @@ def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"]) -> None:
     if run.raised:
         run.raised -= {watch for watch in run.raised if watch.owner == copy.serial}
     cause = Frame(run, run.pack.rules[copy.rule]).cause()
-    run.effects.append(StatusChanged(cause, "", status, copy, note=_NOTES[False] if run.narrate else None))
+    note = _NOTES[False] if run.narrate and not quietly else None
+    run.effects.append(StatusChanged(cause, "", status, copy, note=note))
 
 
 def become(run: Run, copy: Copy, just_gained: bool) -> None:

@@ -63,6 +63,7 @@ class Reading:
 class RowDrawn:
     roll: int | None  # None if it came without dice
     reading: Reading | None = None
+    title: str = ""  # with its rolls made, if it has any
 
 
 @record
@@ -141,6 +142,11 @@ class CourseTaken:
 
 
 @record
+class CardNews:
+    pass
+
+
+@record
 class StepBegun:
     pass
 
@@ -164,6 +170,7 @@ EffectNote = (
     | Said
     | SecretShown
     | CourseTaken
+    | CardNews
     | StepBegun
     | PlayEnded
 )
@@ -229,7 +236,13 @@ class ColumnWanted:
     table: str
 
 
-Choice = PickWanted | Offered | CourseWanted | ColumnWanted
+@record
+class CardWanted:
+    deck: str
+    cards: tuple[str, ...]
+
+
+Choice = PickWanted | Offered | CourseWanted | ColumnWanted | CardWanted
 QuestionNote = RollWanted | PickByRoll | ValueWanted | TruthWanted | HoldWanted | Choice
 
 # ---- Of refusals

@@ -74,7 +74,7 @@ def reset(frame: Frame, what: Reset) -> None:
         run.forget_things(gone := {name for name in run.things if name not in pack.members and name not in passing})
         if gone and pack.edition > 1:
             _forget_pointers(run, gone)
-        run.made, run.collections, run.progress = {}, pack.listed, NOT_BEGUN
+        run.made, run.collections, run.progress, run.piles = {}, pack.listed, NOT_BEGUN, {}
     run.forget_facts(what.facts)
     in_play: dict[tuple[str, str], list[str]] = {}
     for kind, fields in what.fields.items():

@@ -105,6 +105,13 @@ class Inputs:
 _TRUSTING = Reader()
 
 
+class Came(NamedTuple):
+    """A row that has come up, and its title with any rolls in it made."""
+
+    row: Rule
+    title: str
+
+
 @dataclass(slots=True)
 class Arrival:
     """A row on its way from the dice to being gained."""
@@ -112,6 +119,7 @@ class Arrival:
     terms: Terms | None
     subject: PassedOver  # what `ignore this` would ignore
     diverted: bool = False
+    instead: "Came | None" = None  # what came up in its place
 
 
 class Unknown(Exception):

@@ -45,7 +45,7 @@ def advance(run: Run, sequence: Sequence, scripted: bool = False) -> None:
     """Take the next step, and end the game if that is what follows it."""
     coming = ahead(run, sequence)
     if isinstance(coming, Step):
-        frame = Frame(run)
+        frame, run.chained = Frame(run), 0
         frame.silent, frame.at = scripted, coming.at
         if not scripted:
             run.effects.append(Stepped(frame.cause(), "", coming.name, note=StepBegun() if run.narrate else None))

@@ -44,6 +44,14 @@ class Progress(NamedTuple):
     outcome: str | None = None
 
 
+class Piles(NamedTuple):
+    """A deck's cards that are not loose in its pile. Those `drawn` are in play, or else are its discards."""
+
+    drawn: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    stacked: tuple[str, ...] = ()  # the top one first
+
+
 NOT_BEGUN = Progress()
 
 
@@ -84,3 +92,4 @@ class State:
     gained: int = 0
     dice_rolled: int = 0
     progress: Progress = NOT_BEGUN
+    piles: Mapping[str, Piles] = _EMPTY  # by deck

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from typing import Any, assert_never
 
-from rulecard.engine import drawing, lifecycle, moments
+from rulecard.engine import decks, drawing, lifecycle, moments
 from rulecard.engine.changes import compile_change
 from rulecard.engine.effects import Chosen, Flavour, Instruction, Performed, Revealed
 from rulecard.engine.expressions import Expressions
@@ -24,7 +24,7 @@ from rulecard.engine.notes import (
 from rulecard.engine.noting import glance, show_dice, shown
 from rulecard.engine.picking import Picker, choose
 from rulecard.engine.questions import Option, Refusal
-from rulecard.engine.run import Code, Frame
+from rulecard.engine.run import Came, Code, Frame
 from rulecard.engine.watching import settle
 from rulecard.model import limits
 from rulecard.model import types as t
@@ -66,7 +66,7 @@ class Statements:
 
     def _request(self, node: s.Statement) -> Code:
         code = self._statement(node)
-        if not isinstance(node, s.Change | s.RollTable | s.Draw):
+        if not isinstance(node, s.Change | s.RollTable | s.Draw | s.Shuffle | s.MoveCard):
             return code
 
         def request(frame: Frame) -> None:
@@ -110,6 +110,11 @@ class Statements:
                 return lambda frame: bring_row(
                     frame, node, lambda terms: drawing.draw(frame.run, row(frame), terms, frame.actor)
                 )
+            case s.Shuffle(deck):
+                return lambda frame: decks.shuffle(frame, deck)
+            case s.MoveCard(_, whither):
+                card = compiler.compile(node.card)
+                return lambda frame: decks.move(frame, card(frame), whither)
             case s.Signal():
                 return self._signal(node)
             case s.Perform():
@@ -344,7 +349,7 @@ def _only_marks_the_item(body: s.Block, variable: str) -> bool:
     return marks and not any(isinstance(node, e.Rolling) for node in walk(*body))
 
 
-def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms | None], None]) -> str | None:
+def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms | None], Came | None]) -> str | None:
     show_dice(frame)
     if not (node.instead and frame.arrival):
         bring(node.terms)
@@ -352,7 +357,7 @@ def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms |
     frame.arrival.diverted = True
     # Terms are passed on, unless the next table has its own say on waiting.
     has_own = isinstance(node, s.RollTable) and node.table in frame.run.pack.meaning.tables_that_set_waiting
-    bring(node.terms or (None if has_own else frame.arrival.terms))
+    frame.arrival.instead = bring(node.terms or (None if has_own else frame.arrival.terms))
     return "clause"
 
 

@@ -31,6 +31,7 @@ class Workspace:
         self.gained = state.gained
         self.dice_rolled = state.dice_rolled
         self.progress = state.progress
+        self.piles = state.piles
 
     def state(self) -> State:
         self._own_facts = self._own_things = None
@@ -50,6 +51,7 @@ class Workspace:
             self.gained,
             self.dice_rolled,
             self.progress,
+            self.piles,
         )
 
     def store(self, slot: Slot, value: Value) -> None:

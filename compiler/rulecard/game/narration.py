@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulecard.engine import notes as n
-from rulecard.engine.effects import Added, Changed, Chosen, Effect, Ended, Performed, StatusChanged, Stepped
+from rulecard.engine.effects import Added, CardMoved, Changed, Chosen, Effect, Ended, Performed, StatusChanged, Stepped
 from rulecard.engine.questions import Option, Question
 from rulecard.engine.step import Asked, Done, Refused
 from rulecard.game.labels import words_of
@@ -15,9 +15,12 @@ from rulecard.model.checked.statements import Block
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
+from rulecard.model.rules import Rule
 from rulecard.wording import english, terms
 from rulecard.wording import tree as w
 from rulecard.wording.charts import headings, itemised
+from rulecard.wording.decks import CARD_MOVES, SHUFFLE
+from rulecard.wording.entries import tag_title
 from rulecard.wording.expressions import part_phrase
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
@@ -59,10 +62,14 @@ class Narrator:
     def _effect(self, effect: Effect, note: n.EffectNote) -> str:
         pack = self.pack
         match note:
-            case n.RowDrawn(roll, reading):
-                row = pack.rules[effect.cause.rule]
-                rolled = (english.rolls(row.rolls) or row.code) if roll is None else english.number(roll)
-                return f"{pack.tables[row.table].title}, {rolled}{self._read(row.table, reading)}: {row.title}"
+            case n.RowDrawn():
+                return self._drawn(pack.rules[effect.cause.rule], note)
+            case n.CardNews():
+                assert isinstance(effect, CardMoved)
+                deck = pack.tables[effect.deck].title
+                if effect.card:
+                    return CARD_MOVES[effect.whither].format(card=pack.rules[effect.card].title)
+                return SHUFFLE.format(deck=deck) if effect.whither == "shuffled" else f"{deck} has no cards left"
             case n.DiceShown(item, nothing_happens):
                 results = [f"{roll.result} on {roll.dice.replace('d', 'D', 1)}" for roll in effect.cause.dice]
                 return (
@@ -115,11 +122,23 @@ class Narrator:
             case _:
                 assert_never(note)
 
+    def _drawn(self, row: Rule, note: n.RowDrawn) -> str:
+        rolled = (english.rolls(row.rolls) or row.code) if note.roll is None else english.number(note.roll)
+        where = "" if row.copies else f", {rolled}{self._read(row.table, note.reading)}"
+        footnotes = "".join(
+            f" ({tag_title(self.pack, each).rstrip('.')})" for each in row.tags if self.pack.tags[each].code
+        )
+        return f"{self.pack.tables[row.table].title}{where}: {note.title or row.title}{footnotes}"
+
     def _status(self, effect: StatusChanged, just_gained: bool) -> str:
         behaviour, copy = self.pack.meaning.behaviour(effect.copy.rule), effect.copy
         news = f"{behaviour.rule.title} {_NEWS[effect.status]}"
         if effect.status in ("spent", "lapsed") and not behaviour.lingers:
             return ""  # a row that is only a title has nothing more to say than its draw did
+        if behaviour.rule.copies and effect.status in ("spent", "lapsed"):
+            return f"discard {behaviour.rule.title}"
+        if behaviour.rule.copies and effect.status == "active" and "use" in behaviour.triggers:
+            news = f"take {behaviour.rule.title} into your hand"
         if effect.status == "spent" and any(each.once for each in behaviour.clauses):
             return f"{behaviour.rule.title} is used up"
         if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
@@ -172,6 +191,8 @@ class Narrator:
             return [words_of(self.pack, each, kind) for each in note.options]
         if isinstance(note, n.PickWanted):
             return [words_of(self.pack, *each) if each else "a hidden one" for each in note.options]
+        if isinstance(note, n.CardWanted):
+            return [self.pack.rules[card].title for card in note.cards]
         if isinstance(note, n.CourseWanted):
             return [f"{each.label}: {self._doing(each.body, note.glance)}" for each in note.alternatives]
         if isinstance(note, n.ColumnWanted):
@@ -208,6 +229,8 @@ class Narrator:
             case n.Offered(body, glance, otherwise):
                 declined = f" If not, {self._doing(otherwise, glance)}." if otherwise else ""
                 return f"{self._doing(body, glance)}?{declined}"
+            case n.CardWanted(deck):
+                return f"draw a card from {pack.tables[deck].title}. Which is it?"
             case n.CourseWanted():
                 return "choose one."
             case _:

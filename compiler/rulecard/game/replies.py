@@ -65,12 +65,13 @@ def progress(pack: Pack, state: State, player: str) -> dict[str, Any]:
 
 
 def question_json(question: Question) -> dict[str, Any]:
-    body: dict[str, Any] = {"kind": question.kind, "text": question.text}
+    is_card = bool(question.dice and question.options)  # to a player it is no die, but a card to name
+    body: dict[str, Any] = {"kind": "choice" if is_card else question.kind, "text": question.text}
     if question.player:
         body["for"] = question.player
-    if question.dice:
+    if question.dice and not is_card:
         return body | {"sides": [question.dice.sides] * question.dice.count}
-    body["default"] = plain(question.default)
+    body["default"] = question.options[0].value if is_card else plain(question.default)
     named = {"name": question.name, "type": question.type, "ref": question.ref}
     body |= {key: value for key, value in named.items() if value}
     if question.options:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rulecard.engine.state import NOT_BEGUN, Copy, Progress, State, Watch
+from rulecard.engine.state import NOT_BEGUN, Copy, Piles, Progress, State, Watch
 from rulecard.engine.workspace import Workspace
 from rulecard.game.values import plain
 from rulecard.model.pack import Pack
@@ -18,6 +18,10 @@ _COUNTED, _REVEALED, _MADE = "?", "!", " made"
 
 def state_to_json(state: State) -> dict[str, Any]:
     """`values` is a list of pairs, because its order tells which of two fields changed last."""
+    later = {
+        "progress": list(state.progress) if state.progress != NOT_BEGUN else None,
+        "piles": {deck: list(map(list, piles)) for deck, piles in state.piles.items()},
+    }
     return {
         "format": FORMAT,
         "values": [[key, plain(value)] for key, value in _keyed(state)],
@@ -28,7 +32,7 @@ def state_to_json(state: State) -> dict[str, Any]:
         "passing": list(state.passing),
         "gained": state.gained,
         "dice_rolled": state.dice_rolled,
-    } | ({"progress": list(state.progress)} if state.progress != NOT_BEGUN else {})
+    } | {key: value for key, value in later.items() if value}
 
 
 def _keyed(state: State) -> Iterator[tuple[str, Value]]:
@@ -79,6 +83,10 @@ def _progress(step: Any, outcome: Any) -> Progress:
     return Progress(_a(str, step), None if outcome is None else _a(str, outcome))
 
 
+def _names(names: Any) -> tuple[str, ...]:
+    return tuple(_a(str, name) for name in _a(list, names))
+
+
 def _watch(text: str) -> Watch:
     owner, _, rest = text.partition(" ")
     bearer, _, clause = rest.rpartition(" ")
@@ -105,10 +113,12 @@ def state_from_json(pack: Pack, data: Any) -> State:
             gained=_a(int, data["gained"]),
             dice_rolled=_a(int, data["dice_rolled"]),
             progress=_progress(*data.get("progress", ("", None))),
+            piles={deck: Piles(*map(_names, piles)) for deck, piles in data.get("piles", {}).items()},
         )
     except (AttributeError, KeyError, TypeError, RecursionError, StopIteration):
         raise ValueError("This game's state is damaged.") from None
     names = [*state.spent, *(copy.rule for copy in state.copies)]
+    names += [card for piles in state.piles.values() for pile in piles for card in pile]
     if any(name not in pack.rules for name in names):
         raise ValueError("This game's state names a rule that its pack does not have.")
     return state

@@ -110,7 +110,7 @@ def request_words(pack: Pack, request: Mapping[str, Any], details: bool = True) 
     if op == "note":
         return f"Note: {' '.join(request['text'].split())}"
     if op == "roll":
-        return f"Roll on {pack.tables[request['table'].lower()].title}."
+        return english.sentence(english.rolling_on(pack.tables[request["table"].lower()]))
     if op == "next":
         return "Take the next step."
     if op != "signal":

@@ -5,22 +5,28 @@ from dataclasses import replace
 
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
-from rulecard.model.expressions import Dice
+from rulecard.model.expressions import Binary, Dice, Expression, Number
 
-_OPTION = r"(?:k[hl]?[0-9]*|d[hl][0-9]*|!|ro?(?:<=?)?[0-9]+|cs(?:[<>]=?|=)?[0-9]+)"
+_OPTION = r"(?:k[hl]?[0-9]*|d[hl][0-9]*|!|ro?(?:<=?|≤)?[0-9]+|cs(?:[<>]=?|[=≤≥])?[0-9]+)"
 TERM = rf"(?i:(?:[0-9]+|(?<=\)))d(?:[0-9]+{_OPTION}+|f)(?!\w)|[0-9]*d(?:[0-9]+(?:!|(?!\w))|%))"
 """One throw of like dice, as a pattern. Letters need a count before the `d`, or they would take names such as `d6k`."""
 
 _PARTS = re.compile(r"(?P<count>[0-9]*)d(?P<sides>[0-9]+|f)(?P<options>.*)")
 _OPTION_PARTS = re.compile(r"(k[hl]?|d[hl]|!|ro?|cs)([<>=]*)([0-9]*)")
+_SUM = rf"(?:{TERM}|[0-9]+)(?:[-+*](?:{TERM}|[0-9]+))*"
+_PLAIN_SIGNS = str.maketrans("−–×", "--*")
 _TIMES = re.compile(r"(?<=[\d)%])\s*x\s*(?=[\d(])", re.IGNORECASE)
 _STANDS_ALONE = re.compile(rf"(?<![\w./\\]){TERM}(?![\w.\\])")
 _MISTYPED = re.compile(r"[0-9]+d[0-9f%][^./\\_]*", re.IGNORECASE)  # no pack's name starts with a digit
 
 
+def plain_signs(term: str) -> str:
+    return term.replace("≤", "<=").replace("≥", ">=")
+
+
 def dice_of(term: str, at: Place) -> Dice:
     """The dice of a text that matches `TERM`. Raises `Mistake`."""
-    parts = _PARTS.fullmatch(term.lower().replace("%", "100"))
+    parts = _PARTS.fullmatch(plain_signs(term).lower().replace("%", "100"))
     assert parts, term
     count, is_fate = _number(parts["count"] or "1", at), parts["sides"] == "f"
     if parts["count"] in ("", "1") and parts["sides"] in ("66", "666") and not parts["options"]:
@@ -65,6 +71,23 @@ def dropping(dice: Dice, end: str, number: int) -> Dice:
         message = f"Of {dice.count} {'die' if dice.count == 1 else 'dice'}, {number} can't be dropped."
         raise Mistake("bad-dice", message, dice.at, "Drop at least one, and leave at least one.")
     return keeping(dice, "highest" if end == "lowest" else "lowest", dice.count - number)
+
+
+def sum_of_dice(text: str, at: Place) -> Expression | None:
+    """Dice inside braces, with any numbers that they are added to or multiplied by; None for any other text."""
+    if not re.fullmatch(
+        _SUM, typed := re.sub(" ?([-+*]) ?", r"\1", as_rule_text(text).translate(_PLAIN_SIGNS))
+    ) or not re.search(TERM, typed):
+        return None
+
+    def tree(part: str) -> Expression:
+        if found := re.fullmatch(r"(.*)([-+])(.*)", part) or re.fullmatch(r"(.*)(\*)(.*)", part):
+            return Binary(
+                "+" if found[2] == "+" else "-" if found[2] == "-" else "*", tree(found[1]), tree(found[3]), at=at
+            )
+        return Number(_number(part, at), at=at) if part.isdecimal() else dice_of(part, at)
+
+    return tree(typed)
 
 
 def as_rule_text(typed: str) -> str:

@@ -16,3 +16,4 @@ BOARDS = 16
 LARGEST = 2**63 - 1
 SMALLEST = -(2**63)
 COLUMNS = 30
+CARDS = 1_000  # in one deck

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 
 _BRACES = re.compile(r"\{(?:(\w+)|([^{}|]*)\|([^{}|]*))\}('s\b|)")
+_ANY_BRACES = re.compile(r"\{([^{}|]{1,80})\}")
 _DICE_IN_BRACES = re.compile(r"\{[^{}|]{0,40}?\b[0-9]*d[0-9]+\b[^{}|]{0,40}\}", re.IGNORECASE)
 # References such as "Table 5-2", "rule 10.1" and "JG-26" are names, not numbers.
 _BARE_NUMBER = re.compile(
@@ -41,6 +42,20 @@ def with_placeholders(template: str, names: Mapping[str, str]) -> str:
         return f"{{{names[name]}}}{match[4]}" if (name := (match[1] or "").lower()) in names else match[0]
 
     return _BRACES.sub(one, template)
+
+
+def with_braces_named(text: str, name: Callable[[str], str]) -> str:
+    """`name` is given what each pair of braces holds, and gives a placeholder's name for it, or "" to leave it."""
+    return _ANY_BRACES.sub(lambda match: f"{{{found}}}" if (found := name(match[1])) else match[0], text)
+
+
+def run_in(title: str) -> str:
+    """A title as it stands inside a sentence: "A silver ring" as "a silver ring"."""
+    return (
+        title[0].lower() + title[1:]
+        if title.partition(" ")[0] in ("A", "An", "The", "Some", "No", "Nothing")
+        else title
+    )
 
 
 def is_literal(name: str) -> bool:

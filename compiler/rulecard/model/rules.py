@@ -1,13 +1,14 @@
 """Rules and their lines. Rows, tags, abilities, options and standing rules are all one kind of thing."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal
 
-from rulecard.model.charts import NO_EFFECT, CrossIndex, Modifier, ModifierFrom
-from rulecard.model.expressions import Expression
+from rulecard.model.charts import NO_EFFECT, CrossIndex, Modifier, ModifierFrom, number_in
+from rulecard.model.expressions import Argument, Expression
 from rulecard.model.nodes import Node, placement
 from rulecard.model.records import record
-from rulecard.model.statements import Span, Statement
+from rulecard.model.statements import RollTable, Span, Statement
 from rulecard.model.vocabulary import Declaration, Field, Says
 
 ARRIVAL = ("draw", "repeat", "gain", "no_slot")
@@ -145,7 +146,11 @@ class Rule(Declaration):
     rolls: tuple[Span, ...] = ()
     includes: tuple[str, ...] = ()
     switched_on: bool = False
-    code: str = ""  # what a grid's cells hold for this row, which then has no rolls of its own
+    code: str = ""  # what a grid's cells hold for this row, which then has no rolls of its own; a footnote's mark
+    unmarked: str = ""  # for cells that bear a footnote's mark: their code without it
+    copies: int = 0  # of a card
+    values: tuple[Argument, ...] = ()  # of a card's fields
+    template: str = ""  # the title as it was typed, if it has rolls in it
     table: str = placement("")
     lowest_roll: int = placement(0)
 
@@ -156,12 +161,36 @@ class Rule(Declaration):
 
     @property
     def ref(self) -> str:
-        return f"{self.table} {self.lowest_roll}" if self.table and not self.code else self.name
+        return f"{self.table} {self.lowest_roll}" if self.table and not (self.code or self.copies) else self.name
 
     @property
     def needs_key(self) -> bool:
         """For a row of a grid: whether there is more to it than its cells show."""
-        return bool(self.lines or self.tags) or self.code not in (self.title, NO_EFFECT)
+        return not self.unmarked and (bool(self.lines or self.tags) or self.code not in (self.title, NO_EFFECT))
+
+    @cached_property
+    def number(self) -> int | None:
+        """What a row is, if it is only a number. "No effect" in a grid counts as 0."""
+        code = self.unmarked or self.code
+        return 0 if code == NO_EFFECT else number_in(code or self.title.strip().replace("-", "−"))
+
+    @property
+    def only_rolls_again(self) -> bool:
+        match self.lines:
+            case (Clause("draw", (RollTable(_, True),), None),):
+                return True
+        return False
+
+
+@record
+class Deck(Node):
+    """What makes a table a deck: its rows are cards, and one that is drawn is out of the pile.
+
+    If it is `reshuffled`, the discards become a new pile when a card is wanted from an empty one.
+    """
+
+    fields: tuple[Field, ...] = ()
+    reshuffled: bool = True
 
 
 @record
@@ -174,6 +203,7 @@ class Table(Declaration):
     lines: tuple[RuleLine, ...] = ()
     grid: CrossIndex | None = None
     modifiers: tuple[Modifier | ModifierFrom, ...] = ()
+    deck: Deck | None = None
 
     def column(self, at: int) -> "Table":
         """One column of its grid, as a plain table."""

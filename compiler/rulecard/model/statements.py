@@ -155,6 +155,14 @@ class Draw(Node):
 
 
 @record
+class MoveCard(Node):
+    """Shuffle a deck's discards back into its pile; or discard a card, or stack it on top of the pile."""
+
+    verb: Literal["shuffle", "discard", "stack"]
+    what: Expression
+
+
+@record
 class Signal(Node):
     """Make a moment happen. `then` sees its fields as the rules have left them."""
 
@@ -213,6 +221,7 @@ Statement = (
     | RollCases
     | RollTable
     | Draw
+    | MoveCard
     | Signal
     | Perform
     | Refuse

@@ -12,10 +12,12 @@ from rulecard.model.seals.wordings import ruling_users
 from rulecard.model.written_pack import SECTIONS, Printout, Show
 from rulecard.wording import english, setup
 from rulecard.wording.charts import GridText, grid_text, modifier_paragraphs
+from rulecard.wording.decks import handling
 from rulecard.wording.entries import Entries, Entry
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.order import orders
 from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import under
 from rulecard.wording.rules import shared_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.view import view_of
@@ -38,6 +40,8 @@ class Section:
     house_rule: str = ""
     grid: GridText | None = None  # of a table, whose entries are then its key
     modifiers: tuple[Paragraph, ...] = ()
+    footnotes: tuple[Paragraph, ...] = ()  # each has its mark as its lead
+    is_deck: bool = False  # then an entry's `roll` is its count
 
 
 @record
@@ -64,7 +68,7 @@ def book_of(pack: Pack, exact: bool = False) -> Book:
     cards = printouts.get("cards", Printout("cards"))
     entries = Entries(pack, exact)
     used_tags = {tag for rule in pack.rules.values() for tag in rule.tags}
-    tags = tuple(entries.tag(tag) for tag in pack.tags.values() if tag.name in used_tags)
+    tags = tuple(entries.tag(tag) for tag in pack.tags.values() if tag.name in used_tags and not tag.code)
     own_lists = [name for name, members in pack.listed.items() if any(pack.members[each].values for each in members)]
     # What an overlay adds is printed even though the pack that it extends did not ask for it.
     added = [name for name in pack.tables if not _shows(chart, name) and ("table", name) in pack.changed]
@@ -203,17 +207,26 @@ class _Sections:
         lines = pack.meaning.table_lines[table.name]
         intro, _, _ = entries.written(lambda view: shared_paragraphs(view, table, lines))
         change, prose = pack.changed.get(("table", table.name)), sort_lines(lines)
+        borne = {tag for row in table.rows for tag in row.tags}
+        footnotes = (entries.footnote(tag) for name, tag in pack.tags.items() if tag.code and name in borne)
+        has_hand = table.deck and any("use" in pack.meaning.behaviour(row.name).triggers for row in table.rows)
         return Section(
             "table",
             table.name,
             table.title,
             tuple(entries.rule(row) for row in table.rows if row.rolls or row.needs_key),
-            value_text(view_of(pack, entries.exact), pack.meaning.table_dice[table.name]),
+            "" if table.deck else value_text(view_of(pack, entries.exact), pack.meaning.table_dice[table.name]),
             intro,
-            (*(line.text for line in prose.said("flavour")), *entries.notes(prose)),
+            (
+                *([handling(table, table.deck, bool(has_hand))] if table.deck else []),
+                *(line.text for line in prose.said("flavour")),
+                *entries.notes(prose),
+            ),
             house_rule=change.by if change else entries.house_rule(table),
             grid=grid_text(view_of(pack, entries.exact), table),
             modifiers=entries.written(lambda view: modifier_paragraphs(view, table))[0] if table.modifiers else (),
+            footnotes=tuple(each for note in footnotes for each in under(note.title, note.paragraphs)),
+            is_deck=bool(table.deck),
         )
 
 

@@ -43,7 +43,7 @@ class Setting(NamedTuple):
     stage: str = ""  # the one that it acts in
     is_drawn: bool = False
     timing: str = ""  # such as "in the next zone only", to go before the trigger
-    start: str = "when it starts"  # the trigger of an `on start` clause
+    start: str = "when it starts"  # the trigger of an `on start` clause; "" for a result that does it and no more
     ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
     waits: bool = False  # the rule starts only when a clause's own condition holds
     bails_when_drawn: bool = False  # on the same condition as the clause's own bail-out
@@ -88,10 +88,15 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
             f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
         )
     elif clause.moment == r.BEFORE_ROLL:
-        lead = _trigger(f"you would roll on {view.pack.tables[clause.table].title}", test, speaker, clause, setting)
+        lead = _trigger(
+            f"you would {english.rolling_on(view.pack.tables[clause.table])}", test, speaker, clause, setting
+        )
     else:
-        choosing = "once, when you choose" if clause.once else "whenever you choose"
-        lead = (setting.start if clause.moment == "start" else choosing) + (f", if {condition}" if condition else "")
+        once = "play this card when you choose" if view.is_card else "once, when you choose"
+        choosing = once if clause.once else "whenever you choose"
+        lead = ", ".join(
+            filter(None, [setting.start if clause.moment == "start" else choosing, condition and f"if {condition}"])
+        )
     return _paragraph(view, speaker, lead, clause, setting)
 
 
@@ -175,13 +180,19 @@ def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
 
 def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting) -> list[Paragraph]:
     body = steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
+    is_offer = len(body) == 1 and isinstance(body[0], w.May) and not body[0].spends
+    if clause.once and is_offer and not setting.ends_others and clause.moment != "use":
+        body = (*body, w.Do(w.Phrase("this is then used up"), alone=True))
     if clause.once and setting.ends_others:
         body = (*body, w.Do(w.Phrase("this result is then used up, with all that it does"), alone=True))
     # Even a clause that does nothing uses its rule up, starts it, or keeps its repeats from adding up.
     if not body and not (clause.once or setting.waits or clause.moment == "repeat"):
         return []
     lead = f"{setting.timing}, {lead}" if setting.timing else lead
+    if not lead:
+        return [paragraph("", passage(speaker, body))]
     said = passage(speaker, body, capital=False)
     is_one_sentence = bool(said.spans) and ". " not in said.opening and not any(isinstance(each, w.If) for each in body)
     is_one_sentence |= len(body) == 1 and isinstance(body[0], w.OnRoll)  # which has a colon of its own
+    is_one_sentence &= not (view.is_card and clause.once and clause.moment == "use")
     return [paragraph(english.capitalised(terms.plain(lead)) + ("," if is_one_sentence else ":"), said)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from rulecard.model.expressions import Dice
+from rulecard.model.rules import Table
 from rulecard.model.statements import Span
 
 _SOUNDS_A_CONSONANT = ("eu", "one ", "one-", "once", "uni", "use", "usu", "uti", "ubi", "u-", "ura", "uri")
@@ -38,6 +39,15 @@ def dice(node: Dice, target: str = "", counted: bool = True) -> str:
     ]
     said = f" ({'; '.join(filter(None, asides))})" if any(asides) else ""
     return f"{node.count if counted else ''}D{'F' if node.fate else node.sides}{said}"
+
+
+def rolling_on(table: Table) -> str:
+    return f"draw a card from {table.title}" if table.deck else f"roll on {table.title}"
+
+
+def roll_aside(table: Table) -> str:
+    """What stands in a text for a result that is yet to be rolled."""
+    return f"({rolling_on(table)})"
 
 
 def rolls(spans: Sequence[Span]) -> str:

@@ -1,7 +1,7 @@
 """One rule, tag, term, listed thing or ruling as it is printed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from rulecard.model import types as t
@@ -47,6 +47,7 @@ class Entry:
     picture_beside: str = ""
     exact: tuple[Paragraph, ...] = ()  # the derived wording, if `paragraphs` has any words of the author's in its place
     diagram: Diagram | None = None
+    copies: int = 1  # how many of this card are printed
 
 
 def entry_of(pack: Pack, rule: Rule) -> Entry:
@@ -111,15 +112,18 @@ class Entries:
                 todo += self._terms[part.name][1].values()
         lines = sort_lines(behaviour.own_lines)
         picture = next(iter(lines.said("picture")), None)
+        footnotes = [self.footnote(tag) for tag in map(self.pack.tags.__getitem__, rule.tags) if tag.code]
+        fields, view = self.pack.meaning.cards.get(rule.name, {}).items() if rule.copies else (), view_of(self.pack)
         return Entry(
             rule.name,
-            rule.title,
-            english.rolls(rule.rolls) or rule.code,
-            rule.tags,
+            rule.title + "".join(each.title for each in footnotes),
+            f"×{rule.copies}" if rule.copies else english.rolls(rule.rolls) or rule.code,
+            tuple(tag for tag in rule.tags if not self.pack.tags[tag].code),
             " ".join(line.text for line in lines.said("flavour")),
             text,
             self.notes(lines),
-            terms=tuple(terms.values()),
+            tuple((english.capitalised(english.spaced(name)), value_text(view, value)) for name, value in fields),
+            terms=(*footnotes, *terms.values()),
             label=("Option, switched on" if rule.switched_on else "Option") if rule.kind == "option" else "",
             mark=Lexicon(self.pack).mark(rule),
             house_rule=self.house_rule(rule),
@@ -127,6 +131,7 @@ class Entries:
             picture_beside=picture.at.file if picture else "",
             exact=exact,
             diagram=lines.diagram,
+            copies=rule.copies or 1,
         )
 
     def tag(self, tag: Rule) -> Entry:
@@ -134,6 +139,14 @@ class Entries:
         text, exact, _ = self.written(lambda view: shared_paragraphs(view, tag, lines))
         title, notes = tag_title(self.pack, tag.name), self.notes(sort_lines(lines))
         return Entry(tag.name, title, paragraphs=text, notes=notes, house_rule=self.house_rule(tag), exact=exact)
+
+    def footnote(self, tag: Rule) -> Entry:
+        """Its title is its mark. Its own words come first, unless they have gone stale."""
+        found = self.tag(tag)
+        if self.pack.is_stale(tag) or (self.exact and found.paragraphs):
+            return replace(found, title=tag.code)
+        words = (Paragraph("", english.sentence(tag.title)),)
+        return replace(found, title=tag.code, paragraphs=(*words, *found.paragraphs))
 
     def term(self, part: Part) -> Entry:
         if part.name not in self._terms:

@@ -24,6 +24,7 @@ from rulecard.wording.claims import (
     one_of,
     stated,
 )
+from rulecard.wording.decks import PILES
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, either, negated
 from rulecard.wording.view import Part, View
@@ -57,6 +58,10 @@ def _noun(view: View, node: e.Expression) -> w.Noun:
             values = tuple((name, noun(view, each)) for name, each in (("amount", amount), ("target", target)) if each)
             words = english.dice(dice, "{target}" if target else "", counted=not amount)
             return w.Phrase(f"as many {words} as {{amount}}" if amount else words, values, rolls=True)
+        case e.Result(name):
+            table = view.pack.tables[name]
+            template = "a card drawn from {table}" if table.deck else "the result of a roll on {table}"
+            return w.Phrase(template, (("table", w.Words(table.title)),), rolls=True)
         case e.ListOf(items):
             return _series(view, items)
         case e.SpaceOf(field):
@@ -113,6 +118,10 @@ def _name(view: View, node: e.Named) -> w.Noun:
             )
         case e.Rows(table):
             return w.Words(view.pack.tables[table].title)
+        case e.Pile():
+            return some(view, as_group(node), "the", is_plural=True)[0]
+        case e.CardField(name, card):
+            return w.Owned(noun(view, card), english.spaced(name))
         case e.Collection() | e.ScaleValues() | e.Spaces():
             return w.Words(f"the {view.lexicon.nouns(t.element_of(node.type))[1]}")
         case e.MomentField(name, moment) if f"{moment}.{name}" in view.names:
@@ -233,6 +242,8 @@ def _nouns_and_source(view: View, source: e.Expression) -> tuple[str, str, w.Phr
     singular, plural = view.lexicon.nouns(kind)
     if isinstance(source, e.Collection | e.ScaleValues | e.Spaces):
         return singular, plural, None
+    if isinstance(source, e.Pile):
+        return "card", "cards", w.ours(PILES[source.pile], deck=w.Words(view.pack.tables[source.deck].title))
     if isinstance(source, e.Stored):
         says = view.pack.meaning.variable(source).field.says
         if says and says.opposite and "{" not in says.text + says.opposite:

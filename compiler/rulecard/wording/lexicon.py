@@ -41,7 +41,7 @@ class Lexicon:
         rule = self.pack.rules.get(name)
         if rule is None:
             return f"{english.spaced(name).title()} (no longer in the game)"
-        if not rule.table:
+        if not rule.table or rule.copies:
             return rule.title
         return f"{rule.title} ({self.whereabouts(rule)})"
 
@@ -49,7 +49,7 @@ class Lexicon:
         """A row's roll, after its table unless that is the main one."""
         main = row.table == next(iter(self.pack.tables)) and not in_full
         table = "" if main else f"{english.without_aside(self.pack.tables[row.table].title)} "
-        return table + (english.rolls(row.rolls) or row.code)
+        return row.title if row.copies else table + (english.rolls(row.rolls) or row.code)
 
     def value(self, value: t.Value, kind: str) -> str:
         if isinstance(value, tuple):

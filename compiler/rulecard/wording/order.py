@@ -47,7 +47,7 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
                 spans = terms.spans(f"A rule {acts} only while {condition_text(view, only_if, marked=True)}.")
                 text.append(paragraph("", Passage(spans)))
         else:
-            event = _BUILT_IN.get(trigger) or f"you would roll on {pack.tables[clauses[0].clause.table].title}"
+            event = _BUILT_IN.get(trigger) or f"you would {english.rolling_on(pack.tables[clauses[0].clause.table])}"
         if text:
             yield trigger.replace(" ", "_") or "watch", f"When {event}", text
 

@@ -49,7 +49,8 @@ def _within(view: View, rule: r.Rule | r.Table) -> View:
     view, bearers = replace(view, mark=view.lexicon.mark(rule)), view.pack.bearers
     if isinstance(rule, r.Rule) and rule.kind == "ability" and bearers:
         view = view.naming({e.BEARER: view.new_ref(f"this {view.lexicon.nouns(bearers.name)[0]}")})
-    return view.naming({e.THIS: view.new_ref("this result")})
+    is_card = bool(rule.deck if isinstance(rule, r.Table) else rule.copies)
+    return replace(view, is_card=is_card).naming({e.THIS: view.new_ref("this card" if is_card else "this result")})
 
 
 def _own_words(view: View, lines: Lines) -> list[Paragraph] | None:
@@ -77,7 +78,9 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found = _derived(view, lines, behaviour)
     if rule.includes:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
-    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers:
+    # A card that is held, or that has no twin in its deck, needs no word on repeats.
+    is_plain_card = rule.copies and (rule.copies == 1 or behaviour.triggers <= {"use", "start"})
+    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not is_plain_card:
         found.append(_sentence("repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
@@ -95,13 +98,23 @@ def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[Settle
     view, lines = _within(view, owner), sort_lines(settled)
     if (found := _own_words(view, lines)) is not None:
         return found
-    return _derived(view, lines, None) if isinstance(owner, r.Rule) else _for_every_row(view, owner, lines)
+    if isinstance(owner, r.Table):
+        return _for_every_row(view, owner, lines)
+    rows = (view.pack.meaning.behaviour(name) for name, row in view.pack.rules.items() if owner.name in row.tags)
+    return _derived(view, lines, None, _shared_start(list(rows)) if owner.code else None)
+
+
+def _shared_start(rows: list[Behaviour]) -> str | None:
+    """The trigger of an `on start` clause that these rows share, if one will do for all."""
+    if not all(row.starts.how == "at once" for row in rows):
+        return None
+    return "at once" if any(row.lingers for row in rows) else ""
 
 
 def _for_every_row(view: View, table: r.Table, lines: Lines) -> list[Paragraph]:
     needs_rows = lines.waits or lines.starts or any(each.moment == "start" for each in lines.clauses)
     rows = [view.pack.meaning.behaviour(row.name) for row in table.rows] if needs_rows else []
-    start = "at once" if all(row.starts.how == "at once" for row in rows) else ""
+    start = _shared_start(rows)
     if lines.starts and lines.starts.how == "next" and all(map(_is_all_derived, rows)):
         lines = replace(lines, starts=None)  # each row says it
     lasting = [each for each in rows if lines.waits and each.lasts and each.starts.how == "at once" and not each.slots]
@@ -120,7 +133,7 @@ def clause_text(view: View, behaviour: Behaviour, clause: Clause) -> list[Paragr
     return clause_paragraphs(_within(view, behaviour.rule), clause, _setting(view, behaviour, clause))
 
 
-def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str = "") -> list[Paragraph]:
+def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str | None = None) -> list[Paragraph]:
     starts = behaviour.starts if behaviour else lines.starts
     if early := behaviour and idioms.early_bail_out(lines):
         lines = replace(lines, clauses=[each for each in lines.clauses if each is not early])
@@ -145,7 +158,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str =
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
-            found += clause_paragraphs(seen, clause, setting._replace(start=start or setting.start))
+            found += clause_paragraphs(seen, clause, setting._replace(start=setting.start if start is None else start))
         return found
 
     def on(*moments: str) -> list[Paragraph]:
@@ -221,7 +234,7 @@ def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting
         stage,
         behaviour.rule.kind == "row",
         "",
-        timing.start(view, starts),
+        "" if starts.how == "at once" and not behaviour.lingers else timing.start(view, starts),
         len(others) > 1,
         waits,
         started_by=starts.condition,

@@ -11,6 +11,7 @@ from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
 from rulecard.wording import english, fields
 from rulecard.wording import tree as w
+from rulecard.wording.decks import CARD_MOVES, SHUFFLE
 from rulecard.wording.expressions import (
     Bound,
     bind,
@@ -22,7 +23,6 @@ from rulecard.wording.expressions import (
     noun,
     part_phrase,
     some,
-    values_of,
 )
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, mentions, negated, predicate_of, rolls, subject_of, with_first_mention
@@ -85,8 +85,17 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.RollCases(dice, cases):
             rows = tuple((english.rolls(each.rolls), steps(view, each.body)) for each in cases)
             return (w.Results(noun(view, dice), rows),)
-        case s.RollTable(table):
-            return (_bringing(view, "roll on {what}", w.Words(view.pack.tables[table].title), node),)
+        case s.RollTable(name):
+            table = view.pack.tables[name]
+            return (
+                _bringing(
+                    view, "draw a card from {what}" if table.deck else "roll on {what}", w.Words(table.title), node
+                ),
+            )
+        case s.Shuffle(deck):
+            return (w.Do(w.ours(SHUFFLE, deck=w.Words(view.pack.tables[deck].title))),)
+        case s.MoveCard(card, whither):
+            return (w.Do(w.ours(CARD_MOVES[whither], card=noun(view, card))),)
         case s.Draw(rule):
             return (_bringing(view, "take {what}", noun(view, rule), node),)
         case s.Signal():
@@ -100,12 +109,15 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.Say(verb, text, placeholders):
             template = f"“{text}”" if verb == "flavour" else text.rstrip(".")
             return (
-                w.Do(w.Phrase(template, values_of(view, placeholders)), alone=". " in template or ".”" in template),
+                w.Do(
+                    w.Phrase(template, tuple(_in_text(view, each) for each in placeholders)),
+                    alone=". " in template or ".”" in template,
+                ),
             )
         case s.Ignore():
             return (w.Do(w.ours("ignore {what}", what=w.Words(view.ignored)), ends=True),)
         case s.End():
-            return (w.Do(w.Phrase("this result ends"), ends=True),)
+            return (w.Do(w.Phrase("discard this card" if view.is_card else "this result ends"), ends=True),)
         case s.Stop(leaves):
             rest = {
                 "loop": f"stop going through the {view.looping}",
@@ -116,6 +128,13 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             return ()
         case _:
             assert_never(node)
+
+
+def _in_text(view: View, placeholder: e.Binding) -> tuple[str, w.Noun]:
+    if isinstance(placeholder.value, e.Result):
+        aside = w.Words(english.roll_aside(view.pack.tables[placeholder.value.table]))
+        return placeholder.name, w.Phrase("{aside}", (("aside", aside),), rolls=True)
+    return placeholder.name, noun(view, placeholder.value)
 
 
 # ---- Changes
@@ -293,9 +312,24 @@ def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
             number, items = f"{number} random", replace(items, manner=None)
         determiner = replace(items.determiner, template=f"each of {number}" if items.is_plural else number)
         return (w.Picked(replace(items, determiner=determiner), predicates),)
+    if not items.is_plural and node.selection.manner in ("choice", "random") and (merged := _done_to(items, body)):
+        return (merged,)
     if items.is_plural:
         return (w.Within(w.ours("pick {items}, and for each", items=items), body, ","),)
     return (w.Within(w.ours("pick {items}", items=items), body),)
+
+
+def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
+    """One thing to do whose last word is the item, with the items in its place: "discard one card"."""
+    first = body[0]
+    if len(body) > 1 or not isinstance(first, w.Do) or first.ends or first.alone or items.order or rolls(first):
+        return None
+    if mentions(first, items.item) != 1 or not first.phrase.template.endswith("}"):
+        return None
+    last = names_in(first.phrase.template)[-1]
+    if dict(first.phrase.values)[last] != items.item:
+        return None
+    return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
 
 
 def _predicates(item: w.Ref, body: w.Steps) -> tuple[w.Phrase, ...]:
@@ -331,18 +365,13 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
         and isinstance(first, w.Do)
         and not (first.ends or first.alone or items.order or rolls(first))
         and mentions(first, items.item) == 1
+        and ", or " not in first.phrase.template
+        and subject_of(first.phrase) == items.item
+        and not isinstance(items.where, w.All | w.Either)
     ):
-        if (
-            ", or " not in first.phrase.template
-            and subject_of(first.phrase) == items.item
-            and not isinstance(items.where, w.All | w.Either)
-        ):
-            merged = with_first_mention(first.phrase, items.item, items)
-            return w.Do(merged or first.phrase, alone=True)
-        last = names_in(first.phrase.template)[-1]
-        if dict(first.phrase.values)[last] == items.item and first.phrase.template.endswith("}"):
-            return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
-    return w.Within(w.ours("for {items}", items=items), body, ",")
+        merged = with_first_mention(first.phrase, items.item, items)
+        return w.Do(merged or first.phrase, alone=True)
+    return _done_to(items, body) or w.Within(w.ours("for {items}", items=items), body, ",")
 
 
 # ---- Other rules and moments

@@ -82,6 +82,7 @@ class View:
     above: str = ""  # the action whose roll is the only one that the rule has printed
     tells_terms: bool = True  # of a roll or a draw; otherwise they get a sentence of their own
     peeking: bool = True
+    is_card: bool = False  # the rule in hand
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 
     @property

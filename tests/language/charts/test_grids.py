@@ -240,6 +240,7 @@ def test_the_new_words_still_serve_as_names():
 
 def test_dice_in_a_tell_print_as_dice_and_play_as_their_result():
     text = 'table wilds on 1d2\n  1-2 wolves "Wolves"\n    on start: tell "{2d6} {wolf attacks|wolves attack}"'
-    assert rule_text(pack_of(text), "wolves") == "At once, 2D6 wolves attack."
+    assert rule_text(pack_of(text), "wolves") == "2D6 wolves attack."
     assert texts(play(game_of(text), roll("wilds"), 1, 7))[-1] == "7 wolves attack."
-    assert "twice" in load_text(text.replace("{2d6}", "{2d6} or {2d6}")).diagnostics[0].message
+    twice = game_of(text.replace("{2d6}", "{2d6} sheep and {2d6}"))
+    assert texts(play(twice, roll("wilds"), 1, 7, 3))[-1] == "7 sheep and 3 wolves attack."

@@ -221,7 +221,7 @@ table luck on 1d2
 
 def test_an_offer_with_a_price_for_declining():
     game = game_of(TOKENS)
-    assert rule_text(game.pack, "toll") == "At once: you may take 1 from the gold. If you do not, take 2 from the food."
+    assert rule_text(game.pack, "toll") == "You may take 1 from the gold. If you do not, take 2 from the food."
     game.send(roll("luck"))
     assert game.send({"op": "answer", "value": 1})["question"]["text"].endswith("If not, take 2 from the food.")
     assert game.send({"op": "answer", "value": False})["ok"]

@@ -32,6 +32,7 @@ FORMS = {
             ],
         ),
         (2, ["load of <mule>"]),
+        (1, ["result of toll", "rank of <card>", "number of <cards>"]),
         (2, ["number of <mules>", "number of <nums>", "first of <nums>"]),
         (1, [f"{end} <num +it> among <mules>" for end in ("highest", "lowest")]),
         (
@@ -119,6 +120,8 @@ FORMS = {
         ),
     ],
     "row": [(4, ["crow", "comet", "$this"]), (1, ["first of omens"])],
+    "card": [(2, ["ace", "knave"]), (1, ["result of tarot", "first of <cards>"])],
+    "cards": [(1, ["hand of tarot", "discards of tarot", "pile of tarot"])],
     "do": [
         (4, ["add 1 to gold", "add 1 to food", "set wet to yes", "set dark to no", "set gold to 0"]),
         (12, ["<do>\n<do>"]),
@@ -197,6 +200,8 @@ FORMS = {
                 "signal hit(power: <num>):\n  <do +power>",
             ],
         ),
+        (1, ["draw from tarot", "shuffle tarot", "discard <card>", "stack <card>", "remove <card> from tarot"]),
+        (0.5, ['tell "pay {toll}"', 'tell "pay {1d2 * 2}"', "for 1 card in <cards> by choice:\n  discard card"]),
         (2, ["refuse if <test>"]),
         (0.5, ["reveal pit", "reveal snare"]),
         (1, ['tell "rest"', 'tell "pay {$n}"', 'flavour "rest"', 'tell "count {gold}"']),
@@ -233,7 +238,14 @@ FORMS = {
 }
 
 PLAIN = {"num": "food", "test": "wet", "force": "wind", "mule": "bea", "mules": "mules", "nums": "tolls"}
-PLAIN |= {"space": "camp", "spaces": "[camp]", "row": "crow", "do": "add 1 to gold"}
+PLAIN |= {
+    "space": "camp",
+    "spaces": "[camp]",
+    "row": "crow",
+    "card": "ace",
+    "cards": "pile of tarot",
+    "do": "add 1 to gold",
+}
 
 # For each kind, a form that makes use of one, and what that form gives.
 HOLDERS = {
@@ -245,6 +257,8 @@ HOLDERS = {
     "nums": ("do", "set tolls to <nums>"),
     "space": ("do", "set camp to <space>"),
     "spaces": ("num", "number of <spaces>"),
+    "card": ("do", "stack <card>"),
+    "cards": ("num", "number of <cards>"),
     "row": ("test", "<row> is new"),
     "do": ("rule", "row\nremembers tally: number, starts 1\non march:\n  <do +march>"),
 }

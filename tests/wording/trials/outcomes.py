@@ -91,5 +91,5 @@ class _Walk:
     def _plain(self, state):
         things = {name: (sorted(each.fields.items()), each.revealed) for name, each in state.things.items()}
         live = sorted((each.rule, sorted(state.memory.get(each.serial, {}).items())) for each in state.copies)
-        parts = (state.facts, state.collections, things, state.spent)
+        parts = (state.facts, state.collections, things, state.spent, state.piles)
         return repr([*(sorted(each.items()) for each in parts), live]).replace(self.name, "trial")

@@ -18,7 +18,8 @@ def amended(old: Declaration, amend: Amend, readings: Readings) -> Declaration:
     match old:
         case Rule():
             lines, tags = amended_lines(old.lines, amend, readings), old.tags if amend.tags is None else amend.tags
-            return replace(old, title=amend.title or old.title, tags=tags, lines=lines)
+            template = "" if amend.title else old.template
+            return replace(old, title=amend.title or old.title, template=template, tags=tags, lines=lines)
         case SequenceOfPlay():
             [sequence] = with_changes((replace(old, title=amend.title or old.title),), amend, readings)
             return reduce(with_step, (each for each in amend.edits if isinstance(each, PutStep)), sequence)

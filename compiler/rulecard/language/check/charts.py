@@ -1,6 +1,6 @@
 """Checks a table's grid and its modifiers, and puts an overlay's cells into a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rulecard.language.check.context import Checker, Scope
@@ -13,7 +13,7 @@ from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.diagnostics import Diagnostic, Mistake, listed
 from rulecard.model.dice import rolls_text
-from rulecard.model.rules import Table
+from rulecard.model.rules import Lasts, Prose, Remembers, Rule, Table, WorksAs
 from rulecard.model.statements import Span
 
 
@@ -100,6 +100,7 @@ def _check_values(checker: Checker, grid: CrossIndex, values: list[str]) -> None
 def _check_key(checker: Checker, table: Table, grid: CrossIndex) -> None:
     codes = {row.code for row in table.rows}
     cells = {cell.code: cell for band in reversed(grid.bands) for cell in reversed(band.cells)}
+    cells |= {row.unmarked: cells[row.code] for row in table.rows if row.unmarked and row.code in cells}
     for code, cell in cells.items():
         if code not in codes and table.name not in checker.doubtful:
             hint = f'Add a line such as `key {code} "What it means"`, or put plain words in quotes.'
@@ -107,6 +108,20 @@ def _check_key(checker: Checker, table: Table, grid: CrossIndex) -> None:
     for row in (row for row in table.rows if row.code not in cells and table.name not in checker.doubtful):
         message, hint = f"No cell holds `{row.code}`.", "Put it in the grid, or take it out of the key."
         checker.diagnostics.append(Diagnostic("unreachable-row", message, row.at, hint, "warning"))
+
+
+def with_keys(rows: Collection[Rule]) -> tuple[Rule, ...]:
+    """A cell with a footnote's mark is the same result as one without, and counts as it for repeats."""
+    by_code = {row.code: row for row in rows} if any(row.unmarked for row in rows) else {}
+
+    def keyed(row: Rule) -> Rule:
+        if not (row.unmarked and (key := by_code.get(row.unmarked))):
+            return row
+        twin = (WorksAs(key.name, at=row.at),) if key.lines and not key.twin else ()
+        lines = tuple(line for line in key.lines if not (twin and isinstance(line, Lasts | Remembers | Prose)))
+        return replace(row, title=key.title, lines=(*twin, *lines), tags=(*key.tags, *row.tags[-1:]))
+
+    return tuple(map(keyed, rows))
 
 
 def with_cells(grid: CrossIndex | None, patch: CrossIndex, table: str) -> CrossIndex:

@@ -63,6 +63,10 @@ class Checker:
         return dict.fromkeys([*(node.name for node in nodes if not isinstance(node, Renamed)), *self.pack.collections])
 
     @cached_property
+    def card_fields(self) -> dict[str, Field]:
+        return {each.name: each for table in self.pack.tables.values() if table.deck for each in table.deck.fields}
+
+    @cached_property
     def names_by_title(self) -> dict[str, list[str]]:
         return names_by_title(self.pack.declarations)
 

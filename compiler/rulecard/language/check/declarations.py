@@ -21,6 +21,8 @@ from rulecard.model.rules import Rule, Table
 from rulecard.model.sequences import SequenceOfPlay
 from rulecard.model.written_pack import Printout, kind_of
 
+_BUILD_AGAIN = "Build the pack again from its rule text."
+
 
 def check_declarations(checker: Checker) -> Pack:
     """The pack is whole only if the checker has not failed."""
@@ -100,11 +102,18 @@ def _check_names(checker: Checker) -> bool:
         )
         return False
     top_rows = [each for each in pack.declarations if isinstance(each, Rule) and (each.kind == "row" or each.rolls)]
-    for rule in (*top_rows, *(row for row in rows if row.kind != "row" or bool(row.rolls) == bool(row.code))):
-        checker.error(
-            "bad-pack-json", f"`{rule.name}` is out of place.", rule.at, "Build the pack again from its rule text."
-        )
+    for rule in (
+        *top_rows,
+        *(row for row in rows if row.kind != "row" or bool(row.rolls or row.copies) == bool(row.code)),
+    ):
+        checker.error("bad-pack-json", f"`{rule.name}` is out of place.", rule.at, _BUILD_AGAIN)
         return False
+    for table in pack.tables.values():
+        if any(row.copies < 0 or bool(row.copies) != bool(table.deck) for row in table.rows) or (
+            table.deck and table.grid
+        ):
+            checker.error("bad-pack-json", f"`{table.name}` is out of shape.", table.at, _BUILD_AGAIN)
+            return False
     seen: dict[tuple[str, str], v.Declaration] = {}
     for each in (*pack.declarations, *rows):
         for key in _names(each):

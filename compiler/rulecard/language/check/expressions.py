@@ -7,6 +7,7 @@ from typing import assert_never, get_args
 from rulecard.language.check.context import READING, AlreadyReported, Checker, Scope, fits
 from rulecard.language.check.dice import checked_dice, warn_of_dash
 from rulecard.language.check.names import as_space, field_of, field_types, resolve
+from rulecard.language.check.results import result_of
 from rulecard.model import expressions as w
 from rulecard.model import limits
 from rulecard.model import types as t
@@ -16,6 +17,7 @@ from rulecard.model.diagnostics import Mistake, Place, listed
 from rulecard.model.library import FUNCTIONS, read_space, space_name
 from rulecard.model.nodes import walk
 from rulecard.model.records import record
+from rulecard.model.rules import Table
 from rulecard.model.vocabulary import Action, Definition
 
 _STATUS_TESTS: tuple[e.StatusTest, ...] = get_args(e.StatusTest)
@@ -84,7 +86,7 @@ class Typer:
             case w.ListOf():
                 return self._list(node, scope, t.element_of(wanted))
             case w.FieldOf():
-                return self._field_of(node, scope)
+                return self._field_of(node, scope, wanted)
             case w.Call():
                 return self._call(node, scope)
             case w.Unary():
@@ -159,8 +161,18 @@ class Typer:
             raise Mistake("wrong-type", "A list can't hold lists.", node.at, "Join them with `+` instead.")
         return e.ListOf(tuple(items), type=t.list_of(element or t.NOTHING), at=node.at)
 
-    def _field_of(self, node: w.FieldOf, scope: Scope) -> e.Expression:
+    def _of_table(self, node: w.FieldOf, table: Table, scope: Scope, wanted: str) -> e.Result | e.Pile:
+        if pile := next((each for each in get_args(e.PileName) if each == node.field and table.deck), None):
+            return e.Pile(table.name, pile, type=t.list_of(t.RULE), at=node.at)
+        if node.field != e.RESULT:
+            known = [e.RESULT, *(get_args(e.PileName) if table.deck else ())]
+            self.checker.unknown(f"`{table.name}` has no `{node.field}`.", node.field, known, node.at)
+        return result_of(self.checker, table, wanted, scope, node.at)
+
+    def _field_of(self, node: w.FieldOf, scope: Scope, wanted: str) -> e.Expression:
         owner = self.infer(node.owner, scope)
+        if isinstance(owner, e.Rows):
+            return self._of_table(node, self.checker.pack.tables[owner.table], scope, wanted)
         fields = field_types(self.checker, owner.type)
         if not fields:
             hint = "For a list, write `for each … in …:` and use the field inside." if t.element_of(owner.type) else ""

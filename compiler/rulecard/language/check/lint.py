@@ -44,9 +44,8 @@ def _unused(pack: Pack, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
     for each in pack.declarations:
         kind = kind_of(each)
         if kind in _MUST_BE_USED and (kind, each.plural if isinstance(each, Thing) else each.name) not in used:
-            yield _warning(
-                "unused-name", f"Nothing uses the {kind} `{each.name}`.", each.at, "Use it in a rule, or take it out."
-            )
+            what = "this footnote" if getattr(each, "code", "") else f"the {kind} `{each.name}`"
+            yield _warning("unused-name", f"Nothing uses {what}.", each.at, "Use it in a rule, or take it out.")
 
 
 def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
@@ -123,7 +122,7 @@ def _endless_chains(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnos
                         leads_to["rule", behaviour.rule.name] = [("table", name)]
                     case (Draw(e.Constant(str(name))),):
                         leads_to["rule", behaviour.rule.name] = [("rule", name)]
-    for table in pack.tables.values():
+    for table in (each for each in pack.tables.values() if not each.deck or each.deck.reshuffled):
         leads_to["table", table.name] = [("rule", row.name) for row in table.rows]
     led_from: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for key, onward in leads_to.items():

@@ -42,13 +42,17 @@ def _is_sound(checker: Checker, kind: str) -> bool:
 
 def field_types(checker: Checker, kind: str) -> dict[str, str]:
     """The fields of a type. A thing that stands on the grid also has those of its space."""
+    if kind == t.RULE:
+        return {name: each.type for name, each in checker.card_fields.items()}
     of_space = SPACE_FIELDS if kind == t.SPACE or checker.space_field(kind) else {}
     thing = checker.pack.things.get(kind)
     return of_space | {each.name: each.type for each in (thing.fields if thing else ())}
 
 
-def field_of(checker: Checker, owner: e.Expression, name: str, at: Place) -> e.FieldOf | e.SpacePart:
+def field_of(checker: Checker, owner: e.Expression, name: str, at: Place) -> e.Expression:
     """`name` is one of the `field_types` of the owner."""
+    if owner.type == t.RULE:
+        return e.CardField(name, owner, type=checker.card_fields[name].type, at=at)
     thing = checker.pack.things.get(owner.type)
     if thing and (field := thing.field(name)):
         return e.FieldOf(name, owner, type=field.type, at=at)
@@ -81,6 +85,8 @@ def _in_scope(checker: Checker, node: Name, scope: Scope) -> e.Expression | None
                 hint = f"Write `{name} of it` for the first. For the second, name the item: `… x in … where …`."
                 raise Mistake("ambiguous-name", message, at, hint)
             return field_of(checker, e.Local("it", variable, type=kind, at=at), name, at)
+    if not found and e.THIS in scope.locals and name in checker.card_fields and name not in checker.pack.facts:
+        return field_of(checker, e.Local(e.THIS, e.THIS, type=t.RULE, at=at), name, at)
     return found
 
 

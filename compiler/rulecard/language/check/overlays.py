@@ -7,7 +7,8 @@ from typing import Literal
 
 from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.changes import only_changes_numbers
-from rulecard.language.check.charts import with_cells
+from rulecard.language.check.charts import with_cells, with_keys
+from rulecard.language.check.decks import with_card
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
@@ -17,7 +18,7 @@ from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
-from rulecard.model.rules import Clause, Excludes, Rule, Table, unnamed_row
+from rulecard.model.rules import Clause, Deck, Excludes, Rule, Table, unnamed_row
 from rulecard.model.seals.review import carried_over, review, seals_for, takes_numbers, unsealed
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
@@ -102,7 +103,7 @@ class Merger:
     def _written(self, unit: Unit) -> WrittenPack:
         prose = [line for each in self.units for line in each.header.prose]
         declarations = [
-            replace(each, rows=tuple(self.rows[each.name].values())) if isinstance(each, Table) else each
+            replace(each, rows=with_keys(self.rows[each.name].values())) if isinstance(each, Table) else each
             for each in self.declared.values()
         ]
         return WrittenPack(
@@ -287,7 +288,7 @@ class Merger:
         if isinstance(old, Rule) and old.kind == "row":  # a grid's cells that are left without a key are reported later
             table = self.table_of.pop(old.name)
             del self.rows[table][old.name]
-            self._roll_again(table, [old], at)
+            self._roll_again(table, [] if old.copies else [old], at)
             return
         del self.declared[kind_of(old), old.name]
         if isinstance(old, Table):
@@ -312,10 +313,19 @@ class Merger:
         name = amend.name
         changes_lines = amend.lines or not all(isinstance(each, RemoveRows) for each in amend.edits)
         table = self._find(("table", name))
-        if changes_lines or amend.title or amend.dice or amend.grid or amend.modifiers or not table:
+        if changes_lines or amend.title or amend.dice or amend.grid or amend.modifiers or amend.deck or not table:
             table = self._take(("table", name), amend.at, "changed")
         assert isinstance(table, Table)
+        if bool(table.deck) != bool(amend.deck):
+            kind = "deck" if table.deck else "table"
+            raise Mistake("unknown-name", f"`{name}` is a {kind}.", amend.at, f"Write `amend {kind} {name}`.")
         lines = amended_lines(table.lines, amend, self._readings(amend))
+        if table.deck and amend.deck:
+            fields = {each.name: each for each in (*table.deck.fields, *amend.deck.fields)}
+            deck = Deck(tuple(fields.values()), table.deck.reshuffled and amend.deck.reshuffled, at=table.deck.at)
+            self._put(replace(table, title=amend.title or table.title, lines=lines, deck=deck))
+            self._amend_cards(name, amend.rows)
+            return
         grid = with_cells(table.grid, amend.grid, name) if amend.grid else table.grid
         table = replace(table, lines=lines, grid=grid, modifiers=(*table.modifiers, *amend.modifiers))
         self._put(replace(table, title=amend.title or table.title, dice=amend.dice or table.dice))
@@ -337,14 +347,20 @@ class Merger:
         self._add_rows(name, amend.rows)
         self._roll_again(name, removed, amend.at)
 
+    def _amend_cards(self, deck: str, cards: tuple[Rule, ...]) -> None:
+        for new in cards:
+            old, card = with_card(self.rows[deck].values(), new)
+            if old:
+                self._drop_row(old.name, new.at)
+            self._add_rows(deck, (card,))
+
     def _amend_key(self, table: str, grid: CrossIndex, amend: Amend) -> None:
         """A new key replaces the one with its code. Plain words that are left in no cell go."""
         if removal := next((each for each in amend.edits if isinstance(each, RemoveRows)), None):
             raise Mistake("bad-grid", "A line of a grid can't be removed.", removal.at, "Change its cells instead.")
-        codes, keyed = (
-            {cell.code for band in grid.bands for cell in band.cells},
-            {row.code for row in amend.rows if row.needs_key},
-        )
+        codes = {cell.code for band in grid.bands for cell in band.cells}
+        codes |= {row.unmarked for row in (*self.rows[table].values(), *amend.rows) if row.code in codes}
+        keyed = {row.code for row in amend.rows if row.needs_key}
         for row in list(self.rows[table].values()):
             if row.code in keyed or not (row.code in codes or row.needs_key):
                 self._drop_row(row.name, amend.at)

@@ -6,12 +6,13 @@ from typing import assert_never
 
 from rulecard.language.check.charts import check_grid, check_modifier, check_rolls
 from rulecard.language.check.context import Checker, Scope
+from rulecard.language.check.decks import check_cards, laid_out
 from rulecard.language.check.parts import Parts
+from rulecard.language.check.results import with_printed_title
 from rulecard.language.check.statements import refuse_dice_in_braces
 from rulecard.language.check.vocabulary import check_field
 from rulecard.model import rules as r
 from rulecard.model import types as t
-from rulecard.model.charts import number_in
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import rules as c
@@ -33,6 +34,9 @@ class Rules:
 
     def table(self, table: r.Table) -> tuple[r.Table, list[d.Declaration]]:
         """The table with its rows placed and in order, and what is checked of it and of them."""
+        if table.deck and not (table := self.checker.attempt(partial(laid_out, table), replace(table, rows=()))).rows:
+            return table, []
+        table = replace(table, rows=tuple(map(self._titled, table.rows)))
         lowest = [0] * len(table.rows)
 
         def coverage() -> e.Expression:
@@ -45,22 +49,47 @@ class Rules:
             return dice
 
         dice = self.checker.attempt(coverage, None)
-        self.checker.each(lambda row: refuse_dice_in_braces(self.checker, row.title, row.at), table.rows)
-        checked: list[d.Declaration] = [self.rule(row) for row in table.rows if row.lines or row.tags or row.includes]
-        is_numbers = table.grid and all(number_in(row.code) is not None for row in table.rows)
+        with_more = (row for row in table.rows if row.lines or row.tags or row.includes or row.template)
+        checked: list[d.Declaration] = [self.rule(row, table.name) for row in with_more]
+        cards = self.checker.attempt(partial(check_cards, self.parts, table, table.deck), None) if table.deck else None
+        is_numbers = table.lines and all(row.number is not None for row in table.rows)
         lines = self._lines(
-            table.lines, "table", Scope({"this": t.RULE} | ({e.RESULT: t.NUMBER} if is_numbers else {}))
+            table.lines,
+            "table",
+            Scope(
+                {"this": t.RULE}
+                | (
+                    {e.RESULT: t.NUMBER}
+                    if is_numbers and (table.grid or e.RESULT not in self.checker.declared_names)
+                    else {}
+                )
+            ),
         )
         by = self.checker.attempt(partial(check_grid, self.parts, table, table.grid), None) if table.grid else None
         modifiers = self.checker.each(partial(check_modifier, self.parts, table), table.modifiers)
         if dice:
-            checked.append(d.Table(table.name, dice, lines, by, modifiers, at=table.at))
+            checked.append(d.Table(table.name, dice, lines, by, modifiers, cards or (), at=table.at))
         rows = [replace(row, table=table.name, lowest_roll=roll) for row, roll in zip(table.rows, lowest, strict=True)]
         return replace(table, rows=tuple(sorted(rows, key=lambda row: row.lowest_roll))), checked
 
-    def rule(self, rule: r.Rule) -> d.Rule | d.Tag:
+    def _titled(self, row: r.Rule) -> r.Rule:
+        if "{" not in row.title + row.template:
+            return row
+        row = self.checker.attempt(partial(with_printed_title, self.checker, row), row)
+        self.checker.attempt(partial(refuse_dice_in_braces, self.checker, row.title, row.at), None)
+        return row
+
+    def rule(self, rule: r.Rule, table: str = "") -> d.Rule | d.Tag:
         checker = self.checker
         for tag in rule.tags:
+            if (
+                tag not in checker.pack.tags
+                and tag.startswith(f"{table.upper()}_NOTE_")
+                and table not in checker.doubtful
+            ):
+                hint = 'Add a line to the table with the same mark, as in `footnote * "Only by day."`.'
+                checker.error("unknown-name", "This mark has no footnote.", rule.at, hint)
+                continue
             checker.attempt(partial(checker.find, "tag", tag, checker.pack.tags, rule.at), None)
         checker.attempt(partial(self._check_includes, rule), None)
         scope = Scope()
@@ -70,7 +99,10 @@ class Rules:
         elif rule.kind == "ability" and (rule.lines or rule.tags or rule.includes):
             scope = Scope({"bearer": checker.attempt(partial(self._bearer, rule), "")})
         lines = self._lines(rule.lines, rule.kind, scope)
-        return (d.Tag if rule.kind == "tag" else d.Rule)(rule.name, lines, at=rule.at)
+        if rule.kind == "tag":
+            return d.Tag(rule.name, lines, at=rule.at)
+        title = checker.attempt(partial(self.parts.statements.title, rule), None) if rule.template else None
+        return d.Rule(rule.name, lines, title, at=rule.at)
 
     def _bearer(self, ability: r.Rule) -> str:
         if not (thing := self.checker.pack.bearers):

@@ -1,6 +1,5 @@
 """Checks what clauses and actions do."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,8 +8,8 @@ from typing import assert_never
 from rulecard.language.check.context import AlreadyReported, Checker, Scope
 from rulecard.language.check.expressions import Typer
 from rulecard.language.check.names import field_types
+from rulecard.language.check.results import rolls_in
 from rulecard.language.check.tables import check_coverage
-from rulecard.language.dice import TERM, dice_of
 from rulecard.model import statements as w
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
@@ -18,9 +17,9 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.expressions import Argument, Expression, Name
-from rulecard.model.placeholders import names_in, unread_braces, with_placeholders
+from rulecard.model.placeholders import names_in, unread_braces
 from rulecard.model.records import record
-from rulecard.model.rules import ARRIVAL
+from rulecard.model.rules import ARRIVAL, Rule
 from rulecard.model.vocabulary import Moment
 
 # Stands for a condition with a mistake, so that the lines under it are still checked.
@@ -85,11 +84,15 @@ class Statements:
                 return s.RollTable(node.table, node.instead, node.terms, at=at)
             case w.Draw():
                 return self._draw(node, scope)
+            case w.MoveCard():
+                return self._move_card(node, scope)
             case w.Signal():
                 moment = self.checker.find("moment", node.moment, pack.moments, at)
                 self.checker.used.add(("signal", moment.name))
                 arguments = self.moment_arguments(moment, node.arguments, scope, at, by_rule=True)
                 return s.Signal(moment.name, arguments, self.block(node.then, replace(scope, moment=moment)), at=at)
+            case w.Perform("discard" | "stack" as verb, (Argument(card, ""),)) if verb not in pack.actions:
+                return self._move_card(w.MoveCard(verb, card, at=at), scope)  # in brackets, it looks like an action
             case w.Perform():
                 checked, action = self.action(node.action, at), pack.actions[node.action]
                 typer.usable_here(action, checked, scope, at)
@@ -151,20 +154,42 @@ class Statements:
         )
         return s.Decide(tuple(alternatives), self.player(node.chooser, scope), at=node.at)
 
+    def title(self, row: Rule) -> s.Say:
+        """One that has rolls in it. Any other braces are only text."""
+        text, rolls = rolls_in(self.checker, row.template, row.at)
+        return s.Say("tell", text, self._rolled(rolls, Scope()), at=row.at)
+
+    def _rolled(self, rolls: dict[str, Expression], scope: Scope) -> tuple[e.Binding, ...]:
+        return tuple(e.Binding(name, self.typer.infer(each, scope, t.TEXT), at=each.at) for name, each in rolls.items())
+
     def _say(self, node: w.Say, scope: Scope) -> s.Say:
-        every = names_in(node.text)
-        dice = {name: dice_of(name, node.at) for name in every if re.fullmatch(TERM, name)}
-        if twice := next((name for name in dice if every.count(name) > 1), None):
-            hint = f"Write `let first_roll be {twice}` above, and put `{{first_roll}}` in one place."
-            raise Mistake("misplaced-dice", f"`{{{twice}}}` stands twice, for one roll or two.", node.at, hint)
-        refuse_dice_in_braces(self.checker, with_placeholders(node.text, dict.fromkeys(dice, "dice")), node.at)
-        written: dict[str, Expression] = {name: dice.get(name) or Name(name, at=node.at) for name in every}
-        values = tuple(e.Binding(name, self.typer.infer(each, scope), at=node.at) for name, each in written.items())
-        for each in values:
-            if isinstance(each.value, e.Rows) and self.checker.edition > 1:
-                message = f"`{{{each.name}}}` would stand for every row of that table, and not for a roll on it."
-                raise Mistake("wrong-type", message, node.at, f"Write `roll {each.name}` on a line of its own.")
-        return s.Say(node.verb, node.text, values, at=node.at)
+        text, rolls = rolls_in(self.checker, node.text, node.at)
+        refuse_dice_in_braces(self.checker, text, node.at)
+        rolled = {each.name: each for each in self._rolled(rolls, scope)}
+        values = (
+            rolled.get(name) or e.Binding(name, self.typer.infer(Name(name, at=node.at), scope), at=node.at)
+            for name in dict.fromkeys(names_in(text))
+        )
+        return s.Say(node.verb, text, tuple(values), at=node.at)
+
+    def _move_card(self, node: w.MoveCard, scope: Scope) -> s.Shuffle | s.MoveCard:
+        what = self.typer.infer(node.what, scope)
+        if node.verb != "shuffle":
+            return s.MoveCard(
+                self._card(node.what, scope), "stacked" if node.verb == "stack" else "discarded", at=node.at
+            )
+        if not (isinstance(what, e.Rows) and self.checker.pack.tables[what.table].deck):
+            raise Mistake("wrong-type", "Only a deck can be shuffled.", node.what.at, "Declare one with `deck`.")
+        return s.Shuffle(what.table, at=node.at)
+
+    def _card(self, node: Expression, scope: Scope) -> e.Expression:
+        card, rules = self.typer.infer(node, scope), self.checker.pack.rules
+        named = rules.get(str(card.value)) if isinstance(card, e.Constant) else None
+        has_decks = any(table.deck for table in self.checker.pack.tables.values())
+        if card.type != t.RULE or (named and not named.copies) or not has_decks:
+            hint = "Name a card, write `this`, or pick one: `for 1 card in hand of DECK by choice: …`."
+            raise Mistake("wrong-type", "This is not one card of a deck.", node.at, hint)
+        return card
 
     def _adjust(self, node: w.Adjust, scope: Scope) -> s.Adjust | s.Append:
         target = _changeable(node.target, self.typer.infer(node.target, scope))
@@ -176,9 +201,14 @@ class Statements:
             raise self.typer.wrong_type(node.target, target.type, "a number", hint)
         return s.Adjust(target, self.typer.expect(node.amount, scope, t.NUMBER), node.verb != "lower", at=node.at)
 
-    def _discard(self, node: w.Discard, scope: Scope) -> s.Discard:
+    def _discard(self, node: w.Discard, scope: Scope) -> s.Discard | s.MoveCard:
         if node.source:
-            if t.is_number(kind := self.typer.infer(node.source, scope).type):
+            if (
+                isinstance(rows := self.typer.infer(node.source, scope), e.Rows)
+                and self.checker.pack.tables[rows.table].deck
+            ):
+                return s.MoveCard(self._card(node.item, scope), "removed", at=node.at)
+            if t.is_number(kind := rows.type):
                 hint = "To make a number smaller, write `lower … by …`."
                 raise self.typer.wrong_type(node.source, kind, "a list", hint)
             source = _changeable(node.source, self.typer.a_list(node.source, scope))
@@ -230,7 +260,7 @@ class Statements:
 def refuse_dice_in_braces(checker: Checker, text: str, at: Place) -> None:
     if "{" in text and checker.edition > 1 and (braces := unread_braces(text)):
         hint = f'In a clause, write `let amount be {braces[1:-1]}` and then `tell "… {{amount}} …"`.'
-        raise Mistake("misplaced-dice", f"`{braces}` is not rolled here: only plain dice in a `tell` are.", at, hint)
+        raise Mistake("misplaced-dice", f"`{braces}` is more than dice and numbers, so it is not rolled.", at, hint)
 
 
 def _changeable(written: Expression, target: e.Expression, collections: bool = True) -> e.Stored:

@@ -16,6 +16,7 @@ def spelt(tokens: list[Token], tree: Parsed) -> Iterator[tuple[Token, str]]:
     parameters = {part.at[:3] for part in parts if part.form == "parameters"}
     tags = {token.at for part in parts for token in _tag_names(part)}
     in_brackets = {token.at for part in parts if part.form == "tags" for token in part.parts}
+    marks = {token.at for part in parts if part.form == "signs" for token in part.parts}
     tokens = [
         token
         for before, token in zip([None, *tokens], tokens, strict=False)
@@ -24,6 +25,7 @@ def spelt(tokens: list[Token], tree: Parsed) -> Iterator[tuple[Token, str]]:
     for index, token in enumerate(tokens):
         is_tight = (
             index == 0
+            or (token.at in marks and tokens[index - 1][:2] != ("word", "footnote"))
             or (_sign(token) == "(" and (tokens[index - 1].at in opens_call or token.at[:3] in parameters))
             or _is_tight(tokens, index, operators)
         )

@@ -1,6 +1,7 @@
 """Builds what an overlay's `amend` and `remove` lines ask for."""
 
 from rulecard.language.syntax import rules, vocabulary
+from rulecard.language.syntax.decks import deck_body
 from rulecard.language.syntax.expressions import optional
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import NoBody, Parsed, Reading, leaf, word
@@ -9,13 +10,14 @@ from rulecard.language.syntax.tree import Amend, Edit, Retire
 from rulecard.model.diagnostics import Mistake, Place, suggest
 from rulecard.model.vocabulary import Case, Field, Says
 
-_RULE_KINDS = ("rule", "row", "ability", "option")
+_RULE_KINDS = ("rule", "row", "card", "ability", "option")
 _PART_KINDS = ("value", "condition", "action")
-_AMENDABLE = ("table", "list", "tag", *_RULE_KINDS, *_PART_KINDS, "scale", "thing", "moment", "sequence")
+_AMENDABLE = ("table", "deck", "list", "tag", *_RULE_KINDS, *_PART_KINDS, "scale", "thing", "moment", "sequence")
 _REMOVABLE = (
     *_RULE_KINDS,
     "tag",
     "table",
+    "deck",
     "part",
     "moment",
     "fact",
@@ -29,7 +31,7 @@ _REMOVABLE = (
 
 
 def _key(kind: str, name: str) -> tuple[str, str]:
-    stored = "rule" if kind in _RULE_KINDS else "value" if kind == "condition" else kind
+    stored = "rule" if kind in _RULE_KINDS else {"condition": "value", "deck": "table"}.get(kind, kind)
     return stored, name.upper() if kind == "tag" else name
 
 
@@ -74,6 +76,9 @@ def read_amendment(reading: Reading, parsed: Parsed, line: Line) -> Amend:
         return Amend(
             *head, lines, rows, dice=optional(dice), edits=tuple(edits), grid=grid, modifiers=modifiers, at=name.at
         )
+    if kind.value == "deck":
+        cards, lines, deck = deck_body(reading, name.value, line, edits)
+        return Amend(*head, lines, cards, edits=tuple(edits), deck=deck, at=name.at)
     if kind.value == "sequence":
         return Amend(*head, edits=read_step_edits(reading, line), at=name.at)
     if kind.value == "list":

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from rulecard.language.syntax import amendments, rules, vocabulary
 from rulecard.language.syntax.comments import note_half_commented
+from rulecard.language.syntax.decks import read_deck
 from rulecard.language.syntax.examples import read_example, read_script, step
 from rulecard.language.syntax.outline import Line, outline, tab_widths
 from rulecard.language.syntax.parsed import Parsed, Parses, Reading, joined, leaf, whole_number, word, words
@@ -43,7 +44,7 @@ def _read(parser: Parses, lines: list[Line], file: str) -> Document:
         if parsed.form == "pack":
             reading.document.headers.append(_header(reading, parsed, line))
         else:
-            reading.document.items += _shallow_items(reading, parsed, line)
+            reading.document.items.extend(_shallow_items(reading, parsed, line))
 
     reading.each(lines, "declaration", read)
     # A line that has slipped to the margin cuts its table short. The gap that it leaves is no second mistake.
@@ -160,6 +161,7 @@ def _printout(reading: Reading, parsed: Parsed, line: Line) -> Printout:
 
 _BLOCKS = {
     "table": rules.read_table,
+    "deck": read_deck,
     "rule": rules.read_rule,
     "thing": vocabulary.read_thing,
     "moment": vocabulary.read_moment,

@@ -66,7 +66,9 @@ def step(parsed: Parsed) -> x.Step:
             return x.Request("next", word(parts[0]), (), word(parts[1]), answers, at=at)
         verb, request, player = parts
         name, given = request.parts
-        return x.Request(verb.parts[0].value, name.value, arguments(given), word(player), answers, at=name.at)
+        return x.Request(
+            verb.parts[0].value.replace("draw", "roll"), name.value, arguments(given), word(player), answers, at=name.at
+        )
     match form, parts:
         case "choose", [ruling, chosen]:
             return x.Choose(ruling.value, chosen.value, at=at)

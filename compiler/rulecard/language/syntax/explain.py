@@ -23,6 +23,7 @@ CONTEXTS = {
     "in_ruling": ("a reading", '`usually kept "…"`, `lost "…"` or `because "…"`'),
     "in_print": ("a line of `print`", "`show events`"),
     "in_table": ("a row", '`2-4 "Storm"`: its rolls, then its title in quotes'),
+    "in_deck": ("a card", '`3 x "Calm"`: how many there are, then its title in quotes'),
     "in_rule": ("a line of a rule", _RULE),
     "term": ("a term of a roll", "`cannot be held` or `waits the zone`"),
     "in_block": ("a statement", _STATEMENT),

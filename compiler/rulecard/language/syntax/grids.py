@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rulecard.language.syntax.expressions import spans
+from rulecard.language.syntax.footnotes import footnote_name, mark_of
 from rulecard.language.syntax.parsed import Parsed, whole_number, words
 from rulecard.language.syntax.tokens import as_name
 from rulecard.model.charts import NO_EFFECT, Band, CrossIndex, GridCell, Heading
@@ -17,6 +18,8 @@ class GridReader:
     headings: tuple[Heading, ...] = ()
     bands: list[Band] = field(default_factory=list)
     plain: dict[str, Place] = field(default_factory=dict)  # the cells that are their own titles, and need no key
+
+    marked: dict[str, Rule] = field(default_factory=dict)  # by their codes, which end in a footnote's mark
 
     def read_headings(self, parsed: Parsed) -> None:
         if self.headings:
@@ -44,6 +47,14 @@ class GridReader:
         self.bands.append(Band(spans(rolls), tuple(cells), at=rolls.at))
 
     def _code(self, cell: Parsed) -> str:
+        if cell.form == "marked":
+            bare, mark = self._code(cell.parts[0]), mark_of(cell.parts[1])
+            footnote, code = footnote_name(self.table, mark), bare + mark
+            name = f"{row_name(self.table, bare)}_{footnote[len(self.table) + 1 :].lower()}"
+            self.marked.setdefault(
+                code, Rule(name, "row", bare, tags=(footnote,), code=code, unmarked=bare, at=cell.at)
+            )
+            return code
         if cell.form == "coded":
             return str(cell.parts[0].value).upper()
         if cell.form == "counted":
@@ -64,7 +75,7 @@ class GridReader:
             Rule(row_name(self.table, code), "row", "No effect" if code == NO_EFFECT else code, code=code, at=at)
             for code, at in self.plain.items()
             if code not in codes
-        ]
+        ] + list(self.marked.values())
 
 
 def row_name(table: str, code: str) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rulecard.language.syntax import tree
 from rulecard.language.syntax.expressions import dice, expression, optional, spans
+from rulecard.language.syntax.footnotes import footnote_name, mark_of
 from rulecard.language.syntax.grids import GridReader, row_name
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import Parsed, Reading, joined, leaf, new_name, whole_number, word, words
@@ -51,10 +52,15 @@ def table_body(
 
     def read(parsed: Parsed, child: Line) -> None:
         match parsed.form, parsed.parts:
-            case "row", [rolls, name, title, tags]:
+            case "row", [rolls, name, title, mark, tags]:
                 covered = spans(rolls)
                 own_name, own = new_name(name) if name else r.unnamed_row(table, covered), rule_lines(reading, child)
-                rows.append(r.Rule(own_name, "row", title.value, own, tag_names(tags), covered, at=rolls.at))
+                borne = (*tag_names(tags), *([footnote_name(table, mark_of(mark))] if mark else []))
+                rows.append(r.Rule(own_name, "row", title.value, own, borne, covered, at=rolls.at))
+            case "footnote", [mark, *strings]:
+                own, code = rule_lines(reading, child), mark_of(mark)
+                footnote = r.Rule(footnote_name(table, code), "tag", joined(strings), own, code=code, at=mark.at)
+                reading.document.items.append(footnote)
             case "key", [key, name, title, tags]:
                 code, own = key.value.upper(), rule_lines(reading, child)
                 if twin := next((row for row in rows if row.code == code), None):
@@ -78,7 +84,7 @@ def table_body(
                 hint = "For the row above, indent it further. For every row, move it above the first one."
                 raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
             case _:
-                _append_line(reading, lines, parsed, child, edits)
+                append_line(reading, lines, parsed, child, edits)
 
     if not reading.each(line.children, "in_table", read):
         reading.document.doubtful.add(table)
@@ -102,11 +108,11 @@ def read_rule(reading: Reading, parsed: Parsed, line: Line) -> r.Rule:
 def rule_lines(reading: Reading, line: Line, edits: list[tree.Edit] | None = None) -> tuple[r.RuleLine, ...]:
     """An amendment gives `edits`, to gather the lines that only it can have."""
     lines: list[r.RuleLine] = []
-    reading.each(line.children, "in_rule", lambda parsed, child: _append_line(reading, lines, parsed, child, edits))
+    reading.each(line.children, "in_rule", lambda parsed, child: append_line(reading, lines, parsed, child, edits))
     return tuple(lines)
 
 
-def _append_line(
+def append_line(
     reading: Reading, lines: list[r.RuleLine], parsed: Parsed, line: Line, edits: list[tree.Edit] | None
 ) -> None:
     form, parts, at = parsed

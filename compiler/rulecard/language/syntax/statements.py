@@ -145,6 +145,8 @@ def simple_statement(parsed: Parsed) -> s.Statement:
             return s.Perform(request.parts[0].value, arguments(request.parts[1]), at=at)
         case "refuse", [condition]:
             return s.Refuse(expression(condition), at=at)
+        case "move_card", [verb, what]:
+            return s.MoveCard(verb.parts[0].value, expression(what), at=at)
         case "reveal", [thing]:
             return s.Reveal(expression(thing), at=at)
         case "say", [speech, *strings]:

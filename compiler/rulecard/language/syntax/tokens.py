@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-from rulecard.language.dice import TERM
+from rulecard.language.dice import TERM, plain_signs
 from rulecard.model.diagnostics import Mistake, Place
 
 
@@ -32,7 +32,7 @@ _TOKEN = re.compile(
     | (?P<dice>{TERM})
     | (?P<number>[0-9]+(?!\w))
     | (?P<word>[^\W\d]\w*)
-    | (?P<sign><=|>=|[-+*/<>|,:()\[\]‐‑‒–—−×÷≤≥])
+    | (?P<sign><=|>=|[-+*/<>|,:()\[\]‐‑‒–—−×÷≤≥†‡])
     | (?P<other>\w+|\S)
     )""",
     re.VERBOSE,
@@ -83,10 +83,10 @@ def _scan_line(line: str, file: str, number: int) -> TextLine:
             tokens.append(Token("string", _unquoted(typed), at))
         elif kind == "sign":
             tokens.append(Token("sign", _SIGNS.get(typed, typed), at))
+        elif kind == "dice":
+            tokens.append(Token("dice", plain_signs(typed.lower()), at))
         else:
-            tokens.append(
-                Token("word" if kind == "word" else "dice" if kind == "dice" else "number", typed.lower(), at)
-            )
+            tokens.append(Token("word" if kind == "word" else "number", typed.lower(), at))
     return TextLine(number, line[: len(line) - len(line.lstrip(" \t"))], tokens, comment, mistake)
 
 

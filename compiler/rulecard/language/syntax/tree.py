@@ -7,7 +7,7 @@ from rulecard.model.diagnostics import Diagnostic, Place
 from rulecard.model.expressions import Dice, Expression, Number
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.rules import Prose, Rule, RuleLine
+from rulecard.model.rules import Deck, Prose, Rule, RuleLine
 from rulecard.model.sequences import PlayStep
 from rulecard.model.statements import Span
 from rulecard.model.vocabulary import Case, Field, Member, Says, Term
@@ -84,6 +84,7 @@ class Amend(Node):
     cases: tuple[Case, ...] = ()
     grid: CrossIndex | None = None
     modifiers: tuple[Modifier | ModifierFrom, ...] = ()
+    deck: Deck | None = None
     says: Says | None = None
     in_full: tuple[Says, ...] = ()
 

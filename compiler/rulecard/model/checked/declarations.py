@@ -6,7 +6,7 @@ from typing import Literal
 from rulecard.model.checked.expressions import Binding, Expression
 from rulecard.model.checked.rules import Line, Variable
 from rulecard.model.checked.sequences import Sequence
-from rulecard.model.checked.statements import Block, Statement
+from rulecard.model.checked.statements import Block, Say, Statement
 from rulecard.model.examples import Choose, ExpectRefused, ExpectTold, Switch
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
@@ -18,6 +18,7 @@ class Rule(Node):
 
     name: str
     lines: tuple[Line, ...]
+    title: Say | None = None  # if it has rolls in it
 
 
 @record
@@ -46,6 +47,7 @@ class Table(Node):
     lines: tuple[Line, ...]
     by: Expression | None = None  # what picks a grid's column
     modifiers: tuple[Modifier | ModifierFrom, ...] = ()
+    cards: tuple["Member", ...] = ()  # of a deck, with their fields
 
 
 @record

@@ -12,6 +12,8 @@ from rulecard.model.records import record
 
 StatusTest = Literal["new", "live", "pending", "waiting", "active", "spent"]
 Comparator = Literal["is", "is not", "<", "<=", ">", ">="]
+PileName = Literal["pile", "hand", "discards"]
+
 THIS, BEARER = "this", "bearer"
 RESULT = "result"  # the variable for the number in a grid's cell
 OWN_THING = "it 0"
@@ -44,6 +46,26 @@ class Pool(Typed):
     dice: Dice
     amount: "Expression | None"
     target: "Expression | None"
+
+
+@record
+class Result(Typed):
+    """A roll on a table, with all that follows from it. It gives the row, its words as text, or else its `values`."""
+
+    table: str
+    values: tuple[tuple[str, t.Value], ...] = ()
+
+
+@record
+class Pile(Typed):
+    deck: str
+    pile: PileName
+
+
+@record
+class CardField(Typed):
+    name: str
+    card: "Expression"
 
 
 @record
@@ -278,9 +300,9 @@ class Among(Typed):
 
 Stored = Fact | MomentField | Memory | FieldOf | Collection
 """What a statement can change."""
-Rolling = Throw | Pool
+Rolling = Throw | Pool | Result
 """What takes dice."""
-Named = Stored | Local | SwitchedOn | Reading | Rows | ScaleValues | Spaces
+Named = Stored | Local | SwitchedOn | Reading | Rows | Pile | CardField | ScaleValues | Spaces
 Test = Not | Logic | Comparison | Between | IsIn | Has | Parity | Status | Exists
 Calculation = Arithmetic | Negative | Half | Joined | Count | First | Group | Among
 Expression = (

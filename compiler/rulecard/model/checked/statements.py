@@ -139,6 +139,17 @@ class Draw(Node):
 
 
 @record
+class Shuffle(Node):
+    deck: str
+
+
+@record
+class MoveCard(Node):
+    card: Expression
+    whither: Literal["discarded", "stacked", "removed"]
+
+
+@record
 class Signal(Node):
     """`then` sees the moment's fields as the rules have left them."""
 
@@ -193,5 +204,19 @@ class NothingHappens(Node):
 Change = Set | Adjust | Append | Discard | Remove
 Compound = Branch | Loop | Offer | Decide | RollCases | Signal
 Statement = (
-    Change | Compound | Let | RollTable | Draw | Perform | Refuse | Reveal | Say | Ignore | End | Stop | NothingHappens
+    Change
+    | Compound
+    | Let
+    | RollTable
+    | Draw
+    | Shuffle
+    | MoveCard
+    | Perform
+    | Refuse
+    | Reveal
+    | Say
+    | Ignore
+    | End
+    | Stop
+    | NothingHappens
 )

@@ -22,6 +22,9 @@ class Cell(NamedTuple):
 ARRIVAL = Cell("arrival", "", "")
 """Stands for the row that is being drawn, which only one clause can send elsewhere."""
 
+CARDS = Cell("cards", "", "cards")
+"""Stands for the piles of every deck."""
+
 
 @dataclass
 class Footprint:
@@ -86,6 +89,12 @@ class Footprints:
                     found.sets.setdefault(cell_of(node.target), set()).add(_VARIES)
                 case e.Throw() | e.Pool() | e.NewThing():
                     found.rolls = True
+                case e.Result():
+                    found.rolls = found.draws = True
+                case e.Pile():
+                    found.reads.add(CARDS)
+                case s.Shuffle() | s.MoveCard():
+                    found.sets.setdefault(CARDS, set()).add(_VARIES)
                 case e.NamedValue(name):
                     found.include(self._part(self._definitions[name]))
                 case s.Perform(name):

@@ -30,6 +30,8 @@ def can_stand_in(footprints: Footprints, name: str, value: e.Expression, body: S
     worked_out = footprints.of(value)
     if not is_once and (worked_out.rolls or not is_short(value)):
         return False
+    if worked_out.draws:  # the row that comes up may do anything, so the roll can't be put off or left out
+        return is_once and len(uses) == 1 and isinstance(body[0], s.Say) and bool(list(_uses(name, body[0], False)))
     inside = footprints.of(*body)
     # A roll stays ahead of a choice, since the player chooses knowing it.
     is_seen = worked_out.rolls and any(map(_may_ask, walk(*body)))

@@ -9,6 +9,7 @@ from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.rules import Line, Remembers, SettledLine, Variable
 from rulecard.model.checked.sequences import Sequence, Step
+from rulecard.model.checked.statements import Say
 from rulecard.model.meaning import order, starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
 from rulecard.model.meaning.footprints import Footprints
@@ -155,6 +156,16 @@ class Meaning:
     def charts(self) -> dict[str, d.Table]:
         """The tables that have a grid or modifiers."""
         return {name: table for name, table in self._all(d.Table).items() if table.by or table.modifiers}
+
+    @cached_property
+    def cards(self) -> dict[str, dict[str, e.Expression]]:
+        """The fields of each card, which are constants."""
+        tables = (each for each in self._checked if isinstance(each, d.Table))
+        return {card.name: {each.name: each.value for each in card.values} for table in tables for card in table.cards}
+
+    @cached_property
+    def rolled_titles(self) -> dict[str, Say]:
+        return {each.name: each.title for each in self._checked if isinstance(each, d.Rule) and each.title}
 
     @cached_property
     def table_lines(self) -> dict[str, tuple[SettledLine, ...]]:

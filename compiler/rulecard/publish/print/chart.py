@@ -70,6 +70,8 @@ class Group:
     has_lists: bool  # in the text of any row
     grid: GridText | None = None  # of a table, whose rows are then its key
     modifiers: tuple[Paragraph, ...] = ()
+    footnotes: tuple[Paragraph, ...] = ()
+    is_deck: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,8 @@ class Arranger:
             any(each.body and each.body.items for entry in section.entries for each in entry.paragraphs),
             section.grid,
             shallow(section.modifiers),
+            shallow(section.footnotes),
+            section.is_deck,
         )
 
     def tags(self) -> Group:
@@ -162,7 +166,9 @@ class Arranger:
         )
 
     def _row(self, section: Section, entry: Entry, columns: list[int]) -> Row:
-        rolls = self.pack.rules[entry.name].rolls if entry.roll and section.kind == "table" else ()
+        rolls = (
+            self.pack.rules[entry.name].rolls if entry.roll and section.kind == "table" and not section.is_deck else ()
+        )
         spans = tuple((span.low, span.high) for span in rolls)
         lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
         long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)

@@ -43,6 +43,7 @@ def _group(group: Group) -> Iterator[str]:
     for row in group.rows:
         yield ""
         yield from _row(group, row)
+    yield from plain_lines(group.footnotes)
 
 
 def _row(group: Group, row: Row) -> Iterator[str]:
