@@ -4,6 +4,7 @@ from textwrap import dedent
 
 from rulecard.exchange.importing import import_text
 from rulecard.model.dice import dice_text, rolls_text
+from rulecard.wording.charts import headings
 from support import pack_of
 
 
@@ -14,15 +15,20 @@ def tables(text, **options):
 
 
 def outline(text, **options):
-    """Each table as "dice: roll title / note; …"."""
-    return [
-        f"{dice_text(table.dice)}: "
-        + "; ".join(
-            " / ".join([f"{rolls_text(row.rolls)} {row.title}", *(line.text for line in row.lines)])
-            for row in table.rows
-        )
-        for table in tables(text, **options)
-    ]
+    """Each table as "dice: roll title / note; …", and each grid as "dice by A | B: roll cell | cell; …"."""
+    found = tables(text, **options)
+    pack = pack_of(import_text(dedent(text), **options).rules) if any(table.grid for table in found) else None
+    return [_grid(pack, table) if table.grid else _table(table) for table in found]
+
+
+def _table(table):
+    rows = ([f"{rolls_text(row.rolls)} {row.title}", *(line.text for line in row.lines)] for row in table.rows)
+    return f"{dice_text(table.dice)}: " + "; ".join(map(" / ".join, rows))
+
+
+def _grid(pack, table):
+    bands = (f"{rolls_text(band.rolls)} " + " | ".join(cell.code for cell in band.cells) for band in table.grid.bands)
+    return f"{dice_text(table.dice)} by {' | '.join(headings(pack, table))}: " + "; ".join(bands)
 
 
 def said(text, code, **options):

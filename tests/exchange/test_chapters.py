@@ -108,9 +108,14 @@ def test_a_qualifier_that_rule_text_lacks_is_a_note(text):
 
 
 def test_dice_that_rule_text_lacks_are_asked_for():
-    text = grid(["1d6!", "Sky"], ["1-5", "Rain"], ["6+", "Sun"])
-    assert "`1d6!`" in said(text, "needs-dice")
-    assert notes(tables(text, dice="1d6")[0]) == ["Roll: 1d6!"]
+    text = grid(["1d6min2", "Sky"], ["1-5", "Rain"], ["6+", "Sun"])
+    assert "`1d6min2`" in said(text, "needs-dice")
+    assert notes(tables(text, dice="1d6")[0]) == ["Roll: 1d6min2"]
+
+
+def test_exploding_dice_reach_rows_beyond_their_faces():
+    (table,) = tables(grid(["1d6!", "Sky"], ["1-5", "Rain"], ["6-11", "Sun"], ["12+", "Comet"]))
+    assert [chance for _, chance in row_chances(table)] == [Fraction(5, 6), Fraction(5, 36), Fraction(1, 36)]
 
 
 @pytest.mark.parametrize(
@@ -205,7 +210,7 @@ def test_merged_cells_and_two_rows_of_headings():
     text = """<h2>Assault</h2><table><tr><th rowspan=2>1d2</th><th colspan=2>Odds</th></tr>
         <tr><th>1:1</th><th>2:1</th></tr>
         <tr><td>1</td><td rowspan="2">Back</td><td>Hold</td></tr><tr><td>2</td><td>Win</td></tr></table>"""
-    assert outline(text) == ["1d2: 1 Back (1:1), Hold (2:1); 2 Back (1:1), Win (2:1)"]
+    assert outline(text) == ["1d2 by 1:1 | 2:1: 1 Back | Hold; 2 Back | Win"]
     assert (tables(text)[0].title, notes(tables(text)[0])) == ("Assault", ["Odds"])
 
 

@@ -253,16 +253,14 @@ def test_further_result_columns_become_notes():
 
 def test_result_columns_with_the_same_results_are_one_chart():
     text = "Weather\nd6,May,June\n1-3,Rain,Sun\n4-6,Sun,Sun"
-    assert (
-        outline(text) == outline(text, columns="join") == ["1d6: 1-3 Rain (May), Sun (June); 4-6 Sun (May), Sun (June)"]
-    )
+    assert outline(text) == outline(text, columns="join") == ["1d6 by May | June: 1-3 Rain | Sun; 4-6 Sun | Sun"]
     assert outline(text, columns="split") == ["1d6: 1-3 Rain; 4-6 Sun", "1d6: 1-3 Sun; 4-6 Sun"]
     assert [table.title for table in tables(text, columns="split")] == ["Weather: May", "Weather: June"]
     assert outline("d2,Hair,Hat\n1,Red,Cap\n2,Grey,Fez", columns="split") == ["1d2: 1 Red; 2 Grey", "1d2: 1 Cap; 2 Fez"]
 
 
 def test_a_combat_results_table_has_numbers_for_headings_and_results():
-    assert outline("Die\t1-2\t1-1\n1-2\tAE\tAR\n3-6\tEX\tDE") == ["1d6: 1-2 AE (1-2), AR (1-1); 3-6 EX (1-2), DE (1-1)"]
+    assert outline("Die\t1-2\t1-1\n1-2\tAE\tAR\n3-6\tEX\tDE") == ["1d6 by 1-2 | 1-1: 1-2 AE | AR; 3-6 EX | DE"]
     assert outline("d6,Hits\n1,0\n2,0\n3,1\n4,1\n5,2\n6,3") == ["1d6: 1 0; 2 0; 3 1; 4 1; 5 2; 6 3"]
     years = "d6,1942,1943\n1,1,2\n2,1,2\n3,2,3\n4,2,3\n5,3,4\n6,3,4"
     assert outline(years, columns="split")[1] == "1d6: 1 2; 2 2; 3 3; 4 3; 5 4; 6 4"

@@ -141,7 +141,8 @@ def test_a_value_is_read_as_the_sheet_shows_it(value, number_format, shown):
 
 def test_a_result_merged_across_columns_belongs_to_each():
     done = imported(workbook("B2:C2", Sky=[["d2", "May", "June"], [1, "Rain"], [2, "Rain", "Sun"]]))
-    assert rows(done)[1] == '1 "Rain (May), Rain (June)"'
+    (table,) = pack_of(done.rules).tables.values()
+    assert [[cell.code for cell in band.cells] for band in table.grid.bands] == [["Rain", "Rain"], ["Rain", "Sun"]]
 
 
 def test_a_formula_without_a_value_is_named():
