@@ -6,9 +6,8 @@ from rulecard.engine.grid import Boards, boards_of
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.run import Run
 from rulecard.engine.step import evaluate
-from rulecard.game.companion.board import board_for
+from rulecard.game.companion.board import board_for, shaded
 from rulecard.game.examples import game_after
-from rulecard.game.game import Game
 from rulecard.game.labels import words_for
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
@@ -43,26 +42,13 @@ def position_of(pack: Pack, diagram: Diagram) -> Position | None:
         game = game_after(pack, diagram.example)
         _, run = evaluate(game.pack, game.state, e.Constant(True, type=t.YES_NO))
         boards = boards_of(run)
-        shaded = dict(_shaded(game, run, boards, diagram.shading)) if diagram.shading else {}
+        ground = {_player(run, who): spaces for who, spaces in shaded(run, diagram.shading)} if diagram.shading else {}
         placed = tuple(_placed(run))
     except (Open, Refusal):
         return None
     condition = pack.definitions.get(diagram.shading)
     name = (condition.title or english.spaced(condition.name)) + Lexicon(pack).mark(condition) if condition else ""
-    return Position(boards, name, shaded, placed)
-
-
-def _shaded(game: Game, run: Run, boards: Boards, condition: str) -> Iterator[tuple[str, tuple[str, ...]]]:
-    parameters = game.pack.definitions[condition].parameters
-
-    def holds(*values: str) -> bool:
-        given = zip(parameters, values, strict=True)
-        arguments = tuple(e.Binding(each.name, e.Constant(value, type=each.type)) for each, value in given)
-        return bool(evaluate(game.pack, game.state, e.NamedValue(condition, arguments, type=t.YES_NO))[0])
-
-    for player in game.pack.player_names:
-        if spaces := tuple(space for space in boards.spaces if holds(player, space)):
-            yield _player(run, player), spaces
+    return Position(boards, name, ground, placed)
 
 
 def _placed(run: Run) -> Iterator[Placed]:

@@ -13,6 +13,7 @@ from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.rules import moment_text
 
 Style = Literal["heading", "drawn", "do", "news", "lapsed", "flavour", "result", "note", "error", "plain", "drawing"]
+_LOOK_BACK = 50  # effects of one rule, for dice that have been told
 _STYLES: dict[str, Style] = {"drawn": "drawn", "flavour": "flavour", "rolled": "news", "ignored": "news"}
 
 
@@ -29,7 +30,7 @@ def effect_lines(effects: Iterable[Told], dice: bool = False, after: str = "") -
     In order, but with what lapsed at the end. `after` is the rule that the line before these was about.
     """
     lines: list[Line] = []
-    shown: list[Any] = []
+    earlier: dict[str, list[Told]] = {}  # by the rule
     for told in (each for each in effects if not _is_quiet(each)):
         kind, text, rule = told["kind"], told["text"], told["rule"]
         style = _STYLES.get(kind, "do")
@@ -37,13 +38,26 @@ def effect_lines(effects: Iterable[Told], dice: bool = False, after: str = "") -
             style = "lapsed" if told["status"] == "lapsed" else "news"
         elif kind != "drawn" and rule != after and told["title"] and style != "flavour":
             text = f"{told['title']}: {text}"
-        # An effect carries all the dice of its clause so far.
-        fresh = told["dice"][len(shown) :] if rule == after and told["dice"][: len(shown)] == shown else told["dice"]
-        if dice and fresh and kind not in ("drawn", "rolled"):
-            text += f" [{dice_words(fresh)}]"
+        if kind == "drawn":
+            earlier.pop(rule, None)
+        elif dice:
+            if kind != "rolled" and (fresh := _fresh_dice(told, earlier.get(rule, ()))):
+                text += f" [{dice_words(fresh)}]"
+            earlier.setdefault(rule, []).append(told)
         lines.append(Line(style, text))
-        after, shown = rule, told["dice"] if kind != "drawn" else []
+        after = rule
     return sorted(lines, key=lambda line: line.style == "lapsed")
+
+
+def _fresh_dice(told: Told, earlier: Sequence[Told]) -> list[Any]:
+    """An effect carries all the dice of its clause so far. These are the ones that no earlier line has had.
+
+    A line of a loop that runs again with the same dice has rolled them again.
+    """
+    dice = told["dice"]
+    others = (each["dice"] for each in earlier[-_LOOK_BACK:] if each["line"] != told["line"] or each["dice"] != dice)
+    shared = (len(each) for each in others if dice[: len(each)] == each)
+    return list(dice[max(shared, default=0) :])
 
 
 def _is_quiet(told: Told) -> bool:
@@ -56,7 +70,7 @@ def result_lines(pack: Pack, request: Mapping[str, Any], effects: Sequence[Told]
     if not moment or not data:
         return []
     changes: dict[str, list[Told]] = {}
-    for told in _unfolded(effects):
+    for told in unfolded(effects):
         if told.get("moment") == moment.name and (field := moment.field(told["name"])):
             changes.setdefault(field.counted_by or field.name, []).append(told)
     totals = []
@@ -70,10 +84,11 @@ def result_lines(pack: Pack, request: Mapping[str, Any], effects: Sequence[Told]
     return [Line("result", english.sentence(each)) for each in totals]
 
 
-def _unfolded(effects: Iterable[Told]) -> Iterator[Told]:
+def unfolded(effects: Iterable[Told]) -> Iterator[Told]:
+    """Each effect, and the changes within it."""
     for told in effects:
         yield told
-        yield from _unfolded(told.get("changes", ()))
+        yield from unfolded(told.get("changes", ()))
 
 
 def value_words(pack: Pack, field: Field, value: Any) -> str:

@@ -4,23 +4,30 @@ from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rulecard.game.companion.commands import Commands
+from rulecard.game.companion.board import ground_for
+from rulecard.game.companion.commands import Commands, word_for
 from rulecard.game.companion.companion import Companion
+from rulecard.game.companion.pieces import cards_at, next_choice
+from rulecard.game.companion.trials import Trials
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import LogError, entry_lines, heading_line, read_log, write_log
+from rulecard.game.names import names_in
+from rulecard.game.progress import is_under_way
 from rulecard.game.telling import Line
 from rulecard.language.decoding import decode
 from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.pack import Pack
+from rulecard.publish.reports.account import Account
 from rulecard.wording import english
 
 Shown = dict[str, Any]
+_EARLIER_STEPS = 200
 
 
 class Table:
     def __init__(self, pack: Pack, sources: Mapping[str, str]) -> None:
-        self.pack, self.sources = pack, sources
+        self.pack, self.sources, self.name = pack, sources, ""
 
     def start(self, name: str, seed: str) -> Shown:
         return self._sit_down(Journal(self.pack, seed=int(seed), compare=_differences), name, kept=0)
@@ -41,11 +48,54 @@ class Table:
             raise LogError("bad-log", 0, mistake.diagnostic.message) from None
 
     def enter(self, text: str) -> Shown:
-        shown, journal = self._shown(self.companion.enter(text)), self.companion.journal
-        went_back = (
-            bool(shown["log"]["entries"]) and journal.entry(journal.revision).get("request", {}).get("op") == "undo"
+        """With `goes_on`, the lines follow on from those of the last call: they are of one step."""
+        journal = self.companion.journal
+        before = journal.revision
+        shown = self._shown(self.companion.enter(text))
+        return shown | {
+            "goes_on": all(each["request"]["op"] in ("answer", "throw") for each in journal.entries(before))
+        }
+
+    def rename(self, name: str) -> Shown:
+        self.name = " ".join(name.split()) or self.name
+        return self._shown([Line("news", f"This game is now called “{self.name}”.")])
+
+    def names(self) -> list[Shown]:
+        journal = self.companion.journal
+        found = names_in(journal.pack, journal.state) if not journal.pack.players else []
+        return [each._asdict() | {"of": english.capitalised(each.of)} for each in found]
+
+    def give_names(self, names: Mapping[str, str]) -> Shown:
+        return self._shown(self.companion.give_names(names))
+
+    def cards_at(self, space: str) -> list[Shown]:
+        return [] if self.companion.handover else cards_at(self.companion.commands, space)
+
+    def next_choice(self, word: str, given: Mapping[str, str]) -> Shown | None:
+        commands = self.companion.commands
+        return next_choice(
+            Trials(commands.run), next(each for each in commands.moments if word_for(each) == word), given
         )
-        return shown | {"went_back": went_back}
+
+    def earlier(self) -> list[list[Shown]]:
+        """The lines of each of the last steps, the latest first, as the player who has the phone may see them."""
+        companion, found = self.companion, list[list[Line]]()
+        account = Account(companion.journal, None if companion.handover else companion.player)
+        for number in range(len(account), 0, -1):
+            if len(found) >= _EARLIER_STEPS:
+                break
+            for part in reversed((chapter := account.chapter(number)).parts):
+                found += [
+                    [Line("flavour" if each.is_note else "heading", each.text), *each.lines]
+                    for each in reversed(part.steps)
+                ]
+                found.append([Line("drawn", ", ".join(filter(None, (chapter.heading, part.heading.lower()))))])
+        return [[line._asdict() for line in lines if line.text] for lines in found[:_EARLIER_STEPS]]
+
+    def chapters(self) -> Shown:
+        """What a report can be had for."""
+        account, period = Account(self.companion.journal, None), self.companion.journal.pack.longest_period
+        return {"period": english.spaced(period), "count": len(account), "latest": account.latest}
 
     def log(self) -> str:
         return write_log(self.companion.journal, self.name)
@@ -54,17 +104,18 @@ class Table:
         """After a write that failed, so that the next step hands over the whole log."""
         self.kept = 0
 
-    def report(self, form: str, every: bool) -> str:
+    def report(self, form: str, mission: int | None) -> str:
+        """Of one mission or the like, or else of all."""
         from rulecard.publish.reports.reports import mission_report
 
-        return mission_report(self.companion.journal, self.name, form, "all" if every else None)
+        return mission_report(self.companion.journal, self.name, form, mission or "all")
 
     def settings(self) -> list[Shown]:
         """What a player may say has changed. To do so, type `word` and then the value."""
         return list(_settings(self.companion.commands))
 
     def _sit_down(self, journal: Journal, name: str, kept: int) -> Shown:
-        self.companion, self.name, self.kept = Companion(journal, self.sources), name or self.pack.name, kept
+        self.companion, self.name, self.kept = Companion(journal, self.sources, "touch"), name or self.pack.name, kept
         return self._shown(self.companion.begin())
 
     def _shown(self, lines: list[Line]) -> Shown:
@@ -78,7 +129,19 @@ class Table:
         }
         told = [line._asdict() for line in lines]
         about = {"name": self.name, "secretive": self.companion.secretive, "other_rules": self._other_rules()}
-        return {"lines": told, "log": log, **about, **self.companion.screen()}
+        screen = self.companion.screen()
+        del screen["commands"]  # the page has only those on offer
+        if (
+            self.pack.players
+            and self.pack.longest_period
+            and not (journal.position.counts or is_under_way(journal.position))
+        ):
+            screen["board"] = None  # it has yet to be laid out
+        leads = {
+            "offers": self.companion.offers(),
+            "ground": screen["board"] and ground_for(self.companion.commands.run),
+        }
+        return {"lines": told, "log": log, **about, **screen, **leads}
 
     def _other_rules(self) -> str:
         """What to say while the game in hand runs on rules other than this table's."""
@@ -104,11 +167,14 @@ def _settings(commands: Commands) -> Iterator[Shown]:
             shown = commands.field_shown(commands.facts[rule.name])
             yield shown | {"word": f"gm /set {rule.name}", "label": rule.title, "group": "Options"}
         return
-    for field in commands.facts.values():
+    names = {each.key for each in names_in(pack, commands.run.state())}  # which have a form of their own
+    for field in (each for each in commands.facts.values() if each.name not in names):
         yield commands.field_shown(field) | {"word": f"/set {field.name}", "group": "Facts"}
     for member in pack.members.values():
         thing = pack.collections[member.collection]
-        for field in (each for each in thing.fields if not t.element_of(each.type)):
+        for field in (
+            each for each in thing.fields if not (t.element_of(each.type) or f"{member.name}.{each.name}" in names)
+        ):
             yield commands.field_shown(field) | {
                 "word": f"/set {member.name} {field.name}",
                 "label": f"{english.capitalised(member.title)}: {english.spaced(field.name)}",

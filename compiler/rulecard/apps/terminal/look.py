@@ -35,6 +35,7 @@ STYLES = {
 }
 _MARKS = {"heading": "", "drawn": "* ", "do": "→ ", "result": "= ", "lapsed": "x ", "error": "! "}
 _MOST_CHOICES = 60
+_MOST_FACTS = 5
 
 
 def lines_shown(lines: Iterable[Line], width: int) -> Fragments:
@@ -103,16 +104,35 @@ def _player(screen: Screen) -> str:
 
 
 def panel_shown(screen: Screen, width: int, height: int) -> Fragments:
-    """What stays in view above the prompt: the board, and a line for each rule in play."""
+    """What stays in view above the prompt: the board, a line for each rule in play, and what to do now."""
     rows: list[Fragments] = []
+    leads = [row for text in _leads(screen) for row in textwrap.wrap(plain(text), width, subsequent_indent="  ")]
+    leads = leads[: max(height // 3, 1)]
+    height -= len(leads)
     if screen["board"]:
         drawn = board_rows(screen["board"], width, height) or [
             [("", "This window is too small for the board: type `board`.")]
         ]
         rows += [[(f"class:{style}", plain(text)) for style, text in row] for row in drawn]
     rows += _live_rows(screen["live"], width, max(height - len(rows), 3))
+    rows += [[("class:cue", text)] for text in leads]
     rule: list[Fragments] = [[("", "─" * width)]] if rows else []
     return [fragment for row in (*rule, *rows, *rule) for fragment in (*row, ("", "\n"))]
+
+
+def _leads(screen: Screen) -> Iterator[str]:
+    if not (offers := screen.get("offers")):
+        return
+    if offers["outcome"]:
+        yield offers["outcome"]
+    places = ("now", "piece", "next") if screen["players"] else ("next",)
+    now = [each for place in places for each in offers["commands"] if each["place"] == place]
+    words = [f"{each['word']} ({'; '.join(each['left'])})" if each["left"] else each["word"] for each in now]
+    if words:
+        yield " ".join([f"Now: {', '.join(words)}.", *offers["unplaced"]])
+    for fact in offers["facts"][:_MOST_FACTS]:
+        values = "|".join(each["enter"].split()[-1] for each in fact["changes"])
+        yield f"{fact['now']} [{fact['word'].removeprefix('/')} {values}]"
 
 
 def _live_rows(live: list[dict[str, Any]], width: int, room: int) -> Iterator[Fragments]:

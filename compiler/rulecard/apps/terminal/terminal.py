@@ -40,6 +40,7 @@ class Console(Protocol):
 def play(companion: Companion, opening: Iterable[Line]) -> None:
     """Play until the player leaves. Every step is saved as it is taken, so there is nothing to do then."""
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    companion.manner = "keyboard" if at_terminal else "script"
     console: Console = Terminal(companion) if at_terminal else Piped()
     console.show([*opening, *companion.begin()])
     try:
@@ -57,7 +58,8 @@ def play(companion: Companion, opening: Iterable[Line]) -> None:
                     console.show(companion.enter(text))
                 console.clear()
     except (EOFError, KeyboardInterrupt):
-        pass
+        if not at_terminal:  # the end of a script leaves no step waiting on the companion's own question
+            console.show(companion.enter("/quit"))
     if companion.secretive:
         console.clear()
 
@@ -127,7 +129,7 @@ class Terminal:
 
     def ask(self, screen: look.Screen) -> str:
         """The panel is part of the prompt, and is erased with it; only the question and the answer scroll up."""
-        prompt = look.prompt_shown(screen)
+        prompt, screen = look.prompt_shown(screen), screen | {"offers": self.companion.offers()}
 
         def message() -> FormattedText:
             question = look.question_shown(screen, self.width)

@@ -16,6 +16,7 @@ from rulecard.model.dice import possible
 from rulecard.model.expressions import Dice
 from rulecard.model.library import read_space
 from rulecard.model.pack import Pack
+from rulecard.wording import english
 
 _DICE = re.compile(r"[0-9]{1,9}(?:[\s,+-]+[0-9]{1,9})*")
 
@@ -37,17 +38,21 @@ def first_roll(dice: Dice, numbers: Sequence[int]) -> tuple[Any, Sequence[int]]:
         except Refusal:
             continue
         return value, numbers[used:]
-    raise Misread(f"These dice can't give {' '.join(map(str, numbers[: dice.count]))}. {dice_hint(dice)}")
+    raise Misread(f"These dice can't give {' '.join(map(str, numbers[: dice.count]))}. They give {_results(dice)}.")
 
 
 def dice_hint(dice: Dice) -> str:
     return f"Type {_dice_wanted(dice)}."
 
 
-def _dice_wanted(dice: Dice) -> str:
+def _results(dice: Dice) -> str:
     runs = possible(dice) or ((0, 0),)
+    return f"{runs[0][0]} to {runs[-1][1]}"
+
+
+def _dice_wanted(dice: Dice) -> str:
     faces = f", the {dice.count} faces" if dice.count > 1 and not dice.digits else ""
-    return f"{runs[0][0]} to {runs[-1][1]}{faces}, or `roll`"
+    return f"{_results(dice)}{faces}, or `roll`"
 
 
 def read_answer(run: Run, question: Question, text: str) -> Any:
@@ -97,7 +102,7 @@ def shown(run: Run, question: Question) -> dict[str, Any]:
     kind = question.type or t.YES_NO
     if question.options:
         pairs = zip(question.options, keys_for(run.pack, question.options), strict=True)
-        answers = [_answer(each.label, key, each.value == question.default) for each, key in pairs]
+        answers = [_answer(each.label, key, each.value == question.default) | _space(run, each) for each, key in pairs]
     elif kind == t.YES_NO:
         answers = [_answer(word, word, question.default is value) for word, value in (("yes", True), ("no", False))]
     else:
@@ -106,7 +111,23 @@ def shown(run: Run, question: Question) -> dict[str, Any]:
     hint = f"Enter for {usual}"
     if kind == t.YES_NO and not question.options:
         hint = f"{'n' if question.default else 'y'}, or {hint}"
-    return body | {"dice": None, "hint": hint, "answers": answers}
+    return body | {"dice": None, "hint": hint, "answers": answers, "keys": _number_keys(kind)}
+
+
+def _number_keys(kind: str) -> list[dict[str, Any]]:
+    """The small numbers that are worth a key each."""
+    element = t.element_of(kind)
+    if not t.is_number(element or kind):
+        return []
+    signed = (element or kind) == t.MODIFIER
+    numbers = [each for each in range(-3, 4) if each or not element] if signed else range(12)
+    return [_answer(english.number(each, signed and each != 0), str(each)) for each in numbers]
+
+
+def _space(run: Run, option: Option) -> dict[str, str]:
+    """Where on the board a choice can be tapped."""
+    space = space_of(run, option.value)
+    return {"space": space} if isinstance(space, str) and space in spaces_meant(run, space) else {}
 
 
 def _answer(label: str, enter: str, usual: bool = False) -> dict[str, Any]:

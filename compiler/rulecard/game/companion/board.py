@@ -5,13 +5,16 @@ from itertools import cycle
 from typing import Any
 
 from rulecard.engine.grid import boards_of, parts_of
+from rulecard.engine.program import program_of
 from rulecard.engine.questions import Open, Refusal
-from rulecard.engine.run import Run
+from rulecard.engine.run import Frame, Run
 from rulecard.game.labels import words_for
 from rulecard.game.telling import Line
 from rulecard.game.values import collection
 from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
 from rulecard.model.library import SPACES, space_name
+from rulecard.model.rules import Diagram
 from rulecard.model.vocabulary import Thing
 from rulecard.wording import english
 from rulecard.wording.fields import Subject
@@ -51,6 +54,35 @@ def board_for(run: Run) -> Board | None:
             {"sign": sign, "kind": legend[sign]} for sign in sorted(legend, key=lambda sign: (-len(sign), sign))
         ],
     }
+
+
+def shaded(run: Run, condition: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each player's spaces, by a condition of a player and a space. Raises `Open` or `Refusal`."""
+    parameters = run.pack.definitions[condition].parameters
+    arguments = tuple(e.Binding(each.name, e.Local(each.name, each.name, type=each.type)) for each in parameters)
+    code = program_of(run.pack).expressions.compile(e.NamedValue(condition, arguments, type=t.YES_NO))
+
+    def holds(*values: str) -> bool:
+        run.operations, frame = 0, Frame(run)
+        frame.locals = {each.name: value for each, value in zip(parameters, values, strict=True)}
+        return bool(code(frame))
+
+    for player in run.pack.player_names:
+        if spaces := tuple(space for space in boards_of(run).spaces if holds(player, space)):
+            yield player, spaces
+
+
+def ground_for(run: Run) -> dict[str, Any] | None:
+    """What the pack's diagrams shade, such as home ground: its name, and by each space the number of its player."""
+    pack = run.pack
+    lines = (line for name in pack.meaning.standing for line in pack.meaning.behaviour(name).own_lines)
+    if not (condition := next((each.shading for each in lines if isinstance(each, Diagram) and each.shading), "")):
+        return None
+    try:
+        sides = {space: pack.player_names.index(who) for who, spaces in shaded(run, condition) for space in spaces}
+    except (Open, Refusal):
+        return None
+    return {"name": pack.definitions[condition].title or english.spaced(condition), "sides": sides}
 
 
 def _things(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:

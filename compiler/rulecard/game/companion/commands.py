@@ -11,9 +11,9 @@ from rulecard.game.labels import words_for
 from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.diagnostics import closest
-from rulecard.model.expressions import Name
+from rulecard.model.expressions import Name, Number, Text, Truth
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Rule
+from rulecard.model.rules import Rule, Table
 from rulecard.model.vocabulary import Field, Moment
 from rulecard.wording import english
 from rulecard.wording.fields import Subject
@@ -31,6 +31,10 @@ class Command(NamedTuple):
 
 def word_for(moment: Moment) -> str:
     return moment.shortcut or moment.name
+
+
+def label_for(moment: Moment) -> str:
+    return english.capitalised(english.spaced(word_for(moment)))
 
 
 def rule_named(pack: Pack, text: str, rules: Iterable[Rule]) -> Rule | None:
@@ -150,25 +154,26 @@ class Commands:
             "label": english.capitalised(subject.statement(True) if field.type == t.YES_NO else subject.noun),
             "required": field.must_be_given,
             "asked": field.asked,
+            "usual": self._usual(field),
             "options": [{"label": each.label, "enter": str(each.value)} for each in choices],
         }
 
-    def shown(self) -> list[dict[str, Any]]:
-        """The commands as JSON, for buttons and forms.
+    def _usual(self, field: Field) -> str:
+        """Its default in words, if that is fixed."""
+        match field.usually:
+            case Number(value) | Truth(value) | Text(value):
+                return self.words_for(value, field.type)
+            case Name(name) if name in (each.value for each in options(self.run, field.type)):
+                return self.words_for(name, field.type)
+        return ""
 
-        For buttons and forms. To send one, type its `word`, and then each field's name and value.
-        """
-        pack = self.run.pack
-        found: list[tuple[str, str, str, list[Field]]] = [
-            *(("moment", word_for(each), self.says(each), self.fields(each)) for each in self.moments),
-            *(("table", name, f"roll on {table.title}", []) for name, table in pack.tables.items()),
-        ]
-        return [
-            {
-                "kind": kind,
-                "word": word,
-                "says": english.capitalised(says),
-                "fields": list(map(self.field_shown, fields)),
-            }
-            for kind, word, says, fields in found
-        ]
+    def moment_shown(self, moment: Moment) -> dict[str, Any]:
+        """For a button or a form. To send it, type its `word`, and then each field's name and value."""
+        fields, says = list(map(self.field_shown, self.fields(moment))), english.capitalised(self.says(moment))
+        return {"kind": "moment", "word": word_for(moment), "label": label_for(moment), "says": says, "fields": fields}
+
+    def table_shown(self, table: Table) -> dict[str, Any]:
+        return {"kind": "table", "word": table.name, "label": f"Roll on {table.title}", "says": "", "fields": []}
+
+    def shown(self) -> list[dict[str, Any]]:
+        return [*map(self.moment_shown, self.moments), *map(self.table_shown, self.run.pack.tables.values())]

@@ -1,7 +1,9 @@
 """One line typed, and what to show for it. The terminal and the browser add only the look."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal
 
 from rulecard.engine.notes import PickByRoll
 from rulecard.engine.program import program_of
@@ -10,19 +12,27 @@ from rulecard.engine.run import Inputs, Run
 from rulecard.game.companion import answers, help
 from rulecard.game.companion.board import board_for
 from rulecard.game.companion.commands import Commands, Request, rule_named, word_for
-from rulecard.game.companion.live import live_rules
+from rulecard.game.companion.doubts import Doubt, caution, unseen_default, yes_or_no
+from rulecard.game.companion.live import did_not_act, live_rules
 from rulecard.game.companion.looking import Looking
-from rulecard.game.companion.new_rules import GO_ON, loss_lines, new_start
+from rulecard.game.companion.new_rules import loss_lines, new_start
 from rulecard.game.companion.news import News
+from rulecard.game.companion.offers import offers
 from rulecard.game.companion.seats import has_secrets, to_act
 from rulecard.game.companion.typed import Misread, Reader, key_of, named, words_of
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.places import place_words
+from rulecard.game.names import names_in
 from rulecard.game.telling import Line, request_words
+from rulecard.game.values import plain
 from rulecard.model.expressions import Dice, Nothing
+
+Manner = Literal["script", "keyboard", "touch"]
+"""A script was written beforehand, so a warning that it doesn't answer does not stop it. By touch, nothing is typed."""
 
 LONGEST_LINE = 2_000
 _ANY_TIME = ("undo", "redo", "why", "live", "show", "board", "help", "as", "gm", "quit")
+_GOING = ("undo", "redo", "back")
 _SHORT = {"u": "undo", "r": "roll", "?": "help", "exit": "quit", "q": "quit"}
 
 
@@ -34,9 +44,9 @@ def _first_word(text: str) -> str:
 class Companion:
     """Play at one keyboard: takes a typed line, sends its requests to the journal, and gives the lines to show."""
 
-    def __init__(self, journal: Journal, sources: Mapping[str, str] | None = None) -> None:
+    def __init__(self, journal: Journal, sources: Mapping[str, str] | None = None, manner: Manner = "script") -> None:
         """`sources` holds the text of the journal's current rules by file, for `why` to quote."""
-        self.journal, self.sources = journal, sources or {}
+        self.journal, self.sources, self.manner = journal, sources or {}, manner
         self.finished = False  # the player has typed `quit`
         self.handover = False  # the keyboard is being passed: show nothing secret, and wait for Enter
         self._revision = journal.revision
@@ -46,7 +56,8 @@ class Companion:
         self._refused_by = ""
         self._override: str | None = None
         self._lines: list[Line] = []
-        self._unconfirmed: tuple[Request, str | None] | None = None  # it would lose something; with its override
+        self._doubt: tuple[Doubt, str | None] | None = None  # with the override that it arose under
+        self._unread: dict[str, list[Line]] = {}  # by the player, whose screen was cleared for a handover
 
     @property
     def secretive(self) -> bool:
@@ -65,34 +76,40 @@ class Companion:
         pack = commands.run.pack
         first = pack.moments[pack.periods[pack.longest_period].moment] if pack.longest_period else None
         if first in commands.moments and first and first.fields and not self.journal.position.latest:
-            return [Line("note", f"Start with `{word_for(first)}`. `help {word_for(first)}` lists its choices.")]
+            return self._advice(f"Start with `{word_for(first)}`. `help {word_for(first)}` lists its choices.")
         return [] if self.handover else self._told()
 
     def enter(self, text: str) -> list[Line]:
         """The lines that answer whatever a player types; "" is Enter. An error in writing the journal is passed on."""
-        self._lines, self._override = [], None
-        if self.handover and not text.strip():
-            self.handover, self._revision = False, self.journal.revision
-            return self._told()
+        self._lines, player = [], self.player
         try:
             if len(text) > LONGEST_LINE:
                 raise Misread(f"This line is past the limit of {LONGEST_LINE:,} characters.")
-            if self.handover and _first_word(text) not in ("as", "quit"):
-                raise Misread("Press Enter, or type `as PLAYER` or `quit`.")
-            (self._confirm if self._unconfirmed else self._enter)(text.strip())
+            while self._doubt:
+                if self._settle(text.strip()):
+                    break
+                self._follow_turn()
+            else:
+                self._take(text.strip())
         except Misread as misread:
             self._lines.append(Line("error", str(misread)))
-        if not self.secretive:  # the others have been looking on
-            for news in (each for player, each in self._news.items() if player != self.player):
-                news.lines()
-        if (player := to_act(self._run(""), self.journal.question)) != self._to_act:
-            self._to_act = player
-            self._pass_to(player or self.player)
+        self._follow_turn()
+        if self.handover and self.manner == "touch" and player != self.player:
+            self._unread[player], self._lines = self._lines, []
+        return self._lines
+
+    def give_names(self, names: Mapping[str, str]) -> list[Line]:
+        """By their keys, all in one step."""
+        self._lines, self._override, self._doubt = [], None, None
+        typed = {key: " ".join(text.split()) for key, text in names.items()}
+        known = names_in(self.journal.pack, self.journal.state)
+        if changed := {each.key: typed[each.key] for each in known if typed.get(each.key, each.text) != each.text}:
+            self._request({"op": "set", "facts": changed})
         return self._lines
 
     def screen(self) -> dict[str, Any]:
         """All that should be in view, as JSON."""
-        run, question = self._run(self.player), GO_ON if self._unconfirmed else self.journal.question
+        run, question = self._run(self.player), self._doubt[0].question if self._doubt else self.journal.question
         pack = run.pack
         shown = question and not self.handover and question.player in ("", self.player)
         return {
@@ -106,13 +123,17 @@ class Companion:
             "board": None if self.handover else board_for(run),
         }
 
+    def offers(self) -> dict[str, Any] | None:
+        """What the player is led to do, as JSON. Nothing, while a question or a handover comes first."""
+        return None if self.handover or self._doubt or self.journal.question else offers(self.journal, self.commands)
+
     def completions(self, text: str) -> dict[str, str]:
         """The words that the last one of `text` may be the start of, each with a note."""
         words, question = words_of(text.lower()), self.journal.question
         start = words.pop() if words and not text[-1].isspace() else ""
         found = {} if self.handover else help.completions(self.commands, words)
         if question and not words and not self.handover:
-            found = {word: note for word, note in found.items() if word in _ANY_TIME}
+            found = {word: note for word, note in found.items() if word in (*_ANY_TIME, "back")}
             if question.player in ("", self.player):
                 offered = {key_of(str(each.value)): each.label for each in question.options}
                 found = ({"roll": ""} if question.dice else offered) | found
@@ -128,19 +149,86 @@ class Companion:
     def _sender(self) -> str:
         return self.player if self._override is None else ""
 
-    def _confirm(self, text: str) -> None:
-        """Anything but yes leaves the game as it is."""
-        assert self._unconfirmed
-        (request, override), self._unconfirmed = self._unconfirmed, None
-        if text.lower() in ("y", "yes"):
-            self._override = override
-            self._request(request | {"keep_all": False})
-            return
-        self._lines.append(Line("note", "Nothing was changed."))
-        if text.lower() not in ("", "n", "no"):
+    def _advice(self, text: str) -> list[Line]:
+        """On what to type."""
+        return [] if self.manner == "touch" else [Line("note", text)]
+
+    def _take(self, text: str) -> None:
+        self._override = None
+        if self.handover and not text:
+            self.handover, self._revision = False, self.journal.revision
+            self._lines += [*self._unread.pop(self.player, ()), *self._told()]
+        elif self.handover and _first_word(text) not in ("as", "quit"):
+            raise Misread("Press Enter, or type `as PLAYER` or `quit`.")
+        else:
             self._enter(text)
 
+    def _follow_turn(self) -> None:
+        if not self.secretive:  # the others have been looking on
+            for news in (each for player, each in self._news.items() if player != self.player):
+                news.lines()
+        if (player := to_act(self._run(""), self.journal.question)) != self._to_act:
+            self._to_act = player
+            self._pass_to(player or self.player)
+
+    def _settle(self, text: str) -> bool:
+        """Ends the companion's own question. False if the line was no answer to it, and is still to be read."""
+        assert self._doubt
+        (doubt, self._override), self._doubt = self._doubt, None
+        if _first_word(text).removeprefix("/") in ("undo", "back"):
+            self._lines.append(Line("note", "Nothing was changed."))
+            return True
+        try:
+            value, is_answer = answers.read_answer(self._run(self._sender), doubt.question, text), True
+        except Misread:
+            if self.manner == "touch" or (self.manner == "keyboard" and not self._is_command(text)):
+                self._doubt = doubt, self._override
+                raise
+            value, is_answer = None, False
+        is_answer = is_answer and bool(text or doubt.takes_enter)
+        doubt.answered(value if is_answer else doubt.otherwise)
+        return is_answer
+
+    def _is_command(self, text: str) -> bool:
+        commands = self.commands
+        with suppress(Misread):
+            return bool(commands.find(words_of(text), [*help.own_commands(commands), *help.later_commands(commands)]))
+        return False
+
+    def _confirm(self, question: Question, then: Callable[[], object], goes_ahead: bool = False) -> None:
+        """If it `goes_ahead`, only a plain no stops it."""
+
+        def answered(yes: bool) -> None:
+            if yes:
+                then()
+            else:
+                self._lines.append(Line("note", "Nothing was changed."))
+
+        self._doubt = Doubt(question, answered, goes_ahead, takes_enter=not goes_ahead), self._override
+
     def _enter(self, text: str) -> None:
+        first = _first_word(text)
+        is_later = first.removeprefix("/") in help.later_commands(self.commands) if first else False
+        try:
+            if not (is_later and first.startswith("/")):
+                self._read(text)
+                return
+        except Misread:
+            if not is_later:
+                raise
+        self._later_command(first.removeprefix("/"), text[len(first) :].strip())
+
+    def _later_command(self, name: str, rest: str) -> None:
+        if name == "back":
+            self._go(name, words_of(rest))
+        elif name == "note":
+            self._request({"op": "note", "text": rest})
+        elif name == "name":
+            self._name(rest)
+        else:
+            self._lines += Looking(self.journal, self.commands, self.sources).at(name, words_of(rest), "")
+
+    def _read(self, text: str) -> None:
         words, first, question = words_of(text), _first_word(text), self.journal.question
         if question and first.removeprefix("/") not in _ANY_TIME:
             self._answer(question, text)
@@ -156,12 +244,12 @@ class Companion:
 
     def _command(self, words: Sequence[str]) -> None:
         if start := new_start(self.journal, words, self._sender):
-            self._request(start)
+            self._signal(start)
             return
         commands = Commands(self._run(self._sender))
         (kind, name), rest = commands.find(words, help.own_commands(commands))
         if kind == "moment":
-            self._request(commands.signal(commands.run.pack.moments[name], rest))
+            self._signal(commands.signal(commands.run.pack.moments[name], rest))
         elif kind == "table":
             self._table(name, rest, throw=False)
         elif kind == "fact" or name == "set":
@@ -172,10 +260,7 @@ class Companion:
         elif name == "use":
             self._use(" ".join(rest))
         elif name in ("undo", "redo"):
-            if rest:
-                raise Misread(f"`{name}` goes one step at a time. Type it alone.")
-            if self._send({"op": name}):
-                self._lines += self._told()
+            self._go(name, rest)
         elif name == "as":
             self._pass_to(
                 Reader(commands.run).whole_answer(getattr(commands.run.pack.players, "name", ""), " ".join(rest))
@@ -213,20 +298,65 @@ class Companion:
             self._seat_players()
             self._revision += 1
         elif reply["error"]["code"] == "would-lose":
-            self._unconfirmed = request, self._override
             self._lines += loss_lines(reply["error"]["lost"])
+            self._confirm(
+                yes_or_no("Go on, and set all that aside?"), lambda: self._request(request | {"keep_all": False})
+            )
         elif reply["error"]["code"] == "stale":
             self._revision = self.journal.revision
             self._lines += [
                 Line("error", "The game has been played on elsewhere, so this was not done."),
                 *self._told(),
             ]
+        elif reply["error"]["code"] == "not-yours":
+            self._not_his(request, reply["error"]["message"].partition(" Send the request")[0])
         else:
-            self._refused_by, message = reply["error"].get("rule", ""), reply["error"]["message"]
-            if reply["error"]["code"] == "not-yours":
-                message = f"{message.partition(' Send the request')[0]} If all agree, type `gm` before it."
-            self._lines.append(Line("error", message))
+            self._refused_by = reply["error"].get("rule", "")
+            self._lines.append(Line("error", reply["error"]["message"]))
         return bool(reply["ok"])
+
+    def _not_his(self, request: Request, why: str) -> None:
+        if self.manner != "touch":
+            self._lines.append(Line("error", f"{why} If all agree, type `gm` before it."))
+        elif request["op"] in _GOING:
+            self._override = "all agreed"
+            question = yes_or_no(f"{why.partition(' Only the game master')[0]} Do all the players agree?")
+            self._confirm(question, lambda: self._go(request["op"], ()))
+        else:
+            self._lines.append(Line("error", why))
+
+    def _go(self, op: str, words: Sequence[str]) -> None:
+        if words:
+            raise Misread(f"`{op}` goes one step at a time. Type it alone.")
+        if self._send({"op": op}):
+            self._lines += self._told()
+
+    def _signal(self, request: Request, asked: tuple[str, ...] = ()) -> None:
+        """First it asks what the player has not said and may wish he had. `asked` names what he has been asked."""
+        run = self._run(self._sender)
+
+        def answered(name: str, value: Any) -> None:
+            is_field = bool(run.pack.moments[request["moment"]].field(name))
+            if not is_field and value != run.facts.get(name):
+                self._request({"op": "set", "facts": {name: value}})
+            given = {name: value} if is_field and question and value != plain(question.default) else {}
+            self._signal(request | {"data": request["data"] | given}, (*asked, name))
+
+        if question := unseen_default(self.journal, run, request, asked):
+            self._doubt = Doubt(question, partial(answered, question.name), plain(question.default)), self._override
+        elif self._override is None and (warning := caution(self.journal, run, request)):
+            self._confirm(warning, lambda: self._request(request), goes_ahead=self.manner == "script")
+        else:
+            self._request(request)
+
+    def _name(self, text: str) -> None:
+        names, (who, _, name) = names_in(self.journal.pack, self.journal.state), text.partition(" ")
+        if not text:
+            self._lines += [Line("plain", f"{each.key.partition('.')[0]}: {each.text or '-'}") for each in names]
+        elif name and (key := named(who, {each.key.partition(".")[0]: each.key for each in names})):
+            self._request({"op": "set", "facts": {key: name.strip().strip('"')}})
+        else:
+            raise Misread("Type `name WHO NAME`. `name` alone lists who can have one.")
 
     def _seat_players(self) -> None:
         """Edited rules may have other players."""
@@ -244,7 +374,7 @@ class Companion:
             return not getattr(self.journal.question, "player", "")
         if request["op"] == "redo" and here.ahead is not None:
             here = self.journal.pages.position(here.ahead)
-        going = request["op"] in ("undo", "redo") and here.latest is not None
+        going = request["op"] in _GOING and here.latest is not None
         return going and not {"player", "override"} & getattr(here.latest, "request", {}).keys()
 
     def _told(self) -> list[Line]:
@@ -262,8 +392,14 @@ class Companion:
         return True
 
     def _nothing_acts(self, request: Request) -> list[Line]:
-        quiet = request["op"] != "set" and not self.journal.question
-        return [Line("note", "Nothing to do.")] if quiet else []
+        journal = self.journal
+        if request["op"] == "set" or journal.question:
+            return []
+        moment = journal.pack.moments.get(
+            journal.position.latest.request.get("moment", "") if journal.position.latest else ""
+        )
+        idle = [each for each in live_rules(journal.pack, journal.state) if moment and word_for(moment) in each["cues"]]
+        return [Line("note", text) for text in map(did_not_act, idle)] or [Line("note", "Nothing to do.")]
 
     def _table(self, name: str, words: Sequence[str], throw: bool) -> None:
         text = " ".join(words)
@@ -287,23 +423,26 @@ class Companion:
         elif question and question.text.endswith(f" on {table.title}."):
             self._give_dice(numbers)
         elif numbers and question:
-            self._lines.append(Line("note", "First, a question. Type the dice again when they are asked for."))
+            self._lines.append(Line("note", "First, a question. The dice will be asked for again."))
 
     def _answer(self, question: Question, text: str) -> None:
         if self._sender and question.player not in ("", self._sender):
             raise Misread(f"The open question is for another player. Type `as {question.player}`.")
+        or_undo = "" if self.manner == "touch" else " Or `undo`, to drop the question."
         if not question.dice:
             try:
                 value = answers.read_answer(self._run(self._sender), question, text)
             except Misread as misread:
-                raise Misread(f"{misread} Or `undo`, to drop the question.") from None
+                raise Misread(f"{misread}{or_undo}") from None
             self._answered({"op": "answer", "value": value})
         elif key_of(text) in ("r", "roll", "r_all", "roll_all"):
             self._throw(every=text.lower().endswith("all"))
         elif numbers := answers.numbers_in(text):
             self._give_dice(numbers)
         else:
-            raise Misread(f"{answers.dice_hint(question.dice)} Or `undo`, to drop the question.")
+            raise Misread(
+                f"{answers.dice_hint(question.dice)}{or_undo}" if or_undo else "That is not a roll of these dice."
+            )
 
     def _answered(self, request: Request) -> bool:
         note = getattr(self.journal.question, "note", None)

@@ -8,6 +8,7 @@ from rulecard.engine.noting import shown, shown_to
 from rulecard.game.companion.commands import Command, Commands, word_for
 from rulecard.game.companion.typed import Misread, Reader, wanted
 from rulecard.game.labels import words_of
+from rulecard.game.names import names_in
 from rulecard.game.telling import Line, fact_words
 from rulecard.game.values import collection, collection_seen, described, options
 from rulecard.model import types as t
@@ -30,6 +31,13 @@ OWN_COMMANDS = {
     "help": ("help [COMMAND]", "this list, or one command in full"),
     "quit": ("quit", "stop; the game is saved after every step"),
 }
+LATER_COMMANDS = {
+    "back": ("back", "take back the last answer, such as one die, and keep the rest of its step"),
+    "note": ("note WORDS", "write in the log, for the report"),
+    "name": ("name [WHO NAME]", "give a name that lasts, or list them"),
+    "card": ("card SPACE", "the card of what is on a space, and where it may go or strike"),
+}
+"""These are typed in full, and only where the line has no other meaning, so that no shorthand has lost its own."""
 _USAGE_WIDTH = 30
 
 
@@ -37,6 +45,12 @@ def own_commands(commands: Commands) -> list[str]:
     pack = commands.run.pack
     needs = {"as": pack.player_names, "board": pack.grid, "use": pack.tables, "live": pack.tables}
     return [name for name in OWN_COMMANDS if needs.get(name, True)]
+
+
+def later_commands(commands: Commands) -> list[str]:
+    run = commands.run
+    needs = {"name": names_in(run.pack, run.state()), "card": run.pack.grid}
+    return [name for name in LATER_COMMANDS if needs.get(name, True)]
 
 
 def _row(usage: str, text: str) -> Line:
@@ -53,6 +67,7 @@ def overview(commands: Commands) -> Iterator[Line]:
         yield _row("DICE", f"the dice that you rolled on {next(iter(pack.tables.values())).title}")
         yield from (_row(f"{name} [DICE]", table.title) for name, table in pack.tables.items())
     yield Line("heading", "And")
+    yield from (_row(*LATER_COMMANDS[name]) for name in later_commands(commands))
     yield from (_row(*OWN_COMMANDS[name]) for name in own_commands(commands))
     yield Line(
         "note", "The start of a word is enough, and Tab completes it. At a question, Enter takes the usual case."
@@ -62,7 +77,7 @@ def overview(commands: Commands) -> Iterator[Line]:
 def about(commands: Commands, command: Command) -> Iterator[Line]:
     run = commands.run
     if command.kind == "own":
-        yield _row(*OWN_COMMANDS[command.name])
+        yield _row(*(OWN_COMMANDS | LATER_COMMANDS)[command.name])
     elif command.kind == "table":
         table = run.pack.tables[command.name]
         yield Line("heading", f"{table.name} [DICE]: roll on {table.title}")
@@ -142,6 +157,7 @@ def completions(commands: Commands, words: Sequence[str]) -> dict[str, str]:
         return (
             found
             | {name: OWN_COMMANDS[name][1] for name in own_commands(commands)}
+            | {name: LATER_COMMANDS[name][1] for name in later_commands(commands) if name not in found}
             | dict.fromkeys(commands.facts, "a fact")
         )
     with suppress(Misread):

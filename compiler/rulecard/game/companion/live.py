@@ -32,6 +32,10 @@ def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
     return sorted(found.values(), key=lambda each: _ORDER.index(each["status"]))
 
 
+def did_not_act(rule: dict[str, Any]) -> str:
+    return f"{rule['title']} did not act. Its cue: {rule['waits']}."
+
+
 def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
     behaviour = pack.meaning.behaviour(copy.rule)
     starts, listens = behaviour.starts, behaviour.listens(copy.status)
@@ -66,6 +70,14 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
     }
 
 
+def conditions_watched(behaviour: Behaviour, copy: Copy) -> list[Expression]:
+    """Those that would start a copy, end it or make it act, with no moment to signal."""
+    if not behaviour.listens(copy.status):
+        return [behaviour.starts.condition] if behaviour.starts.condition else []
+    until = behaviour.lasts.condition if behaviour.lasts and copy.status == "active" else None
+    return list(filter(None, [*(each.condition for each in behaviour.clauses if not each.moment), until]))
+
+
 def _spending(pack: Pack, behaviour: Behaviour) -> str:
     """What a token buys."""
     uses = (each for each in behaviour.clauses if each.moment == "use")
@@ -93,7 +105,11 @@ def _facts(pack: Pack, condition: Expression) -> list[str]:
     """The facts that a condition reads, and the moments at which a standing rule sets a field that it reads."""
     facts = [each.name for each in walk(condition) if isinstance(each, Fact)]
     fields = {each.name for each in walk(condition) if isinstance(each, FieldOf)}
-    moments = [
+    return facts + moments_that_set(pack, fields) or ["set"]
+
+
+def moments_that_set(pack: Pack, fields: set[str]) -> list[str]:
+    return [
         cue
         for name in pack.meaning.standing
         for clause in pack.meaning.behaviour(name).clauses
@@ -104,7 +120,6 @@ def _facts(pack: Pack, condition: Expression) -> list[str]:
         )
         for cue in _cues(pack, clause)
     ]
-    return facts + moments or ["set"]
 
 
 def _limit(pack: Pack, behaviour: Behaviour, copy: Copy, state: State) -> str:

@@ -1,4 +1,4 @@
-"""The commands that change nothing: `help`, `show`, `board`, `live` and `why`."""
+"""The commands that change nothing: `help`, `show`, `board`, `card`, `live` and `why`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from rulecard.game.companion import help
 from rulecard.game.companion.board import board_for, board_lines
 from rulecard.game.companion.commands import Commands, rule_named, word_for
-from rulecard.game.companion.live import live_rules
+from rulecard.game.companion.live import did_not_act, live_rules
+from rulecard.game.companion.pieces import cards_at
+from rulecard.game.companion.squares import spaces_meant
 from rulecard.game.companion.typed import Misread
 from rulecard.game.companion.why import Why
 from rulecard.game.journal.entries import Told, dice_words, recorded, seen
@@ -15,6 +17,10 @@ from rulecard.game.journal.pages import Latest
 from rulecard.game.telling import Line
 
 _LOOK_BACK = 2_000  # steps, for the draw that brought a rule
+
+
+def _by_way_of(line: str, space: str) -> str:
+    return f" ({rest.strip()})" if (rest := line.partition(f" {space}")[2]) else ""
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,10 @@ class Looking:
         """The lines that a command shows. `refused_by` names the rule that forbade the last thing tried, if one did."""
         commands = self.commands
         if name == "help" and words:
-            yield from help.about(commands, commands.find(words, help.own_commands(commands))[0])
+            later = [each for each in help.later_commands(commands) if each == words[0].lower()]
+            yield from help.about(commands, commands.find(words, [*later, *help.own_commands(commands)])[0])
+        elif name == "card":
+            yield from self._card(" ".join(words))
         elif name == "show":
             yield from help.facts_shown(commands, words)
         elif name == "why":
@@ -41,6 +50,18 @@ class Looking:
             yield from self._live()
         else:
             yield from help.overview(commands)
+
+    def _card(self, text: str) -> Iterator[Line]:
+        found = [card for space in spaces_meant(self.commands.run, text) for card in cards_at(self.commands, space)]
+        if not found:
+            raise Misread("After `card`, type a space that has something on it, such as C4 or 2-C4.")
+        for card in found:
+            yield Line("heading", card["title"])
+            yield from (Line("plain", each) for each in card["lines"])
+            yield from (Line("plain", f"{each['title']}: {each['text']}") for each in card["abilities"])
+            for use in (each for each in card["uses"] if each["spaces"] is not None):
+                ways = (f"{space}{_by_way_of(line, space)}" for space, line in sorted(use["spaces"].items()))
+                yield Line("result", f"{use['label']}: {', '.join(ways) or 'nowhere, just now'}.")
 
     def _live(self) -> Iterator[Line]:
         rules = live_rules(self.journal.pack, self.journal.state)
@@ -79,7 +100,7 @@ class Looking:
         moment = pack.moments.get(str(latest.request.get("moment")).lower())
         rules = live_rules(pack, self.journal.state) if moment and latest.answers is None else []
         idle = [each for each in rules if moment and word_for(moment) in each["cues"] and each["name"] not in acted]
-        yield from (Line("plain", f"{each['title']} did not act. Its cue: {each['waits']}.") for each in idle)
+        yield from (Line("plain", did_not_act(each)) for each in idle)
         if not acted and not idle:
             yield Line("note", "No rule has acted on the last step.")
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rulecard.engine.notes import HoldWanted
 from rulecard.engine.program import program_of
-from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs, Run
 from rulecard.engine.step import first_state
 from rulecard.game.companion.commands import Commands, Request, word_for
@@ -13,11 +11,8 @@ from rulecard.game.companion.typed import key_of
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.pages import Rules
 from rulecard.game.telling import Line
-from rulecard.model import types as t
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Moment
-
-GO_ON = Question("fact", HoldWanted(), type=t.YES_NO, default=False, text="Go on, and set all that aside?")
 
 
 def starting_moment(pack: Pack) -> Moment | None:

@@ -8,6 +8,14 @@ export function make(tag, properties = {}, ...children) {
   return node;
 }
 
+export const row = (...children) => make("p", { className: "row" }, ...children);
+
+/** Fills a node, and hides it if there is nothing to put there. */
+export function fill(node, ...children) {
+  node.replaceChildren(...children.filter(Boolean));
+  node.hidden = !node.childNodes.length;
+}
+
 /** The engine puts what can be typed between backticks. */
 export const withCode = (text) => text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? make("code", {}, part) : part));
 

@@ -1,26 +1,29 @@
 // Inputs for a moment's fields. Each gives the words that a player would type at the terminal.
-import { make } from "./dom.js";
+import { button, make } from "./dom.js";
 
 const YES_OR_NO = [{ label: "yes", enter: "yes" }, { label: "no", enter: "no" }];
 
-export const isList = (field) => field.type.startsWith("list of ");
+const isList = (field) => field.type.startsWith("list of ");
 
 export function inputFor(field, label = field.label) {
   const options = field.type === "yes/no" ? YES_OR_NO : field.type.endsWith("space") ? [] : field.options;
   const select = (first) =>
     make("select", {}, make("option", { value: "" }, first), ...options.map((each) => make("option", { value: each.enter }, each.label)));
-  const usual = field.required ? "" : field.asked ? "ask if it matters" : "as usual";
+  const usual = field.required ? "" : field.asked ? "ask if it matters" : field.usual || "as usual";
   const input = options.length && !isList(field) ? select(usual || "choose…") : make("input", { autocomplete: "off" });
   Object.assign(input, { name: field.name, required: field.required, placeholder: usual });
   if (field.type === "number" || field.type === "modifier") input.type = "number";
   const node = make("div", {}, make("label", {}, label, input));
   if (options.length && isList(field)) {
-    const adder = Object.assign(select("add one…"), { ariaLabel: `Add to ${label}` });
-    adder.onchange = () => {
-      input.value = [input.value, adder.value].filter(Boolean).join(", ");
-      adder.value = "";
+    const count = make("output", { className: "aside" });
+    const items = () => input.value.split(",").map((each) => each.trim()).filter(Boolean);
+    const change = (list) => {
+      input.value = list.join(", ");
+      input.scrollLeft = input.scrollWidth;
+      count.value = `${list.length} picked`;
     };
-    node.append(adder);
+    const keys = options.map((each) => button(each.label, () => change([...items(), each.enter])));
+    node.append(make("p", { className: "row small" }, ...keys, button("⌫", () => change(items().slice(0, -1)), { ariaLabel: "Take the last one off" }), count));
   }
   const words = () => (field.type === "text" && input.value ? `"${input.value.replaceAll('"', "'")}"` : input.value.trim());
   return { field, input, node, words };

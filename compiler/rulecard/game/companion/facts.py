@@ -1,0 +1,97 @@
+"""The facts that a player may be offered: those that a live rule waits on, and the names that last."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rulecard.engine.run import Inputs, Run
+from rulecard.engine.step import Done, Refused, step
+from rulecard.game.actions import SetFacts
+from rulecard.game.companion.live import conditions_watched, moments_that_set
+from rulecard.game.labels import words_for
+from rulecard.game.telling import fact_words
+from rulecard.game.values import options
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.model.nodes import Node, walk
+from rulecard.model.vocabulary import Field
+from rulecard.wording import english
+from rulecard.wording.fields import Subject
+from rulecard.wording.lexicon import Lexicon
+
+_MOST_THINGS = 12  # of one kind, each with its own offer
+
+
+def awaited_facts(run: Run) -> list[dict[str, Any]]:
+    """Each with its present value, the rules that wait on it, and the line that gives it each other value."""
+    found: dict[str, dict[str, Any]] = {}
+    for copy in run.copies.values() if not run.pack.players else ():
+        for condition in conditions_watched(run.pack.meaning.behaviour(copy.rule), copy):
+            for key, field in _slots(run, condition):
+                waiting = found.setdefault(key, _shown(run, key, field))["waiting"]
+                waiting += [title] if (title := run.pack.rules[copy.rule].title) not in waiting else []
+    return list(found.values())
+
+
+def _slots(run: Run, condition: e.Expression) -> Iterator[tuple[str, Field]]:
+    pack = run.pack
+    stated = {each.name for moment in pack.moments.values() for each in moment.fields if not each.type}
+    of_any: list[tuple[str, Field]] = []
+    for node in _written_out(run, condition):
+        if isinstance(node, e.Fact) and node.name not in stated and not t.element_of(node.type):
+            yield node.name, pack.facts[node.name]
+        elif isinstance(node, e.FieldOf) and (thing := pack.things.get(node.owner.type)):
+            field, members = thing.field(node.name), pack.listed[thing.plural]
+            if not field or t.element_of(field.type) or thing.secret_to or moments_that_set(pack, {field.name}):
+                continue
+            if isinstance(node.owner, e.Constant):
+                yield f"{node.owner.value}.{field.name}", field
+            elif len(members) <= _MOST_THINGS:
+                of_any += [(f"{each}.{field.name}", field) for each in members]
+    yield from [each for each in of_any if _would_tell(run, *each)] or of_any
+
+
+def _written_out(run: Run, node: Node) -> Iterator[Node]:
+    for each in walk(node):
+        yield each
+        if isinstance(each, e.NamedValue):
+            yield from _written_out(run, run.pack.meaning.definitions[each.name])
+
+
+def _would_tell(run: Run, key: str, field: Field) -> bool:
+    """Whether some other value would make a rule react."""
+    for value in _other_values(run, key, field):
+        outcome = step(run.pack, run.state(), SetFacts({key: value}), Inputs(), narrate=False)
+        if not isinstance(outcome, Refused) and (not isinstance(outcome, Done) or outcome.effects):
+            return True
+    return False
+
+
+def _value(run: Run, key: str) -> t.Value:
+    owner, _, name = key.rpartition(".")
+    return run.field(owner, name) if owner else run.facts.get(name)
+
+
+def _other_values(run: Run, key: str, field: Field) -> list[t.Value]:
+    values: list[t.Value] = (
+        [True, False] if field.type == t.YES_NO else [each.value for each in options(run, field.type)]
+    )
+    return [each for each in values if each != _value(run, key)]
+
+
+def _shown(run: Run, key: str, field: Field) -> dict[str, Any]:
+    owner, value = key.rpartition(".")[0], _value(run, key)
+    subject = Subject(field, Lexicon(run.pack).value(owner, run.things[owner].kind) if owner else "")
+    word = f"/set {key.replace('.', ' ')}"
+
+    def change(to: t.Value) -> dict[str, str]:
+        if field.type != t.YES_NO:
+            return {"label": english.capitalised(words_for(run, to, field.type)), "enter": f"{word} {to}"}
+        label = subject.statement(bool(to)) if value is None else subject.made(bool(to))
+        return {"label": english.capitalised(label), "enter": f"{word} {'yes' if to else 'no'}"}
+
+    return {
+        "word": word,
+        "now": subject.question if value is None else english.sentence(fact_words(run.pack, key, value)),
+        "changes": [change(each) for each in _other_values(run, key, field)],
+        "waiting": [],
+    }
