@@ -43,6 +43,7 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
     bounded = _bounded_fields(pack, moment)
     started = pack.meaning.periods_started_by(name)
     reset = periods.reset_by(pack, started) if started else None
+    has_question = {each.name for each in moment.variables if each.field.asks and each.name in fixed} - {*stated}
     is_plain = not (moment.actor or started or stated)
 
     def happen(run: Run, given: Data, actor: str) -> Data:
@@ -55,6 +56,8 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
         for each in bounded:
             if each.name in data:
                 data[each.name] = each.within_bounds(data[each.name])
+        if has_question and run.in_step and name in run.awaited:  # a step has no player's word for these
+            data = {field: value for field, value in data.items() if field in given or field not in has_question}
         if is_plain and name not in run.awaited:
             return data
         run.nested += 1

@@ -129,6 +129,7 @@ class Unknown(Exception):
 class Run(Workspace):
     saw_secret = False
     requested = False  # the outermost moment is the very one that the request signals
+    in_step = False  # of the sequence of play
     operations = chained = nested = probing = asking = 0
     seed: int | None = None  # if the dice are seeded, and no answers come before them
     batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`

@@ -49,7 +49,9 @@ def advance(run: Run, sequence: Sequence, scripted: bool = False) -> None:
         frame.silent, frame.at = scripted, coming.at
         if not scripted:
             run.effects.append(Stepped(frame.cause(), "", coming.name, note=StepBegun() if run.narrate else None))
+        run.in_step = True
         run.program.step(coming, scripted)(frame)
+        run.in_step = False
         show_dice(frame)
         run.progress = Progress(coming.name)
         settle(run)

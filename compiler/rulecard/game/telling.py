@@ -14,7 +14,15 @@ from rulecard.wording.rules import moment_text
 
 Style = Literal["heading", "drawn", "do", "news", "lapsed", "flavour", "result", "note", "error", "plain", "drawing"]
 _LOOK_BACK = 50  # effects of one rule, for dice that have been told
-_STYLES: dict[str, Style] = {"drawn": "drawn", "flavour": "flavour", "rolled": "news", "ignored": "news"}
+_STYLES: dict[str, Style] = {
+    "drawn": "drawn",
+    "flavour": "flavour",
+    "rolled": "news",
+    "ignored": "news",
+    "step": "heading",
+    "chosen": "news",
+    "ended": "result",
+}
 
 
 class Line(NamedTuple):

@@ -40,7 +40,8 @@ _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
 def noun(view: View, node: e.Expression) -> w.Noun:
     if isinstance(node, e.SpaceOf):  # a thing stands for its space
         return noun(view, node.field.owner)
-    if (node.type == t.SPACE or node.type in view.pack.things) and (present := view.peek(node)):
+    is_unnamed = isinstance(node, e.Local) and t.is_number(node.type) and node.variable not in view.names
+    if (is_unnamed or node.type == t.SPACE or node.type in view.pack.things) and (present := view.peek(node)):
         return w.Words(present)
     if node.type == t.YES_NO and not isinstance(node, e.Constant | e.Local):
         return w.Whether(claim(view, node))

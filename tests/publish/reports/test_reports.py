@@ -65,10 +65,58 @@ def test_a_new_game_an_open_question_and_a_bare_table_can_be_reported(form):
     assert "Weather, 2: Rain." in report and "Not finished. Roll 1D6 on Weather." in report
 
 
+@pytest.fixture(scope="module")
+def fleet():
+    home, lost = table_of("tft"), table_of("tft")
+    typing(home, "name bomber Lucky Penny", "name pilot Jo March", "next 4", "next", "next", "next", "62", "")
+    typing(home, "next", "heavy", "wounded pilot serious", "note Cold.\nVery cold.", *["next"] * 7, "")
+    typing(lost, "next 4", "next", "45", "", "11", "3 5", "back", "6")
+    return {"Penny": home.journal, "Belle": lost.journal}
+
+
+def test_a_report_tells_what_happened_in_the_players_names_and_not_the_rules_words(fleet):
+    chapter = Account(fleet["Penny"], None).chapter(1)
+    assert [part.heading for part in chapter.parts] == [
+        "Zone 1",
+        "Zone 2 to zone 3",
+        "Zone 4",
+        "Zone 3 to zone 2",
+        "Zone 1",
+    ]
+    report = mission_report(fleet["Penny"], "Penny", "markdown")
+    assert report.startswith("# Penny (Lucky Penny): Mission 1") and "**Came home.**" in report
+    assert "Jo March (pilot) is seriously wounded." in report and "- > Cold.\n  >\n  > Very cold." in report
+    assert "drops 1 level, to medium" in report
+    assert not any(words in report for words in ("The next time", "used up", "name is", "Step "))
+
+
+def test_each_roll_stands_beside_what_it_decided(fleet):
+    taken_back, close_call = Account(fleet["Belle"], None).chapter(1).parts[1].steps
+    assert taken_back.text.endswith("with dice 5.")
+    assert [text for _, text in close_call.lines if "D6" in text] == [
+        "You go into a steep dive, and cannot rejoin. [2D6 = 11]",
+        "Rolled 3 on 1D6 for the left wing.",
+        "The bomber is destroyed. [1D6 = 6]",
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_group_table_shows_who_came_home(fleet, form):
+    assert re.search("Lucky Penny.*Came home.*Belle.*Did not come home", group_report(fleet, "Group", form), re.DOTALL)
+
+
+def test_a_battle_is_told_without_the_referees_bookkeeping():
+    table = table_of("troopers")
+    typing(table, *MINED, "gm set c1 place 3a7", "move 3a7 3a8")
+    report = mission_report(table.journal, "Duel", "markdown")
+    assert "**A wins.**" in report and "A lays a mine." in report and "reaches 3-A8" in report
+    assert not any(words in report for words in ("uses 1 move", "fewer to lay", "home board", "phase"))
+
+
 def test_users_text_stays_text():
     markup = "<img src=x> [url=x]a[/url] *b* [c](d) | {{ 7 * 7 }}"
     table = Companion(Journal(pack_of(VOYAGE.replace("Charm", markup).replace('"Voyage"', f'"{markup}"'))))
-    typing(table, f"gm 3 # {markup}", "use")
+    typing(table, f"gm 3 # {markup}", "use", f"note {markup}")
     for report in (mission_report, lambda game, name, form: group_report({name: game}, name, form)):
         markdown, bbcode, html = (report(table.journal, markup, form) for form in FORMS)
         for page in (html, MarkdownIt("commonmark").enable("table").render(markdown)):

@@ -11,7 +11,7 @@ from publish.site.samples import BASE, HOUSE, PHONE
 from rulecard.publish.site.runtime import EDITOR, PYODIDE
 from support import npm_package, rulecard
 
-LONGEST_WAIT = 120_000  # milliseconds; Pyodide starts slowly on a busy machine
+LONGEST_WAIT = 40_000  # milliseconds; Pyodide starts slowly on a busy machine
 expect.set_options(timeout=LONGEST_WAIT)
 
 # Every page is run without the best known of what Safari 16.4 lacks, and with its limit on changes of address.

@@ -77,12 +77,12 @@ def test_look_up_change_paste_share_and_play_with_the_server_stopped(firefox, fo
     firefox.wait("#kept", "your copy of shared rules")
 
     firefox.click("#workshop[aria-busy=false] #play")
-    firefox.press("[data-word=events]", ".faces :nth-child(6)", ".faces :nth-child(1)", "[data-word=run]")
+    firefox.press(".faces :nth-child(6)", ".faces + .faces :nth-child(1)", "[data-word=run]")
     firefox.wait("#now", "−5")
     firefox.run("document.body.remove(), location.reload()")  # the driver's own reload would bypass what is kept
-    firefox.press("[data-word=my_events]", ".faces :nth-child(1)", ".faces :nth-child(2)")
+    firefox.press("#more summary", "[data-word=my_events]", ".faces :nth-child(1)", ".faces + .faces :nth-child(2)")
     firefox.wait("#now", "Storm")
     firefox.driver.navigate(f"{host.address}/play.html#published")
     firefox.wait("#whose", "the published rules")
-    firefox.press("[data-word=events]", ".faces :nth-child(3)", ".faces :nth-child(6)")
+    firefox.press(".faces :nth-child(3)", ".faces + .faces :nth-child(6)")
     firefox.wait("#now", "Chicken Dance")

@@ -33,8 +33,7 @@ def test_after_one_visit_it_installs_and_works_with_the_server_stopped(folder_of
     page.reload()
     page.click("main >> text=Play >> nth=0")
     player = Player(page)
-    player.say("weather")
-    player.answer(1, 2)
+    player.roll(1, 2)
     assert "Storm" in player.reload()
     page.goto(f"{host.address}/search.html?q=cloud")
     page.click("#found a")
@@ -87,7 +86,7 @@ def reloaded_with_no_engine(page):
     page.reload()
     expect(page.locator("#where")).to_have_text(where)
     expect(page.locator("#starting")).to_be_visible()
-    expect(page.locator("[data-enter='/undo']")).to_be_disabled()
+    expect(page.locator("[data-enter='/back']")).to_be_disabled()
     return page
 
 
@@ -183,7 +182,7 @@ def test_the_preview(assets, visit, tmp_path):
             assert [asked(path)[0] for path in ("/", "/private.txt", "/../w.rules")] == [200, 404, 404]
             assert asked("/", Host="other.example")[0] == 403
             page = visit(f"{address}play.html", service_workers="allow")
-            Player(page).say("weather")
+            Player(page).roll(1, 2)
             page.evaluate("navigator.serviceWorker.ready.then(() => null)")
             assert [name for name in page.evaluate("caches.keys()") if "site" in name] == []
             again = rulecard("site", "w.rules", "--preview", "--port", url.port, cwd=tmp_path)

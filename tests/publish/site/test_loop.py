@@ -21,9 +21,7 @@ def drafts_of(page):
 
 
 def weather(page, *dice):
-    player = Player(page)
-    player.say("weather")
-    return player.answer(*dice)
+    return Player(page).roll(*dice)
 
 
 def test_a_rule_is_changed_from_its_page_and_then_played(site, visit):

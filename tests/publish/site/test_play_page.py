@@ -1,85 +1,149 @@
 import json
+import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
-from publish.site.samples import HOSTILE
+from publish.site.samples import HOSTILE, PHONE
 from publish.site.users import Player
 from support import roll, rulecard, signal
+
+NEXT = {"op": "next"}
 
 
 def answer(value):
     return {"op": "answer", "value": value}
 
 
-def test_a_mission_on_a_phone_goes_as_on_the_command_line(site, visit, tmp_path):
+def taps(player, act, *given):
+    """How many it takes, and what is then said."""
+    before = player.taps
+    said = act(*given)
+    return player.taps - before, said
+
+
+def is_in_view(page, selector):
+    """Whether a finger could touch its middle without scrolling."""
+    return page.eval_on_selector(
+        selector,
+        """node => {
+          const { x, y, width, height } = node.getBoundingClientRect();
+          return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }""",
+    )
+
+
+def tap_twice(player, selector):
+    """In one place, a fifth of a second apart by the events' own clock, however busy the machine is."""
+    player.pause()
+    box, session = player.page.locator(selector).bounding_box(), player.page.context.new_cdp_session(player.page)
+    start = player.page.evaluate("Date.now() / 1000")
+    for late in (0, 0.2):
+        for kind in ("mousePressed", "mouseReleased"):
+            where = {"x": box["x"] + 10, "y": box["y"] + 10, "timestamp": start + late}
+            session.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **where})
+        player.wait()
+    player.page.wait_for_timeout(400)
+
+
+def test_a_mission_is_led_to_its_end_within_the_budget_and_goes_as_on_the_command_line(site, visit, tmp_path):
     player = Player(page := visit(f"{site('tft')}/play.html"))
-    player.say("zone")
-    player.say("events")
-    assert "Chicken Dance is waiting" in player.answer(3, 6)
-    player.say("events")
-    player.answer(6, 2)
+    assert page.locator("#table button:visible").count() == 17  # two dice, their roller, the step and the bar's three
+    player.press("#next")
+    player.answer(4)
+    assert taps(player, player.press, "#next")[0] == 1 and page.inner_text("#where") == "Mission 1, zone 2"
+    count, said = taps(player, player.roll, 3, 6)
+    assert count == 2 and "Chicken Dance is waiting" in said
+    player.roll(6, 2)
 
     player.reload()
     expect(page.locator("#asked")).to_contain_text("Flak Targeting Failure can't act yet")
     assert "Flak Targeting Failure is held" in player.answer("yes")
-    expect(page.locator(".awaited [data-word]")).to_have_text(["WaveA wave appears", "FlakFlak fires"])
-    page.click("[aria-label='Wave, with details']")
-    player.fill(count="3")
-    assert "Remove 2 fighters at random." in player.answer(3)
+    expect(page.locator("#cues [data-word]")).to_have_text(
+        ["A wave appearsChicken Dance", "Flak firesFlak Targeting Failure"]
+    )
+    assert is_in_view(page, "#cues [data-word=wave]")
+    assert taps(player, lambda: (player.say("wave"), player.answer(3)))[0] == 2
+    assert "Remove 3 fighters" in player.roll(6)
+    player.press("button:text-is('Undo')")  # the die alone
+    assert "Remove 2 fighters at random." in player.roll(3)
     assert "Remove 2 fighters at random." in player.reload()
     assert "events.rules" in player.press("text=Why?")
 
-    player.say("events")
-    player.answer(2, 2)
-    assert "Undone" in player.press("button:text-is('Undo')")
-    expect(page.locator("#live li")).to_have_count(1)
-    player.press("button:text-is('Redo')")
+    player.roll(2, 4)
+    player.answer("yes")
+    tap_twice(player, "#next")
+    expect(page.locator("#where")).to_have_text("Mission 1, zone 3")
+    tap_twice(player, "#dock .faces >> nth=0 >> text=2")
+    assert page.locator("#live li").count() == 2  # and not 22 as well
+    player.press("#dock .faces >> nth=1 >> text=2")
     assert "redoes a roll" in player.press("#live button")
-    page.click("[aria-label='Zone, with details']")
-    player.fill(target="yes")
-    player.say("flak")
+    player.press("#next", "#next")
     assert "level, to medium" in player.answer("heavy")
-    player.unfold("#facts")
-    page.select_option("#facts select >> nth=0", label="Engine no. 2: running")
-    page.select_option("#facts select >> nth=1", "no")
-    assert "Engine no. 2 is stopped" in player.press("#facts button")
-    for word in ("run", "zone", "zone", "landing"):
-        player.say(word)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    player.unfold("#note")
+    page.fill("#note textarea", HOSTILE)
+    player.press("#note button")
+    assert taps(player, player.press, *["#next"] * 7)[0] == 7  # bomb run, turn, flak, three zones, landing
+    assert "Remove −2 and −1" in player.answer("−1", "−2", "Done")
+    assert "Came home" in player.answer("no")
+    expect(page.locator("#lead button")).to_have_text(["Start another mission"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
-    requests = [signal("enter_zone"), roll("events"), answer(36), roll("events"), answer(62), answer(True)]
-    requests += [signal("wave", count=3), answer(3), roll("events"), answer(22), {"op": "use", "rule": "events 22"}]
-    requests += [signal("enter_zone", target=True), signal("flak"), answer("heavy")]
-    requests += [{"op": "set", "facts": {"engine_2.running": False}}]
-    requests += [signal(moment) for moment in ("bomb_run", "enter_zone", "enter_zone", "landing")]
+    requests = [NEXT, answer(4), NEXT, roll("events"), answer(36), roll("events"), answer(62), answer(True)]
+    requests += [signal("wave"), answer(3), answer(3), roll("events"), answer(24), answer(True), NEXT]
+    requests += [roll("events"), answer(22), {"op": "use", "rule": "events 22"}, NEXT, NEXT, answer("heavy")]
+    requests += [*[NEXT] * 7, answer([-1, -2]), answer(False)]
     ran = rulecard("run", "tft", input="\n".join(map(json.dumps, [*requests, {"op": "state"}])))
-    *replies, state = map(json.loads, ran.stdout.splitlines())
+    state = json.loads(ran.stdout.splitlines()[-1])
     player.unfold("#game")
-    log = player.downloaded("#export")
-    logged = [told["text"] for line in log.read_text().splitlines() for told in json.loads(line).get("effects", ())]
-    assert list(filter(None, logged)) == [told["text"] for reply in replies for told in reply["effects"]]
     campaign = ["--campaign", tmp_path / "group.db"]
-    assert rulecard("games", "import", log, *campaign).returncode == 0
+    assert rulecard("games", "import", player.downloaded("#export"), *campaign).returncode == 0
     assert json.loads(rulecard("run", "tft", *campaign, input='{"op": "state"}').stdout) == state
 
+    player.unfold("#names")
+    page.get_by_label("The bomber's name").fill("Lucky Penny")
+    player.press("#names button", "#lead button", "#next")
+    player.answer(5)
+    player.reload()
+    player.unfold("#earlier")
+    expect(page.locator("#earlier")).to_contain_text("Remove 2 fighters at random.")
     player.unfold("#report")
-    expect(page.frame_locator("#report iframe").locator("body")).to_contain_text("Remove 2 fighters at random.")
-    assert "[b]" in player.downloaded("[data-form=bbcode]").read_text()
+    report = page.frame_locator("#report iframe").locator("body")
+    expect(report).to_contain_text("Lucky Penny climbs away.")
+    page.select_option("#report [name=mission]", "1")
+    expect(report).to_contain_text(HOSTILE)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    player.press("#copy")
+    expect(page.locator("#copied")).to_have_text("Copied.")
+    assert "[b]Came home.[/b]" in (copied := page.evaluate("navigator.clipboard.readText()"))
+    assert player.downloaded("#save").read_text(encoding="utf-8") == copied
 
 
-def test_rolled_dice_a_log_from_the_command_line_and_a_second_tab(site, visit, tmp_path):
+def test_a_second_tab_several_games_and_a_log_from_the_command_line(site, visit, tmp_path):
     player = Player(page := visit(f"{site('house.rules')}/play.html?seed=0"))
-    player.say("weather")
-    assert "9: Cloud" in player.answer("Roll for me")  # 6 and 3: see tests/engine/test_seeded.py
+    assert "9: Cloud" in player.press("text=Roll for me")  # 6 and 3: see tests/engine/test_seeded.py
 
     other = Player(visit(page.url, beside=page))
-    other.say("weather")
-    assert f"Clear {HOSTILE}" in other.answer(6, 6)
+    assert f"Clear {HOSTILE}" in other.roll(6, 6)
     assert "another tab" in player.say("sail")
     assert "the speed" in player.say("sail").lower()
+    other.unfold("#game")
+    assert '"moment":"sail"' in other.downloaded("#export").read_text()
+
+    other.page.fill("#rename input", "First")
+    other.press("#rename button")
+    player.unfold("#game")
+    page.fill("#fresh input", "Second")
+    player.press("#fresh button")
+    assert "Storm" in player.roll(1, 1) and "Storm" in player.reload()
+    assert "First" in other.reload()
+    player.unfold("#game")
+    player.press("[aria-label='Open First']")
+    assert '"moment":"sail"' in player.downloaded("#export").read_text()
+    player.press("[aria-label='Delete Second']")
+    expect(page.locator("#others li")).to_have_count(0)
 
     (tmp_path / "bad.jsonl").write_text("nonsense")
-    player.unfold("#game")
     page.set_input_files("#import", tmp_path / "bad.jsonl")
     expect(page.locator("#now")).to_contain_text("not the start of a Rulecard log")
     rulecard("play", "tft", "--campaign", tmp_path / "c.db", input="36\n")
@@ -96,38 +160,67 @@ def test_rolled_dice_a_log_from_the_command_line_and_a_second_tab(site, visit, t
     expect(page.locator("#live")).to_contain_text("Chicken Dance")
 
 
-def test_two_players_share_a_phone_and_keep_their_mines(site, visit):
+def test_two_players_share_a_phone_to_the_end_of_a_battle_and_keep_their_mines(site, visit):
     player = Player(page := visit(f"{site('troopers')}/play.html"))
+
+    def offered():
+        return page.eval_on_selector_all("#lead [data-word]", "all => all.map(each => each.dataset.word)")
+
+    def pass_to(side):
+        assert not re.search("[123]-[A-H][1-8]", page.locator("#table").text_content())
+        return player.answer(f"I am {side}")
+
     player.say("setup")
     player.fill(scenario="no_mans_land")
-    player.say("enlist")
-    page.select_option("[aria-label='Add to The army']", "marksman")
-    player.fill()
+    assert offered() == ["enlist", "mine", "ready"] and page.locator("[data-ground]").count() == 48
     player.say("mine")
-    player.tap("2-C1")
-    expect(page.locator(".secret")).to_have_count(1)
+    assert page.locator("#board .open").count() == 64 and is_in_view(page, "[data-space='2-H8']")
+    assert taps(player, player.tap, "2-H1", "2-H2")[0] == 2
+    player.press("text=Stop", "[data-word=enlist]", "#details >> text=Runner")
+    player.fill()
     player.say("ready")
-    expect(page.locator("#board")).to_be_hidden()
-    player.answer("I am B")
-    player.type("enlist rifleman", "deploy rifleman 3c6")
-    assert "2-C1" not in page.inner_text("#table") and page.locator(".secret").count() == 0
+    expect(page.locator("#asked")).to_contain_text("mines to lay: 8")
+    player.answer("yes")
+    pass_to("B")
+    assert page.locator(".secret").count() == 0
+    player.press(
+        "[data-word=mine]", "[data-space='2-A1']", "text=Stop", "[data-word=enlist]", "#details >> text=Marksman"
+    )
+    player.fill()
     player.say("ready")
-    player.answer("I am A")
+    player.answer("yes")
+    pass_to("A")
 
-    player.say("move")
-    assert "not allowed" in player.tap("1-C1", "1-C5")
-    assert "reaches 1-C2" in player.tap("1-C1", "1-C2")
+    player.tap("1-C1")
+    expect(page.locator("#picking")).to_contain_text("Move 3, Range 2, TBH 4.")
+    assert "not allowed" in player.tap("1-C5")
+    assert "reaches 1-C4" in player.tap("1-C4")
     player.reload()
-    expect(page.locator("#board")).to_be_hidden()
-    player.answer("I am A")
-    expect(page.locator("[data-space='1-C2']")).to_have_attribute("title", "A's Marksman at 1-C2")
+    pass_to("A")
+    for here, there in pairwise(["1-C4", "1-C7", "2-C2", "2-C5", "2-C8", "3-C3", "3-D5", "3-D8"]):
+        player.say("done")
+        pass_to("B")
+        assert is_in_view(page, "[data-space='3-C6']")
+        if here == "2-C8":  # B fires, and looks at his own mine while the die is asked for
+            player.tap("3-C6", here, "2-A1")
+            expect(page.locator("#picking")).to_contain_text("B's mine at 2-A1")
+            player.roll(1)
+            assert "2-A1" not in pass_to("A")
+            player.answer("Leadership")
+            pass_to("B")
+        player.say("done")
+        pass_to("A")
+        assert is_in_view(page, f"[data-space='{here}']")
+        assert taps(player, player.tap, here, there)[0] == 2
+        assert is_in_view(page, f"[data-space='{there}']") and is_in_view(page, "#now")
+    assert "A wins." in page.inner_text("#dock") and offered() == ["setup"]
     player.unfold("#facts")
     page.select_option("#facts select >> nth=0", label="The promotion roll")
     page.select_option("#facts select >> nth=1", "yes")
     assert "The promotion roll is switched on" in player.press("#facts button")
 
 
-def test_a_kept_game_that_cannot_be_opened_is_left_until_it_is_given_up(site, visit):
+def test_a_kept_game_that_cannot_be_opened_is_left_as_it_is(site, visit):
     player = Player(page := visit(f"{site('house.rules')}/play.html"))
     page.evaluate("""async () => {
       const saves = await import("./assets/saves.js");
@@ -136,10 +229,10 @@ def test_a_kept_game_that_cannot_be_opened_is_left_until_it_is_given_up(site, vi
     assert "format 99" in player.reload()
     assert "nothing is being saved" in player.say("sail")
     player.unfold("#game")
-    assert player.downloaded("#export").read_text() == '{"rulecard":"log","format":99}\nlater\n'
-    assert "format 99" in player.reload()
-    player.unfold("#game")
-    page.fill("#game [name=name]", "Second")
-    player.press("#game form button")
+    page.fill("#fresh input", "Second")
+    player.press("#fresh button")
     assert "format 99" not in player.reload()
     expect(page.locator("#where")).to_have_text("Second")
+    player.unfold("#game")
+    assert "format 99" in player.press("[aria-label='Open Unnamed']")
+    assert player.downloaded("#export").read_text() == '{"rulecard":"log","format":99}\nlater\n'

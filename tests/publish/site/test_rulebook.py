@@ -170,18 +170,21 @@ def test_axe_finds_no_serious_fault(pack, name, site, visit):
     assert faults_in_every_look(page) == []
 
 
+RABBITS_FOOT = [f".faces >> nth={die} >> text=2" for die in (0, 1)]
+
+
 @pytest.mark.parametrize(
     ("pack", "name", "steps"),
     [
-        ("tft", "play", ["[data-word=events]", ".faces >> text=2", ".faces >> text=2", "[data-word=luck]", "#whose"]),
-        ("troopers", "play", ["[data-word=setup]", "#details .main", "[data-word=ready]", "[data-word=enlist]"]),
+        ("tft", "play", [*RABBITS_FOOT, "#more summary", "#report summary", "#game summary", "#next", "#whose"]),
+        ("troopers", "play", ["[data-word=setup]", "#details .main", "[data-word=ready]", "[data-space='1-A1']"]),
         ("tft", "playground", ["[data-view=odds]", "#share", "#manage"]),
     ],
 )
 def test_axe_finds_none_in_play_or_the_playground(pack, name, steps, site, visit):
     page = visit(f"{site(pack)}/{name}.html")
     for selector in steps:
-        page.click(selector)
+        page.click(selector, delay=360)  # so that no two are a double tap
         page.locator(":is(#table, #workshop)[aria-busy=false]").wait_for()
     assert faults_in_every_look(page) == []
 

@@ -1,12 +1,17 @@
 """What a user does on the Play page and in the playground."""
 
 import base64
+import time
 import zlib
+
+DOUBLE_TAP = 0.36  # seconds, within which a second tap in the same place is not heeded
 
 
 class Player:
+    """One who counts his `taps`."""
+
     def __init__(self, page):
-        self.page = page
+        self.page, self.taps, self._tapped = page, 0, 0.0
         self.wait()
 
     def wait(self):
@@ -15,15 +20,26 @@ class Player:
 
     def press(self, *selectors):
         for selector in selectors:
+            self.pause()
             self.page.click(selector)
+            self.taps, self._tapped = self.taps + 1, time.monotonic()
             self.wait()
         return self.wait()
 
+    def pause(self):
+        time.sleep(max(self._tapped + DOUBLE_TAP - time.monotonic(), 0))
+
     def say(self, word):
+        if self.page.locator(f"#more [data-word={word}]").count():
+            self.unfold("#more")
         return self.press(f"[data-word={word}]")
 
     def answer(self, *labels):
         return self.press(*(f"#question button:text-is('{label}')" for label in labels))
+
+    def roll(self, *faces):
+        """For the open question, or else on the main table."""
+        return self.press(*(f"#dock .faces >> nth={die} >> text='{face}'" for die, face in enumerate(faces)))
 
     def fill(self, **values):
         for name, value in values.items():
@@ -39,7 +55,8 @@ class Player:
         self.unfold("#typing")
         for line in lines:
             self.page.fill("[name=line]", line)
-            self.press("#typing button")
+            self.page.press("[name=line]", "Enter")
+            self.wait()
         return self.wait()
 
     def tap(self, *spaces):
@@ -51,7 +68,7 @@ class Player:
 
     def downloaded(self, selector):
         with self.page.expect_download() as download:
-            self.page.click(selector)
+            self.press(selector)
         return download.value.path()
 
 

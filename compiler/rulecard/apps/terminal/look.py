@@ -94,7 +94,12 @@ def _in_columns(items: list[str], width: int) -> Iterator[str]:
 def prompt_shown(screen: Screen) -> str:
     if question := screen["question"]:
         return plain(f"  {question['hint']} > ")
-    return "> " if screen["handover"] else plain(", ".join(filter(None, (screen["where"], _player(screen)))) + "> ")
+    enter = f" [Enter: {screen['enter']}]" if screen["enter"] else ""
+    return (
+        "> "
+        if screen["handover"]
+        else plain(", ".join(filter(None, (screen["where"], _player(screen)))) + enter + "> ")
+    )
 
 
 def _player(screen: Screen) -> str:
@@ -123,8 +128,12 @@ def panel_shown(screen: Screen, width: int, height: int) -> Fragments:
 def _leads(screen: Screen) -> Iterator[str]:
     if not (offers := screen.get("offers")):
         return
+    if screen["standing"]:
+        yield " ".join(f"{each}." for each in screen["standing"])
     if offers["outcome"]:
         yield offers["outcome"]
+    if offers["step"] and not screen["enter"]:
+        yield f"Now: next ({offers['step']['title']})."
     places = ("now", "piece", "next") if screen["players"] else ("next",)
     now = [each for place in places for each in offers["commands"] if each["place"] == place]
     words = [f"{each['word']} ({'; '.join(each['left'])})" if each["left"] else each["word"] for each in now]

@@ -1,17 +1,19 @@
-"""The facts that a player may be offered: those that a live rule waits on, and the names that last."""
+"""The facts that a player may be offered: those that a live rule waits on, or that the sequence of play turns on."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from rulecard.engine.run import Inputs, Run
-from rulecard.engine.step import Done, Refused, step
+from rulecard.engine.step import Done, Refused, first_state, step
 from rulecard.game.actions import SetFacts
 from rulecard.game.companion.live import conditions_watched, moments_that_set
+from rulecard.game.companion.steps import done_by_steps
 from rulecard.game.labels import words_for
 from rulecard.game.telling import fact_words
 from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
+from rulecard.model.checked.sequences import Step
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
@@ -30,6 +32,30 @@ def awaited_facts(run: Run) -> list[dict[str, Any]]:
                 waiting = found.setdefault(key, _shown(run, key, field))["waiting"]
                 waiting += [title] if (title := run.pack.rules[copy.rule].title) not in waiting else []
     return list(found.values())
+
+
+def turning_facts(run: Run) -> list[dict[str, Any]]:
+    """Those that turn the course of the sequence of play, and that no step of it settles."""
+    sequence, pack = run.pack.meaning.sequence, run.pack
+    lines = (*sequence.watched, *sequence.lines) if sequence and not pack.players else ()
+    conditions = [each.condition for each in lines if not isinstance(each, Step) and each.condition]
+    found = {key: field for each in conditions for key, field in _slots(run, each) if field.type == t.YES_NO}
+    settled = {cell.name for cell in done_by_steps(pack).writes}
+    return [_shown(run, key, field) for key, field in found.items() if field.starts and field.name not in settled]
+
+
+def standing_facts(run: Run) -> list[str]:
+    """To keep in view, for one who plays alone: each number, and whatever else is not as it starts or usually is."""
+    pack, first, found = run.pack, first_state(run.pack).facts, list[str]()
+    for name, fact in pack.meaning.facts.items() if not pack.players else ():
+        if (value := run.facts.get(name)) is None or fact.field.quiet or name in pack.periods:
+            continue
+        usual = first.get(name, fact.usually.value if isinstance(fact.usually, e.Constant) else None)
+        if t.is_number(fact.type):
+            found.append(f"{Subject(fact.field).noun.removeprefix('the ')}: {words_for(run, value, fact.type)}")
+        elif value != usual and (fact.type == t.YES_NO or fact.type in pack.scales):
+            found.append(fact_words(pack, name, value))
+    return list(map(english.capitalised, found))
 
 
 def _slots(run: Run, condition: e.Expression) -> Iterator[tuple[str, Field]]:
@@ -91,7 +117,7 @@ def _shown(run: Run, key: str, field: Field) -> dict[str, Any]:
 
     return {
         "word": word,
-        "now": subject.question if value is None else english.sentence(fact_words(run.pack, key, value)),
+        "now": subject.question if value is None else f"Now {fact_words(run.pack, key, value)}.",
         "changes": [change(each) for each in _other_values(run, key, field)],
         "waiting": [],
     }

@@ -32,6 +32,7 @@ OWN_COMMANDS = {
     "quit": ("quit", "stop; the game is saved after every step"),
 }
 LATER_COMMANDS = {
+    "next": ("next", "take the next step of the sequence of play; after that, Enter alone does"),
     "back": ("back", "take back the last answer, such as one die, and keep the rest of its step"),
     "note": ("note WORDS", "write in the log, for the report"),
     "name": ("name [WHO NAME]", "give a name that lasts, or list them"),
@@ -49,7 +50,7 @@ def own_commands(commands: Commands) -> list[str]:
 
 def later_commands(commands: Commands) -> list[str]:
     run = commands.run
-    needs = {"name": names_in(run.pack, run.state()), "card": run.pack.grid}
+    needs = {"name": names_in(run.pack, run.state()), "card": run.pack.grid, "next": run.pack.meaning.sequence}
     return [name for name in LATER_COMMANDS if needs.get(name, True)]
 
 

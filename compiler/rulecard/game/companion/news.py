@@ -62,7 +62,7 @@ class News:
         assert position.latest
         request = position.latest.request
         effects = seen(self.journal.entry(position.latest.entry).get("effects", ()), self.player)
-        if request["op"] == "roll" and effects:
+        if request["op"] in ("roll", "next") and effects:
             return str(effects[0]["text"])
         return request_words(position.rules.pack, request, details=self._is_own(request))
 
@@ -79,7 +79,10 @@ class News:
             lines.append(Line("heading", place_words(entry["place"])))
         if changes := entry.get("rules_changed"):
             lines += [Line("news", "The rules have changed:"), *(Line("plain", f"- {each}") for each in changes)]
-        lines += self._fresh(effects := seen(entry.get("effects", ()), self.player))
+        fresh = self._fresh(effects := seen(entry.get("effects", ()), self.player))
+        if "place" in entry and fresh and fresh[0].style == "heading":  # a step that began a period
+            lines[0] = Line("heading", f"{lines[0].text}. {fresh.pop(0).text}")
+        lines += fresh
         return lines + result_lines(position.rules.pack, request, effects, self._is_own(request) and entry.get("data"))
 
     def _fresh(self, effects: list[Told]) -> list[Line]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rulecard.engine.clauses import frames
 from rulecard.engine.grid import boards_of
+from rulecard.engine.notes import Forbidden
 from rulecard.engine.questions import Open, Refusal
 from rulecard.engine.run import Frame, Handler, Inputs, Run
 from rulecard.engine.state import State
@@ -63,9 +64,23 @@ class Trials:
         if self._rules_out(moment, data):
             return False
         field = needed[0]
+        if len(needed) == 1 and field.type == t.SPACE:
+            return not any(self._refuses_all(moment, data, field, each) for each in self.values(t.SPACE)[-1:])
         if self._tried > MOST_TRIALS or (field.type not in self.pack.things and field.type not in self.pack.scales):
             return True
         return any(self.is_open(moment, {**data, field.name: each}) for each in self.values(field.type))
+
+    def _refuses_all(self, moment: Moment, data: Data, field: Field, value: t.Value) -> bool:
+        """Whether one value is refused outright, for a reason that reads no field but those in `data`."""
+        outcome = self.outcome(moment, {**data, field.name: value})
+        if not isinstance(outcome, Refused) or not isinstance(outcome.note, Forbidden):
+            return False
+        meaning, given = self.pack.meaning, self._with_actor(moment, data)
+        for clause in (each.clause for each in meaning.standing_clauses(moment.name)):
+            if any(isinstance(each, Refuse) and each.condition is outcome.note.condition for each in clause.body):
+                reads = meaning.footprints.of(outcome.note.condition, clause.condition).reads
+                return all(cell.part != "moment" or cell.name in given for cell in reads)
+        return False
 
     def _with_actor(self, moment: Moment, data: Data) -> dict[str, Any]:
         actor = self.pack.meaning.moments[moment.name].actor

@@ -1,8 +1,8 @@
 """A game's log as an account: one chapter for each mission or the like, in parts for each zone or the like."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from rulecard.engine.program import program_of
@@ -141,11 +141,12 @@ class Account:
         parts = [Part(_heading(pack, place_in(pack, {}, first_state(pack))))]
         for each in played:
             parts[-1].steps += self._taken_back(pack, each.undone)
-            if (place := each.outcome.get("place")) and "chapter" not in each.outcome:
+            place = None if "chapter" in each.outcome else each.outcome.get("place")
+            if place and _heading(pack, place) != parts[-1].heading:
                 parts.append(Part(_heading(pack, place)))
             parts[-1].steps += self._steps(story, each)
         parts[-1].steps += self._taken_back(pack, undone_last)
-        return [part for at, part in enumerate(parts) if part.steps or at]
+        return list(_quiet_joined(part for at, part in enumerate(parts) if part.steps or at))
 
     def _may_know(self, pack: Pack, played: Played) -> bool:
         """Whether the viewer may see what a request gave, and how its questions were answered."""
@@ -172,6 +173,12 @@ class Account:
             lines.remove(drawn)
             text = drawn.text
         bare_start = "began" in played.outcome and not set(request.get("data", ())) - pack.periods.keys()
+        if request["op"] == "next":
+            title, is_milestone = story.step(effects)
+            text, bare_start = (
+                title or ("The next step." if question else lines.pop(0).text if lines else ""),
+                not is_milestone,
+            )
         says_nothing = bare_start or story.only_gives_names(request) or (pack.players and request.get("data") == {})
         if lines or reasons or (open_to_view and not says_nothing):
             why = "; ".join(dict.fromkeys(filter(None, reasons)))
@@ -195,6 +202,16 @@ class Account:
                 text = request_words(rules, each.request, open_to_view).removesuffix(".")
                 dice = f", with dice {', '.join(rolls)}" if open_to_view else ""
                 yield Step(f"Taken back: {text}{dice}.", [])
+
+
+def _quiet_joined(parts: Iterable[Part]) -> Iterator[Part]:
+    """A run of parts in which nothing happened is one."""
+    for has_steps, group in groupby(parts, lambda part: bool(part.steps)):
+        first, *others = group
+        if has_steps or not others:
+            yield from (first, *others)
+        else:
+            yield Part(f"{first.heading} to {others[-1].heading.lower()}")
 
 
 def _heading(pack: Pack, place: dict[str, int]) -> str:
@@ -234,7 +251,7 @@ def _standing(story: Story, state: State, viewer: str | None) -> Iterator[str]:
         value = face_down(now.get(each.name), run.keeper, viewer)
         usual = first.get(each.name, each.usually.value if isinstance(each.usually, Constant) else None)
         nameable = not t.element_of(each.type) and (each.type not in pack.things or value in pack.members)
-        thing = key.rpartition(".")[0]
-        is_news = not (each.field.quiet or key in names or story.is_bookkeeping(thing, each.name))
+        owner = key.rpartition(".")[0]
+        is_news = not (each.field.quiet or key in names or story.is_bookkeeping(owner, each.name))
         if value is not None and value != usual and nameable and is_news:
-            yield story.named(english.sentence(fact_words(pack, key, value)), thing)
+            yield story.named(english.sentence(fact_words(pack, key, value)), owner)

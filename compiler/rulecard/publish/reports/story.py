@@ -9,6 +9,7 @@ from rulecard.game.journal.entries import Told
 from rulecard.game.names import Name
 from rulecard.game.telling import request_words
 from rulecard.model import types as t
+from rulecard.model.checked.sequences import Jump, Step
 from rulecard.model.checked.statements import Refuse
 from rulecard.model.expressions import Name as NameNode
 from rulecard.model.nodes import walk
@@ -36,7 +37,7 @@ class Story:
                 elif told["status"] == "lapsed" or (told["status"] == "active" and told["rule"] not in drawn):
                     yield told
                 continue
-            elif self._only_keeps_books(told):
+            elif told["kind"] == "step" or self._only_keeps_books(told):
                 continue
             title = "" if rule and rule.kind == "rule" else told["title"]
             yield told | {"title": title, "text": self.named(told["text"], told.get("thing", ""))}
@@ -54,6 +55,18 @@ class Story:
             return english.sentence(f"{event}: {given}" if given else event)
         return f"{english.capitalised(member.title)}: {text}"
 
+    def step(self, effects: Iterable[Told]) -> tuple[str, bool]:
+        """The title of the step that was taken, if one was, and whether it is worth telling though nothing came of it.
+
+        One that comes round again and again is not.
+        """
+        sequence, name = self.pack.meaning.sequence, next((told["step"] for told in effects if "step" in told), "")
+        at = self.pack.meaning.step_positions.get(name)
+        if not sequence or at is None or not isinstance(step := sequence.lines[at], Step):
+            return "", False
+        recurs = any(isinstance(line, Jump) and line.to <= at for line in sequence.lines[at:])
+        return english.sentence(step.title), not recurs
+
     def named(self, text: str, thing: str) -> str:
         """With the thing's name beside its title."""
         if not (name := self._named.get(thing)):
@@ -62,7 +75,7 @@ class Story:
         return re.sub(re.escape(name.of), lambda _: f"{name.text} ({title})", text, count=1, flags=re.IGNORECASE)
 
     def only_gives_names(self, request: Mapping[str, Any]) -> bool:
-        return request["op"] == "set" and request["facts"].keys() <= {each.key for each in self.names}
+        return request["op"] == "set" and set(request["facts"]) <= {each.key for each in self.names}
 
     def is_bookkeeping(self, thing: str, name: str) -> bool:
         """Of a fact or a listed thing's field. With players, the referee also keeps count of what each may still do."""

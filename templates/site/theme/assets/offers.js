@@ -6,7 +6,7 @@ const aside = (text) => make("p", { className: "aside" }, text);
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 /** `does` has `enter(line)`, `start(command)` and `openDetails(command)`. */
-export function drawOffers({ offers, players }, does) {
+export function drawOffers({ offers, players, lines = [] }, does) {
   const placed = (...places) => offers?.commands.filter((each) => places.includes(each.place)) ?? [];
   const key = (command, label, about, properties) => {
     const node = button([label, about && make("span", {}, about)], () => does.start(command), properties);
@@ -19,39 +19,44 @@ export function drawOffers({ offers, players }, does) {
     return make("div", { className: `command ${command.place}` }, key(command, label, about), more);
   };
   const awaited = placed("awaited").map((each) => tile(each, each.says, each.waiting.join(", ")));
-  const cues = [awaited.length && make("div", { className: "commands" }, ...awaited), ...(offers?.facts ?? []).map((each) => fact(each, does))];
-  fill($("#cues"), cues.some(Boolean) && aside("Say so when it happens:"), ...cues);
+  const waiters = [...new Set(offers?.facts.map((each) => each.waiting.join(", ")))];
+  const facts = (who) => offers.facts.filter((each) => each.waiting.join(", ") === who).flatMap((each) => fact(each, does));
+  const group = (heading, tiles) => (tiles.length ? [aside(heading), make("div", { className: "commands" }, ...tiles)] : []);
+  fill($("#cues"), ...group("Say so when it happens:", awaited), ...waiters.flatMap((who) => group(`For ${who}, say so if this changes:`, facts(who))));
 
   const label = (name) => players.find((each) => each.name === name).label;
   const passes = (offers?.others ?? []).map((name) => button(`Pass to ${label(name)}`, () => does.enter(`/as ${name}`)));
   $("#commands").replaceChildren(...placed("more").map((each) => tile(each, each.label, each.says)), ...passes);
-  $("#more").hidden = !$("#commands").children.length;
+  fill($("#turns"), offers?.turns.length && row(...offers.turns.flatMap((each) => each.changes).map((each) => button(each.label, () => does.enter(each.enter)))));
+  $("#more").hidden = !$("#commands").children.length && $("#turns").hidden;
   if (!offers) return fill($("#lead"));
 
   const verbs = placed("piece").map((each) => each.label.toLowerCase());
   const left = placed("piece").flatMap((each) => each.left).map(sentence);
   const advice = [...offers.unplaced, verbs.length && `Tap a piece to ${verbs.join(" or ")}.`, ...left].filter(Boolean).join(" ");
   const now = placed("now").map((each) => key(each, players.length ? each.label : each.says, each.left.join(", "), { title: each.says }));
-  const next = placed("next").map((each) => key(each, players.length ? each.label : each.says, "", { className: "main", title: each.says }));
+  const words = (each) => (offers.outcome ? `Start another ${offers.period}` : players.length ? each.label : each.says);
+  const next = placed("next").map((each) => key(each, words(each), "", { className: "main", title: each.says }));
+  if (offers.step) next.push(button(offers.step.title, () => does.enter("/next"), { id: "next", className: "main" }));
   fill(
     $("#lead"),
-    offers.outcome && make("p", { id: "outcome", className: "prompt" }, offers.outcome),
+    offers.outcome && !lines.some((each) => each.text.endsWith(offers.outcome)) && make("p", { id: "outcome", className: "prompt" }, offers.outcome),
     advice && aside(advice),
     ...(offers.draw ? draw(offers.draw, does) : []),
     now.length + next.length && row(...now, ...next),
   );
 }
 
-function fact({ word, now, waiting, changes }, does) {
-  const about = make("span", {}, now, make("span", { className: "aside" }, waiting.join(", ")));
-  const keys = changes.map((each) => button(each.label, () => does.enter(each.enter)));
-  return make("div", { className: "fact" }, about, ...(keys.length ? keys : [button("Change", () => does.openSetting(word))]));
+/** A key for each other value that it may take, with its present one. */
+function fact({ word, now, changes }, does) {
+  const key = (label, act) => make("div", { className: "command awaited" }, button([label, make("span", {}, now)], act));
+  return changes.length ? changes.map((each) => key(each.label, () => does.enter(each.enter))) : [key("Change it", () => does.openSetting(word))];
 }
 
 /** The main table's dice are always at hand, so a draw takes no more taps than it has dice. */
 function draw(table, { enter }) {
   if (!hasKeys(table)) return [row(button(`Roll on ${table.title}`, () => enter(table.word)))];
   const roll = button("Roll for me", () => enter(`/roll ${table.word}`));
-  const heading = make("p", { className: "draw" }, make("span", { className: "aside" }, `${table.title}: tap your ${table.count > 1 ? "dice" : "die"}`), roll);
+  const heading = make("p", { className: "draw" }, make("span", { className: "aside" }, `Your roll on ${table.title}`), roll);
   return [heading, ...diceKeys(table, (faces) => enter(`${table.word} ${faces}`))];
 }

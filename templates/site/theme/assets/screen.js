@@ -29,13 +29,22 @@ export class Screen {
     fill($("#board"), ...(shown.board ? drawBoards(shown.board, shown.ground, (space) => this.tapped(space)) : []));
     $("#table").classList.toggle("with-board", Boolean(shown.board));
     $("#live").replaceChildren(...shown.live.map((rule) => this.liveRule(rule)));
+    $("#standing").textContent = shown.standing.join(" · ");
     drawOffers(shown, this);
+    if (shown.offers) this.showNewCues();
     for (const each of document.querySelectorAll(".bar button")) each.disabled = shown.handover;
     $(".side").hidden = shown.handover;
     fill($("#details"));
     if (focused) squareAt(focused)?.focus({ preventScroll: true });
     await this.picking.goOn(isSamePlayer);
     if (shown.board && isNewView && !$("#board .open")) this.showOwnGround();
+  }
+
+  /** What a rule has come to wait for must not be hidden under the dock, or scrolled away. */
+  showNewCues() {
+    const before = this.cues;
+    this.cues = [...document.querySelectorAll("#cues button")].map((each) => each.textContent);
+    if (before && !this.shown.board && this.cues.some((each) => !before.includes(each))) scrollBy(0, $("#table").getBoundingClientRect().top);
   }
 
   tapped(space) {
