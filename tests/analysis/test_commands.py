@@ -6,7 +6,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from rulecard.analysis import forecasts
+from rulecard.analysis.walk import effort
 from rulecard.apps.cli import main
 from rulecard.game.store.campaign import Campaign
 from support import bundled, play, roll
@@ -79,7 +79,7 @@ def test_a_stated_fact_is_not_assumed():
 
 
 def test_past_the_limit_the_odds_so_far_are_given_and_simulate_is_named(monkeypatch):
-    monkeypatch.setattr(forecasts, "MOST_STATES", 200)
+    monkeypatch.setattr(effort, "MOST_STATES", 200)
     done = run("odds", "tft", "--reach", "table_a", "--within", "9", status=1)
     assert "within one draw" in done.stdout
     assert "more than 200 different states. `rulecard simulate`" in done.stderr

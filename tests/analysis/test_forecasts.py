@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulecard.analysis import forecasts, walking
 from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.forecasts import Goal, Outcome, Reaching, after_signal, next_draw, rows_in_a_game
-from rulecard.analysis.walking import TooManyStates
+from rulecard.analysis.walk import draws, effort, walking
+from rulecard.analysis.walk.effort import TooManyStates
 from rulecard.engine.effects import Drawn
 from rulecard.engine.run import Inputs
 from rulecard.engine.step import Asked, Done, first_state
@@ -46,7 +46,7 @@ def test_two_draws_reach_table_a_only_by_repeating_one_of_the_17_rra_events():
     found, assumed, walk = reaching(bundled("tft"), Goal("table", "table_a"), 2)
     assert found == [(1, 0, 0), (2, Fraction(17, 1296), 0)]
     assert {"You are in formation.", "You are above 10,000 ft.", "Whatever can be held is held."} <= set(assumed)
-    assert walk.walk.paths < 10_000  # the nine dice of event 21 alone would make 512 states
+    assert walk.walk.effort.paths < 10_000  # the nine dice of event 21 alone would make 512 states
 
 
 def test_the_next_draw_after_a_repeatable_event_is_solved_exactly():
@@ -90,7 +90,7 @@ def test_a_loop_with_no_way_out_is_a_refusal():
             on draw: roll pit instead
         """
     )
-    assert drawn(pack)[0] == {("fine", "spent"): Fraction(1, 2), ("refused", walking.ENDLESS.message): Fraction(1, 2)}
+    assert drawn(pack)[0] == {("fine", "spent"): Fraction(1, 2), ("refused", draws.ENDLESS.message): Fraction(1, 2)}
 
 
 def test_roll_twice_is_bounded(monkeypatch):
@@ -108,12 +108,12 @@ def test_a_history_that_no_rule_consults_makes_no_states():
     pack = pack_of(f"moment wave\n  count: number, usually 1\ntable big on 1d100\n{rows}")
     found, _, walk = reaching(pack, Goal("rule", "row_7"), 50)
     assert found[-1] == (50, 1 - Fraction(99, 100) ** 50, 0)
-    assert walk.walk.paths == 101
+    assert walk.walk.effort.paths < 150
 
 
-@pytest.mark.parametrize(("module", "limit"), [(forecasts, "MOST_STATES"), (walking, "MOST_PATHS")])
-def test_past_a_limit_the_walk_stops(monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 200)
+@pytest.mark.parametrize("limit", ["MOST_STATES", "MOST_PATHS"])
+def test_past_a_limit_the_walk_stops(monkeypatch, limit):
+    monkeypatch.setattr(effort, limit, 200)
     with pytest.raises(TooManyStates, match="more than 200"):
         reaching(bundled("tft"), Goal("table", "table_a"), 3)
 

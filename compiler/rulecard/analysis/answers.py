@@ -9,8 +9,9 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from rulecard.analysis.display import bar, columns, fraction, percent
-from rulecard.analysis.forecasts import Forecast, Outcome, Reached
+from rulecard.analysis.forecasts import Forecast, Reached
 from rulecard.analysis.odds import Ways
+from rulecard.analysis.walk.outcomes import Outcome
 from rulecard.engine.program import program_of
 from rulecard.engine.run import Inputs, Run
 from rulecard.engine.state import State

@@ -1,20 +1,19 @@
 """Exact odds that go through the state of a game: of a draw, of reaching something, and of what a moment does."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from rulecard.analysis.assumptions import Assumptions
-from rulecard.analysis.chains import Chances, add
 from rulecard.analysis.odds import NoOdds
-from rulecard.analysis.redirects import Redirects
 from rulecard.analysis.state_keys import StateKeys
-from rulecard.analysis.walking import MOST_PATHS, MOST_STATES, UNEXPLORED, Ending, TooManyStates, Walk
-from rulecard.engine.effects import Drawn, Effect, Ignored, Rolled, StatusChanged
+from rulecard.analysis.walk.effort import SUMS_IN_A_PATH, Progress
+from rulecard.analysis.walk.outcomes import UNEXPLORED, Halt, Outcome
+from rulecard.analysis.walk.replay import Ending
+from rulecard.analysis.walk.spreads import Spread, certain
+from rulecard.analysis.walk.walking import Walk
 from rulecard.engine.state import State
-from rulecard.engine.step import Done, Refused
 from rulecard.game.actions import RollOn, Signal
 from rulecard.model.checked.declarations import Table as CheckedTable
 from rulecard.model.checked.expressions import Arithmetic, Constant
@@ -22,25 +21,10 @@ from rulecard.model.checked.rules import Line
 from rulecard.model.nodes import rewrite_all
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Table
-from rulecard.model.types import NUMBER, Value
+from rulecard.model.types import NUMBER
 
 _REACHED = "reached"
-
-
-class Outcome(NamedTuple):
-    """Something that may happen.
-
-    drawn    the row `name` comes up, and is left with the status `value`, or is "ignored", or is a "repeat"
-    removed  the thing `name` leaves play
-    field    the moment's field `name` ends as `value`
-    changed  the fact or `thing.field` called `name` becomes `value`
-    refused  the request is refused, with the message `value`
-    nothing  no row comes up
-    """
-
-    kind: Literal["drawn", "removed", "field", "changed", "refused", "nothing"]
-    name: str = ""
-    value: Value = None
+_SOME_ROW = Outcome("drawn")
 
 
 @dataclass(frozen=True)
@@ -62,11 +46,10 @@ class Goal:
     kind: Literal["table", "rule", "fact"]
     name: str
 
-    def is_among(self, effects: Sequence[Effect]) -> bool:
-        return any(
-            isinstance(each, Drawn) and (self.kind, self.name) in (("table", each.table), ("rule", each.cause.rule))
-            for each in effects
-        )
+    def is_met_by(self, pack: Pack, outcome: Outcome) -> bool:
+        if outcome.kind == "came":
+            return (self.kind, self.name) in (("table", pack.rules[outcome.name].table), ("rule", outcome.name))
+        return self.kind == "fact" and outcome == ("changed", self.name, True)
 
     def holds_in(self, state: State) -> bool:
         return self.kind == "fact" and state.facts.get(self.name) is True
@@ -80,46 +63,49 @@ class Reached(NamedTuple):
     unexplored: Fraction
 
 
-def next_draw(pack: Pack, state: State, table: str, assumptions: Assumptions) -> Forecast:
+def next_draw(
+    pack: Pack, state: State, table: str, assumptions: Assumptions, progress: Progress | None = None
+) -> Forecast:
     """The row that a draw ends on, past any that send it elsewhere, and what becomes of it."""
 
-    def sort(ending: Ending) -> Hashable:
-        if isinstance(ending, Refused):
-            return frozenset([Outcome("refused", ending.rule, ending.message)])
-        return frozenset(_draws(state, ending.effects)) or frozenset([Outcome("nothing")])
+    def label(outcome: Outcome) -> tuple[Hashable, ...]:
+        return (outcome, _SOME_ROW) if outcome.kind == "drawn" else ()
 
-    walk = Walk(pack, assumptions)
-    return _forecast(walk, walk.endings(state, RollOn(table), sort))
+    walk = Walk(pack, state, assumptions, label, progress=progress)
+    found = _forecast(walk, walk.endings(state, RollOn(table)), label, lambda after, _: _gained(state, after))
+    refused = sum(chance for each, chance in found.chances.items() if each.kind == "refused")
+    if nothing := 1 - found.unexplored - refused - found.chances.pop(_SOME_ROW, 0):
+        found.chances[Outcome("nothing")] = nothing
+    return found
 
 
-def after_signal(pack: Pack, state: State, signal: Signal, assumptions: Assumptions) -> Forecast:
+def after_signal(
+    pack: Pack, state: State, signal: Signal, assumptions: Assumptions, progress: Progress | None = None
+) -> Forecast:
     moment = pack.moments[signal.moment]
     stored = [*pack.facts, *(field.name for thing in pack.things.values() for field in thing.fields)]
-    in_play = {name: thing.plural for thing in pack.things.values() for name in _members(state, thing.plural)}
+    shown = {field.name for field in moment.fields if not field.counted_by}
+    in_play = [str(name) for members in state.collections.values() for name in members]
 
-    def outcomes(done: Done) -> Iterator[Outcome]:
-        yield from _draws(state, done.effects)
-        left = {name for plural in pack.collections for name in _members(done.state, plural)}
+    def label(outcome: Outcome) -> tuple[Hashable, ...]:
+        return () if outcome.kind == "came" or (outcome.kind == "field" and outcome.name not in shown) else (outcome,)
+
+    def outcomes(after: State, data: Iterable[tuple[str, Any]]) -> Iterator[Outcome]:
+        yield from _gained(state, after)
+        yield from (Outcome("field", name, value) for name, value in data)
+        left = {name for members in after.collections.values() for name in members}
         yield from (Outcome("removed", name) for name in in_play if name not in left)
-        for name, value in (done.data or {}).items():
-            if (field := moment.field(name)) and not field.counted_by:
-                yield Outcome("field", name, value)
-        known = [(name, state.facts.get(name), value) for name, value in done.state.facts.items()]
-        for name in (name for name in in_play if name in left):
-            before, after = state.things[name].fields, done.state.things[name].fields
-            known += [(f"{name}.{field}", before.get(field), value) for field, value in after.items()]
-        for key, was, value in known:
-            if was != value and not assumptions.took(key, value):
-                yield Outcome("changed", key, value)
+        known = [(name, state.facts.get(name), value) for name, value in after.facts.items()]
+        for name in (name for name in in_play if name in left and after.things[name] is not state.things[name]):
+            before, now = state.things[name].fields, after.things[name].fields
+            known += [(f"{name}.{field}", before.get(field), value) for field, value in now.items()]
+        yield from (Outcome("changed", key, value) for key, was, value in known if was != value)
 
-    def sort(ending: Ending) -> Hashable:
-        if isinstance(ending, Refused):
-            return frozenset([Outcome("refused", ending.rule, ending.message)])
-        assert isinstance(ending, Done)
-        return frozenset(outcomes(ending))
-
-    walk = Walk(pack, assumptions, stored)
-    return _forecast(walk, walk.endings(state, signal, sort))
+    walk = Walk(pack, state, assumptions, label, stored, [signal.moment], progress=progress)
+    found = _forecast(walk, walk.endings(state, signal), label, outcomes)
+    for each in [each for each in found.chances if each.kind == "changed" and assumptions.took(each.name, each.value)]:
+        del found.chances[each]
+    return found
 
 
 def rows_in_a_game(pack: Pack, state: State, table: Table, modifier: int, assumptions: Assumptions) -> Forecast:
@@ -130,15 +116,13 @@ def rows_in_a_game(pack: Pack, state: State, table: Table, modifier: int, assump
             return replace(node, dice=Arithmetic("+", node.dice, Constant(modifier, type=NUMBER), type=NUMBER))
         return () if isinstance(node, Line) else node
 
-    def sort(ending: Ending) -> Hashable:
-        if isinstance(ending, Refused):
-            raise NoOdds(ending.message[0].lower() + ending.message[1:].rstrip("."))
-        return frozenset(Outcome("drawn", each.cause.rule) for each in ending.effects if isinstance(each, Drawn))
+    def label(outcome: Outcome) -> tuple[Hashable, ...]:
+        return (Outcome("drawn", outcome.name),) if outcome.kind == "came" else ()
 
-    walk = Walk(replace(pack, checked=rewrite_all(pack.checked, bare)), assumptions)
-    forecast = _forecast(walk, walk.endings(state, RollOn(table.name), sort))
-    if forecast.unexplored:
-        raise NoOdds("its roll has too many dice to follow")
+    walk = Walk(replace(pack, checked=rewrite_all(pack.checked, bare)), state, assumptions, label)
+    forecast = _forecast(walk, walk.endings(state, RollOn(table.name)), label, lambda *_: ())
+    for message in (str(each.value) for each in forecast.chances if each.kind == "refused"):
+        raise NoOdds(message[0].lower() + message[1:].rstrip("."))
     return forecast
 
 
@@ -153,81 +137,82 @@ class Reaching:
         attempt: RollOn | Signal,
         between: Sequence[Signal],
         assumptions: Assumptions,
+        progress: Progress | None = None,
     ) -> None:
-        self.walk = Walk(pack, assumptions, [goal.name] if goal.kind == "fact" else [])
-        self.refusals: dict[str, None] = {}  # a refused request changes nothing, and uses up its try
+        def label(outcome: Outcome) -> tuple[Hashable, ...]:
+            return (_REACHED,) if goal.is_met_by(pack, outcome) else ()
+
         self._goal, self._actions = goal, (*between, attempt)
-        self._key = StateKeys(
-            self.walk.pack, state, [each.moment for each in self._actions if isinstance(each, Signal)]
-        ).key
+        observed = [goal.name] if goal.kind == "fact" else []
+        moments = [each.moment for each in self._actions if isinstance(each, Signal)]
+        self.walk = Walk(pack, state, assumptions, label, observed, moments, fates=False, progress=progress)
+        self.refusals: dict[str, None] = {}  # a refused request changes nothing, and uses up its try
+        self._key = StateKeys(self.walk, state).key
         self._states = {self._key(state): state}
         self._start: Hashable = _REACHED if goal.holds_in(state) else self._key(state)
-        self._moves: dict[tuple[Hashable, int], Chances] = {}
+        self._moves: dict[tuple[Hashable, int], Spread[Hashable]] = {}
 
     def within(self, tries: int) -> Iterator[Reached]:
         """Raises `TooManyStates` on coming to a try that is past a limit."""
-        spread: Chances = {self._start: Fraction(1)}
+        spread = certain(self._start)
         for number in range(1, tries + 1):
             positions = range(len(self._actions))
             for position in positions[-1:] if number == 1 else positions:
                 spread = self._advance(spread, position, is_last=number == tries and position == positions[-1])
-            yield Reached(number, spread.get(_REACHED, Fraction(0)), spread.get(UNEXPLORED, Fraction(0)))
+            yield Reached(number, spread.chance(_REACHED), spread.chance(UNEXPLORED))
 
-    def _advance(self, spread: Chances, position: int, is_last: bool) -> Chances:
-        unwalked = sum(key in self._states and (key, position) not in self._moves for key in spread)
-        if self._moves and self.walk.paths * (1 + unwalked / len(self._moves)) > MOST_PATHS * 1.5:
-            self.walk.spend(MOST_PATHS)  # refuse now, not after walking up to the limit
-        following: Chances = {}
-        for key, chance in spread.items():
-            if key in (_REACHED, UNEXPLORED):
-                add(following, key, chance)
-                continue
-            if (key, position) not in self._moves:
-                self._moves[key, position] = self._moves_from(key, self._actions[position], chance, is_last)
-            else:
-                self.walk.spend(len(self._moves[key, position]) // 10)
-            for after, share in self._moves[key, position].items():
-                add(following, after, chance * share)
-        return following
+    def _advance(self, spread: Spread[Hashable], position: int, is_last: bool) -> Spread[Hashable]:
+        effort = self.walk.effort
+        unwalked = [key for key in spread.ways if key in self._states and (key, position) not in self._moves]
+        for key in effort.paced(unwalked):
+            self._moves[key, position] = self._moves_from(key, self._actions[position], spread.chance(key), is_last)
+        following = {key: self._moves.get((key, position)) or certain(key) for key in spread.ways}
+        sums = sum(len(each.ways) for each in following.values())
+        effort.spend(sums * (1 + spread.total.bit_length() / 2_000) / SUMS_IN_A_PATH)
+        return spread.then(following).reduced()
 
-    def _moves_from(self, key: Hashable, action: RollOn | Signal, weight: Fraction, is_last: bool) -> Chances:
-        def sort(ending: Ending) -> Hashable:
-            if isinstance(ending, Refused):
-                self.refusals[ending.message] = None
-                return key
-            if not isinstance(ending, Done) or self._goal.is_among(ending.effects) or self._goal.holds_in(ending.state):
-                return _REACHED
-            if is_last:  # nothing follows, so every miss is one
-                return key
-            self._states.setdefault(after := self._key(ending.state), ending.state)
-            if len(self._states) > MOST_STATES:
-                raise TooManyStates(f"the game can be in more than {MOST_STATES:,} different states")
-            return after
-
-        return self.walk.endings(self._states[key], action, sort, self._goal.is_among, weight)
+    def _moves_from(self, key: Hashable, action: RollOn | Signal, weight: Fraction, is_last: bool) -> Spread[Hashable]:
+        found = self.walk.endings(self._states[key], action, is_last, weight)
+        ways: dict[Hashable, int] = {}
+        for ending, number in found.ways.items():
+            (world, value), reached = ending, found.marks.get(ending, {}).get(_REACHED, 0)
+            after = key  # a refusal changes nothing; and if nothing follows, every miss is one
+            if value == UNEXPLORED:
+                after, reached = UNEXPLORED, 0
+            elif isinstance(value, Halt):
+                self.refusals[value.message], reached = None, 0
+            elif self._goal.holds_in(world.state):
+                reached = number
+            elif reached < number and not is_last:
+                self._states.setdefault(after := self._key(world.state), world.state)
+                self.walk.effort.hold(len(self._states))
+            for each, share in ((_REACHED, reached), (after, number - reached)):
+                if share:
+                    ways[each] = ways.get(each, 0) + share
+        return Spread(ways, found.total).reduced()
 
 
-def _forecast(walk: Walk, endings: Chances) -> Forecast:
-    unexplored, chances = endings.pop(UNEXPLORED, Fraction(0)), dict[Outcome, Fraction]()
-    for outcomes, chance in endings.items():
-        assert isinstance(outcomes, frozenset)
-        for outcome in outcomes:
-            chances[outcome] = chances.get(outcome, Fraction(0)) + chance
-    return Forecast(chances, unexplored, walk.relevant)
+def _forecast(
+    walk: Walk,
+    endings: Spread[Ending],
+    label: Callable[[Outcome], tuple[Any, ...]],
+    outcomes: Callable[[State, Any], Iterable[Outcome]],
+) -> Forecast:
+    """From the marks on the way, and the `outcomes` that show in each ending."""
+    ways: dict[Any, int] = {}
+    for ending, number in endings.ways.items():
+        world, value = ending
+        found: dict[Any, int]
+        if isinstance(value, Halt):
+            found = {UNEXPLORED if value == UNEXPLORED else Outcome("refused", value.rule, value.message): number}
+        else:
+            shown = (each for outcome in outcomes(world.state, value) for each in label(outcome))
+            found = endings.marks.get(ending, {}) | dict.fromkeys(shown, number)
+        for each, share in found.items():
+            ways[each] = ways.get(each, 0) + share
+    unexplored = Fraction(ways.pop(UNEXPLORED, 0), endings.total)
+    return Forecast({each: Fraction(n, endings.total) for each, n in ways.items() if n}, unexplored, walk.relevant)
 
 
-def _members(state: State, plural: str) -> Iterable[str]:
-    return map(str, state.collections[plural])
-
-
-def _draws(before: State, effects: Sequence[Effect]) -> Iterator[Outcome]:
-    told: list[Effect | None] = [effect for effect in effects if not isinstance(effect, Rolled)]
-    gained = {
-        each.cause.rule: each.status
-        for each in told
-        if isinstance(each, StatusChanged) and each.copy.serial > before.gained
-    }
-    for effect, following in pairwise([*told, None]):
-        if isinstance(effect, Drawn) and not (following and Redirects.is_mark(following)):
-            row = effect.cause.rule
-            yield Outcome("drawn", row, "ignored" if isinstance(following, Ignored) else gained.get(row, "repeat"))
+def _gained(before: State, after: State) -> Iterator[Outcome]:
+    return (Outcome("drawn", copy.rule, copy.status) for copy in after.copies if copy.serial > before.gained)

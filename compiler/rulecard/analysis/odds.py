@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, product
 from math import comb
 
@@ -94,6 +95,16 @@ def ways_of(expression: Expression) -> Ways:
             except ZeroDivisionError:
                 raise NoOdds("its roll can divide by zero") from None
     raise NeedsAGame("its roll depends on the state of the game")
+
+
+@lru_cache(maxsize=256)
+def branches(dice: Dice, alike: tuple[int, ...]) -> dict[int, int]:
+    """One result for each range that a rule tells apart, the ranges beginning at `alike`, with the ways to it."""
+    grouped: dict[int, int] = {}
+    for result, number in sorted(ways_of(dice).items()):
+        lowest = alike[bisect_right(alike, result) - 1] if alike else result
+        grouped[lowest] = grouped.get(lowest, 0) + number
+    return grouped
 
 
 def _afford(work: int) -> None:

@@ -11,7 +11,6 @@ from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.forecasts import (
     Forecast,
     Goal,
-    Outcome,
     Reached,
     Reaching,
     after_signal,
@@ -21,7 +20,8 @@ from rulecard.analysis.forecasts import (
 from rulecard.analysis.notation import read_dice, type_of_dice
 from rulecard.analysis.odds import NeedsAGame, NoOdds, row_chances, ways_of
 from rulecard.analysis.situations import BadQuery, Situation, known_name
-from rulecard.analysis.walking import TooManyStates
+from rulecard.analysis.walk.effort import TooManyStates
+from rulecard.analysis.walk.outcomes import Outcome
 from rulecard.game.actions import RollOn, Signal
 from rulecard.game.typed_values import parse_values
 from rulecard.model import types as t

@@ -18,7 +18,7 @@ _new_roll: Callable[[type[Roll], tuple[str, tuple[int, ...], int]], Roll] = tupl
 
 def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int]:
     """If only the range of the result matters, `lows` are where the ranges begin."""
-    count, sides, name, alike = dice.count, dice.sides, notation(dice), _alike(dice, lows)
+    count, sides, name, alike = dice.count, dice.sides, notation(dice), alike_of(dice, lows)
     if count > 2 or not is_plain(dice):
         return lambda frame: roll_slowly(frame, dice, alike=alike)
     worth = 10 if dice.digits else 1  # of the first of two dice
@@ -100,7 +100,7 @@ def pool_roller(dice: Dice, amount: Code | None, target: Code | None) -> Code:
     return roll
 
 
-def _alike(dice: Dice, lows: Iterable[int | None]) -> tuple[int, ...]:
+def alike_of(dice: Dice, lows: Iterable[int | None]) -> tuple[int, ...]:
     starts, runs = list(lows), possible(dice) or ()
     firsts = {next((max(low, start) for start, end in runs if low <= end), None) for low in starts if low is not None}
     return tuple(sorted({runs[0][0], *(each for each in firsts if each is not None)})) if starts else ()

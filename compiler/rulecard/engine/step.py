@@ -1,6 +1,8 @@
 """The one step function. Physical dice, seeded dice, undo, replay, odds and simulation all go through it."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from threading import RLock
 from typing import Any, Protocol
@@ -88,14 +90,22 @@ def _perform(run: Run, action: Performs) -> Done | Asked | Refused:
 
 
 def _with_deep_stack(run: Run, action: Performs) -> Done | Asked | Refused:
-    """A step that outgrows the host's recursion limit is run again under a higher one, which is then put back."""
-    with _DEEP_STACK:
-        usual = sys.getrecursionlimit()
-        sys.setrecursionlimit(usual + _STACK_DEPTH)
+    """A step that outgrows the host's recursion limit is run again under a higher one."""
+    with deep_stack(_STACK_DEPTH):
         try:
             return _perform(run, action)
         except RecursionError:
             return Refused("limit", "The rules are nested too deeply to run.")
+
+
+@contextmanager
+def deep_stack(calls: int) -> Iterator[None]:
+    """Raises the host's recursion limit by so many calls, and then puts it back."""
+    with _DEEP_STACK:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual + calls)
+        try:
+            yield
         finally:
             sys.setrecursionlimit(usual)
 

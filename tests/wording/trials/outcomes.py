@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from rulecard.analysis.walking import branches
+from rulecard.analysis.odds import branches
 from rulecard.engine.effects import Flavour, Instruction
 from rulecard.engine.run import Inputs
 from rulecard.engine.step import Asked, Refused, first_state, step
@@ -69,7 +69,9 @@ class _Walk:
         question = result.question
         if question.dice:
             chances = Counter()
-            for roll, chance in branches(question.dice, question.alike):
+            ways = branches(question.dice, question.alike)
+            for roll, number in ways.items():
+                chance = Fraction(number, sum(ways.values()))
                 outcome = self.after(state, actions, (*answers, roll), told)
                 for each, share in outcome[1] if outcome[0] == "roll" else [(outcome, Fraction(1))]:
                     chances[each] += chance * share

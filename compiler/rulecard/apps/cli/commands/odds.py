@@ -14,7 +14,7 @@ from rulecard.analysis.notation import BadDice
 from rulecard.analysis.odds import NoOdds
 from rulecard.analysis.queries import CutShort, ModifiedComparison, Queries, dice_odds, typed_signal
 from rulecard.analysis.situations import BadQuery, Situation
-from rulecard.analysis.walking import TooManyStates
+from rulecard.analysis.walk.effort import TooManyStates
 from rulecard.apps.cli.campaigns import campaign_option, game_option, opened
 from rulecard.apps.cli.common import fail, json_option, load_or_exit, say, say_json, table_or_exit
 from rulecard.apps.cli.typed import is_dice, read_pairs, set_option

@@ -1,0 +1,175 @@
+"""Plans for statements, and for the clauses that answer a moment. Equal states are merged after each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from rulecard.analysis.walk.draws import Draws
+from rulecard.analysis.walk.expressions import RIGHT, MergingExpressions
+from rulecard.analysis.walk.loops import Loops
+from rulecard.analysis.walk.relevance import Relevance
+from rulecard.analysis.walk.replay import Ending, Plan
+from rulecard.analysis.walk.retiring import retire
+from rulecard.analysis.walk.spreads import Spread, certain
+from rulecard.analysis.walk.worlds import World
+from rulecard.engine.run import Code, Frame
+from rulecard.engine.statements import Statements
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+
+
+class Stage(NamedTuple):
+    """One of several things that are done in turn."""
+
+    plan: Plan
+    mentions: frozenset[str]
+    last_use_of: frozenset[str] = frozenset()  # local names
+
+
+class MergingStatements(Statements):
+    def __init__(self, expressions: MergingExpressions, relevance: Relevance, draws: Draws) -> None:
+        super().__init__(expressions)
+        self._expressions, self._relevance, self._draws = expressions, relevance, draws
+        self._replay, self._mentioner = expressions.replay, expressions.mentioner
+        self._loops = Loops(expressions, self._block)
+
+    def block(self, statements: s.Block) -> Code:
+        needed = self._needed(statements)
+        return self._replay.code(self._block(needed)) if self._mentioner.of(*needed).rolls else super().block(needed)
+
+    def _statement(self, node: s.Statement) -> Code:
+        if isinstance(node, s.RollTable | s.Draw):
+            return self._draws.statement(node, self.compiler.compile(node.rule) if isinstance(node, s.Draw) else None)
+        return super()._statement(node)
+
+    def _needed(self, statements: s.Block) -> s.Block:
+        return tuple(each for each in statements if not self._relevance.is_idle(each))
+
+    def _block(self, statements: s.Block) -> Plan:
+        @cache
+        def stages() -> list[Stage]:
+            needed = self._needed(statements)
+            found: list[Stage] = []
+            unused = {each.name for each in needed if isinstance(each, s.Let)}
+            for node in reversed(needed):
+                mentions = self._mentioner.of(node)
+                last_use = unused & {*mentions.locals, node.name if isinstance(node, s.Let) else ""}
+                unused -= last_use
+                found.append(Stage(self._plan(node, frozenset(last_use)), mentions.all, frozenset(last_use)))
+            return found[::-1]
+
+        return lambda frame, world: self.in_turn(stages(), frame, world)
+
+    def in_turn(self, stages: Sequence[Stage], frame: Frame, world: World) -> Spread[Ending]:
+        """Until a stage gives the extent that it leaves."""
+        replay, outer = self._replay, self._replay.later
+        laters = [outer]
+        for stage in stages[:0:-1]:
+            laters.append(laters[-1] if stage.mentions <= laters[-1] else laters[-1] | stage.mentions)
+        spread: Spread[Ending] = certain((world, None))
+        for stage, later in zip(replay.effort.paced(stages), reversed(laters), strict=False):
+            replay.later = later
+            if isinstance(stage.plan, _Change):
+                spread = stage.plan.of_all(frame, spread)
+            else:
+                spread = replay.then(spread, partial(_unless_left, stage.plan, frame))
+            spread = retire(replay, spread, stage.mentions - later, stage.last_use_of)
+            replay.effort.hold(len(spread.ways))
+        replay.later = outer
+        return spread
+
+    def _plan(self, node: s.Statement, last_use_of: frozenset[str]) -> Plan:
+        replay, mentions = self._replay, self._mentioner.of(node)
+        if not mentions.rolls:
+            return replay.plan(self._statement(node))
+        match node:
+            case s.Set(e.Fact() | e.MomentField(), value) | s.Let(_, value):
+                return self._change(replace(node, value=e.Local(RIGHT, RIGHT, type=value.type)), value, last_use_of)
+            case s.Adjust(e.Fact() | e.MomentField(), value):
+                return self._change(replace(node, amount=e.Local(RIGHT, RIGHT, type=value.type)), value, last_use_of)
+            case s.Branch():
+                return self._branch(node)
+            case s.Loop():
+                return self._loops.plan(node)
+            case s.Remove() if plan := self._loops.removal(node):
+                return self._expressions.if_all_known(node.selection.group, plan, replay.plan(self._statement(node)))
+            case s.RollCases() | s.Offer() | s.Perform():  # the block that each runs is the last thing that it does
+                return replay.plan(self._statement(node))
+        whole = replay.plan(self._statement(node))
+
+        def keeping(frame: Frame, world: World) -> Spread[Ending]:
+            later, replay.later = replay.later, self._mentioner.everything
+            found = whole(frame, world)
+            replay.later = later
+            return found
+
+        return self._draws.signal(node.moment, keeping) if isinstance(node, s.Signal) else keeping
+
+    def _branch(self, node: s.Branch) -> Plan:
+        condition, then, otherwise = (
+            self._expressions.plan(node.condition),
+            *map(self._block, (node.then, node.otherwise)),
+        )
+
+        def branch(frame: Frame, world: World) -> Spread[Ending]:
+            return self._replay.then(
+                condition(frame, world), lambda it, holds: (then if holds else otherwise)(frame, it)
+            )
+
+        return branch
+
+    def _change(self, store: s.Statement, value: e.Expression, last_use_of: frozenset[str]) -> Plan:
+        finished = self._mentioner.of(value).all - self._mentioner.of(store).all
+        lets = last_use_of - {store.name} if isinstance(store, s.Let) else last_use_of
+        return _Change(self._expressions, self._expressions.plan(value), self._statement(store), finished, lets)
+
+
+class _Change:
+    """A statement that keeps what dice come to. What only went into the value is let go first, so that it is stored
+    once for each different result, and not once for each way to it.
+    """
+
+    def __init__(
+        self, expressions: MergingExpressions, value: Plan, store: Code, finished: frozenset[str], lets: frozenset[str]
+    ) -> None:
+        self._replay, self._value, self._store = expressions.replay, value, store
+        self._finished, self._lets = finished, lets
+
+    def __call__(self, frame: Frame, world: World) -> Spread[Ending]:
+        return self.of_all(frame, certain((world, None)))
+
+    def of_all(self, frame: Frame, spread: Spread[Ending]) -> Spread[Ending]:
+        replay = self._replay
+
+        def work_out(world: World, unwind: Any) -> Spread[Ending]:
+            if unwind:
+                return certain((world, _Left(unwind)))
+            return retire(replay, self._value(frame, world), self._finished - replay.later, self._lets)
+
+        def keep(world: World, value: Any) -> Spread[Ending]:
+            if type(value) is _Left:
+                return certain((world, value.extent))
+            return replay.plan(partial(self._keep, value))(frame, world)
+
+        values = replay.then(spread, work_out)
+        replay.effort.hold(len(values.ways))
+        return replay.then(values, keep)
+
+    def _keep(self, value: Any, frame: Frame) -> None:
+        frame.locals[RIGHT], frame.silent = value, True
+        try:
+            self._store(frame)
+        finally:
+            frame.silent = False
+            frame.locals.pop(RIGHT)
+
+
+class _Left(NamedTuple):
+    """In place of a value, on a path that has left the block."""
+
+    extent: str
+
+
+def _unless_left(plan: Plan, frame: Frame, world: World, unwind: Any) -> Spread[Ending]:
+    return certain((world, unwind)) if unwind else plan(frame, world)
