@@ -104,6 +104,32 @@ def test_an_attack():
     assert re.search(r"1/3 +33\.3% +█+ +B's Captain at 1-G8", text)
 
 
+def test_numbers_that_vary_have_their_average_and_plurals_their_verb(folder):
+    (folder / "pool.rules").write_text(
+        'fact losses: number, starts 0 says "your losses"\nmoment shoot\n'
+        "rule r\n  on shoot: add number of (d in numbers(1, 10) where 1d6 >= 3 and 1d6 is 6) to losses\n"
+    )
+    text = run("odds", "pool.rules", "--signal", "shoot").stdout
+    assert "Your losses, on average 1.11 (10/9):" in text and "Your losses are 0." in text
+    assert re.search(r"\n +0 +\S+ +30\.8% +100\.0%", text)  # (8/9)¹⁰
+    assert as_json("odds", "pool.rules", "--signal", "shoot")["means"][0]["mean"] == "10/9"
+
+
+def test_a_figure_that_is_incomplete_is_a_range_with_its_reason(folder):
+    rows = '  1 "Tin"\n  2 "More"\n    on start:\n      roll loot\n      roll loot\n      roll loot\n'
+    (folder / "loot.rules").write_text(f'table loot "Loot" on 1d2\n{rows}')
+    text = run("odds", "loot.rules", "--next").stdout
+    assert re.search(r"61\.8% to 100\.0% .* Tin", text)  # it ends with the chance q = 1/2 + q³/2
+    assert "Loot can lead back to itself" in text
+    assert all("at_most" in each for each in as_json("odds", "loot.rules", "--next")["outcomes"])
+
+
+def test_long_work_shows_its_progress(monkeypatch):
+    monkeypatch.setattr("rulecard.apps.cli.progress._SECONDS_BETWEEN_LINES", 0)
+    done = run("odds", "tft", "--reach", "table_a", "--within", "2")
+    assert re.search(r"Working out the odds: [1-9]% of the limit", done.stderr)
+
+
 def test_a_list_can_be_typed_with_commas():
     answer = as_json("odds", "tft", "--signal", "landing", "--with", "modifiers=-1, +2")
     assert [each["value"] for each in answer["outcomes"] if each["name"] == "modifiers"] == [[-1, 2]]

@@ -19,6 +19,12 @@ def percent(chance: Fraction | float, places: int = 1) -> str:
     return f"{float(chance):.{places}%}"
 
 
+def percents(chance: Fraction, unexplored: Fraction, places: int = 1) -> str:
+    """A chance that may be too low by `unexplored`, as a range."""
+    low, high = percent(chance, places), percent(min(chance + unexplored, Fraction(1)), places)
+    return low if low == high else f"{low} to {high}"
+
+
 def fraction(chance: Fraction) -> str:
     """A chance as a fraction, or blank if that is too long to mean anything to a reader."""
     return str(chance) if chance.denominator < _LONGEST_FRACTION else ""

@@ -37,6 +37,7 @@ class Forecast:
     chances: dict[Outcome, Fraction]
     unexplored: Fraction
     relevant: set[str]  # the facts that the rules look at
+    loops: Sequence[str] = ()  # what led back to itself
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ class Reaching:
         moments = [each.moment for each in self._actions if isinstance(each, Signal)]
         self.walk = Walk(pack, state, assumptions, label, observed, moments, fates=False, progress=progress)
         self.refusals: dict[str, None] = {}  # a refused request changes nothing, and uses up its try
-        self._key = StateKeys(self.walk, state).key
+        self._key = StateKeys(self.walk, state, goal.name).key
         self._states = {self._key(state): state}
         self._start: Hashable = _REACHED if goal.holds_in(state) else self._key(state)
         self._moves: dict[tuple[Hashable, int], Spread[Hashable]] = {}
@@ -211,7 +212,8 @@ def _forecast(
         for each, share in found.items():
             ways[each] = ways.get(each, 0) + share
     unexplored = Fraction(ways.pop(UNEXPLORED, 0), endings.total)
-    return Forecast({each: Fraction(n, endings.total) for each, n in ways.items() if n}, unexplored, walk.relevant)
+    chances = {each: Fraction(number, endings.total) for each, number in ways.items() if number}
+    return Forecast(chances, unexplored, walk.relevant, walk.loops)
 
 
 def _gained(before: State, after: State) -> Iterator[Outcome]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from rulecard.analysis import answers
-from rulecard.analysis.answers import Answer, Words
+from rulecard.analysis.answers import Answer
 from rulecard.analysis.assumptions import Assumptions
+from rulecard.analysis.forecast_words import Words
 from rulecard.analysis.forecasts import (
     Forecast,
     Goal,
@@ -20,7 +21,7 @@ from rulecard.analysis.forecasts import (
 from rulecard.analysis.notation import read_dice, type_of_dice
 from rulecard.analysis.odds import NeedsAGame, NoOdds, row_chances, ways_of
 from rulecard.analysis.situations import BadQuery, Situation, known_name
-from rulecard.analysis.walk.effort import TooManyStates
+from rulecard.analysis.walk.effort import Progress, TooManyStates
 from rulecard.analysis.walk.outcomes import Outcome
 from rulecard.game.actions import RollOn, Signal
 from rulecard.game.typed_values import parse_values
@@ -71,6 +72,7 @@ class Queries:
 
     situation: Situation
     assumptions: Assumptions
+    progress: Progress | None = None
     warnings: list[str] = field(default_factory=list)
 
     def rows(self, tables: Sequence[Table], modifier: int = 0) -> Answer:
@@ -99,9 +101,10 @@ class Queries:
         """The chance of each thing that one draw or signal can lead to."""
         pack, state, _ = self.situation
         if isinstance(attempt, RollOn):
-            forecast = next_draw(pack, state, attempt.table, self.assumptions)
+            forecast = next_draw(pack, state, attempt.table, self.assumptions, self.progress)
             return self._for_forecast(f"The next draw on {pack.tables[attempt.table].title}", forecast, None)
-        moment, forecast = pack.moments[attempt.moment], after_signal(pack, state, attempt, self.assumptions)
+        moment = pack.moments[attempt.moment]
+        forecast = after_signal(pack, state, attempt, self.assumptions, self.progress)
         return self._for_forecast(Words(pack, state, moment).occasion(forecast), forecast, moment)
 
     def reach(self, name: str, attempt: RollOn | Signal, within: int = 1, between: Sequence[str] = ()) -> Answer:
@@ -115,13 +118,14 @@ class Queries:
             noun, heading = "signal", f"{heading}, signalling {attempt.moment}"
         if signals:
             heading += f", with {english.series([each.moment for each in signals])} in between"
-        reaching = Reaching(pack, state, goal, attempt, signals, self.assumptions)
+        reaching = Reaching(pack, state, goal, attempt, signals, self.assumptions, self.progress)
         found: list[Reached] = []
 
         def so_far() -> Answer:
             for message in reaching.refusals:
                 self.assumptions.made[f"A refused request changes nothing, and counts as a miss: “{message}”"] = None
-            return self._with_grounds(answers.for_reaching(heading, noun, found), reaching.walk.relevant)
+            answer = answers.for_reaching(heading, noun, found, reaching.walk.loops)
+            return self._with_grounds(answer, reaching.walk.relevant)
 
         try:
             found.extend(reaching.within(within))

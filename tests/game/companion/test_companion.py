@@ -229,6 +229,16 @@ def test_completion():
     assert set(table.completions("r")) == {"roll", "redo"}
 
 
+def test_rolling_all_on_a_table_that_has_run_out_names_the_limit_at_once():
+    pack = pack_of('table events on 1d2\n  on repeat: roll events instead\n  1 "Thaw"\n  2 "Purge"')
+    table = Companion(Journal(pack, seed=1))
+    typing(table, "1", "2", "1")
+    before = table.journal.revision
+    [(style, text)] = table.enter("roll all")
+    assert style == "error" and "limit of 200 chained rolls" in text
+    assert table.journal.revision == before
+
+
 @pytest.mark.parametrize("name", ["tft", "troopers"])
 def test_every_command_has_help(name):
     table = table_of(name)

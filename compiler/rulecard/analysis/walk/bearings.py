@@ -47,11 +47,6 @@ class Bearings:
         return not any(self.of(row))
 
     @cached_property
-    def named(self) -> set[str]:
-        """The names that rules mention, rows' among them."""
-        return {node.value for node in self._nodes if isinstance(node, e.Constant) and isinstance(node.value, str)}
-
-    @cached_property
     def _remembered(self) -> set[str] | None:
         """The histories that some rule consults; None if that could be any."""
         pack, histories = self._pack, set[str]()

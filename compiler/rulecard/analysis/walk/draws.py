@@ -30,6 +30,7 @@ class Draws:
         self._replay, self._is_idle = replay, is_idle
         self.depth = 0  # how often a table or a moment may come up inside itself
         self.likeliest_again = 0.0  # the highest chance of going round a loop that was solved
+        self.left_off: dict[Hashable, None] = {}  # the moments, and the tables and rows, whose loops were cut
         self._open: list[Hashable] = []
         self._known: dict[Hashable, Spread[Ending]] = {}
         self._unexplored = replay.worlds.nowhere, UNEXPLORED
@@ -69,6 +70,7 @@ class Draws:
 
     def _within(self, name: Hashable, work: Callable[[], Spread[Ending]]) -> Spread[Ending]:
         if self._open.count(name) > self.depth:
+            self.left_off[name] = None
             return certain(self._unexplored)
         self._open.append(name)
         found = work()
@@ -106,6 +108,7 @@ class Draws:
                     links[each] = certain((nowhere, ENDLESS))
                 elif length > self.depth * _LINKS_IN_A_LEVEL:
                     links[each] = certain(self._unexplored)
+                    self.left_off[wanted[:2]] = None
                 else:
                     links[each] = self._one(each, world.state.gained)
             onward = (to for each in level for to in links[each].ways if _is_link(to))

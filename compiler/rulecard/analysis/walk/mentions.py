@@ -19,7 +19,7 @@ from rulecard.model.rules import ARRIVAL, WATCH
 from rulecard.model.written_pack import DRAW
 
 _TABLES = "tables", ""
-_AT_ANY_TIME = "always", ""
+AT_ANY_TIME = "always", ""
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Mentioner:
     @cached_property
     def always(self) -> frozenset[str]:
         """What may be touched between any two clauses: by rules that watch, start or end, or by the engine itself."""
-        return self._closed(Mentions(parts={_AT_ANY_TIME})).all
+        return self._closed(Mentions(parts={AT_ANY_TIME})).all
 
     def of(self, *nodes: Node | None, item: str = "") -> Mentions:
         """`item` is the variable of the loop that these are the body of."""
@@ -122,15 +122,17 @@ class Mentioner:
                 case s.Perform(name):
                     found.parts.add(("action", name))
                 case s.Signal(name) | d.ModifierFrom(name):
-                    found.parts |= {("moment", name), _AT_ANY_TIME}
+                    found.parts |= {("moment", name), AT_ANY_TIME}
                     found.rolls = True
                 case s.RollTable() | s.Draw():
-                    found.parts |= {_TABLES, _AT_ANY_TIME}
+                    found.parts |= {_TABLES, AT_ANY_TIME}
                     found.rolls = True
                 case s.End():
-                    found.parts.add(_AT_ANY_TIME)
+                    found.parts.add(AT_ANY_TIME)
                 case e.Function(name):
                     found.sees_the_game |= FUNCTIONS[name].needs_grid
+                case Clause() if id(node) in self._of_abilities and self._pack.bearers:
+                    found.names.add(self._pack.bearers.plural)
                 case e.Status():
                     found.statuses = True
                 case e.NewThing():
@@ -179,6 +181,12 @@ class Mentioner:
     def _clauses(self) -> list[Clause]:
         return [each for each in self.lines if isinstance(each, Clause)]
 
+    @cached_property
+    def _of_abilities(self) -> set[int]:
+        """Their clauses, which act only for the bearers that are in play."""
+        abilities = (rule.name for rule in self._pack.rules.values() if rule.kind == "ability")
+        return {id(clause) for name in abilities for clause in self._pack.meaning.behaviour(name).clauses}
+
     def _at_any_time(self) -> Iterator[Node]:
         yield from (each for each in self._clauses if each.moment in (WATCH, "start", "end"))
         yield from (each for each in self.lines if isinstance(each, Starts | Lasts | Applies | Remembers))
@@ -188,7 +196,6 @@ class Mentioner:
     def _used_by_the_engine(self) -> Iterator[str]:
         yield from read_by_the_engine(self._pack)
         yield from self._pack.meaning.ordered_fields
-        yield from [self._pack.bearers.plural] if self._pack.bearers else []
         for each in self.variables:
             yield from each.field.placeholders
             yield from (each.name, each.field.counted_by) if each.field.counted_by else ()

@@ -9,10 +9,12 @@ from rulecard.analysis.walk.mentions import read_by_the_engine
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
+from rulecard.model.checked.sequences import Sequence
 from rulecard.model.nodes import Node, children, walk
 from rulecard.model.pack import Pack
 
 _KEPT = e.Fact | e.Memory | e.FieldOf
+_NOT_PLAYED = d.Example | d.Script | Sequence | d.Action | d.Definition  # the last two, unless they are used
 _LARGE = 10_000
 
 
@@ -26,7 +28,7 @@ class Relevance:
         self._meaning = pack.meaning
         self.read = {*observed, *read_by_the_engine(pack)}
         self._risks: dict[str, bool] = {}
-        played = [each for each in pack.checked if not isinstance(each, d.Example | d.Script | d.Action | d.Definition)]
+        played = [each for each in pack.checked if not isinstance(each, _NOT_PLAYED)]
         while True:
             self._idle_actions: dict[str, bool] = {}
             self.nodes = list(self._needed(played))
@@ -43,11 +45,11 @@ class Relevance:
                 idle = isinstance(target, _KEPT) and target.name not in self.read
             case s.Say() | s.NothingHappens():
                 idle = True
-            case s.Branch():
-                idle = all(map(self.is_idle, (*node.then, *node.otherwise)))
-            case s.Loop(body=body) | s.Offer(body=body):
-                idle = all(map(self.is_idle, body))
-            case s.RollCases(cases=cases):
+            case s.Branch(then=body, otherwise=otherwise) | s.Offer(body=body, otherwise=otherwise):
+                idle = all(map(self.is_idle, (*body, *otherwise)))
+            case s.Loop():
+                idle = all(map(self.is_idle, node.body))
+            case s.RollCases(cases=cases) | s.Decide(alternatives=cases):
                 idle = all(self.is_idle(each) for case in cases for each in case.body)
             case s.Perform(name):
                 if name not in self._idle_actions:

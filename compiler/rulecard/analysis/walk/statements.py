@@ -92,9 +92,9 @@ class MergingStatements(Statements):
                 return self._branch(node)
             case s.Loop():
                 return self._loops.plan(node)
-            case s.Remove() if plan := self._loops.removal(node):
-                return self._expressions.if_all_known(node.selection.group, plan, replay.plan(self._statement(node)))
-            case s.RollCases() | s.Offer() | s.Perform():  # the block that each runs is the last thing that it does
+            case s.Remove():
+                return self._loops.removal(node, replay.plan(self._statement(node)))
+            case s.RollCases() | s.Offer() | s.Decide() | s.Perform():  # it does nothing after the block that it runs
                 return replay.plan(self._statement(node))
         whole = replay.plan(self._statement(node))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.walk.bearings import Bearings
@@ -85,7 +86,7 @@ class Walk:
     ) -> None:
         self.pack, self.effort, self._assumptions = pack, Effort(progress), assumptions
         relevance, self._mentioner = Relevance(pack, observed), Mentioner(pack)
-        self.relevant = relevance.read
+        self.relevant, self.nodes = relevance.read, relevance.nodes
         self.bearings = Bearings(pack, relevance.nodes, moments, fates)
         program = _MergingProgram(pack)
         self._replay = Replay(Worlds(start, self.bearings.is_remembered), program, assumptions, label, self.effort)
@@ -113,6 +114,17 @@ class Walk:
         if self._draws.likeliest_again**limits.CHAINED_ROLLS > 1e-6:
             self._assumptions.made[_ROLLING_ON] = None
         return found
+
+    @property
+    def loops(self) -> list[str]:
+        """What can lead back to itself, so that some paths may have been left unexplored."""
+
+        def words(name: Any) -> str:
+            if isinstance(name, str):
+                return f"the moment `{name}`"
+            return self.pack.tables[name[0]].title if name[0] else self.pack.rules[name[1]].title
+
+        return list(map(words, self._draws.left_off))
 
     def _ever_deeper(self, action: RollOn | Signal, is_last: bool, weight: Fraction) -> tuple[Spread[Ending], bool]:
         before, unexplored = self.effort.paths, (self._replay.worlds.nowhere, UNEXPLORED)

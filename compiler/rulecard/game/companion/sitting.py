@@ -235,6 +235,8 @@ class Sitting:
         return question.dice if question and (not self._sender or question.player in ("", self._sender)) else None
 
     def _throw(self, every: bool) -> None:
+        if every and (limit := self.journal.limit_ahead()):  # at once, and not after hundreds of rolls
+            raise Misread(limit if self.manner == "touch" else f"{limit} Type `undo`, to drop the roll.")
         while self._answered({"op": "throw"}) and every and self._own_dice():
             pass
 

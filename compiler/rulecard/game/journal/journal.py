@@ -10,7 +10,7 @@ from rulecard.engine.questions import Question, Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource, SeededDice
 from rulecard.engine.state import State
-from rulecard.engine.step import Asked, Done
+from rulecard.engine.step import Asked, Done, Refused
 from rulecard.game import replies
 from rulecard.game.actions import Action, Grant, Signal, Withdraw
 from rulecard.game.edits.carrying import Loss, carried_over
@@ -107,6 +107,15 @@ class Journal:
     def question(self) -> Question | None:
         turn = _resumed(self.position, None).open
         return turn.outcome.question if turn and isinstance(turn.outcome, Asked) else None
+
+    def limit_ahead(self) -> str:
+        """The message of the limit that throwing every die from here on would run into, if any."""
+        game, seed = _resumed(self.position, None), self._seed(self.position.seed)
+        if not game.open or seed is None:
+            return ""
+        inputs = Inputs(game.open.outcome.answers, SeededDice(seed))
+        ahead = step(game.pack, game.state, game.open.action, inputs, game.open.player, narrate=False)
+        return ahead.message if isinstance(ahead, Refused) and ahead.code == "limit" else ""
 
     def so_far(self, player: str = "") -> tuple[Effect, ...]:
         """The effects of the unfinished request."""

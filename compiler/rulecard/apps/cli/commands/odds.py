@@ -17,6 +17,7 @@ from rulecard.analysis.situations import BadQuery, Situation
 from rulecard.analysis.walk.effort import TooManyStates
 from rulecard.apps.cli.campaigns import campaign_option, game_option, opened
 from rulecard.apps.cli.common import fail, json_option, load_or_exit, say, say_json, table_or_exit
+from rulecard.apps.cli.progress import progress
 from rulecard.apps.cli.typed import is_dice, read_pairs, set_option
 from rulecard.game.actions import RollOn, Signal
 
@@ -134,26 +135,35 @@ def _for_dice(request: _Request) -> None:
 def _for_pack(request: _Request) -> None:
     start = _situation(request)
     pack, assumptions = start.pack, Assumptions(start.pack, not request.no_hold, request.preferred)
-    queries = Queries(situations.with_facts(start, request.settings, assumptions), assumptions)
+    situation = situations.with_facts(start, request.settings, assumptions)
+    answer: Answer | None
+    with progress("Working out the odds", lambda share: f"{share:.0%} of the limit on work", 1) as tell:
+        queries = Queries(situation, assumptions, tell)
+        try:
+            answer, fault = _answer(request, queries), None
+        except CutShort as reason:
+            answer, fault = reason.answer, f"{reason} {_SIMULATE}"
+    if answer:
+        _show(request, answer, queries.warnings)
+    if fault:
+        fail(fault)
+    if answer and not request.follows_the_rules and pack.tables and not answer.data["tables"]:
+        raise SystemExit(1)
+
+
+def _answer(request: _Request, queries: Queries) -> Answer:
+    pack = queries.situation.pack
     if not request.follows_the_rules:
         tables = [table_or_exit(pack, request.table_name)] if request.table_name else list(pack.tables.values())
-        answer = queries.rows(tables, request.modifier)
-        _show(request, answer, queries.warnings)
-        raise SystemExit(bool(tables) and not answer.data["tables"])
+        return queries.rows(tables, request.modifier)
     attempt: RollOn | Signal
     if request.moment is None:
         attempt = RollOn(table_or_exit(pack, request.table_name).name)
     else:
         attempt = typed_signal(pack, request.moment, request.fields)
     if request.reach is None:
-        _show(request, queries.outcomes(attempt), queries.warnings)
-        return
-    try:
-        _show(request, queries.reach(request.reach, attempt, request.within or 1, request.between), queries.warnings)
-    except CutShort as reason:
-        if reason.answer:
-            _show(request, reason.answer, queries.warnings)
-        fail(f"{reason} {_SIMULATE}")
+        return queries.outcomes(attempt)
+    return queries.reach(request.reach, attempt, request.within or 1, request.between)
 
 
 def _situation(request: _Request) -> Situation:

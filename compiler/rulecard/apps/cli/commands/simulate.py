@@ -1,12 +1,11 @@
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from rulecard.apps.cli.common import json_option, load_or_exit, needs_extra, pack_argument, say, say_json
 from rulecard.apps.cli.outputs import check_outputs, force_option
+from rulecard.apps.cli.progress import progress
 from rulecard.language.diagnostics import plain
 from rulecard.language.writing import write_atomically
 
@@ -72,7 +71,7 @@ def command(
         script = script_named(packs, script_name)
         with (
             executors.cluster(scheduler) if scheduler else executors.processes(workers) as pool,
-            _progress(runs) as tell,
+            progress("Playing", lambda done: f"{done:,.0f} of {runs:,} runs", runs) as tell,
         ):
             found = findings(packs, script, seed, simulate(packs, script, runs, seed, pool, tell))
     except SimulationError as error:
@@ -95,17 +94,3 @@ def _check_names(paths: list[Path]) -> None:
             raise click.UsageError(plain(f"{path} is not a name for a report. End it in .html or .csv."))
         if not path.resolve().parent.is_dir():
             raise click.ClickException(plain(f"{path} can't be written: there is no folder {path.parent}."))
-
-
-@contextmanager
-def _progress(runs: int) -> Iterator[Callable[[int], object]]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Playing", total=runs)
-        yield lambda done: progress.update(task, completed=done)

@@ -86,11 +86,11 @@ class Writer:
             pool,
             pool,
             lambda: f"({inner()} {self.pick('++-*')} {inner()})",
-            lambda: f"(4 / {inner()} rounded up)",
+            lambda: f"(4 / (score + {inner()}) rounded up)",
             lambda: f"again({inner()})",
             lambda: "number of models",
             lambda: f"number of ({(m := self.name())} in models where 1d2 > wounds of {m})",
-            lambda: f"(highest (1d2 + wounds) among models)",
+            lambda: "(highest (1d2 + wounds) among models)",
         ]
         return self.pick(plain + compound * (depth > 0))()
 
