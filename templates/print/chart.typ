@@ -1,8 +1,10 @@
 // The chart: a masthead, a table for each section, and on every page the legend.
 #import "/style.typ": *
-#import "/cross-index.typ": cross-index, modifier-lists
+#import "/band.typ": band
+#import "/cross-index.typ": cross-index, intro-of, table-foot
 #import "/diagram.typ": with-diagram
 #import "/passages.typ": has-list, paragraphs, term
+#import "/small-tables.typ": in-two-columns
 #import "/tracker.typ": tracker-sheet
 
 #let chart = data.chart
@@ -54,34 +56,6 @@
 
 // ---- Sections
 
-#let band(group, colours) = block(
-  width: 100%,
-  fill: colours.band,
-  stroke: if look.save_ink { (top: 1.4pt + ink, bottom: 0.5pt + ink) },
-  inset: (x: 5pt, y: 4.6pt),
-  {
-    set text(fill: colours.on-band, size: size + 2.5pt, weight: "bold")
-    grid(
-      columns: (1fr, auto),
-      column-gutter: 1em,
-      align: bottom,
-      {
-        let shown = counter("band " + group.anchor) // a band is repeated on each page of its table
-        shown.step()
-        context {
-          set heading(bookmarked: shown.get() == (1,))
-          bookmarked(group.title, text(size + 2.5pt, words(group.title, full * 0.55)))
-        }
-      },
-      {
-        set text(size + 0.5pt, weight: "semibold")
-        let notes = (group.house_rule, if group.dice != "" { "Roll " + group.dice } else { "" }).filter(it => it != "")
-        context box(width: calc.min(full * 0.38, measure(notes.join("    ")).width + 1pt), notes.join("    "))
-      },
-    )
-  },
-)
-
 #let beside-title(row) = row.roll != "" and row.flavour != "" and row.flavour.len() < 120 and row.paragraphs != ()
 
 // The title, with its badges at the right, and beneath it the flavour.
@@ -122,15 +96,6 @@
 #let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != "" or row.diagram != none
 #let letters(row) = (row.title, row.roll, row.flavour, ..row.notes, ..row.paragraphs.map(it => it.lead + it.text)).sum().len()
 
-#let intro-of(group, colours, width) = paragraphs(
-  group.intro,
-  colours,
-  width,
-  run-in: true,
-  before: if group.intro != () { (text(weight: "bold", fill: colours.strong, "Every result:"),) } else { () },
-  asides: group.notes.map(note => text(fill: faint, words(note, width))),
-)
-
 // A grid's key has no band, since it follows the grid.
 #let section(group) = context {
   let colours = shades(group.colours)
@@ -164,8 +129,8 @@
   let tall(row) = may-be-tall(row) and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
 
   let is-key = group.grid != none
-  let intro = if not is-key { intro-of(group, colours, full - 2 * inset) }
-  let modifiers = if not is-key { modifier-lists(group.modifiers, colours, full - 2 * inset) }
+  let intro = intro-of(group, colours, full - 2 * inset)
+  let below = table-foot(group, colours, full, size)
 
   let ruled = table.with(
     inset: (x: inset, top: gap, bottom: gap + 0.6pt),
@@ -176,7 +141,7 @@
   }
 
   // Many short titles, and nothing else, stand side by side.
-  let bare = not is-key and intro == none and modifiers == none and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
+  let bare = not is-key and intro == none and below == none and not worded and stat-widths == () and group.rows.len() > 16 and group.rows.all(row => (
     row.badges == () and row.label + row.house_rule == "" and row.roll.len() < 12
   ))
   let abreast = if not bare or group.title.len() > 60 { 1 } else {
@@ -186,7 +151,7 @@
   if abreast > 1 {
     for rows in group.rows.chunks(abreast * int(215mm / (1.85 * size))) {
       block(above: 1.1 * size, below: 0pt, breakable: false, {
-        block(below: 0pt, band(group, colours))
+        block(below: 0pt, band(group, colours, full, size))
         grid(columns: (1fr,) * abreast, column-gutter: 3mm, ..rows.chunks(calc.ceil(rows.len() / abreast)).map(rows => {
           ruled(columns: (..if rolled { (roll-width,) }, 1fr), align: horizon, ..striped(rows, false))
         }))
@@ -200,12 +165,12 @@
       columns: columns,
       table.header(
         repeat: group.title.len() < 400,
-        across(inset: 0pt, stroke: none, if not is-key { band(group, colours) }),
+        across(inset: 0pt, stroke: none, if not is-key { band(group, colours, full, size) }),
         ..if headings != () { (..if rolled { (none,) }, none, ..headings, ..if worded { (last-heading,) }) },
       ),
       ..if intro != none { (across(breakable: true, intro),) },
       ..striped(group.rows, intro != none or headings != ()),
-      ..if modifiers != none { (across(breakable: true, modifiers),) },
+      ..if below != none { (across(breakable: true, inset: 0pt, stroke: none, below),) },
     )
     // A short section moves to the next page whole.
     let most = if group.kind in ("table", "list") { 115mm } else { 50mm }
@@ -216,14 +181,11 @@
 
 #let grid-section(group) = {
   let colours = shades(group.colours)
-  let below = (intro-of(group, colours, full - 8pt), modifier-lists(group.modifiers, colours, full - 8pt))
   block(above: 1.1 * size, below: 0pt, breakable: group.grid.lines.len() > 30, {
-    cross-index(group.grid, group.dice, band(group, colours), colours, full, size)
-    for each in below.filter(it => it != none) {
-      block(width: 100%, spacing: 0pt, inset: (x: 4pt, y: gap + 1pt), stroke: (bottom: 0.3pt + colours.line), each)
-    }
+    cross-index(group.grid, group.dice, band(group, colours, full, size), colours, full, size)
+    table-foot((..group, footnotes: if group.rows == () { group.footnotes } else { () }), colours, full, size)
   })
-  if group.rows != () { section(group) }
+  if group.rows != () { section((..group, intro: (), notes: (), modifiers: ())) }
 }
 
 // Blank boards to write on, as many as fit across the page.
@@ -244,7 +206,7 @@
   let number = block(above: 3mm, text(small, fill: faint)[Board #box(width: 15mm, stroke: (bottom: 0.5pt + faint))])
   let copies = calc.max(1, int(full / (side * group.across.len() + 10mm)))
   block(above: 1.1 * size, below: 0pt, breakable: false, {
-    band(group, colours)
+    band(group, colours, full, size)
     grid(columns: (1fr,) * copies, align: center, ..(board + number,) * copies)
   })
 }
@@ -279,7 +241,15 @@
     footer-descent: 6pt,
   )
   masthead
-  for group in chart.groups {
+  let waiting = ()
+  for group in (..chart.groups, none) {
+    if group != none and group.is_small {
+      waiting.push(group)
+      continue
+    }
+    if waiting != () { in-two-columns(waiting, full, size, margin, paper-height - 8mm - foot-height, after: end-mark) }
+    waiting = ()
+    if group == none { break }
     if group.kind == "grid" { boards(group) } else if group.grid != none { grid-section(group) } else { section(group) }
     end-mark
   }

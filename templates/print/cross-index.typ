@@ -1,6 +1,15 @@
-// A table's grid of cells, and the modifiers that are listed under a table.
+// A table's grid of cells, and what is printed under a table.
 #import "/style.typ": *
 #import "/passages.typ": paragraphs
+
+#let intro-of(group, colours, width) = paragraphs(
+  group.intro,
+  colours,
+  width,
+  run-in: true,
+  before: if group.intro != () { (text(weight: "bold", fill: colours.strong, "Every result:"),) } else { () },
+  asides: group.notes.map(note => text(fill: faint, words(note, width))),
+)
 
 #let cross-index(it, dice, band, colours, width, size) = context {
   let count = it.headings.len()
@@ -8,7 +17,8 @@
   let first = clamp(calc.max(..(dice, ..it.lines.map(line => line.rolls)).map(each => measure(label(each)).width)) + 10pt, 12mm, 30mm)
   let column = (width - first) / count
   let inset = if column < 14mm { 1.5pt } else { 4pt }
-  set text(if column < 14mm { calc.min(size, 8pt) } else { size })
+  let longest = calc.max(..it.lines.map(line => line.cells.map(str.len)).flatten())
+  set text(if column < 14mm and longest > 4 { calc.min(size, 8pt) } else { size })
   let fitted(each) = words(each, column - 2 * inset)
   set block(spacing: 0pt)
   table(
@@ -27,8 +37,20 @@
   )
 }
 
-// Shifts and modifiers stand side by side.
-#let modifier-lists(lists, colours, width) = if lists != () {
-  let each-width = (width - 4mm * (lists.len() - 1)) / lists.len()
-  grid(columns: (each-width,) * lists.len(), column-gutter: 4mm, ..lists.map(it => paragraphs((it,), colours, each-width)))
+// What is printed under a table: shifts and modifiers, and then footnotes.
+#let table-foot(group, colours, width, size) = {
+  let (inner, lists) = (width - 8pt, group.modifiers)
+  let each-width = (inner - 4mm * (lists.len() - 1)) / calc.max(1, lists.len())
+  let parts = (
+    if group.is_small or group.grid != none { intro-of(group, colours, inner) },
+    if lists != () {
+      grid(columns: (each-width,) * lists.len(), column-gutter: 4mm, ..lists.map(it => {
+        paragraphs((it,), colours, each-width, flow: group.is_small)
+      }))
+    },
+    paragraphs(group.footnotes, colours, inner),
+  )
+  for each in parts.filter(it => it != none) {
+    block(width: 100%, spacing: 0pt, inset: (x: 4pt, y: 0.42 * size + 1pt), stroke: (bottom: 0.3pt + colours.line), each)
+  }
 }

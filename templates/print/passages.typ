@@ -17,9 +17,12 @@
   opening(passage) + " " + if nested { "[" + items.join(" ") + "]" } else { items.join(" ") }
 }
 
-#let marked(passage, colours, width) = for span in passage.spans {
-  if span.term == "" { words(span.text, width) } else { term(words(span.text, width), colours) }
+#let styled(span, body, colours) = if span.term != "" { term(body, colours) } else {
+  if span.italic { body = emph(body) }
+  if span.bold { strong(body) } else { body }
 }
+
+#let marked(passage, colours, width) = for span in passage.spans { styled(span, words(span.text, width), colours) }
 
 // A paragraph up to its list.
 #let before-list(paragraph, colours, width) = if paragraph.body == none { rule-text(paragraph, colours, width) } else {
@@ -31,7 +34,7 @@
 // Short items side by side, each whole on its line. Dice results keep their frames.
 #let abreast(passage, colours) = passage.items.map(item => {
   let label = text(weight: "bold", fill: colours.strong, item.label)
-  let said = for span in item.spans { if span.term == "" { span.text } else { term(span.text, colours) } }
+  let said = for span in item.spans { styled(span, span.text, colours) }
   if passage.style == "results" {
     box(stroke: 0.3pt + colours.line.darken(15%), inset: (x: 0.35em), outset: (y: 0.25em), label + h(0.5em) + said)
   } else { box(label + h(0.3em) + said) + h(0.7em) }

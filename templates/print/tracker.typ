@@ -1,4 +1,4 @@
-// The tracker sheet: boxes for what is held, and a line for each row of each table.
+// The log sheet: tracks, boxes for what is held, and a line for each row that must be remembered.
 #import "/style.typ": *
 
 #let tracker-sheet(tracker, chart, full) = {
@@ -13,6 +13,37 @@
   let ticks = ("Drawn", ..if tracker.slots != () { ("Held",) }, "Active", "Spent")
   let noted = tracker.inner_period != ""
 
+  let track(it) = {
+    let box-of(label) = box(
+      height: 8.5mm,
+      inset: (x: if label.len() > 4 { 2.5mm } else { 0pt }),
+      width: if label.len() > 4 or label.match(regex("[0-9]")) == none { auto } else { 8.5mm },
+      stroke: if label == it.start { 1.6pt + own.strong } else { 0.5pt + faint },
+      fill: if label == it.start { own.tint },
+      align(center + horizon, pad(x: if label.len() <= 4 and label.match(regex("[0-9]")) == none { 2.5mm } else { 0pt }, {
+        text(10pt, weight: if label == it.start { "bold" } else { "regular" }, shortened(label, 40mm))
+      })),
+    )
+    (
+      pad(top: 2.8mm, text(10pt, weight: "bold", fill: own.strong, words(it.title, 28mm))),
+      if it.boxes == () { box(width: 45mm, height: 8mm, stroke: (bottom: 0.5pt + faint)) } else {
+        par(leading: 1.2mm, it.boxes.map(box-of).join(h(1.2mm, weak: true) + sym.zws))
+      },
+    )
+  }
+
+  let by-period = table(
+    columns: (18mm,) + (1fr,) * tracker.columns.len(),
+    rows: (auto, 7.5mm),
+    align: center + horizon,
+    stroke: 0.4pt + own.line.darken(15%),
+    fill: (x, y) => if y == 0 { own.band },
+    ..(tracker.inner_period, ..tracker.columns.map(it => it.title)).map(it => {
+      text(9pt, weight: "bold", fill: own.on-band, words(it, 18mm))
+    }),
+    ..for number in range(1, 9) { (text(9pt, str(number)), ..tracker.columns.map(it => if it.is_ticked { tick })) },
+  )
+
   let head = {
     grid(
       columns: (1fr, auto),
@@ -20,6 +51,11 @@
       bookmarked(tracker.title, text(20pt, weight: "black", fill: own.strong, words(tracker.title, half))),
       text(9pt, (..if tracker.period != "" { (blank(tracker.period, 30mm),) }, blank("Date", 26mm)).join(h(1.2em))),
     )
+    if tracker.tracks != () {
+      block(above: 4mm, text(9pt, fill: faint)[Mark each track with a pencil or a counter. It starts in the heavy box.])
+      grid(columns: (30mm, 1fr), row-gutter: 2.6mm, ..tracker.tracks.map(track).flatten())
+    }
+    if tracker.columns != () { block(above: 5mm, by-period) }
     for slots in tracker.slots.filter(it => it.boxes > 0) {
       let place(number) = block(width: 100%, height: 13mm, radius: 1mm, stroke: 0.8pt + own.strong, inset: 5pt, {
         text(9pt, weight: "bold", fill: own.strong, [#shortened(slots.title, 25mm) #number of #slots.count])
@@ -63,11 +99,14 @@
 
   set text(8pt)
   set columns(gutter: 6mm)
-  page(columns: 2, {
-    place(top, scope: "parent", float: true, clearance: 4mm, head)
-    for group in chart.groups.filter(it => it.kind == "table") {
+  let listed = chart.groups.filter(it => it.kind == "table" and it.name in tracker.tables and it.rows != ())
+  let is-long = tracker.tracks != ()
+  page(columns: if is-long { 1 } else { 2 }, {
+    if is-long { block(below: 4mm, head) } else { place(top, scope: "parent", float: true, clearance: 4mm, head) }
+    let checklists = for group in listed {
       block(below: 3mm, breakable: group.rows.len() > 12, checklist(group))
     }
+    if is-long and listed != () { columns(2, checklists) } else { checklists }
     block(height: 1fr, width: 100%, layout(room => if room.height > 18mm {
       text(9pt, weight: "bold", fill: own.strong, "Notes")
       set block(spacing: 0pt)

@@ -93,7 +93,7 @@ def for_table(table: Table, rows: Sequence[tuple[Rule, Fraction]], modifier: int
             for row, chance in rows
         ],
     }
-    shown = [(rolls_text(row.rolls), chance, row.title) for row, chance in rows]
+    shown = [(f"×{row.copies}" if row.copies else rolls_text(row.rolls), chance, row.title) for row, chance in rows]
     if modifier:
         uncovered = 1 - sum(chance for _, chance in rows)
         data |= {"modifier": modifier, "uncovered": str(uncovered)}

@@ -8,9 +8,11 @@ from typing import Any
 
 from rulecard.analysis import intervals
 from rulecard.analysis.intervals import Estimate
-from rulecard.analysis.measures import NET, RULE_MEASURES, SET_TO, Measure, field_of
+from rulecard.analysis.measures import AT_THE_END, NET, RULE_MEASURES, SET_TO, Measure, field_of
 from rulecard.analysis.tally import Sums, Tally
 from rulecard.model import types as t
+from rulecard.model.checked.expressions import NamedValue
+from rulecard.model.checked.sequences import Ending
 from rulecard.model.examples import Script
 from rulecard.model.pack import Pack
 from rulecard.model.uses import used_declarations
@@ -20,7 +22,7 @@ from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.sentences import condition_text, definition_text, value_text
 
 FORMAT = 1
-_KINDS = ("table", "draws", "rule", "change")
+_KINDS = ("ending", "value", "final", "table", "draws", "rule", "change", "net")
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,11 @@ class Side:
             when = condition_text(self.pack, script.hold_if) if script.hold_if else "always"
             holds = {"always": "Whatever can be held is held.", "never": "Nothing is held."}
             lines.append(holds.get(when, f"A rule is held if {when}."))
-        liked = ", else ".join([*(value_text(self.pack, each) for each in script.prefers), "its first option"])
+        names = (
+            each.name if isinstance(each, NamedValue) and not each.arguments else value_text(self.pack, each)
+            for each in script.prefers
+        )
+        liked = ", else ".join([*names, "its first option"])
         return [*lines, f"A choice takes {liked}."]
 
     def to_json(self) -> dict[str, Any]:
@@ -82,6 +88,19 @@ class Findings:
     runs: int
     seed: int
     found: dict[Measure, Finding]
+    all_alike: bool = False  # two packs played every run the same
+
+    @property
+    def unused_changes(self) -> list[str]:
+        """The rules that one pack changes in the other, to no effect on any run."""
+        packs = [side.pack for side in self.sides]
+        changed = {name for kind, name in packs[0].changed.keys() ^ packs[-1].changed.keys() if kind == "rule"}
+        acts = (each for each in self.of_kind("rule") if each.measure.what == "acts" and not self.all_alike)
+        felt = {
+            each.measure.name for each in acts if any(side and side.share.value for side in (each.ours, each.theirs))
+        }
+        known = (name for name in sorted(changed - felt) if any(name in pack.rules for pack in packs))
+        return [_label(packs, Measure("rule", name, "")) for name in known]
 
     def of_kind(self, kind: str, by_rule: bool = False) -> list[Finding]:
         return [each for key, each in self.found.items() if key.kind == kind and bool(key.by) == by_rule]
@@ -148,11 +167,11 @@ def _not_a_formula(text: str) -> str:
 
 def findings(packs: Sequence[Pack], script: str, seed: int, tally: Tally) -> Findings:
     measures, runs = _measures(packs, tally), tally.runs
-    strict = intervals.deviations(len(tally.in_count.runs))
+    strict = intervals.deviations(sum(key.kind not in ("net", "final") for key in tally.in_count.runs))
 
     def figures(sums: Sums, key: Measure) -> Figures:
         mean = intervals.mean(sums.total[key], sums.squares[key], runs)
-        floored = mean if key.what == NET else mean._replace(low=max(mean.low, 0.0))
+        floored = mean if key.what in (NET, AT_THE_END) else mean._replace(low=max(mean.low, 0.0))
         return Figures(intervals.share(sums.runs[key], runs), floored)
 
     def difference(sums: Sums, key: Measure, *width: float) -> Estimate:
@@ -167,7 +186,9 @@ def findings(packs: Sequence[Pack], script: str, seed: int, tally: Tally) -> Fin
         return Finding(*alone, figures(tally.ours, key), figures(tally.theirs, key), between, is_clear)
 
     sides = tuple(Side(pack, pack.scripts[script]) for pack in packs)
-    return Findings(sides, runs, seed, {key: finding(key) for key in measures})
+    return Findings(
+        sides, runs, seed, {key: finding(key) for key in measures}, len(packs) > 1 and not tally.in_count.runs
+    )
 
 
 def _measures(packs: Sequence[Pack], tally: Tally) -> list[Measure]:
@@ -179,9 +200,12 @@ def _measures(packs: Sequence[Pack], tally: Tally) -> list[Measure]:
     rules |= {row.name for row in rows if row.table in tables}
     table_order = {name: n for n, name in enumerate(dict.fromkeys(name for pack in packs for name in pack.tables))}
     row_order = {row.name: (table_order[row.table], row.lowest_roll) for row in reversed(rows)}
+    fact_order = {name: n for n, name in enumerate(packs[0].facts)}
     last = (len(table_order), 0)
 
     def place(key: Measure) -> tuple[Any, ...]:
+        if key.kind in ("ending", "value", "final", "net"):
+            return fact_order.get(key.name, len(fact_order)), key.name, *_place_of_value(packs, key)
         if key.kind == "change":
             return key.name, key.what, bool(key.by), row_order.get(key.by, last), key.by
         if key.kind == "rule":
@@ -190,14 +214,41 @@ def _measures(packs: Sequence[Pack], tally: Tally) -> list[Measure]:
 
     measures = seen | {Measure("rule", name, what) for name in rules for what in RULE_MEASURES}
     measures |= {key._replace(by="") for key in seen}  # changes that cancel out in every run
+    measures |= {
+        Measure("ending", "", outcome)
+        for pack in packs
+        for outcome in _outcomes(pack)
+        if any(key.kind == "ending" for key in seen)
+    }
     return sorted(measures, key=lambda key: (_KINDS.index(key.kind), *place(key)))
+
+
+def _outcomes(pack: Pack) -> list[str]:
+    lines = (*pack.meaning.sequence.lines, *pack.meaning.sequence.watched) if pack.meaning.sequence else ()
+    return [line.outcome for line in lines if isinstance(line, Ending) and line.outcome]
+
+
+def _place_of_value(packs: Sequence[Pack], key: Measure) -> tuple[int, str]:
+    """Numbers go by size, and outcomes and a scale's values as the pack lists them."""
+    if key.what.lstrip("-").isdecimal() and key.kind != "ending":
+        return int(key.what), ""
+    field = field_of(packs[0], key.name) if key.name else None
+    scale = packs[0].scales.get(field.type) if field else None
+    listed = [each.name for each in scale.values] if scale else _outcomes(packs[0])
+    return listed.index(key.what) if key.what in listed else len(listed), key.what
 
 
 def _label(packs: Sequence[Pack], key: Measure) -> str:
     if key.kind == "rule":
         rule = next(pack.rules[key.name] for pack in packs if key.name in pack.rules)
-        return f"{english.rolls(rule.rolls)} {rule.title}".strip() if rule.table else rule.title
-    if key.kind != "change":
+        return (
+            f"{'' if rule.copies else english.row_key(rule)} {rule.title}".strip()
+            if rule.table and rule.code != rule.title
+            else rule.title
+        )
+    if key.kind == "ending":
+        return key.what
+    if key.kind in ("table", "draws"):
         return next(pack.tables[key.name].title for pack in packs if key.name in pack.tables)
     pack = next((pack for pack in packs if field_of(pack, key.name)), None)
     field = pack and field_of(pack, key.name)
@@ -206,7 +257,13 @@ def _label(packs: Sequence[Pack], key: Measure) -> str:
     owner, lexicon = key.name.rpartition(".")[0], Lexicon(pack)
     is_moment = owner in pack.moments
     subject = Subject(field, english.indefinite(lexicon.nouns(owner)[0]) if owner and not is_moment else "")
-    if field.type == t.YES_NO:
+    if key.kind == "value":
+        words = f"{subject.noun}, {AT_THE_END}"
+    elif key.kind in ("final", "net"):
+        is_named = key.kind == "final" and field.type in pack.scales
+        what = lexicon.value(key.what, field.type) if is_named else key.what
+        words = f"{english.spaced(field.name)}{', net' if key.kind == 'net' else ''}: {what}"
+    elif field.type == t.YES_NO:
         words = subject.made(key.what == f"{SET_TO}yes")
     elif key.what.startswith(SET_TO):
         words = subject.set_to(lexicon.value(key.what.removeprefix(SET_TO), field.type))

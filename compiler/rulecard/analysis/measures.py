@@ -16,14 +16,18 @@ from rulecard.engine.effects import (
     Rolled,
     StatusChanged,
 )
+from rulecard.engine.state import State
 from rulecard.engine.step import Done
 from rulecard.model import types as t
+from rulecard.model.meaning.footprints import Cell
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Field
+from rulecard.model.vocabulary import FOREVER, Field
 
 RULE_MEASURES = ("drawn", "acts", "lapses", "left waiting", "passed over")
 NET = "net"
 SET_TO = "set to "
+AT_THE_END = "at the end"
+BREAKDOWNS = ("draws", "net", "final")  # kinds that tell how another measure is spread
 
 
 class Measure(NamedTuple):
@@ -33,9 +37,13 @@ class Measure(NamedTuple):
     draws   `name` is drawn from just `what` times
     rule    `name` does one of `RULE_MEASURES`
     change  the fact or `owner.field` called `name` is changed, `by` one rule or, if that is "", by any
+    net     all the changes to `name` come to just `what`
+    value   the number `name` has this value at the end
+    final   the fact `name` ends as `what`
+    ending  the sequence of play has the outcome `what`
     """
 
-    kind: Literal["table", "draws", "rule", "change"]
+    kind: Literal["table", "draws", "rule", "change", "net", "value", "final", "ending"]
     name: str
     what: str
     by: str = ""
@@ -48,12 +56,26 @@ def field_of(pack: Pack, name: str) -> Field | None:
     return holder.field(part) if holder else None if owner else pack.facts.get(name)
 
 
+def _scores(pack: Pack) -> list[str]:
+    """The facts that the pack keeps for itself through a whole game."""
+    changed, periods = pack.changed_in_play, ("", FOREVER, pack.longest_period)
+    facts = (each for each in pack.meaning.facts.values() if each.starts and each.field.lasts in periods)
+    plain = (each for each in facts if t.is_number(each.type) or each.type == t.YES_NO or each.type in pack.scales)
+    return [each.name for each in plain if Cell("fact", "", each.name) in changed and not each.field.bookkeeping]
+
+
+def _rounded(number: int) -> str:
+    """To three figures, so that the values to be counted don't grow with the runs."""
+    return str(round(number, min(0, 3 - len(str(abs(number))))))
+
+
 class Measurer:
     """Counts each measure in the effects of one run."""
 
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._lasting: dict[str, bool] = {}
+        self._scores = _scores(pack)
 
     def measure(self, done: Done) -> defaultdict[Measure, int]:
         counts: defaultdict[Measure, int] = defaultdict(int)  # a Counter is several times slower to fill
@@ -88,7 +110,21 @@ class Measurer:
                 counts[Measure("rule", copy.rule, "left waiting")] += 1
         for draws in [Measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"]:
             counts[draws] = 1
+        for name, net in [(each.name, n) for each, n in counts.items() if each.what == NET and n and not each.by]:
+            counts[Measure("net", name, _rounded(net))] = 1
+        self._count_the_end(done.state, counts)
         return counts
+
+    def _count_the_end(self, state: State, counts: defaultdict[Measure, int]) -> None:
+        if state.progress.outcome:
+            counts[Measure("ending", "", state.progress.outcome)] = 1
+        for name in self._scores:
+            value = state.facts.get(name)
+            if type(value) is int:
+                counts[Measure("value", name, AT_THE_END)] = value
+                counts[Measure("final", name, _rounded(value))] = value != 0
+            elif value is not None:
+                counts[Measure("final", name, "yes" if value is True else "no" if value is False else str(value))] = 1
 
     def _lasts(self, rule: str) -> bool:
         """A rule with no time limit is spent only by being used. Others may run out having done nothing."""
@@ -121,9 +157,9 @@ class Measurer:
             levels = [each.name for each in scale.values]
             yield name, NET, levels.index(str(after)) - levels.index(str(before))
         elif field and field.type == t.YES_NO:
-            yield name, SET_TO + ("yes" if after else "no"), before != after
+            yield name, SET_TO + ("yes" if after else "no"), 1
         else:
-            yield name, SET_TO + str(after) if scale and after else "set", before != after
+            yield name, SET_TO + str(after) if scale and after else "set", 1
 
     def _kind_of(self, effect: Changed, done: Done) -> str:
         """The type of the thing that was changed, which may be gone by the end of the run."""

@@ -6,9 +6,12 @@ from math import floor, log10
 from rulecard.analysis.display import bar, columns, percent, shortened
 from rulecard.analysis.findings import Finding, Findings
 from rulecard.analysis.intervals import CONFIDENCE, Estimate
-from rulecard.analysis.measures import NET, Measure
+from rulecard.analysis.measures import BREAKDOWNS, NET, Measure
+from rulecard.analysis.spreads import spread_of
+from rulecard.wording import english
 
-_LABEL_WIDTH = 60
+_LABEL_WIDTH, _MOST_UNUSED = 60, 12
+_SPREAD = ("Least", "8 runs in 10", "Median", "Most")
 
 
 def as_share(estimate: Estimate, signed: bool = False) -> str:
@@ -29,19 +32,29 @@ def places_for(runs: int) -> int:
 
 def described(finding: Finding) -> str:
     kind, _, what, _ = finding.measure
-    return (
-        f"{finding.label}: {what}"
-        if kind == "rule"
-        else f"Draws on {finding.label}"
-        if kind == "table"
-        else finding.label
-    )
+    words = {"rule": "{label}: {what}", "table": "Draws on {label}", "ending": "Outcome: {label}"}
+    return words.get(kind, "{label}").format(label=finding.label, what=what)
+
+
+def named_finals(findings: Findings) -> list[Finding]:
+    """How often each fact that is no number ends with each of its values."""
+    numbers = {each.measure.name for each in findings.of_kind("value")}
+    return [each for each in findings.of_kind("final") if each.measure.name not in numbers]
+
+
+def unfelt(findings: Findings) -> str:
+    """What the script can't show of the change between two packs, or ""."""
+    unused = english.series(findings.unused_changes[:_MOST_UNUSED])
+    if findings.all_alike:
+        what = f"what changed ({unused})" if unused else "what changed"
+        return f"Every run came out the same with both packs: the script never uses {what}. Write a script that does."
+    return unused and f"The script never uses the change to {unused}, so these figures say nothing of it."
 
 
 def differences(findings: Findings) -> list[Finding]:
     """The clear differences between two packs, less those that break down another."""
-    found = (each for key, each in findings.found.items() if key.kind != "draws" and not key.by)
-    return [each for each in found if each.is_clear]
+    found = (each for key, each in findings.found.items() if key.kind not in BREAKDOWNS and not key.by)
+    return [each for each in (*found, *named_finals(findings)) if each.is_clear]
 
 
 def assumed_values(findings: Findings) -> list[tuple[str, str]]:
@@ -63,7 +76,7 @@ def summary(findings: Findings) -> str:
         side.pack.title + "".join(f", against {each.pack.title}" for each in other),
         f"{side.script.title}: {findings.runs:,} {'run' if findings.runs == 1 else 'runs'} from seed {findings.seed}."
         f" ± marks {CONFIDENCE:.0%} confidence.",
-        *(_compared(findings) if other else _rules(findings) + _changes(findings)),
+        *(_compared(findings) if other else [*_ends(findings), *_rules(findings), *_changes(findings)]),
         "",
         f"Assumed, in {side.script.at.file}:",
         *columns(assumed_values(findings), "<<"),
@@ -71,6 +84,30 @@ def summary(findings: Findings) -> str:
     for sentence in assumed_policy(findings):
         lines += textwrap.wrap(sentence, 100, initial_indent="  ", subsequent_indent="    ")
     return "\n".join(lines)
+
+
+def _spread(findings: Findings, whole: Finding) -> tuple[str, ...]:
+    least, low, median, high, most = spread_of(findings, whole).landmarks()
+    return str(least), f"{low} to {high}" if low < high else str(low), str(median), str(most)
+
+
+def _ends(findings: Findings) -> list[str]:
+    def shares(heading: str, found: list[Finding]) -> list[str]:
+        rows = [
+            (shortened(each.label, _LABEL_WIDTH), as_share(each.ours.share), bar(each.ours.share.value, 1))
+            for each in found
+        ]
+        return ["", heading, *columns(rows, "<><")] if rows else []
+
+    rows = [
+        (shortened(each.label.rpartition(", ")[0], 44), as_mean(each.ours.mean, places=2), *_spread(findings, each))
+        for each in findings.of_kind("value")
+    ]
+    return [
+        *shares("How the runs end", findings.of_kind("ending")),
+        *(["", "At the end of a run", *columns([("", "Mean", *_SPREAD), *rows], "<>>>>>")] if rows else []),
+        *shares("In what share of runs a fact ends so", named_finals(findings)),
+    ]
 
 
 def _rules(findings: Findings) -> list[str]:
@@ -99,22 +136,25 @@ def _rules(findings: Findings) -> list[str]:
 
 def _changes(findings: Findings) -> list[str]:
     changes, places = findings.of_kind("change"), places_for(findings.runs)
-    most = max((abs(each.ours.mean.value) for each in changes), default=0)
     rows = [
         (
-            shortened(each.label, _LABEL_WIDTH + 8),
+            shortened(each.label, _LABEL_WIDTH - 8),
             as_mean(each.ours.mean, each.measure.what == NET, places),
-            bar(abs(each.ours.mean.value), most, 10),
+            *(_spread(findings, each) if each.measure.what == NET else ("",) * len(_SPREAD)),
         )
         for each in changes
     ]
-    return ["", "What the rules change, in an average run", *columns(rows, "<><")] if rows else []
+    head = [("", "Mean", *_SPREAD)] if any(each.measure.what == NET for each in changes) else []
+    return ["", "What the rules change, in an average run", *columns([*head, *rows], "<>>>>>")] if rows else []
 
 
 def _compared(findings: Findings) -> list[str]:
     clear, places = differences(findings), places_for(findings.runs)
+    warning = ["", *textwrap.wrap(unfelt(findings), 100)] if unfelt(findings) else []
+    if findings.all_alike:
+        return warning
     if not clear:
-        return ["", "No difference is clear. More --runs can show smaller ones."]
+        return ["", "No difference is clear. More --runs can show smaller ones.", *warning]
     most = max(abs(each.difference.mean.value) for each in clear if each.difference)
     rows = [
         (
@@ -134,4 +174,5 @@ def _compared(findings: Findings) -> list[str]:
         *table,
         "",
         "Chance could explain any others. --html, --json and --csv give them all.",
+        *warning,
     ]

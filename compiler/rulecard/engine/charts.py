@@ -11,7 +11,7 @@ from rulecard.model.rules import Rule
 from rulecard.model.types import Value
 
 
-def read(frame: Frame, chart: Table) -> tuple[Rule, int, Reading]:
+def read(frame: Frame, chart: Table, by_rules: int = 0) -> tuple[Rule, int, Reading]:
     """The row, the modified roll, and how they were come to. As at a table, the dice are thrown last."""
     run = frame.run
     table, column = run.pack.tables[chart.name], None
@@ -21,13 +21,13 @@ def read(frame: Frame, chart: Table) -> tuple[Rule, int, Reading]:
     shifts = [isinstance(each, Modifier) and each.shifts for each in chart.modifiers]
     frame.table = chart.name
     thrown = run.program.expression(chart.dice)(frame) or 0
-    roll = thrown + sum(amount for amount, is_shift in zip(amounts, shifts, strict=True) if not is_shift)
+    roll = thrown + by_rules + sum(amount for amount, is_shift in zip(amounts, shifts, strict=True) if not is_shift)
     if not table.grid or column is None:
-        return run.program.row(chart.name, roll), roll, Reading(thrown, amounts)
+        return run.program.row(chart.name, roll), roll, Reading(thrown, amounts, by_rules=by_rules)
     # The shifts are summed first, so that the edge stops only what is left of them.
     shifted = column + sum(amount for amount, is_shift in zip(amounts, shifts, strict=True) if is_shift)
     shifted = min(max(shifted, 0), len(table.grid.headings) - 1)
-    return run.program.row(chart.name, roll, shifted), roll, Reading(thrown, amounts, column, shifted)
+    return run.program.row(chart.name, roll, shifted), roll, Reading(thrown, amounts, column, shifted, by_rules)
 
 
 def _amount(frame: Frame, chart: Table, at: int) -> int:

@@ -19,27 +19,33 @@ from rulecard.model.placeholders import run_in
 from rulecard.model.rules import WATCH, Rule
 from rulecard.model.statements import Terms
 from rulecard.model.types import NUMBER, RULE, TEXT, YES_NO, Value
+from rulecard.model.written_pack import ROLL
 
 _NO_TERMS = Terms()
+_MODIFIER = ROLL.fields[0].name
 
 
 def roll_table(run: Run, name: str, terms: Terms | None, actor: str) -> Came | None:
     """What came up in the end, if anything did."""
+    added = 0
     if (trigger := before_roll(name)) in run.awaited:
         arrival = Arrival(terms, PassedOver("roll", name))
-        notify(run, trigger, {}, actor, arrival)
+        data: Data = {_MODIFIER: 0}
+        notify(run, trigger, data, actor, arrival)
         if arrival.diverted:
             return arrival.instead
+        added = amount if isinstance(amount := data[_MODIFIER], int) else 0
     table, frame = run.pack.tables[name], Frame(run, actor=actor)
     _lengthen_chain(run, table.title)
     if table.deck:
         return _arrive(run, card, terms, actor, None) if (card := decks.take(frame, name)) else None
     if chart := run.pack.meaning.charts.get(name):
-        row, result, reading = charts.read(frame, chart)
+        row, result, reading = charts.read(frame, chart, added)
         return _arrive(run, row, terms, actor, result, reading)
     frame.table = name
-    result = run.program.table_dice(name)(frame) or 0
-    return _arrive(run, run.program.row(name, result), terms, actor, result)
+    result = (run.program.table_dice(name)(frame) or 0) + added
+    modified = Reading(result - added, (), by_rules=added) if added else None
+    return _arrive(run, run.program.row(name, result), terms, actor, result, modified)
 
 
 def draw(run: Run, name: Value, terms: Terms | None, actor: str) -> Came | None:

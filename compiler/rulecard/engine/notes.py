@@ -57,6 +57,7 @@ class Reading:
     amounts: tuple[int, ...]
     column: int | None = None
     shifted: int | None = None
+    by_rules: int = 0  # what the clauses before the roll added to it
 
 
 @record

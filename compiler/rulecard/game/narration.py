@@ -158,6 +158,7 @@ class Narrator:
         if not reading:
             return ""
         added, shifts = (itemised(self.pack, table, reading.amounts, each) for each in (False, True))
+        added += [f"{english.number(reading.by_rules, signed=True)} from other rules"] if reading.by_rules else []
         text = f" ({'; '.join([f'rolled {english.number(reading.thrown)}', *added])})" if added else ""
         if reading.column is None or reading.shifted is None:
             return text

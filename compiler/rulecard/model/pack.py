@@ -7,6 +7,7 @@ from typing import Any
 
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.footprints import Cell
 from rulecard.model.meaning.resolve import EDITION, Meaning
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
@@ -39,6 +40,12 @@ class Pack(WrittenPack):
     def checked_by_name(self) -> dict[tuple[str, str], d.Declaration]:
         """By kind and name, as `changed` is. They still hold every reading of each ruling."""
         return {(_KINDS.get(type(each), type(each).__name__.lower()), each.name): each for each in self.checked}
+
+    @cached_property
+    def changed_in_play(self) -> set[Cell]:
+        """The facts and fields that anything but an example or a script may change."""
+        played = (each for each in self.checked if not isinstance(each, d.Example | d.Script))
+        return self.meaning.footprints.of(*played).writes
 
     def checked_form(self, declaration: Declaration) -> Node | None:
         """None for a declaration that holds no expression."""

@@ -107,9 +107,10 @@ class Prose(Node):
     """Words, or the path of a picture, that are printed and do not run.
 
     "says" is a paragraph in place of the derived wording, and "bookkeeping" asks for no wording at all.
+    "text" is a paragraph or an item of a list, with Markdown's emphasis.
     """
 
-    kind: Literal["note", "flavour", "picture", "credit", "version", "says", "bookkeeping"]
+    kind: Literal["note", "text", "flavour", "picture", "credit", "version", "says", "bookkeeping"]
     text: str
 
 

@@ -8,9 +8,9 @@ from rulecard.model import limits
 from rulecard.model.examples import Example, Script
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
-from rulecard.model.rules import Rule, Table
+from rulecard.model.rules import BEFORE_ROLL, Rule, Table
 from rulecard.model.sequences import SequenceOfPlay
-from rulecard.model.types import YES_NO
+from rulecard.model.types import MODIFIER, YES_NO
 from rulecard.model.vocabulary import (
     Action,
     Declaration,
@@ -31,7 +31,8 @@ from rulecard.model.vocabulary import (
 D = TypeVar("D", bound=Declaration)
 
 DRAW = Moment("draw", (Field("repeated", YES_NO, says=Says("it counts as a repeat", "it does not count as a repeat")),))
-"""The one built-in moment that has a field."""
+ROLL = Moment(BEFORE_ROLL, (Field("modifier", MODIFIER, says=Says("that roll")),))
+"""The built-in moments that have a field."""
 
 SECTIONS = ("sequence", "rules", "abilities", "options", "order", "terms", "rulings", "grid", "setup")
 """What `show` can name besides tables, lists and single rules."""

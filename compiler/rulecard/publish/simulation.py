@@ -9,7 +9,10 @@ from rulecard.analysis import intervals, summary
 from rulecard.analysis.findings import Finding, Findings
 from rulecard.analysis.intervals import Estimate
 from rulecard.analysis.measures import NET, Measure
+from rulecard.analysis.spreads import spread_of
+from rulecard.model.statements import Span
 from rulecard.publish.templates import environment
+from rulecard.wording import english
 
 _MOST_COLUMNS = 16
 
@@ -60,6 +63,9 @@ def simulation_html(findings: Findings) -> str:
             confidence=f"{intervals.CONFIDENCE:.0%}",
             differences=_differences(summary.differences(findings), places) if is_comparison else None,
             tables=[_table(findings, name, rules) for name, rules in findings.rules()],
+            unfelt=summary.unfelt(findings) if is_comparison else "",
+            endings=_shares([*findings.of_kind("ending"), *summary.named_finals(findings)]),
+            scores=[(each.label, _histogram(findings, each)) for each in findings.of_kind("value")],
             changes=_changes(findings, places),
             values=summary.assumed_values(findings),
             policy=summary.assumed_policy(findings),
@@ -85,6 +91,12 @@ def _differences(clear: Sequence[Finding], places: int) -> dict[str, Any]:
     return {"ticks": axis.ticks(), "rows": rows}
 
 
+def _shares(found: Sequence[Finding]) -> dict[str, Any]:
+    axis = Axis.holding(share for each in found for share in _sides(each, "share"))
+    marks = ([axis.mark(share, summary.as_share(share)) for share in _sides(each, "share")] for each in found)
+    return {"ticks": axis.ticks(100, "%"), "rows": list(zip(map(summary.described, found), marks, strict=True))}
+
+
 def _table(findings: Findings, name: str, rules: Sequence[Sequence[Finding]]) -> dict[str, Any]:
     axis = Axis.holding(share for measures in rules for each in measures for share in _sides(each, "share"))
     rows = [
@@ -107,18 +119,15 @@ def _table(findings: Findings, name: str, rules: Sequence[Sequence[Finding]]) ->
     }
 
 
-def _histogram(findings: Findings, draws: Finding) -> dict[str, Any]:
-    """The share of runs by number of draws. Many different numbers are put into ranges."""
-    counted = (each for each in findings.of_kind("draws") if each.measure.name == draws.measure.name)
-    runs = {int(each.measure.what): [share.value for share in _sides(each, "share")] for each in counted}
-    runs[0] = [1 - share.value for share in _sides(draws, "share")]
-    seen = [number for number, shares in runs.items() if any(shares)]
-    size = -(-(max(seen) - min(seen) + 1) // _MOST_COLUMNS)
+def _histogram(findings: Findings, whole: Finding) -> dict[str, Any]:
+    """The share of runs by a number's value. Many different values are put into ranges."""
+    runs = spread_of(findings, whole).runs
+    size = -(-(max(runs) - min(runs) + 1) // _MOST_COLUMNS)
     groups = {}
-    for first in range(min(seen), max(seen) + 1, size):
-        within = [shares for number, shares in runs.items() if first <= number < first + size]
-        groups[str(first) if size == 1 else f"{first}–{first + size - 1}"] = [
-            intervals.share(round(sum(shares[side] for shares in within) * findings.runs), findings.runs)
+    for first in range(min(runs), max(runs) + 1, size):
+        within = [counts for number, counts in runs.items() if first <= number < first + size]
+        groups[english.rolls([Span(first, first + size - 1)])] = [
+            intervals.share(sum(counts[side] for counts in within), findings.runs)
             for side in range(len(findings.sides))
         ]
     axis = Axis.holding(share for shares in groups.values() for share in shares)
@@ -139,6 +148,7 @@ def _changes(findings: Findings, places: int) -> dict[str, Any]:
         {
             "label": each.label,
             "marks": list(map(axis.mark, _sides(each, "mean"), texts(each))),
+            "histogram": _histogram(findings, each) if each.measure.what == NET else None,
             "causes": [(cause.by, texts(cause)) for cause in causes.get(each.measure, ())],
         }
         for each in totals

@@ -17,7 +17,7 @@ from rulecard.wording.entries import Entries, Entry
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.order import orders
 from rulecard.wording.paragraphs import Paragraph
-from rulecard.wording.plain import under
+from rulecard.wording.plain import as_one
 from rulecard.wording.rules import shared_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.view import view_of
@@ -40,7 +40,7 @@ class Section:
     house_rule: str = ""
     grid: GridText | None = None  # of a table, whose entries are then its key
     modifiers: tuple[Paragraph, ...] = ()
-    footnotes: tuple[Paragraph, ...] = ()  # each has its mark as its lead
+    footnotes: tuple[Paragraph, ...] = ()  # each with its mark as its lead; then the table's own `text`
     is_deck: bool = False  # then an entry's `roll` is its count
 
 
@@ -225,7 +225,10 @@ class _Sections:
             house_rule=change.by if change else entries.house_rule(table),
             grid=grid_text(view_of(pack, entries.exact), table),
             modifiers=entries.written(lambda view: modifier_paragraphs(view, table))[0] if table.modifiers else (),
-            footnotes=tuple(each for note in footnotes for each in under(note.title, note.paragraphs)),
+            footnotes=(
+                *(each for note in footnotes for each in as_one(note.title, note.paragraphs)),
+                *entries.prose(prose),
+            ),
             is_deck=bool(table.deck),
         )
 

@@ -65,12 +65,20 @@ def by_column(pack: Pack, table: Table) -> list[Table]:
 def modifier_paragraphs(view: View, table: Table) -> list[Paragraph]:
     lines = view.pack.meaning.charts[table.name].modifiers if table.modifiers else ()
     found = []
-    for lead, shifts, edge in (("Column shifts:", True, "column"), ("Modifiers:", False, "row")):
+    for lead, shifts in (("Column shifts:", True), ("Modifiers:", False)):
         if own := [each for each in lines if (isinstance(each, Modifier) and each.shifts) == shifts]:
             items = tuple(Passage(terms.spans(english.sentence(_listed(view, each))), label="•") for each in own)
-            opening = f"{'Add up all that apply. ' if len(own) > 1 else ''}Past either end, use the end {edge}."
-            found.append(paragraph(lead, Passage(terms.spans(opening), "cases", items)))
+            found.append(paragraph(lead, Passage((), "cases", items)))
     return found
+
+
+def how_to_modify(pack: Pack) -> list[Paragraph]:
+    """Said once, for all the tables."""
+    lines = (line for chart in pack.meaning.charts.values() for line in chart.modifiers)
+    text = "Add up all that apply. A roll past either end of a table counts as that end."
+    if any(isinstance(each, Modifier) and each.shifts for each in lines):
+        text += " Add up column shifts too, and stop at the edge."
+    return [Paragraph("", text)] if pack.meaning.modified_tables else []
 
 
 def _listed(view: View, line: Modifier | ModifierFrom) -> str:
@@ -97,7 +105,7 @@ def _amount(amount: int, shifts: bool) -> str:
 def itemised(pack: Pack, table: str, amounts: tuple[int, ...], shifts: bool) -> list[str]:
     """The modifiers, or the shifts, that made a difference to one roll."""
     view, found = view_of(pack), []
-    for line, amount in zip(pack.meaning.charts[table].modifiers, amounts, strict=True):
+    for line, amount in zip(pack.meaning.charts[table].modifiers if amounts else (), amounts, strict=True):
         if amount and (isinstance(line, Modifier) and line.shifts) == shifts:
             if isinstance(line, ModifierFrom):
                 reason = " from other rules"

@@ -74,6 +74,8 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
     if clause.moment in r.ARRIVAL:
         view = replace(view, ignored="it")
     if clause.moment == r.BEFORE_ROLL:
+        if fact := facts.roll_modifier(view, clause, setting.timing, setting.waits or setting.ends_others):
+            return [fact]
         view = replace(view, ignored="that roll")
     test = claim(view, clause.condition) if clause.condition else None
     condition = speaker.claim(test).text if test else ""
@@ -88,9 +90,10 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
             f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
         )
     elif clause.moment == r.BEFORE_ROLL:
-        lead = _trigger(
-            f"you would {english.rolling_on(view.pack.tables[clause.table])}", test, speaker, clause, setting
-        )
+        rolling = english.rolling_on(view.pack.tables[clause.table])
+        lead = _trigger(f"you would {rolling}", test, speaker, clause, setting)
+        if clause.modifies_roll and not clause.once:
+            lead = lead.replace("when you would", "before you", 1)
     else:
         once = "play this card when you choose" if view.is_card else "once, when you choose"
         choosing = once if clause.once else "whenever you choose"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from rulecard.model.expressions import Dice
-from rulecard.model.rules import Table
+from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 
 _SOUNDS_A_CONSONANT = ("eu", "one ", "one-", "once", "uni", "use", "usu", "uti", "ubi", "u-", "ura", "uri")
@@ -48,6 +48,11 @@ def rolling_on(table: Table) -> str:
 def roll_aside(table: Table) -> str:
     """What stands in a text for a result that is yet to be rolled."""
     return f"({rolling_on(table)})"
+
+
+def row_key(row: Rule) -> str:
+    """What stands before a row's title: its rolls, its code in a grid, or how many there are of a card."""
+    return f"×{row.copies}" if row.copies else rolls(row.rolls) or row.code
 
 
 def rolls(spans: Sequence[Span]) -> str:

@@ -18,6 +18,7 @@ from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import under
+from rulecard.wording.prose import prose_paragraphs
 from rulecard.wording.rules import rule_paragraphs, shared_paragraphs, term_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.sequence import item_paragraphs, items_of, watched_paragraphs
@@ -91,6 +92,9 @@ class Entries:
     def notes(self, lines: Lines) -> tuple[str, ...]:
         return tuple(line.text for line in lines.said("note") if not self.pack.is_stale(line))
 
+    def prose(self, lines: Lines) -> tuple[Paragraph, ...]:
+        return prose_paragraphs([line.text for line in lines.said("text") if not self.pack.is_stale(line)])
+
     def house_rule(self, declaration: Declaration) -> str:
         """A rule is house-ruled too when a number, a named part or a ruling that it uses is."""
         if not self.pack.changes:
@@ -117,10 +121,10 @@ class Entries:
         return Entry(
             rule.name,
             rule.title + "".join(each.title for each in footnotes),
-            f"×{rule.copies}" if rule.copies else english.rolls(rule.rolls) or rule.code,
+            english.row_key(rule),
             tuple(tag for tag in rule.tags if not self.pack.tags[tag].code),
             " ".join(line.text for line in lines.said("flavour")),
-            text,
+            (*self.prose(lines), *text),
             self.notes(lines),
             tuple((english.capitalised(english.spaced(name)), value_text(view, value)) for name, value in fields),
             terms=(*footnotes, *terms.values()),
@@ -138,6 +142,7 @@ class Entries:
         lines = self.pack.meaning.tag_lines[tag.name]
         text, exact, _ = self.written(lambda view: shared_paragraphs(view, tag, lines))
         title, notes = tag_title(self.pack, tag.name), self.notes(sort_lines(lines))
+        text = (*self.prose(sort_lines(lines)), *text)
         return Entry(tag.name, title, paragraphs=text, notes=notes, house_rule=self.house_rule(tag), exact=exact)
 
     def footnote(self, tag: Rule) -> Entry:
@@ -189,7 +194,7 @@ class Entries:
         numbers = {item.start: number for number, item in enumerate(items, 1)}
         for number, item in enumerate(items, 1):
             text, exact, _ = self.written(partial(item_paragraphs, item=item, numbers=numbers))
-            name, title = (item.step.name, item.step.title) if item.step else (str(number), "Where next")
+            name, title = (item.step.name, item.step.title) if item.step else (str(number), item.heading)
             change = self.pack.changed.get(("sequence", sequence.name))
             by = change.by if change and any(line.at.file == change.at.file for line in item.lines) else ""
             found.append(Entry(name, title, str(number), paragraphs=text, house_rule=by, exact=exact))

@@ -88,6 +88,21 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     return _sentence(f"{text} if {speaker.claim(all_of(*rest)).text}" if rest else text)
 
 
+def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> Paragraph | None:
+    """For a clause that only modifies a table's roll: "rolls on Weather are at +1"."""
+    match clause.body:
+        case (s.Adjust(e.MomentField(), e.Constant()) as change,) if not (
+            does_more or (clause.once and (clause.condition or timing))
+        ):
+            amount = Speaker().noun(amount_of(view, change)[1]["change"]).text
+        case _:
+            return None
+    title = view.pack.tables[clause.table].title
+    text = f"the next roll on {title} is at {amount}" if clause.once else f"rolls on {title} are at {amount}"
+    text = f"{timing}, {text}" if timing else text
+    return _sentence(f"{text} if {Speaker().claim(claim(view, clause.condition)).text}" if clause.condition else text)
+
+
 def _standing_phrase(view: View, node: s.Statement) -> w.Phrase | None:
     if not isinstance(node, s.Set | s.Adjust) or not isinstance(node.target, e.MomentField):
         return None

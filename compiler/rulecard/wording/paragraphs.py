@@ -11,6 +11,8 @@ class Span:
 
     text: str
     term: str = ""
+    italic: bool = False
+    bold: bool = False
 
 
 @record
@@ -52,5 +54,5 @@ class Paragraph:
 
 
 def paragraph(lead: str, body: Passage) -> Paragraph:
-    is_plain = not body.items and not any(span.term for span in body.spans)
+    is_plain = not body.items and not any(span.term or span.italic or span.bold for span in body.spans)
     return Paragraph(lead, body.flattened(), None if is_plain else body)

@@ -21,6 +21,11 @@ def under(lead: str, paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
     return _joined(lead, [Paragraph("", first.lead), Paragraph("", first.text, first.body)]), *rest
 
 
+def as_one(lead: str, paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
+    """Under one lead, with the paragraphs' own leads as plain text."""
+    return under(lead, run_on(part for each in paragraphs for part in under("", [each])))
+
+
 def run_on(paragraphs: Iterable[Paragraph]) -> tuple[Paragraph, ...]:
     """Neighbours that have no trigger and no list, such as the short sentences on how long a result lasts, as one."""
     found: list[Paragraph] = []

@@ -78,9 +78,8 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found = _derived(view, lines, behaviour)
     if rule.includes:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
-    # A card that is held, or that has no twin in its deck, needs no word on repeats.
-    is_plain_card = rule.copies and (rule.copies == 1 or behaviour.triggers <= {"use", "start"})
-    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not is_plain_card:
+    # That two cards each do what they say goes without saying.
+    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies:
         found.append(_sentence("repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
@@ -146,6 +145,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         for each in (*in_play, *on_start)
     )
     lasts = lines.lasts or (_usual_duration(view, behaviour) if behaviour and speaks else None)
+    is_kept = view.is_card and lasts and not lines.lasts and any(each.moment != "use" for each in in_play)
+    lasts = None if view.is_card and not lines.lasts else lasts
     is_one_trigger = len(in_play) == 1 and not on_start and speaks and in_play[0].moment not in (r.WATCH, "use")
     span = (
         timing.span(view, starts, lasts)
@@ -169,6 +170,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         if (applies := e.all_of(lines.conditions))
         else []
     )
+    opening += ["keep this card"] if is_kept else []
     is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and not span)
     closing = []
     if starts and is_late and not (behaviour and speaks and worded(on_start)):

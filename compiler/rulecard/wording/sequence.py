@@ -24,6 +24,13 @@ class Item(NamedTuple):
     def step(self) -> Step | None:
         return next((line for line in self.lines if isinstance(line, Step)), None)
 
+    @property
+    def heading(self) -> str:
+        """For an item that has no step."""
+        if all(isinstance(line, Ending) for line in self.lines):
+            return "The end"
+        return "Repeat" if any(isinstance(line, Jump) and line.to <= self.start for line in self.lines) else "Go on"
+
 
 def items_of(sequence: Sequence) -> list[Item]:
     """A jump or an ending goes under the step before it, unless something leads straight to it."""

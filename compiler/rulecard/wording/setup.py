@@ -7,16 +7,20 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.footprints import cell_of
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
 from rulecard.wording import english, terms
 from rulecard.wording import tree as w
+from rulecard.wording.charts import how_to_modify
 from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
 from rulecard.wording.expressions import claim, field_noun, field_statement, noun
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
+from rulecard.wording.statements import change
+from rulecard.wording.steps import listing, running_text
 from rulecard.wording.view import View
 
 Topic = tuple[str, str, list[Paragraph]]
@@ -47,9 +51,19 @@ def is_printed(view: View, variable: Variable) -> bool:
     return not (variable.field.bookkeeping and view.voice.trusts(variable.field))
 
 
-def _is_blank(value: e.Expression) -> bool:
+def _is_blank(value: e.Expression | None) -> bool:
     """What anyone would take a thing to start with."""
-    return bool(found := e.constant(value)) and found is not None and not found[0]
+    return value is not None and (found := e.constant(value)) is not None and not found[0]
+
+
+def _resets_soon(view: View, variable: Variable) -> bool:
+    return variable.field.lasts not in ("", FOREVER, view.pack.longest_period)
+
+
+def _track_start(fact: Variable) -> str:
+    """Where a track starts, if that is a plain number."""
+    value = fact.starts.value if fact.field.bounds and isinstance(fact.starts, e.Constant) else None
+    return english.number(value) if isinstance(value, int) else ""
 
 
 def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
@@ -64,6 +78,7 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
         ("start", "At the start", start),
         ("periods", "What is reset", list(_resets(view))),
         ("tracks", "Tracks", _tracks(view)),
+        ("modifiers", "Modifiers", how_to_modify(pack)),
         ("scales", "From lowest to highest", list(_scales(view, played))),
         ("moments", "Until a rule changes it", list(_moments(view))),
     ]
@@ -72,7 +87,10 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
 
 def _facts(view: View) -> Iterator[str]:
     for fact in view.pack.meaning.facts.values():
-        if fact.starts and e.constant(fact.starts) not in ((None,), ((),)) and is_printed(view, fact):
+        is_said_elsewhere = _track_start(fact) or (_resets_soon(view, fact) and _is_blank(fact.starts))
+        if is_said_elsewhere or not fact.starts:
+            continue
+        if e.constant(fact.starts) not in ((None,), ((),)) and is_printed(view, fact):
             yield starting_value(view, e.Fact(fact.name, type=fact.type), fact.starts)
 
 
@@ -105,10 +123,19 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
 
 
 def _resets(view: View) -> Iterator[Paragraph]:
-    pack, lasting = view.pack, dict[str, list[str]]()
+    pack, lasting, cleared = view.pack, dict[str, list[str]](), dict[str, list[str]]()
 
     def note(variable: Variable, inside: View, target: e.Stored) -> None:
-        if variable.field.lasts not in ("", pack.longest_period) and is_printed(view, variable):
+        if variable.field.lasts in ("", pack.longest_period) or not is_printed(view, variable):
+            return
+        if (
+            isinstance(target, e.Fact)
+            and variable.starts
+            and _resets_soon(view, variable)
+            and _is_blank(variable.starts)
+        ):
+            cleared.setdefault(variable.field.lasts, []).append(_blank(view, target, variable.starts))
+        else:
             lasting.setdefault(variable.field.lasts, []).append(Speaker().noun(noun(inside, target)).text)
 
     for fact in pack.meaning.facts.values():
@@ -126,7 +153,13 @@ def _resets(view: View) -> Iterator[Paragraph]:
             said.append(f"everything goes back to how it starts{kept}")
         elif period.name in lasting:
             said.append(f"reset {english.series(lasting[period.name])}")
-        yield from _paragraph(f"When {event}:", said)
+        yield from _paragraph(f"When {event}:", said + cleared.get(period.name, []))
+
+
+def _blank(view: View, fact: e.Fact, value: e.Expression) -> str:
+    if fact.type == t.YES_NO or t.is_number(fact.type):
+        return starting_value(view, fact, value)
+    return running_text(Speaker(), (change(view, s.Set(fact, value)),))
 
 
 def _tracks(view: View) -> list[Paragraph]:
@@ -147,11 +180,16 @@ def _tracks(view: View) -> list[Paragraph]:
         ),
     ]
     for variable, inside, target in places:
-        if bounds := variable.field.bounds:
+        is_given = isinstance(target, e.FieldOf) and variable.starts is None
+        if (bounds := variable.field.bounds) and not (is_given and cell_of(target) not in pack.changed_in_play):
             span = f"{english.number(bounds.low or 0)} to {english.number(bounds.high or 0)}"
+            if isinstance(target, e.Fact) and (start := _track_start(variable)):
+                span = f"{span}, starting at {start}"
             ends.setdefault(span, []).append(Speaker().noun(noun(inside, target)).text)
     said = [f"{english.series(names)}: {span}" for span, names in ends.items()]
-    return _paragraph("", ["a track stops at either end", *said] if said else [])
+    if len(said) > 2:
+        return [paragraph("", listing("A track stops at either end", said))]
+    return _paragraph("", [*said, "a track stops at either end"] if said else [])
 
 
 def _scales(view: View, played: Sequence[Node]) -> Iterator[Paragraph]:

@@ -256,7 +256,7 @@ def _branch(view: View, node: s.Branch) -> w.Steps:
 def _offer(view: View, node: s.Offer) -> w.Steps:
     who, body = noun(view, node.to) if node.to else w.Words("you"), steps(view, node.body)
     if len(node.body) > 1 and isinstance(node.body[-1], s.End) and not node.otherwise:
-        return (w.May(who, steps(view, node.body[:-1]), spends=True),)
+        return (w.May(who, steps(view, node.body[:-1]), spends="discard this card" if view.is_card else "use this up"),)
     return (w.May(who, body, otherwise),) if (otherwise := steps(view, node.otherwise)) or body else ()
 
 
@@ -351,7 +351,10 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
     if counts and isinstance(source, e.Function):
         ends = {each.name: each.value for each in source.arguments}
         if e.is_number(ends["low"], 1):
-            return w.Within(w.Phrase("{count} times over", (("count", noun(view, ends["high"])),)), body, ",")
+            count = (("count", noun(view, ends["high"])),)
+            if isinstance(ends["high"], e.Constant | e.Throw):
+                return w.Within(w.Phrase("{count} times over", count), body, ",")
+            return w.Within(w.Phrase("do this as many times as {count}", count), body)
     if (
         len(body) == 1
         and isinstance(first, w.OnRoll)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
-from rulecard.wording.paragraphs import Passage
+from rulecard.wording.paragraphs import Passage, Span
 from rulecard.wording.speech import Ends, Speaker, closed
 
 _LONG_SENTENCE = 72  # characters, past which things to do that need not share a sentence don't
@@ -98,7 +98,7 @@ def _link(before: w.Step | None, step: w.Step) -> str:
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
-    if len(phrases) == 1:
+    if len(phrases := _sharing_verbs(phrases)) == 1:
         return [speaker.phrase(phrases[0]).text]
     # A bare modifier needs a verb once it stands beside other things to do.
     phrases = [replace(each, template=f"apply {each.template}") if _is_modifier(each) else each for each in phrases]
@@ -112,6 +112,35 @@ def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]
     if free and not shared and not (is_even and is_light and sum(map(len, texts)) <= _LONG_SENTENCE):
         return [each.text for each in parts]
     return [english.series(texts) if (is_even and is_light) or (shared and is_light) else "; ".join(texts)]
+
+
+def _sharing_verbs(phrases: Sequence[w.Phrase]) -> list[w.Phrase]:
+    """Says a verb once, as in "add 2 to hull and 1 to shot"."""
+
+    def verb(phrase: w.Phrase) -> str:
+        is_sum = phrase.template.startswith(("add {value} to ", "take {value} from "))
+        is_number = isinstance(value := dict(phrase.values).get("value"), w.Words) and value.text.isdigit()
+        is_short = all(_is_name(each) for name, each in phrase.values if f"{{{name}}}" in phrase.template)
+        is_plain = is_sum and is_number and is_short and templates.is_simple(phrase.template)
+        return phrase.template.partition(" ")[0] if is_plain else ""
+
+    found: list[w.Phrase] = []
+    for shared, group in groupby(phrases, verb):
+        run = list(group)
+        if not shared or len(run) == 1:
+            found += run
+            continue
+        names = [f"item{at}" for at in range(len(run))]
+        items = (replace(each, template=each.template.removeprefix(f"{shared} ")) for each in run)
+        template = f"{shared} {english.series([f'{{{name}}}' for name in names])}"
+        found.append(w.Phrase(template, tuple(zip(names, items, strict=True)), ours=True))
+    return found
+
+
+def _is_name(words: object) -> bool:
+    if isinstance(words, w.Phrase):
+        return not words.values and templates.is_simple(words.template)
+    return isinstance(words, w.Words)
 
 
 def _is_modifier(phrase: w.Phrase) -> bool:
@@ -152,10 +181,12 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
 def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
     chooser, body, inner = speaker.noun(step.who).text, step.body, _sentences(speaker, step.body)
     if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
-        found = Sentence(f"{chooser} may {'use this up to ' if step.spends else ''}{inner[0].text}")
+        found = Sentence(f"{chooser} may {step.spends and f'{step.spends} to '}{inner[0].text}")
+    elif len(body) == 1 and isinstance(body[0], w.Do) and step.spends and _is_modifier(body[0].phrase):
+        found = Sentence(f"{chooser} may {step.spends} for {inner[0].text}")
     else:
         ending = "" if chooser == "you" else "s"
-        opening = f"if {chooser} choose{ending} to use this up" if step.spends else f"if {chooser} so choose{ending}"
+        opening = f"if {chooser} choose{ending} to {step.spends}" if step.spends else f"if {chooser} so choose{ending}"
         listed = bool(step.otherwise) and not all(isinstance(each, w.Do) for each in body)
         found = _governing(opening, ",", inner, listed)
     if not step.otherwise:
@@ -166,8 +197,9 @@ def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
 
 def _course(speaker: Speaker, label: str, condition: w.Claim | None, body: w.Steps) -> Passage:
     said = passage(speaker, body, capital=False)
-    opening = f"{label} (only if {speaker.claim(condition).text}): " if condition else f"{label}: "
-    return replace(said, spans=(*terms.spans(opening if said.spans else opening.rstrip()), *said.spans), label="•")
+    joint = f" (only if {speaker.claim(condition).text}): " if condition else ": "
+    opening = Span(label, bold=True), *terms.spans(joint if said.spans else joint.rstrip())
+    return replace(said, spans=(*opening, *said.spans), label="•")
 
 
 def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -> list[Sentence]:

@@ -216,7 +216,7 @@ class May:
     who: Noun
     body: Steps
     otherwise: Steps = ()
-    spends: bool = False  # the rule in hand is used up by it
+    spends: str = ""  # such as "use this up", if it costs the rule in hand
 
 
 @record

@@ -129,7 +129,7 @@ def _chances(table: Table, before: Table | None) -> Shown:
     most = max(chance for _, chance in chances) or 1
     rows = [
         {
-            "roll": english.rolls(row.rolls),
+            "roll": english.row_key(row),
             "title": row.title,
             "chance": chance_text(chance),
             "was": chance_text(earlier[row.name]) if earlier.get(row.name, chance) != chance else "",

@@ -45,7 +45,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Check, run and print tabletop rules.
 
-    PACK is a bundled pack (tft, troopers), a .rules file, a folder of them, or a compiled pack.json.
+    PACK is a bundled pack (patrol, tft, troopers), a .rules file, a folder of them, or a compiled pack.json.
 
     \b
     Examples:

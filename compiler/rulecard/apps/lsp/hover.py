@@ -79,14 +79,15 @@ def _rule(pack: Pack, rule: Rule) -> str:
 def _table(table: Table) -> str:
     chances = chances_by_name(table)
     lines = [
-        f"**{md(table.title)}**, on {md(dice_text(table.dice))}",
+        f"**{md(table.title)}**, {'a deck' if table.deck else f'on {md(dice_text(table.dice))}'}",
         "",
-        "| Roll | Result | Chance |",
+        "| Copies | Card | Chance |" if table.deck else "| Roll | Result | Chance |",
         "|--:|---|---|",
     ]
     for row in table.rows[:_MOST_ROWS]:
         chance = chance_text(chances[row.name]) if chances else ""
-        lines.append(f"| {md(rolls_text(row.rolls) or row.code)} | {md(row.title)} | {chance} |")
+        key = f"×{row.copies}" if row.copies else rolls_text(row.rolls) or row.code
+        lines.append(f"| {md(key)} | {md(row.title)} | {chance} |")
     if len(table.rows) > _MOST_ROWS:
         lines += ["", f"… and {len(table.rows) - _MOST_ROWS:,} more."]
     return "\n".join(lines)

@@ -83,9 +83,7 @@ def about(commands: Commands, command: Command) -> Iterator[Line]:
         table = run.pack.tables[command.name]
         yield Line("heading", f"{table.name} [DICE]: roll on {table.title}")
         yield from (
-            Line("plain", f"{english.rolls(row.rolls) or row.code:>7}  {row.title}")
-            for row in table.rows
-            if row.rolls or row.needs_key
+            Line("plain", f"{english.row_key(row):>7}  {row.title}") for row in table.rows if row.rolls or row.needs_key
         )
     elif command.kind == "fact":
         yield _row(f"{command.name} VALUE", _field_help(commands, commands.facts[command.name]))

@@ -62,9 +62,9 @@ def _amended_terms(old: tuple[Term, ...], new: tuple[Term, ...]) -> tuple[Term, 
 def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings) -> tuple[RuleLine, ...]:
     """Each new line takes the place of the old lines of its kind: a clause, of those on the same moment."""
     name, lines = amend.name, with_changes(lines, amend, readings, _borrowed(lines))
-    unworded = [
-        Prose("says" if each.kind == "says" else "note", "") for each in amend.edits if isinstance(each, RemoveWords)
-    ]
+    kinds = {each.kind for each in amend.edits if isinstance(each, RemoveWords)}
+    unworded = [Prose("says", "")] if "says" in kinds else []
+    unworded += [Prose("note", ""), Prose("text", "")] if "note" in kinds else []
     removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
     for removal in removals:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulecard.language.check.context import Checker, Scope
 from rulecard.language.check.parts import Parts
-from rulecard.language.check.tables import check_coverage, check_modified_coverage
+from rulecard.language.check.tables import check_coverage, check_modified_coverage, check_reach, is_scattered
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.charts import CrossIndex, Heading, Modifier, ModifierFrom
@@ -20,6 +20,11 @@ from rulecard.model.statements import Span
 def check_rolls(checker: Checker, table: Table, rolls: Sequence[tuple[Span, ...]]) -> list[int]:
     """Gives the lowest roll of each."""
     is_modified = any(isinstance(each, ModifierFrom) or not each.shifts for each in table.modifiers)
+    if not is_modified and (clause := checker.roll_modifiers.get(table.name)):
+        if is_scattered(table.dice):
+            message = f"The dice of `{table.name}` skip some numbers, so a modified roll could fall between two rows."
+            raise Mistake("bad-dice", message, clause.at, "Roll again, or draw a result by its name.")
+        is_modified = True
     return (check_modified_coverage if is_modified else check_coverage)(
         checker, table.dice, rolls, table.at, table.name
     )
@@ -32,6 +37,7 @@ def check_modifier(parts: Parts, table: Table, line: Modifier | ModifierFrom) ->
         if len(fields) != 1 or fields[0].asked:
             hint = "Give it just one, such as `modifier: modifier, starts 0`."
             raise Mistake("wrong-type", f"`{moment.name}` has no one modifier for rules to add to.", line.at, hint)
+        parts.checker.used.add(("signal", moment.name))
         return d.ModifierFrom(moment.name, fields[0].name, at=line.at)
     if line.shifts and not table.grid:
         raise Mistake(
@@ -64,7 +70,13 @@ def check_grid(parts: Parts, table: Table, grid: CrossIndex) -> e.Expression:
                 "wrong-type", "A number picks the column, but this heading is none.", named.at, "Write `3-5`."
             )
         before = len(checker.diagnostics)
-        check_coverage(checker, grid.by, [each.rolls for each in grid.headings], grid.at, table.name)
+        rolls = [each.rolls for each in grid.headings]
+        if track := _track(checker, by):
+            check_reach(checker, (track.low or 0, track.high or 0), rolls, grid.at, table.name)
+        elif any(isinstance(each, Modifier) and each.shifts for each in table.modifiers) and isinstance(by, e.Throw):
+            check_modified_coverage(checker, grid.by, rolls, grid.at, table.name)
+        else:
+            check_coverage(checker, grid.by, rolls, grid.at, table.name)
         checker.diagnostics[before:] = map(_about_columns, checker.diagnostics[before:])
     elif kind == t.YES_NO or kind in checker.pack.scales:
         values = ["yes", "no"] if kind == t.YES_NO else [each.name for each in checker.pack.scales[kind].values]
@@ -73,6 +85,12 @@ def check_grid(parts: Parts, table: Table, grid: CrossIndex) -> e.Expression:
         hint = "Use dice, a number, a yes/no, or a fact or value of a scale. To be asked each time, name the scale."
         raise Mistake("wrong-type", "This can't pick a column.", grid.by.at, hint)
     return by
+
+
+def _track(checker: Checker, value: e.Expression) -> Span | None:
+    if isinstance(value, e.FieldOf) and (thing := checker.pack.things.get(value.owner.type)):
+        return field.bounds if (field := thing.field(value.name)) else None
+    return checker.pack.facts[value.name].bounds if isinstance(value, e.Fact) else None
 
 
 def _about_columns(diagnostic: Diagnostic) -> Diagnostic:

@@ -10,12 +10,13 @@ from rulecard.model import types as t
 from rulecard.model.checked.declarations import Action, Definition
 from rulecard.model.checked.statements import Extent
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
-from rulecard.model.expressions import Expression
+from rulecard.model.expressions import Expression, Name
 from rulecard.model.meaning.resolve import EDITION
 from rulecard.model.nodes import N, walk
 from rulecard.model.records import record
+from rulecard.model.rules import Clause, Under
 from rulecard.model.vocabulary import Declaration, Field, Moment, Renamed, Term
-from rulecard.model.written_pack import WrittenPack
+from rulecard.model.written_pack import ROLL, WrittenPack
 from rulecard.wording import english
 
 T = TypeVar("T")
@@ -56,6 +57,18 @@ class Checker:
     @property
     def failed(self) -> bool:
         return self.abandoned or any(each.severity == "error" for each in self.diagnostics)
+
+    @cached_property
+    def roll_modifiers(self) -> dict[str, Clause]:
+        """By table, a clause that modifies its roll."""
+        name, pack = Name(ROLL.fields[0].name), self.pack
+        if name.name in self.declared_names:
+            return {}
+        owners = (*pack.rules.values(), *pack.tags.values())
+        written = (*(each.lines for each in owners), *(table.lines for table in pack.tables.values()))
+        lines = walk(*(line for each in written for line in each if isinstance(line, Clause | Under)))
+        before = (each for each in lines if isinstance(each, Clause) and each.table)
+        return {each.table: each for each in before if name in walk(*each.body)}
 
     @cached_property
     def declared_names(self) -> dict[str, None]:

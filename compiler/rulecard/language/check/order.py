@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rulecard.model.checked.declarations import ModifierFrom
+from rulecard.model.checked.expressions import MomentField
 from rulecard.model.checked.statements import Signal
 from rulecard.model.diagnostics import Diagnostic, listed
 from rulecard.model.meaning.clashes import clashes
@@ -10,6 +12,7 @@ from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs,
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WATCH, Acts
+from rulecard.model.types import MODIFIER
 
 
 def circles(pack: Pack) -> list[Diagnostic]:
@@ -118,12 +121,16 @@ def _on_moments_with_rules(pack: Pack, name: str) -> list[Placed]:
 
 
 def _read_afterwards(pack: Pack) -> set[Cell]:
-    """The fields that a `signal` looks at once its moment is over, or that a drawn rule may yet look at."""
+    """The fields that a `signal` or a table looks at once its moment is over, or that a drawn rule may yet look at."""
     meaning = pack.meaning
     signals = (node for node in walk(*pack.checked) if isinstance(node, Signal) and node.then)
     rows = (meaning.behaviour(name).clauses for name, rule in pack.rules.items() if rule.table and rule.lines)
+    lines = (line for table in meaning.charts.values() for line in table.modifiers)
+    modifiers = (
+        MomentField(each.field, each.moment, type=MODIFIER) for each in lines if isinstance(each, ModifierFrom)
+    )
     return meaning.footprints.of(
-        *(each for node in signals for each in node.then), *(each for row in rows for each in row)
+        *(each for node in signals for each in node.then), *(each for row in rows for each in row), *modifiers
     ).reads
 
 

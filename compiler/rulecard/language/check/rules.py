@@ -21,7 +21,7 @@ from rulecard.model.expressions import Expression
 from rulecard.model.nodes import walk
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Moment
-from rulecard.model.written_pack import DRAW
+from rulecard.model.written_pack import DRAW, ROLL
 
 WATCHED = "This condition is watched all the time. Roll in a clause, and keep the result in a fact."
 _FOR_DRAWN_RULES = (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Remembers)
@@ -280,8 +280,8 @@ class Rules:
     def _moment(self, clause: r.Clause) -> Moment | None:
         pack = self.checker.pack
         if clause.moment == r.BEFORE_ROLL:
-            self.checker.find("table", clause.table, pack.tables, clause.at, "Write `on roll TABLE:`.")
-            return None
+            table = self.checker.find("table", clause.table, pack.tables, clause.at, "Write `on roll TABLE:`.")
+            return None if table.deck or ROLL.fields[0].name in self.checker.declared_names else ROLL
         if clause.table:
             hint = "A condition starts with `if`, and a stage with `during`."
             raise Mistake(

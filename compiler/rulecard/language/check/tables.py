@@ -96,16 +96,29 @@ def _check_within(
     return [min((_lowest(span, runs) for span in rolls), default=0) for rolls in rows]
 
 
+def is_scattered(dice: Expression) -> bool:
+    try:
+        return len(possible(dice) or ()) > 1
+    except (TooIntricate, ZeroDivisionError):
+        return False  # the check of its rows reports these
+
+
 def check_modified_coverage(
     checker: Checker, dice: Expression, rows: Sequence[tuple[Span, ...]], at: Place, name: str
 ) -> list[int]:
     """With modifiers, rows may lie beyond the dice, and a total past either end reads as that end."""
-    ends = [end for rolls in rows for span in rolls for end in _ends(span)]
     try:
         natural = possible(dice)
     except (TooIntricate, ZeroDivisionError):
         return check_coverage(checker, dice, rows, at, name)
-    reach = [*ends, *((natural[0][0], natural[-1][1]) if natural else ())]
+    return check_reach(checker, (natural[0][0], natural[-1][1]) if natural else (), rows, at, name)
+
+
+def check_reach(
+    checker: Checker, ends: Sequence[int], rows: Sequence[tuple[Span, ...]], at: Place, name: str
+) -> list[int]:
+    """The rows must reach both ends with no gap, and may go past them."""
+    reach = [*ends, *(end for rolls in rows for span in rolls for end in _ends(span))]
     return _check_within(checker, ((min(reach, default=0), max(reach, default=0)),), rows, at, name, True)
 
 

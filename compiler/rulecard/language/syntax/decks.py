@@ -44,7 +44,7 @@ def deck_body(reading: Reading, deck: str, line: Line, edits: list[Edit] | None 
         elif parsed.form == "never_reshuffled":
             leaf(child)
             reshuffled.append(False)
-        elif cards and child.tokens[0].value != "note":
+        elif cards and child.tokens[0].value not in ("note", "text"):
             hint = "For the card above, indent it further. For every card, move it above the first one."
             raise Mistake("indentation", "This line is level with the cards, so it is on none.", child.at, hint)
         else:

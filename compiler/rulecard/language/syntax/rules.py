@@ -80,7 +80,7 @@ def table_body(
             case "modifier_from", [moment]:
                 leaf(child)
                 modifiers.append(ModifierFrom(moment.value, at=moment.at))
-            case form, _ if rows and form != "remove_rows" and child.tokens[0].value != "note":
+            case form, _ if rows and form != "remove_rows" and child.tokens[0].value not in ("note", "text"):
                 hint = "For the row above, indent it further. For every row, move it above the first one."
                 raise Mistake("indentation", "This line is level with the rows, so it is in none.", child.at, hint)
             case _:

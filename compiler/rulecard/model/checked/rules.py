@@ -3,9 +3,9 @@
 from dataclasses import field as dataclass_field
 from typing import Literal
 
-from rulecard.model.checked.expressions import Expression
+from rulecard.model.checked.expressions import Expression, MomentField
 from rulecard.model.checked.statements import Block
-from rulecard.model.nodes import Node
+from rulecard.model.nodes import Node, walk
 from rulecard.model.records import record
 from rulecard.model.rules import BEFORE_ROLL, Acts, Diagram, Excludes, Hold, Prose, Waits, WorksAs
 from rulecard.model.vocabulary import Field
@@ -39,6 +39,11 @@ class Clause(Node):
     @property
     def trigger(self) -> str:
         return before_roll(self.table) if self.table else self.moment
+
+    @property
+    def modifies_roll(self) -> bool:
+        nodes = walk(*self.body) if self.table else ()
+        return any(isinstance(node, MomentField) and node.moment == BEFORE_ROLL for node in nodes)
 
 
 @record

@@ -7,7 +7,7 @@ from typing import TypeVar, assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
-from rulecard.model.checked.rules import Line, Remembers, SettledLine, Variable
+from rulecard.model.checked.rules import Clause, Line, Remembers, SettledLine, Variable
 from rulecard.model.checked.sequences import Sequence, Step
 from rulecard.model.checked.statements import Say
 from rulecard.model.meaning import order, starting
@@ -17,7 +17,7 @@ from rulecard.model.meaning.rulings import settled, settled_lines
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Waits
 from rulecard.model.vocabulary import Field
-from rulecard.model.written_pack import DRAW, WrittenPack
+from rulecard.model.written_pack import DRAW, ROLL, WrittenPack
 
 D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table, Sequence)
 
@@ -28,7 +28,10 @@ In edition 1, starting values are worked out in the order written; a row's `appl
 is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one. Dice and lists
 may give a secret away, and what lasts goes on naming a thing that is gone.
 """
-_DRAW = d.Moment(DRAW.name, tuple(Variable(each.name, each.type, field=each) for each in DRAW.fields))
+_BUILT_IN = {
+    moment.name: d.Moment(moment.name, tuple(Variable(each.name, each.type, field=each) for each in moment.fields))
+    for moment in (DRAW, ROLL)
+}
 
 
 class Meaning:
@@ -60,8 +63,8 @@ class Meaning:
 
     @cached_property
     def moments(self) -> dict[str, d.Moment]:
-        """The pack's own, and the built-in one that has a field."""
-        return self._all(d.Moment) | {_DRAW.name: _DRAW}
+        """The pack's own, and the built-in ones that have a field."""
+        return self._all(d.Moment) | _BUILT_IN
 
     @cached_property
     def grid(self) -> tuple[e.Binding, ...]:
@@ -156,6 +159,14 @@ class Meaning:
     def charts(self) -> dict[str, d.Table]:
         """The tables that have a grid or modifiers."""
         return {name: table for name, table in self._all(d.Table).items() if table.by or table.modifiers}
+
+    @cached_property
+    def modified_tables(self) -> dict[str, None]:
+        """Those that have modifiers of their own, or whose roll a clause may modify."""
+        found = [name for name, table in self.charts.items() if table.modifiers]
+        rules = (each for each in self._checked if isinstance(each, d.Rule | d.Tag | d.Table))
+        clauses = (node for node in walk(*(line for each in rules for line in each.lines)) if isinstance(node, Clause))
+        return dict.fromkeys(found + [each.table for each in clauses if each.modifies_roll])
 
     @cached_property
     def cards(self) -> dict[str, dict[str, e.Expression]]:

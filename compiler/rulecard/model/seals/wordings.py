@@ -131,7 +131,9 @@ def _of_lines(owner: Declaration, lines: tuple[RuleLine, ...], under: tuple[Node
     if says := [each for each in prose if each.kind == "says"]:
         yield Wording(owner, "rule", says[0].at, tuple(each.text for each in says), under)
     yield from (Wording(owner, "bookkeeping", each.at, (), under) for each in prose if each.kind == "bookkeeping")
-    if (notes := [each for each in prose if each.kind == "note"]) and _does_something(getattr(owner, "lines", ())):
+    if (notes := [each for each in prose if each.kind in ("note", "text")]) and _does_something(
+        getattr(owner, "lines", ())
+    ):
         yield from (Wording(owner, "note", each.at, (each.text,), under) for each in notes)
     for line in lines:
         if isinstance(line, Under):

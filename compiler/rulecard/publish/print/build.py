@@ -12,7 +12,7 @@ from rulecard.model.written_pack import Printout
 from rulecard.publish.print.chart import Chart, chart_of
 from rulecard.publish.print.chart_pdf import chart_pdf
 from rulecard.publish.print.deck import cards_of
-from rulecard.publish.print.faces import card_images, cards_pdf, fitted, overflows, tabletop_files
+from rulecard.publish.print.faces import card_images, cards_pdf, fitted, overflows, tabletop_files, with_copies
 from rulecard.publish.print.fonts import typefaces
 from rulecard.publish.print.html import cards_page, chart_page
 from rulecard.publish.print.limits import check_size
@@ -131,4 +131,8 @@ def _made(
     for extra, name in (("markdown", "chart.md"), ("bbcode", "chart.bbcode")):
         if extra in settings.also:
             files[name] = filled(name, {"chart": chart}, materials.templates)
-    return files, [*warnings, *_undrawn(book, chart), *typeface.warnings, *overflows(cards, faces)], len(faces)
+    return (
+        files,
+        [*warnings, *_undrawn(book, chart), *typeface.warnings, *overflows(cards, faces)],
+        len(with_copies(faces)),
+    )

@@ -72,6 +72,11 @@ class Group:
     modifiers: tuple[Paragraph, ...] = ()
     footnotes: tuple[Paragraph, ...] = ()
     is_deck: bool = False
+    is_small: bool = False  # it suits half the width of a page, and so does a neighbour
+
+    @property
+    def roll_heading(self) -> str:
+        return "Key" if self.grid else "Copies" if self.is_deck else "Step" if self.kind == "sequence" else "Roll"
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,25 @@ def chart_of(pack: Pack, book: Book, settings: Settings) -> Chart:
         tagged = [any(row.badges for row in group.rows) for group in groups]
         after = next((at for at in range(1, len(groups)) if tagged[at - 1] and not tagged[at]), len(groups))
         groups.insert(after, arranger.tags())
-    return arranger.chart(groups)
+    small = [False, *map(_is_small, groups), False]
+    return arranger.chart(
+        [replace(each, is_small=small[at + 1] and (small[at] or small[at + 2])) for at, each in enumerate(groups)]
+    )
+
+
+def _is_small(group: Group) -> bool:
+    def length(row: Row) -> int:
+        return len(" ".join([row.title, row.flavour, *map(str, row.paragraphs), *row.notes]))
+
+    if group.kind not in ("table", "list") or group.has_lists or group.text_heading or len(group.headings) > 4:
+        return False
+    if grid := group.grid:
+        cells = (*(cell for line in grid.lines for cell in line.cells), *" ".join(grid.headings).split())
+        if len(grid.lines) > 12 or (max(map(len, cells)) + 1) * len(grid.headings) > 48:
+            return False
+    around = " ".join([group.title, *map(str, (*group.intro, *group.modifiers, *group.footnotes)), *group.notes])
+    is_plain = not any(row.badges or row.diagram or len(row.roll) > 12 or length(row) > 200 for row in group.rows)
+    return is_plain and len(group.rows) <= 12 and len(group.title) <= 30 and len(around) <= 400
 
 
 class Arranger:

@@ -13,7 +13,7 @@ from rulecard.publish.print.settings import Materials, Picture, PrintError, Sett
 from rulecard.wording.book import Book
 from rulecard.wording.entries import Entry
 from rulecard.wording.paragraphs import Paragraph, Passage
-from rulecard.wording.plain import run_on, under
+from rulecard.wording.plain import as_one, run_on, under
 
 _LONGEST_HEADING = 60
 _ROLLS = re.compile(r"(-?[0-9]{1,19})(?:[-–](-?[0-9]{1,19}))?")
@@ -44,6 +44,7 @@ class Card:
     blocks: tuple[Block, ...]
     exact: tuple[Paragraph, ...] = ()  # as in a row
     terms: dict[str, str] = field(default_factory=dict)  # by each term's name, the link to its block
+    copies: int = 1
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ def _card(about: Chart, group: Group, row: Row, entry: Entry, picture: int | Non
         row.anchor,
         title,
         heading,
-        row.roll,
+        "" if group.is_deck else row.roll,
         row.spans,
         tuple(badge.name for badge in row.badges),
         tuple(map(Paragraph, group.headings, row.stats)),
@@ -151,6 +152,7 @@ def _card(about: Chart, group: Group, row: Row, entry: Entry, picture: int | Non
         tuple(blocks),
         _exact(entry),
         {term.name: f"#{row.anchor}.term.{term.name}" for term in entry.terms},
+        entry.copies,
     )
 
 
@@ -179,8 +181,8 @@ def _exact(entry: Entry) -> tuple[Paragraph, ...]:
 
 def _tag_blocks(row: Row) -> Iterator[Block]:
     asides = (Paragraph("", text) for text in (*row.notes, row.house_rule) if text)
-    text = run_on(part for each in (*row.paragraphs, *asides) for part in under("", [each]))
-    first, *rest = map(_block, under(row.title + ("." if row.title[-1:].isalnum() else ""), text))
+    lead = row.title + ("." if row.title[-1:].isalnum() else "")
+    first, *rest = map(_block, as_one(lead, (*row.paragraphs, *asides)))
     yield from (replace(first, badge=row.badges[0]), *rest)
 
 

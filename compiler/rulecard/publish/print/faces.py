@@ -45,6 +45,11 @@ def fitted(cards: CardSet, press: Press, advance: Advance) -> list[Face]:
     return faces
 
 
+def with_copies(faces: list[Face]) -> list[Face]:
+    check_count(sum(face.card.copies for face in faces))
+    return [face for face in faces for _ in range(face.card.copies)]
+
+
 def overflows(cards: CardSet, faces: list[Face]) -> Iterator[str]:
     for face in faces:
         deck = cards.decks[face.deck]
@@ -63,7 +68,7 @@ def cards_pdf(cards: CardSet, faces: list[Face], sheet: Sheet, settings: Setting
         "folded": settings.backs == "fold",
         "perforated": cards.stock in PERFORATED,
     }
-    return press.pdf("cards.typ", _shared(cards) | layout | {"faces": faces})
+    return press.pdf("cards.typ", _shared(cards) | layout | {"faces": with_copies(faces)})
 
 
 def card_images(
@@ -88,7 +93,7 @@ def tabletop_files(cards: CardSet, faces: list[Face], press: Press, advance: Adv
     lines, namer = ["In Tabletop Simulator: Objects > Components > Custom > Deck, once for each of these.\n"], _Namer()
     most = _TABLETOP_COLUMNS * _TABLETOP_ROWS - 1
     for number, deck in enumerate(cards.decks):
-        own = [face for face in faces if face.deck == number]
+        own = with_copies([face for face in faces if face.deck == number])
         back = f"{namer.name(deck.anchor + '-back')}.png"
         data = _shared(cards) | {"bleed": 0, "faces": [], "backs": [number]}
         yield f"tabletop/{back}", press.pages("images.typ", data, "png", 300)[0]

@@ -16,7 +16,7 @@ def check_size(chart: Chart, cards: CardSet) -> None:
             f"The chart has {rows:,} rows, which is past the limit of {CHART_ROWS:,}. "
             "Split the pack, or choose its tables with `print chart` and `show`."
         )
-    check_count(sum(len(deck.cards) for deck in cards.decks))
+    check_count(sum(card.copies for deck in cards.decks for card in deck.cards))
     for deck in cards.decks:
         for card in deck.cards:
             if sum(len(block.lead) + len(block.text) for block in card.blocks) > CARD_CHARACTERS:
