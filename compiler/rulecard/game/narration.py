@@ -11,7 +11,7 @@ from rulecard.game.labels import words_of
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.sequences import Step
-from rulecard.model.checked.statements import Block
+from rulecard.model.checked.statements import Block, End
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
@@ -164,7 +164,8 @@ class Narrator:
             return text
         names = headings(self.pack, self.pack.tables[table])
         start = f" ({'; '.join([f'from {names[reading.column]}', *shifts])})" if shifts else ""
-        return f"{text} under {names[reading.shifted]}{start}"
+        name = names[reading.shifted]
+        return f"{text} {'under' if name[:1].isalpha() else 'in column'} {name}{start}"
 
     def _items_moved(self, note: n.ItemsMoved, joins: bool) -> str:
         slot = note.where.slot
@@ -229,6 +230,9 @@ class Narrator:
                 return f"choose {english.indefinite(noun)}{self._for(item)}."
             case n.Offered(body, glance, otherwise):
                 declined = f" If not, {self._doing(otherwise, glance)}." if otherwise else ""
+                if len(body) > 1 and isinstance(body[-1], End) and question.rule:
+                    spend = "discard this card" if pack.rules[question.rule].copies else "use this up"
+                    return f"{spend} and {self._doing(body[:-1], glance, as_order=True)}?{declined}"
                 return f"{self._doing(body, glance)}?{declined}"
             case n.CardWanted(deck):
                 return f"draw a card from {pack.tables[deck].title}. Which is it?"
@@ -252,8 +256,9 @@ class Narrator:
 
     # ---- What they share
 
-    def _doing(self, body: Block, glance: n.Glance) -> str:
-        return running_text(Speaker(), steps(self._view(glance), body))
+    def _doing(self, body: Block, glance: n.Glance, as_order: bool = False) -> str:
+        text = running_text(Speaker(), steps(self._view(glance), body))
+        return f"take {text}" if as_order and text.startswith(("+", "−")) else text
 
     def _for(self, item: n.Named | None) -> str:
         return f" for {words_of(self.pack, *item)}" if item else ""

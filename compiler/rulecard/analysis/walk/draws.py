@@ -21,6 +21,7 @@ from rulecard.model.statements import Terms
 
 ENDLESS = Halt("refused", f"The rolls lead to further rolls past the limit of {limits.CHAINED_ROLLS} chained rolls.")
 _LINKS_IN_A_LEVEL = 4
+_MOST_BITS_IN_A_LOOP = 4_096  # a loop that branches multiplies the length of its numbers at each depth
 
 
 class Draws:
@@ -75,7 +76,8 @@ class Draws:
         self._open.append(name)
         found = work()
         self._open.pop()
-        return found.rounded(self._unexplored) if self._unexplored in found.ways else found
+        is_unwieldy = name in self._open and found.total.bit_length() > _MOST_BITS_IN_A_LOOP
+        return found.rounded(self._unexplored) if is_unwieldy or self._unexplored in found.ways else found
 
     def _draw(self, wanted: Bringing, world: World) -> Spread[Ending]:
         """A draw sees nothing of the clause that asks for it, so one answer serves for all."""

@@ -130,13 +130,15 @@ class Walk:
         before, unexplored = self.effort.paths, (self._replay.worlds.nowhere, UNEXPLORED)
         found = self._walk(action, is_last, depth := 1)
         while depth < _DEEPEST and unexplored in found.ways:
-            spent = self.effort.paths - before
-            if depth >= 4 and (found.chance(unexplored) * weight < NEGLIGIBLE or spent > LOOP_PATHS * weight):
+            spent, left = self.effort.paths - before, found.chance(unexplored)
+            if depth >= 4 and (left * weight < NEGLIGIBLE or spent > LOOP_PATHS * weight):
                 break
             try:
                 with self.effort.at_most(max(LOOP_PATHS * 8 * float(weight), spent * 4)):
                     found = self._walk(action, is_last, depth := depth + max(1, depth // 2))
             except TooManyStates:
+                break
+            if 0 < left - found.chance(unexplored) < NEGLIGIBLE * left:  # the rest never ends
                 break
         return found, unexplored in found.ways
 

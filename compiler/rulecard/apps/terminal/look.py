@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rulecard.game.companion.board import board_rows
+from rulecard.game.companion.typed import key_of
 from rulecard.game.telling import Line
 from rulecard.language.diagnostics import plain
 from rulecard.wording import english
@@ -81,7 +82,7 @@ def question_shown(screen: Screen, width: int) -> Fragments:
 
 def _choice(answer: dict[str, Any]) -> str:
     key, label = answer["enter"], answer["label"]
-    return str(label) if key == label.lower() else f"{key}) {label}"
+    return str(label) if key in (label.lower(), key_of(label)) else f"{key}) {label}"
 
 
 def _in_columns(items: list[str], width: int) -> Iterator[str]:

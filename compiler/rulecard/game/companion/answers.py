@@ -69,6 +69,12 @@ def read_answer(run: Run, question: Question, text: str) -> Any:
     return found.value
 
 
+def card_named(question: Question, text: str) -> Any:
+    if not (found := named(text, names_of(question.options))):
+        raise Misread(f"`{text}` is not one of the cards that are left. Type a card's name, or `roll`.")
+    return found.value
+
+
 def _spelt_out(text: str) -> str:
     return {"y": "yes", "n": "no"}.get(text.lower(), text)
 
@@ -96,6 +102,10 @@ def shown(run: Run, question: Question) -> dict[str, Any]:
     `answers` are for buttons or a menu: each one's `enter` is what to type for it.
     """
     body = {"kind": question.kind, "text": question.text, "type": question.type, "menu": bool(question.options)}
+    if question.dice and question.options:  # cards, which a player with a real deck knows by name
+        cards = [_answer(each.label, str(each.value)) for each in question.options]
+        answers = [_answer("Draw for me", "roll", True), *cards]
+        return body | {"dice": None, "hint": "Its name, or Enter to have one drawn", "answers": answers, "keys": []}
     if question.dice:
         dice = {"count": question.dice.count, "sides": question.dice.sides}
         return body | {"dice": dice, "hint": _dice_wanted(question.dice), "answers": [_answer("Roll for me", "roll")]}

@@ -117,7 +117,7 @@ class Companion(Sitting):
             found = {word: note for word, note in found.items() if word in (*_ANY_TIME, "back")}
             if question.player in ("", self.player):
                 offered = {key_of(str(each.value)): each.label for each in question.options}
-                found = ({"roll": ""} if question.dice else offered) | found
+                found = ({"roll": ""} if question.dice else {}) | offered | found
         return {word: note for word, note in found.items() if word.startswith(start)}
 
     def _is_led(self) -> bool:
@@ -264,6 +264,10 @@ class Companion(Sitting):
         text = " ".join(words)
         if (numbers := answers.numbers_in(text)) or not text or text.lower() in ("roll", "all"):
             self._draw(name, numbers or (), not numbers and (throw or bool(text)), every=text.lower() == "all")
+        elif name and self.journal.pack.tables[name].deck:
+            self._draw(name, ())
+            if (question := self.journal.question) and question.options:
+                self._answer(question, text)
         else:
             raise Misread(f"`{text}` is neither a table nor dice.")
 
@@ -277,10 +281,12 @@ class Companion(Sitting):
             except Misread as misread:
                 raise Misread(f"{misread}{or_undo}") from None
             self._answered({"op": "answer", "value": value})
-        elif key_of(text) in ("r", "roll", "r_all", "roll_all"):
+        elif key_of(text) in ("r", "roll", "r_all", "roll_all") or (question.options and not text):
             self._throw(every=text.lower().endswith("all"))
         elif numbers := answers.numbers_in(text):
             self._give_dice(numbers)
+        elif question.options:
+            self._answered({"op": "answer", "value": answers.card_named(question, text)})
         else:
             raise Misread(
                 f"{answers.dice_hint(question.dice)}{or_undo}" if or_undo else "That is not a roll of these dice."

@@ -12,6 +12,7 @@ from rulecard.game.names import names_in
 from rulecard.game.telling import Line, fact_words
 from rulecard.game.values import collection, collection_seen, described, options
 from rulecard.model import types as t
+from rulecard.model.rules import Table
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
 from rulecard.wording.lexicon import Lexicon
@@ -58,6 +59,10 @@ def _row(usage: str, text: str) -> Line:
     return Line("plain", f"{usage:<{_USAGE_WIDTH}}  {text}")
 
 
+def _table_usage(table: Table) -> str:
+    return f"{table.name} [{'CARD' if table.deck else 'DICE'}]"
+
+
 def overview(commands: Commands) -> Iterator[Line]:
     pack = commands.run.pack
     if commands.moments:
@@ -66,7 +71,7 @@ def overview(commands: Commands) -> Iterator[Line]:
     if pack.tables:
         yield Line("heading", "Draw from a table")
         yield _row("DICE", f"the dice that you rolled on {next(iter(pack.tables.values())).title}")
-        yield from (_row(f"{name} [DICE]", table.title) for name, table in pack.tables.items())
+        yield from (_row(_table_usage(table), table.title) for table in pack.tables.values())
     yield Line("heading", "And")
     yield from (_row(*LATER_COMMANDS[name]) for name in later_commands(commands))
     yield from (_row(*OWN_COMMANDS[name]) for name in own_commands(commands))
@@ -81,7 +86,7 @@ def about(commands: Commands, command: Command) -> Iterator[Line]:
         yield _row(*(OWN_COMMANDS | LATER_COMMANDS)[command.name])
     elif command.kind == "table":
         table = run.pack.tables[command.name]
-        yield Line("heading", f"{table.name} [DICE]: roll on {table.title}")
+        yield Line("heading", f"{_table_usage(table)}: {english.rolling_on(table)}")
         yield from (
             Line("plain", f"{english.row_key(row):>7}  {row.title}") for row in table.rows if row.rolls or row.needs_key
         )

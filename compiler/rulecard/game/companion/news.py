@@ -8,6 +8,9 @@ from rulecard.game.journal.entries import Told, recorded, seen
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.places import place_words
 from rulecard.game.telling import Line, effect_lines, request_words, result_lines
+from rulecard.model.meaning.behaviour import sort_lines
+from rulecard.wording.entries import Entries
+from rulecard.wording.plain import plain_lines
 from rulecard.wording.rules import rule_text
 
 
@@ -92,10 +95,20 @@ class News:
             if counted[key] > self.told[key]:
                 brief = told["kind"] == "status" and told["rule"] in self.quoted
                 fresh.append(told | {"text": self._without_rule(told)} if brief else told)
+                fresh += [told | {"kind": "flavour", "text": text} for text in self._description(told)]
         self.told |= counted
         lines = effect_lines(fresh, after=self.last_rule)
         self.last_rule = fresh[-1]["rule"] if fresh else self.last_rule
         return lines
+
+    def _description(self, told: Told) -> list[str]:
+        """What a drawn row or card has to read out, since no effect of it will say that."""
+        pack = self.journal.pack
+        if told["kind"] != "drawn" or not (row := pack.rules.get(told["rule"])):
+            return []
+        lines = sort_lines(pack.meaning.behaviour(row.name).own_lines)
+        flavour = [each.text for each in lines.said("flavour") if row.copies]
+        return [*flavour, *plain_lines(Entries(pack).prose(lines))]
 
     def _without_rule(self, told: Told) -> str:
         return str(told["text"]).removesuffix(rule_text(self.journal.pack, told["rule"])).strip()

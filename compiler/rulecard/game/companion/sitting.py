@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from rulecard.engine.notes import PickByRoll
+from rulecard.engine.notes import CardWanted, PickByRoll
 from rulecard.engine.program import program_of
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs, Run
@@ -225,7 +225,8 @@ class Sitting:
         if not self._send(request):
             return False
         thrown, told = self.journal.entry(self._revision).get("thrown"), self._told()
-        if thrown and not (picked and picked.secret_to) and not (told and "Rolled " in told[0].text):
+        is_hidden = isinstance(note, CardWanted) or (picked and picked.secret_to)  # a card's number means nothing
+        if thrown and not is_hidden and not (told and "Rolled " in told[0].text):
             self._lines.append(Line("note", f"Rolled {', '.join(map(str, thrown))}."))
         self._lines += told if told or self._news[self.player].told else self._nothing_acts(request)
         return True

@@ -4,6 +4,7 @@ from typing import Any
 
 from rulecard.game.journal.journal import Journal
 from rulecard.game.progress import coming
+from rulecard.model.checked.expressions import Result
 from rulecard.model.checked.sequences import Ending, Step
 from rulecard.model.checked.statements import Perform, RollTable, Signal
 from rulecard.model.meaning.footprints import Footprint
@@ -37,7 +38,7 @@ def tables_of_steps(pack: Pack) -> set[str]:
     found, followed = set[str](), set[tuple[str, str]]()
     while todo:
         for node in walk(todo.pop()):
-            if isinstance(node, RollTable):
+            if isinstance(node, RollTable | Result):
                 found.add(node.table)
             elif isinstance(node, Perform) and ("action", node.action) not in followed:
                 followed.add(("action", node.action))
