@@ -11,7 +11,8 @@
 
 // The sizes to try, largest first. The last is the least that is legible.
 #let steps(from, to) = range(int(calc.max(from, to) * 2), int(to * 2) - 1, step: -1).map(it => it * 0.5pt)
-#let text-sizes(card) = steps(calc.max(8.5, unit * if card.stats == () { 10 } else { 12 }), 6.5)
+#let is-brief(card) = card.blocks.map(it => it.lead.len() + it.text.len()).sum(default: 0) < 170
+#let text-sizes(card) = steps(calc.max(8.5, unit * if card.stats != () or is-brief(card) { 12 } else { 10 }), 6.5)
 #let title-sizes = steps(calc.max(10, unit * if lying { 17 } else { 13.5 }), 7)
 
 #let roll-text(card) = {

@@ -41,7 +41,7 @@
     ..(tracker.inner_period, ..tracker.columns.map(it => it.title)).map(it => {
       text(9pt, weight: "bold", fill: own.on-band, words(it, 18mm))
     }),
-    ..for number in range(1, 9) { (text(9pt, str(number)), ..tracker.columns.map(it => if it.is_ticked { tick })) },
+    ..for _ in range(8) { (none, ..tracker.columns.map(it => if it.is_ticked { tick })) },
   )
 
   let head = {
@@ -52,7 +52,7 @@
       text(9pt, (..if tracker.period != "" { (blank(tracker.period, 30mm),) }, blank("Date", 26mm)).join(h(1.2em))),
     )
     if tracker.tracks != () {
-      block(above: 4mm, text(9pt, fill: faint)[Mark each track with a pencil or a counter. It starts in the heavy box.])
+      block(above: 4mm, below: 3mm, text(9pt, fill: faint)[Mark each track with a pencil or a counter. It starts in the heavy box.])
       grid(columns: (30mm, 1fr), row-gutter: 2.6mm, ..tracker.tracks.map(track).flatten())
     }
     if tracker.columns != () { block(above: 5mm, by-period) }

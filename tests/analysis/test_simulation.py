@@ -17,7 +17,8 @@ from rulecard.analysis.findings import findings
 from rulecard.analysis.forecasts import Goal, Reaching
 from rulecard.analysis.measures import Measure
 from rulecard.analysis.simulation import SimulationError, Workers, dice_for, simulate
-from rulecard.analysis.summary import summary
+from rulecard.analysis.spreads import spread_of
+from rulecard.analysis.summary import named_finals, summary
 from rulecard.engine.step import first_state
 from rulecard.game.actions import RollOn
 from rulecard.publish.simulation import simulation_html
@@ -133,7 +134,7 @@ def test_a_pack_against_itself_differs_in_nothing():
 def test_the_same_dice_show_a_difference_that_separate_runs_would_hide():
     fiercer = CAMP.replace("lower raiders by 1d2", "lower raiders by 1d2 + 1").replace("Camp", "Fierce")
     compared = found(fiercer, CAMP, runs=1_000)
-    [clear] = [each for key, each in compared.found.items() if each.is_clear and not key.by]
+    [clear] = [each for key, each in compared.found.items() if each.is_clear and key.kind == "change" and not key.by]
     assert clear.measure == Measure("change", "raid.raiders", "net")
     assert clear.difference.mean.value == pytest.approx(
         -compared.found[Measure("rule", "dogs", "acts")].ours.mean.value
@@ -298,3 +299,55 @@ def test_the_benchmarks_twin_plays_the_same_missions(monkeypatch):
         assert account == by_the_twin(dice_for(1, run), event_die=1), run
         seen.update(account["drawn"])
     assert seen == {row.name for name in ("events", "luck", "table_a") for row in bundled("tft").tables[name].rows}
+
+
+THROW = """
+scale result: miss, hit
+fact score: number, starts 0
+fact last: result, starts miss
+moment throw
+sequence game
+  step play_it "Play": signal throw
+  end "Won" if score >= 9
+  end "Drawn" if score > 100
+  end "Lost"
+rule r
+  on throw:
+    add 1d10 to score
+    roll 1d2:
+      1: set last to miss
+      2: set last to hit
+rule idle "Idle"
+  on throw if score > 100: add 1 to score
+script evening "One throw"
+  play game
+"""
+
+
+def test_every_outcome_is_listed_and_a_number_has_its_spread():
+    result = found(THROW)
+    shares = {each.label: each.ours.share for each in (*result.of_kind("ending"), *named_finals(result))}
+    expected = {"Won": 0.2, "Drawn": 0, "Lost": 0.8, "Last: miss": 0.5, "Last: hit": 0.5}
+    assert list(shares) == list(expected) and all(nearly_holds(shares[key], each) for key, each in expected.items())
+    assert nearly_holds(result.found[Measure("change", "last", "set to miss")].ours.mean, 0.5)
+    spread = spread_of(result, result.found[Measure("value", "score", "at the end")])
+    assert list(spread.runs) == list(range(1, 11)) and all(160 < runs < 240 for [runs] in spread.runs.values())
+    least, low, median, high, most = spread.landmarks()
+    assert (least, most) == (1, 10) and low in (1, 2) and median in (5, 6) and high in (9, 10)
+    assert "Score, at the end: 1, in " in simulation_html(result)
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("", "the script never uses what changed (Idle)"),
+        ("amend rule r\n  on throw: add 2d10 to score", "The script never uses the change to Idle,"),
+    ],
+)
+def test_a_change_that_the_script_never_feels_is_named(tmp_path, more, words):
+    (tmp_path / "base.rules").write_text(f"pack base\n{THROW}")
+    (tmp_path / "house.rules").write_text(
+        f'pack house extends "base.rules"\namend rule idle\n  change 1 to 5\n{more}\n'
+    )
+    done = rulecard("simulate", "house.rules", "--against", "base.rules", "-n", 100, cwd=tmp_path)
+    assert words in " ".join(done.stdout.split()) and "More --runs" not in done.stdout

@@ -17,4 +17,4 @@ def test_the_pack_has_no_errors_or_warnings(name):
 def test_every_example_passes(name):
     results = list(run_examples(bundled(name)))
     assert [(each.example.title, each.expected, each.found) for each in results if each.outcome != "passed"] == []
-    assert len(results) >= 60
+    assert len(results) >= (40 if name == "patrol" else 60)

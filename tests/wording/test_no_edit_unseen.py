@@ -53,7 +53,7 @@ def judge_of(name):
     return Judge(load(name))
 
 
-@pytest.mark.parametrize(("name", "count"), [("tft", 30), ("troopers", 15)])
+@pytest.mark.parametrize(("name", "count"), [("tft", 30), ("troopers", 15), ("patrol", 150)])
 def test_in_a_sample_of_edits_none_is_unseen(name, count):
     judge = judge_of(name)
     verdicts = {str(each): judge.verdict(each) for each in Random(1).sample(judge.edits, count)}
@@ -62,8 +62,11 @@ def test_in_a_sample_of_edits_none_is_unseen(name, count):
 
 
 def test_the_edits_are_of_every_kind():
-    kinds = {each.kind for name in ("tft", "troopers") for each in judge_of(name).edits}
-    dropped = {f"dropped {each}" for each in ("condition", "statement", "signal argument", "line")}
+    kinds = {each.kind for name in ("tft", "troopers", "patrol") for each in judge_of(name).edits}
+    dropped = {
+        f"dropped {each}"
+        for each in ("condition", "statement", "signal argument", "line", "modifier", "step", "choice")
+    }
     assert kinds >= {"number", "comparison", "swapped name", "known or asked", "reset", "stage", "order", *dropped}
 
 

@@ -1,8 +1,11 @@
 """Generated rules that print the same exact wording play the same. `run_long.py` tries many more."""
 
+from itertools import islice
+from random import Random
 from typing import get_args, get_type_hints
 
 import pytest
+from trials import layouts
 from trials.misreadings import generated, search
 from trials.trees import one_of_each_form, rule_text
 
@@ -10,7 +13,7 @@ from rulecard.model import expressions, statements
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.library import FUNCTIONS
-from rulecard.wording import speech, steps
+from rulecard.wording import book, charts, sequence, speech, steps
 from rulecard.wording.english import capitalised
 
 
@@ -76,3 +79,27 @@ def without_the_end_of_a_block(monkeypatch):
 def test_the_search_finds_misreadings_once_grouping_is_taken_out(monkeypatch, spoil):
     spoil(monkeypatch)
     assert search(generated(seed=1), 600).misread
+
+
+def laid_out(kind, count):
+    return dict.fromkeys(islice(layouts.twins(Random(1), kind, 12), count))
+
+
+@pytest.mark.parametrize(("kind", "count", "least"), [("chart", 400, 150), ("deck", 300, 30), ("sequence", 900, 150)])
+def test_charts_decks_and_sequences_that_print_alike_play_alike(kind, count, least):
+    printed, pairs = layouts.misread(laid_out(kind, count))
+    assert pairs == []
+    assert printed > least
+
+
+@pytest.mark.parametrize(
+    ("kind", "module", "name", "spoilt"),
+    [
+        ("chart", charts, "_listed", lambda view, line: "see the rules"),
+        ("deck", book, "handling", lambda *_: "Shuffle the cards."),
+        ("sequence", sequence, "condition_text", lambda *_, **__: "it is time"),
+    ],
+)
+def test_the_search_finds_misreadings_once_a_part_of_them_goes_unprinted(monkeypatch, kind, module, name, spoilt):
+    monkeypatch.setattr(module, name, spoilt)
+    assert layouts.misread(laid_out(kind, 300))[1]

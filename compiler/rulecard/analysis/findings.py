@@ -22,7 +22,7 @@ from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.sentences import condition_text, definition_text, value_text
 
 FORMAT = 1
-_KINDS = ("ending", "value", "final", "table", "draws", "rule", "change", "net")
+_KINDS = ("table", "draws", "rule", "change", "net", "ending", "value", "final")
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def unfelt(findings: Findings) -> str:
     unused = english.series(findings.unused_changes[:_MOST_UNUSED])
     if findings.all_alike:
         what = f"what changed ({unused})" if unused else "what changed"
-        return f"Every run came out the same with both packs: the script never uses {what}. Write a script that does."
+        return f"No difference is clear. Every run came out the same with both packs: the script never uses {what}."
     return unused and f"The script never uses the change to {unused}, so these figures say nothing of it."
 
 

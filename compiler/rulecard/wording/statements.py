@@ -97,6 +97,10 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.MoveCard(card, whither):
             return (w.Do(w.ours(CARD_MOVES[whither], card=noun(view, card))),)
         case s.Draw(rule):
+            row = view.pack.rules.get(str(rule.value)) if isinstance(rule, e.Constant) else None
+            if row and row.copies:
+                card = w.Words(f"{english.indefinite(row.title)} card out of {view.pack.tables[row.table].title}")
+                return (_bringing(view, "take {what}", card, node),)
             return (_bringing(view, "take {what}", noun(view, rule), node),)
         case s.Signal():
             return _signal(view, node)

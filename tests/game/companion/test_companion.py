@@ -239,7 +239,7 @@ def test_rolling_all_on_a_table_that_has_run_out_names_the_limit_at_once():
     assert table.journal.revision == before
 
 
-@pytest.mark.parametrize("name", ["tft", "troopers"])
+@pytest.mark.parametrize("name", ["tft", "troopers", "patrol"])
 def test_every_command_has_help(name):
     table = table_of(name)
     overview = typing(table, "help")
@@ -255,7 +255,7 @@ WORDS = (
 WORDS += " setup ready move attack mine enlist done c1 2c4 a1 a2 medic fighters pilot engine_1 grant withdraw luck ٣"
 
 
-@pytest.mark.parametrize("name", ["tft", "troopers"])
+@pytest.mark.parametrize("name", ["tft", "troopers", "patrol"])
 @settings(max_examples=25)
 @given(st.lists(st.lists(st.sampled_from(WORDS.split(" ")), max_size=3).map(" ".join), min_size=10, max_size=30))
 def test_nothing_typed_breaks_it(name, typed):

@@ -67,7 +67,7 @@ def test_every_cell_under_every_shift_and_modifier():
 def test_play_itemises_the_modifiers_and_shifts():
     told, _ = rolled(GAME, "combat", 3, odds="two_one", terrain="woods", river=True)
     assert told == (
-        "Combat, 2 (rolled 3; −1 as you cross a river) under 1:1 (from 2:1; 1 left as the terrain is woods): "
+        "Combat, 2 (rolled 3; −1 as you cross a river) in column 1:1 (from 2:1; 1 left as the terrain is woods): "
         "Attacker eliminated."
     )
 
@@ -244,3 +244,18 @@ def test_dice_in_a_tell_print_as_dice_and_play_as_their_result():
     assert texts(play(game_of(text), roll("wilds"), 1, 7))[-1] == "7 wolves attack."
     twice = game_of(text.replace("{2d6}", "{2d6} sheep and {2d6}"))
     assert texts(play(twice, roll("wilds"), 1, 7, 3))[-1] == "7 sheep and 3 wolves attack."
+
+
+def test_a_track_needs_columns_only_for_its_own_numbers():
+    text = 'fact guns: 1 to 3, starts 2\ntable t on 1d2 by guns\n  | 1 | 2 | 3\n  1-2 | "A" | "B" | "C"\n'
+    assert "in column 2: B" in texts(play(game_of(text), roll("t"), 1))[0]
+    [gap] = load_text(text.replace("1 to 3", "1 to 4")).diagnostics
+    assert gap.message == "No column covers 4."
+
+
+def test_a_rule_adds_to_the_roll_of_a_table_that_lists_no_modifiers():
+    text = 'table t "T" on 1d6\n  1-5 "Low"\n  6 "High"\nrule luck "Luck"\n  on roll t: add 2 to modifier\n'
+    assert "T, 8 (rolled 6; +2 from other rules): High." in texts(play(game_of(text), roll("t"), 6))
+    assert rule_text(pack_of(text), "luck") == "Rolls on T are at +2."
+    [error] = load_text(text.replace("1d6", "d66").replace("1-5", "11-56").replace("  6 ", "  61-66 ")).diagnostics
+    assert "skip some numbers" in error.message

@@ -109,7 +109,7 @@ def test_tabletop_sheets_hold_at_most_69_cards_and_a_hidden_face():
         assert Image.open(folder / back).convert("RGB").getpixel((0, 0)) == (128, 64, 32)
 
 
-@pytest.mark.parametrize("name", ["tft", "troopers"])
+@pytest.mark.parametrize("name", ["tft", "troopers", "patrol"])
 def test_pages_and_posts_hold_every_word_of_the_book(name):
     def read(file):
         return (built(name, also=frozenset({"markdown", "bbcode"}))[0] / file).read_text(encoding="utf-8")

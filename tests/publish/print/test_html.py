@@ -57,7 +57,7 @@ def in_view(page, anchor):
 
 @EACH_SCREEN
 @EACH_PAGE
-@pytest.mark.parametrize("rules", ["tft", "troopers", RULES], ids=["tft", "troopers", "awkward"])
+@pytest.mark.parametrize("rules", ["tft", "troopers", "patrol", RULES], ids=["tft", "troopers", "patrol", "awkward"])
 def test_nothing_is_wider_than_the_screen_or_its_card(visit, rules, name, screen):
     page = visit(built(rules, paper="letter")[0] / name, screen)
     assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]

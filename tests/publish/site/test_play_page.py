@@ -119,6 +119,37 @@ def test_a_mission_is_led_to_its_end_within_the_budget_and_goes_as_on_the_comman
     assert player.downloaded("#save").read_text(encoding="utf-8") == copied
 
 
+def test_a_patrol_is_led_to_its_end_with_real_dice_and_cards(site, visit):
+    player = Player(page := visit(f"{site('patrol')}/play.html"))
+
+    def choose(words):
+        return player.press("#next", f"#question button:has-text('{words}')")
+
+    def dusk(card):
+        player.press("#next")
+        player.roll(3, 4)
+        return player.answer(card)
+
+    choose("Recruit")
+    assert taps(player, dusk, "Informer")[0] == 4
+    choose("Stand offshore")
+    player.press("#next")
+    player.answer("yes")
+    assert "(rolled 6; +3 from other rules) under Offshore: Schooner" in player.roll(3, 3)
+    choose("Crowd on sail")
+    assert "Lose 1 rigging" in player.roll(4)
+    choose("Board her")
+    player.roll(6)
+    assert "Add 12 to prize money" in player.roll(6)
+    expect(page.locator("#standing")).to_contain_text("Rigging: 2")
+    for card in ("Fog", "Fog", "Fever", "Squall", "Full moon"):
+        dusk(card)
+        choose("Stay in port")
+    assert "Commendation" in player.press("#next")
+    expect(page.locator("#lead button")).to_have_text(["Start another patrol"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
 def test_a_second_tab_several_games_and_a_log_from_the_command_line(site, visit, tmp_path):
     player = Player(page := visit(f"{site('house.rules')}/play.html?seed=0"))
     assert "9: Cloud" in player.press("text=Roll for me")  # 6 and 3: see tests/engine/test_seeded.py

@@ -30,7 +30,7 @@ def test_a_rule_has_its_sentence_tags_odds_source_and_examples(site, visit):
     assert page.evaluate("performance.getEntriesByType('resource').filter(each => /runtime/.test(each.name))") == []
 
 
-@pytest.mark.parametrize("name", ["tft", "troopers"])
+@pytest.mark.parametrize("name", ["tft", "troopers", "patrol"])
 def test_every_rule_that_says_something_has_an_anchor_and_every_link_leads_somewhere(name, site, sites, visit):
     page, folder = visit(""), sites[0] / site(name).rpartition("/")[2]
     anchors, links, sources = set(), set(), set()
@@ -162,7 +162,15 @@ def faults_in_every_look(page):
 PAGES = ["index", "rules-luck", "rulings", "glossary", "source", "search.html?q=flak#"]
 
 
-@pytest.mark.parametrize(("pack", "name"), [*(("tft", each) for each in PAGES), ("house.rules", "changes")])
+@pytest.mark.parametrize(
+    ("pack", "name"),
+    [
+        *(("tft", each) for each in PAGES),
+        ("house.rules", "changes"),
+        ("patrol", "rules-chase"),
+        ("patrol", "rules-signals"),
+    ],
+)
 def test_axe_finds_no_serious_fault(pack, name, site, visit):
     page = visit(f"{site(pack)}/{name}.html")
     page.wait_for_load_state("networkidle")
@@ -178,6 +186,7 @@ RABBITS_FOOT = [f".faces >> nth={die} >> text=2" for die in (0, 1)]
     [
         ("tft", "play", [*RABBITS_FOOT, "#more summary", "#report summary", "#game summary", "#next", "#whose"]),
         ("troopers", "play", ["[data-word=setup]", "#details .main", "[data-word=ready]", "[data-space='1-A1']"]),
+        ("patrol", "play", ["#next", "#question .main", "#next"]),
         ("tft", "playground", ["[data-view=odds]", "#share", "#manage"]),
     ],
 )

@@ -4,23 +4,28 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
+from rulecard.language.check.charts import with_keys
+from rulecard.model import charts as c
 from rulecard.model import expressions as e
 from rulecard.model import rules as r
+from rulecard.model import sequences as q
 from rulecard.model import statements as s
 from rulecard.model import vocabulary as v
 from rulecard.model.diagnostics import Place
 from rulecard.model.nodes import Node, own_fields
 from rulecard.model.uses import used_declarations
 
-_RULES = (r.Rule, r.Table, v.Field, v.Period, v.Scale, v.Slots, v.Thing, v.Member, v.Moment, v.Grid)
+_RULES = (r.Rule, r.Table, v.Field, v.Period, v.Scale, v.Slots, v.Thing, v.Member, v.Moment, v.Grid, q.SequenceOfPlay)
 _PARTS = (v.Definition, v.Action)
 _WORDS = (r.Prose, r.Diagram, r.Excludes, v.Says, v.Phrase, v.Occasion)
+_CONDITIONAL = (r.Clause, e.Group, v.Moment, c.Modifier, q.Finish, s.Alternative)
 _COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "is": "is not", "is not": "is"}
 _COMPARISONS |= {"is in": "is not in", "is not in": "is in"}
 _OPERATORS = {"and": "or", "or": "and", "+": "-", "-": "+", "*": "+", "/": "/ up", "/ up": "/"}
 _DROPPED = {"body": "statement", "then": "statement", "otherwise": "statement", "lines": "line", "cases": "case"}
 _DROPPED |= {"items": "item", "values": "starting value", "tags": "tag", "includes": "tag", "settings": "setting"}
-_ORDERED = ("body", "then", "otherwise", "lines", "cases", "items", "stages", "values")
+_DROPPED |= {"modifiers": "modifier", "phases": "step", "alternatives": "choice"}
+_ORDERED = ("body", "then", "otherwise", "lines", "cases", "items", "stages", "values", "phases", "headings", "cells")
 
 
 class Edit(NamedTuple):
@@ -36,7 +41,10 @@ class Edit(NamedTuple):
 
     def applied(self, pack):
         declarations = list(pack.declarations)
-        declarations[self.declaration] = self.edited
+        is_table = isinstance(self.edited, r.Table)
+        declarations[self.declaration] = (
+            replace(self.edited, rows=with_keys(self.edited.rows)) if is_table else self.edited
+        )
         return replace(pack, declarations=tuple(declarations))
 
 
@@ -72,7 +80,9 @@ class _Editor:
 
     def within(self, node, path=()):
         """The kind, place, description and path of each edit in a node, with the node as the edit leaves it."""
-        if isinstance(node, _WORDS):
+        if isinstance(node, _WORDS) or getattr(
+            node, "unmarked", ""
+        ):  # nobody writes the copy of a key for a marked cell
             return
         yield from (
             (kind, node.at, what, (*path, (node, "")), new) for kind, what, new in self._of(node) if new != node
@@ -106,7 +116,7 @@ class _Editor:
             return kind, f"{type(node).__name__} with {new}", replace(node, **new)
 
         for name in ("condition", "where", "only_if"):
-            if getattr(node, name, None) and isinstance(node, r.Clause | e.Group | v.Moment):
+            if getattr(node, name, None) and isinstance(node, _CONDITIONAL):
                 yield changed("dropped condition", **{name: None})
         for name in _names_of(node):
             if other := self.other.get(getattr(node, name)):
@@ -148,6 +158,20 @@ class _Editor:
                 yield changed("order", how="after" if how == "before" else "before")
             case r.Rule(kind="rule" | "ability" | "option"):
                 yield from (changed("order", name=f"{prefix}_{node.name}") for prefix in ("aa", "zz"))
+            case r.Rule(copies=copies) if copies:
+                yield changed("number", copies=copies + 1)
+            case r.Deck():
+                yield changed("manner", reshuffled=not node.reshuffled)
+            case s.Span(high=int(high)):
+                yield changed("number", high=high + 1)
+            case c.Modifier():
+                yield changed("manner", shifts=not node.shifts)
+            case q.Repeat(how="while" | "until"):
+                yield changed("manner", how="while" if node.how == "until" else "until")
+            case q.Finish() if node.condition:
+                yield changed("manner", watched=not node.watched)
+            case q.Fork(condition):
+                yield changed("dropped condition", condition=e.Truth(True, at=condition.at))
             case v.Field() if node.starts or node.usually or node.lasts:
                 yield from (changed("reset", lasts=each) for each in ("", v.FOREVER, *list(self.pack.periods)[-1:]))
                 yield changed("known or asked", starts=node.usually, usually=node.starts)

@@ -55,7 +55,9 @@ def _is_about_asking(edit):
     """Whether play asks for a value, and the answer that it suggests. Nothing prints or guards those."""
     (top, _), *_ = edit.path
     fields = [node for node, name in edit.path if isinstance(node, Field) and name == "usually"]
-    return edit.kind == "known or asked" or any(each.asked or not isinstance(top, Moment) for each in fields)
+    return edit.kind == "known or asked" or any(
+        each.asked or not each.type or not isinstance(top, Moment) for each in fields
+    )
 
 
 def _places(checked):

@@ -218,6 +218,8 @@ def _spelling(stuck: Stuck) -> Iterator[Mistake]:
         return
     if (verb := closest(before.value, _VERBS)) and stuck.mended_by(index - 1, index, _made(verb)):
         yield _odd(f"`{before.value[:40]}` doesn't fit here.", before.at, f"Did you mean `{verb}`?")
+    if stuck.word(index) == "says" and index + 1 < len(tokens) and tokens[index + 1].kind == "string":
+        yield _odd("Here, `says` needs a line of its own.", tokens[index].at, "Put it on the next line, indented.")
     is_word_next = tokens[min(index + (stuck.word(index) == "-"), len(tokens) - 1)].kind == "word"
     if is_word_next and (end := _end_of_words(stuck, index - 1)):
         name = as_name(" ".join(token.value for token in tokens[index - 1 : end]))
