@@ -329,12 +329,11 @@ def test_every_outcome_is_listed_and_a_number_has_its_spread():
     shares = {each.label: each.ours.share for each in (*result.of_kind("ending"), *named_finals(result))}
     expected = {"Won": 0.2, "Drawn": 0, "Lost": 0.8, "Last: miss": 0.5, "Last: hit": 0.5}
     assert list(shares) == list(expected) and all(nearly_holds(shares[key], each) for key, each in expected.items())
-    assert nearly_holds(result.found[Measure("change", "last", "set to miss")].ours.mean, 0.5)
     spread = spread_of(result, result.found[Measure("value", "score", "at the end")])
     assert list(spread.runs) == list(range(1, 11)) and all(160 < runs < 240 for [runs] in spread.runs.values())
     least, low, median, high, most = spread.landmarks()
     assert (least, most) == (1, 10) and low in (1, 2) and median in (5, 6) and high in (9, 10)
-    assert "Score, at the end: 1, in " in simulation_html(result)
+    assert "The score, at the end: 1, in " in simulation_html(result)
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_formatting_undoes_any_untidiness(seed):
         spelt = chance.choice([str.upper, str.lower, str.title])(piece[0]).replace("-", chance.choice("-–−"))
         return spelt + " " * chance.randrange(3)
 
-    text = re.sub(r'(?m)(?P<indent>^ +)|"[^"]*"|#.*|\w+|[<>]=|\S', untidy, tidy)
+    text = re.sub(r'(?m)(?P<indent>^ +)|"[^"]*"|#.*|[0-9]d[0-9][\w<>=]+|\w+|[<>]=|\S', untidy, tidy)
     assert text != tidy
     assert format_text(text) == tidy
 

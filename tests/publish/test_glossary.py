@@ -73,8 +73,9 @@ def test_every_name_is_there_with_a_line(name):
     holders = (*pack.moments.values(), *pack.things.values())
     declared = [
         *(pack.moments | pack.facts | pack.things | pack.scales | pack.periods | pack.slots),
-        *(pack.definitions | pack.actions | pack.tables | pack.tags | pack.rulings | pack.named_examples),
-        *(name for name, rule in pack.rules.items() if rule.lines),
+        *(pack.definitions | pack.actions | pack.tables | pack.rulings | pack.named_examples),
+        *(name for name, rule in pack.rules.items() if rule.lines and not rule.unmarked),
+        *(name for name, tag in pack.tags.items() if not tag.code),
         *(field.name for holder in holders for field in holder.fields),
         *(stage.name for moment in pack.moments.values() for stage in moment.stages),
     ]

@@ -45,7 +45,7 @@ def test_a_player_sends_his_log_to_the_game_master(folder):
     ]
     assert "Tern  Voyage 1, day 1, in mid-question" in rulecard("games list --campaign group.db")
     assert rulecard("games export --campaign group.db --game gull") == (folder / "gull.jsonl").read_text()
-    assert "| Twin | Voyage 1, day 2 | 1 | 0 | 0 |" in rulecard("report group.db")
+    assert "| Twin | Voyage 1, day 2 | – | 1 | 0 | 0 |" in rulecard("report group.db")
     assert rulecard("report --campaign group.db --verify").count("holds") == 3
     rulecard("report group.db --game tern -o tern.html")
     assert (folder / "tern.html").read_text().startswith("<!doctype html>")

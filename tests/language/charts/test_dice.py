@@ -144,7 +144,9 @@ def test_a_track_stops_at_its_ends():
     assert game.send({"op": "answer", "value": 3})["error"]["code"] == "bad-answer"
     assert game.send({"op": "answer", "value": 2})["ok"] and game.state.facts["hull"] == 5
     [tracks] = [entry for section in book_of(game.pack).chart for entry in section.entries if entry.name == "tracks"]
-    assert str(tracks.paragraphs[0]) == "A track stops at either end. The hull: 0 to 5. The heat: −2 to 2."
+    assert (
+        str(tracks.paragraphs[0]) == "The hull: 0 to 5, starting at 4. The heat: −2 to 2. A track stops at either end."
+    )
 
 
 def test_a_range_takes_in_both_ends():

@@ -49,7 +49,7 @@ def test_footnotes_print_under_their_table_and_are_no_tags():
     fire = section(pack := pack_of(FIRE), "fire")
     assert [line.cells for line in fire.grid.lines] == [("H*", "H"), ("Dud", "Dud**")]
     assert [each.title for each in fire.entries] == ["Hit"]
-    assert list(map(str, fire.footnotes)) == ["* A long burst.", "Take 2 from the shells.", "** Only by day."]
+    assert list(map(str, fire.footnotes)) == ["* A long burst. Take 2 from the shells.", "** Only by day."]
     assert book_of(pack).tags == ()
     assert format_text(FIRE) == FIRE
 

@@ -99,7 +99,7 @@ def test_it_prints_as_a_numbered_list():
         "3 Ride it out: Choose one: • Run: add 3 to the distance sailed and take 2 from the hull. "
         "• Heave to (only if the hull is more than 1): take 1 from the hull. Then, go to step 5.",
         "4 Sail: Add 2 to the distance sailed.",
-        "5 Where next: Unless the distance sailed is at least 4, go back to step 2. "
+        "5 Repeat: Unless the distance sailed is at least 4, go back to step 2. "
         "Otherwise, the voyage is over: You make port.",
         "After every step: If the hull is at most 0, the voyage is over: You founder.",
     ]

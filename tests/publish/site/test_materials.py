@@ -53,10 +53,12 @@ def test_to_change_a_rule_starts_from_the_rule_as_it_stands(name, tmp_path, monk
     changes = Pages(pack, shelf).changes_by_anchor()
     # A rule that another works as has a change of its own, so its lines are left out of the other's.
     own = [takewhile(lambda block: not block.startswith("#"), blocks) for blocks in changes.values()]
-    text = "\n".join(dict.fromkeys(block for blocks in own for block in blocks))
+    blocks = dict.fromkeys(block for blocks in own for block in blocks)
+    whole = tuple(f"amend table {block.split()[1]}\n" for block in blocks if block.startswith("table "))
+    text = "\n".join(block for block in blocks if not block.startswith(whole))
     again = checked(shelf.load(f"pack again extends {shelf.packs[0]['called']}\n{text}"))
     assert {row.name for table in pack.tables.values() for row in table.rows} <= {each.name for each in again.changes}
-    assert len(changes) >= len(pack.rules) - 1
+    assert len(changes) >= len([rule for rule in pack.rules.values() if not rule.code]) - 1
     assert {key: rule.lines for key, rule in again.rules.items()} == {
         key: rule.lines for key, rule in pack.rules.items()
     }

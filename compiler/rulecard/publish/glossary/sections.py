@@ -28,6 +28,7 @@ def glossary(pack: Pack) -> list[Section]:
             parts.parts(pack, "value"),
         ),
         ("Actions", "What a clause can have done.", parts.parts(pack, "action")),
+        ("Steps", "The steps of play, after any of which your own can go.", rules.sequences(pack)),
         ("Tables", "A new row takes the place of the one with the same rolls.", rules.tables(pack)),
         ("Rules", "Standing rules, abilities and options, by the names that amend them.", rules.rules(pack)),
         ("Tag names", "They go in square brackets after a row's title.", rules.tags(pack)),

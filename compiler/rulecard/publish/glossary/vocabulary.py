@@ -130,7 +130,14 @@ def scales(pack: Pack) -> Iterator[Entry]:
     for name, scale in pack.scales.items():
         values = [f"{each.name} ({each.words})" if each.words else each.name for each in scale.values]
         words = f"{'From lowest to highest' if scale.ordered else 'One of'}: {listed(values)}."
-        yield Entry("scale", name, words, (Sample("margin", f'amend scale {name}: my_value "its words"'),))
+        # A new value would need a column in each grid that the scale picks from.
+        picks = any(
+            each.by and name in (each.by.type, t.element_of(each.by.type)) for each in pack.meaning.charts.values()
+        )
+        fact = f'fact my_fact: {name}, starts {scale.values[0].name} says "my fact"'
+        yield Entry(
+            "scale", name, words, (Sample("margin", fact if picks else f'amend scale {name}: my_value "its words"'),)
+        )
 
 
 def periods(pack: Pack) -> Iterator[Entry]:

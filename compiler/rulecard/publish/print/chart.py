@@ -21,6 +21,7 @@ BADGE_STYLES = 6
 DEEPEST_LIST = 7
 
 _SHORT_VALUE, _SHORT_HEADING, _MOST_STATS = 7, 14, 6
+_ROLL_HEADINGS = {"sequence": "Step"}
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,7 @@ class Group:
     footnotes: tuple[Paragraph, ...] = ()
     is_deck: bool = False
     is_small: bool = False  # it suits half the width of a page, and so does a neighbour
-
-    @property
-    def roll_heading(self) -> str:
-        return "Key" if self.grid else "Copies" if self.is_deck else "Step" if self.kind == "sequence" else "Roll"
+    roll_heading: str = "Roll"
 
 
 @dataclass(frozen=True)
@@ -180,6 +178,11 @@ class Arranger:
             shallow(section.modifiers),
             shallow(section.footnotes),
             section.is_deck,
+            roll_heading="Key"
+            if section.grid
+            else "Copies"
+            if section.is_deck
+            else _ROLL_HEADINGS.get(section.kind, "Roll"),
         )
 
     def tags(self) -> Group:

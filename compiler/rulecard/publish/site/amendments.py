@@ -28,6 +28,15 @@ def _blocks(declaration: Declaration, pack: Pack, excerpts: Excerpts) -> Iterato
             return
         case Member():
             yield _under(f"amend list {pack.collections[declaration.collection].plural}", text)
+        case Rule(kind="row") if declaration.code:  # its cells are as likely to be changed as its key
+            yield from _blocks(pack.tables[declaration.table], pack, excerpts)
+            return
+        case Rule(kind="row") if declaration.copies:
+            yield _under(f"amend deck {declaration.table}", text)
+        case Rule(kind="tag") if declaration.code:
+            bearer = next((each for each in pack.rules.values() if declaration.name in each.tags), None)
+            yield from _blocks(pack.tables[bearer.table], pack, excerpts) if bearer else ()
+            return
         case Rule(kind="row"):
             if not excerpts.is_indented(declaration.at):  # it has no text: it stands where a row was removed
                 again = f"on draw: roll {declaration.table} instead"

@@ -56,6 +56,7 @@ class Pages:
         by_table = map(chances_by_name, pack.tables.values())
         chances = {name: chance_text(chance) for each in by_table for name, chance in each.items()}
         self.templates.globals |= {"chart": self.chart, "chances": chances, "about": self._about}
+        self.templates.globals["has_text"] = lambda table: bool(self.excerpts.text_at(pack.tables[table].at))
         self.templates.globals |= {
             "passages": environment("print")
             .get_template("passages.html")
@@ -86,12 +87,10 @@ class Pages:
 
     def changes_by_anchor(self) -> dict[str, list[str]]:
         """What "Change this rule" puts in the editor."""
-        return {
-            row.anchor: blocks
-            for group, row in self._rows()
-            if (declaration := self._declaration(group, row))
-            and (blocks := restated(declaration, self.pack, self.excerpts))
-        }
+        found = {row.anchor: self._declaration(group, row) for group, row in self._rows()}
+        found |= {each.anchor: self.pack.tables[each.name] for each in self.groups if each.grid or each.modifiers}
+        blocks = {anchor: restated(each, self.pack, self.excerpts) for anchor, each in found.items() if each}
+        return {anchor: each for anchor, each in blocks.items() if each}
 
     def meanings(self) -> dict[str, list[tuple[str, str]]]:
         """For each name in lower case: what it means, and the page that says more."""
@@ -131,6 +130,8 @@ class Pages:
         pack = self.pack
         if self.is_term(group, row):
             return pack.definitions.get(row.name) or pack.actions[row.name]
+        if group.kind == "sequence":
+            return pack.sequence
         kinds: dict[str, Any] = {
             "list": pack.members,
             "order": pack.moments,
