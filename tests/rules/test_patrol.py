@@ -52,3 +52,14 @@ def test_six_nights_in_port_through_the_terminal(tmp_path):
     nights = "".join(f"next\n7\n{card}\nnext\nstay\n" for card in ["quiet"] * 3 + ["fog"] * 2 + ["fever"])
     done = rulecard("play", "patrol", "--campaign", tmp_path / "c.db", input=f"next\nrecruit\n{nights}next\n")
     assert "The patrol is over: Reprimand." in done.stdout and "!" not in done.stdout
+
+
+def test_diff_names_what_a_house_rule_changes_and_nothing_else(tmp_path):
+    (tmp_path / "house.rules").write_text(
+        'pack house extends patrol\n\namend deck signals\n  3 x "Fog"\n\n'
+        "amend table gunfire\n  modifier +1 if hands >= 7\n\n"
+        'amend sequence a_patrol\n  step pay "Pay the crew" after dusk: lower prize by 1\n'
+    )
+    told = rulecard("diff", "patrol", tmp_path / "house.rules").stdout
+    assert "Copies: now 3, was 2" in told and "+1 if hands are at least 7" in told and "Pay the crew (new)" in told
+    assert "Informer" not in told and "Engage" not in told

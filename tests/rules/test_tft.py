@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from rulecard.engine.seeded import SeededDice
 from rulecard.game.game import Game
 from rulecard.language.check.compile import check_pack
+from rulecard.language.loading import load_text
 from rulecard.model.stored import pack_from_json, pack_to_json
+from rulecard.wording.rules import rule_text
 from support import bundled, roll, signal
 
 TFT = bundled("tft")
@@ -66,3 +68,15 @@ def test_the_tags_are_counted_as_in_the_source():
     events = [row for name in ("events", "luck") for row in TFT.tables[name].rows if row.ref != "events 66"]
     assert len(events) == 38
     assert Counter(tag for row in events for tag in row.tags) == {"PND": 9, "CAV": 16, "RRA": 17, "RRX": 17, "BGG": 8}
+
+
+def test_a_row_that_names_a_removed_one_no_longer_speaks_of_it():
+    loaded = load_text("pack house extends tft\n\namend table events\n  remove 53\n")
+    assert "`top_guns` names" in loaded.diagnostics[0].message
+    assert "If first drawn" not in rule_text(loaded.pack, "top_guns")
+
+
+def test_applies_if_on_a_row_warns_that_it_holds_back_its_tags():
+    row = '  44 "Calm" [RRX]\n    applies if in_formation\n    on roll_waves: add -1 to modifier\n'
+    [warning] = load_text(f"pack house extends tft\n\namend table events\n{row}").diagnostics
+    assert warning.message == "While this is false, RRX will not work for “Calm” either."

@@ -93,7 +93,11 @@ def for_table(table: Table, rows: Sequence[tuple[Rule, Fraction]], modifier: int
             for row, chance in rows
         ],
     }
-    shown = [(f"×{row.copies}" if row.copies else rolls_text(row.rolls), chance, row.title) for row, chance in rows]
+    shown = [
+        (f"×{row.copies}" if row.copies else rolls_text(row.rolls), chance, row.title + _mark_of(row))
+        for row, chance in rows
+    ]
+    dice = f"{sum(row.copies for row in table.rows)} cards" if table.deck else dice
     if modifier:
         uncovered = 1 - sum(chance for _, chance in rows)
         data |= {"modifier": modifier, "uncovered": str(uncovered)}
@@ -103,6 +107,11 @@ def for_table(table: Table, rows: Sequence[tuple[Rule, Fraction]], modifier: int
     elif table.modifiers:
         dice += ", before any modifiers"
     return Answer(data, [f"{table.title} ({dice})", *charted(shown)])
+
+
+def _mark_of(row: Rule) -> str:
+    """A grid's cells with a footnote's mark are a result apart from those without."""
+    return row.code.removeprefix(row.unmarked) if row.unmarked else ""
 
 
 def for_reaching(what: str, noun: str, found: Sequence[Reached], loops: Sequence[str]) -> Answer:

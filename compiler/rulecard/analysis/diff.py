@@ -15,6 +15,7 @@ from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.book import Section, book_of
 from rulecard.wording.entries import Entry
+from rulecard.wording.plain import body_of
 from rulecard.wording.rules import term_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.view import view_of
@@ -152,6 +153,11 @@ def _group(pack: Pack, section: Section) -> _Group:
         return _Group(
             section.title, [_Item(e.name, e.title, {"Reading": e.paragraphs[0].text}) for e in section.entries]
         )
+    if section.kind == "sequence":  # a step is the same one whatever its number
+        steps = (
+            replace(each, roll="", name=each.title if each.name.isdigit() else each.name) for each in section.entries
+        )
+        return _Group(section.title, list(map(_item, steps)))
     rules = pack.rules if section.kind in ("table", "rules") else {}
     if section.kind != "table":
         return _Group(section.title, [_item(each, _workings(pack, rules.get(each.name))) for each in section.entries])
@@ -162,7 +168,11 @@ def _group(pack: Pack, section: Section) -> _Group:
         "Dice": section.dice,
         "Every row": " ".join(map(str, section.intro)),
         "Note": " ".join(section.notes),
-        "Modifiers": " ".join(map(str, section.modifiers)),
+        **{
+            each.lead.removesuffix("s:"): " ".join(item.opening for item in body_of(each).items)
+            for each in section.modifiers
+        },
+        "Footnote": " ".join(map(str, section.footnotes)),
         "Column": section.grid.by if section.grid else "",
         **{
             f"{line.rolls} under {heading}": cell
@@ -176,6 +186,11 @@ def _group(pack: Pack, section: Section) -> _Group:
         ),
     }
     rows = [_item(each, _workings(pack, rules[each.name]), chances.get(each.name)) for each in section.entries]
+    if table.deck:  # one more card changes the chance of every other
+        rows = [
+            replace(each, roll="", aspects={**each.aspects, "Chance": "", "Copies": str(rules[each.name].copies)})
+            for each in rows
+        ]
     return _Group(section.title, rows, _Item("", "The table", aspects))
 
 
@@ -231,5 +246,10 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
             return {
                 "Usual value": value_text(view, usually) if usually else "",
                 "First value": value_text(view, starts) if starts else "",
+                "Track": _track(declaration),
             }
     return {}
+
+
+def _track(field: Field) -> str:
+    return f"{english.number(ends.low or 0)} to {english.number(ends.high or 0)}" if (ends := field.bounds) else ""

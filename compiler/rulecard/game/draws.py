@@ -1,5 +1,7 @@
 """One draw from a table, outside any game: nothing is asked, and nothing is kept."""
 
+from dataclasses import replace
+
 from rulecard.engine.effects import Drawn, Effect, StatusChanged
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
@@ -8,7 +10,7 @@ from rulecard.engine.step import Done, Refused
 from rulecard.game.actions import Action, RollOn
 from rulecard.game.stepping import step
 from rulecard.model.pack import Pack
-from rulecard.wording.entries import Entry, entry_of, tag_title
+from rulecard.wording.entries import Entry, entry_of, tag_title, term_lead
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import plain_lines, under
 
@@ -29,7 +31,9 @@ def draw(pack: Pack, state: State, table: str, inputs: Inputs) -> tuple[Effect, 
 
 def rule_paragraphs(entry: Entry) -> list[Paragraph]:
     """A row's rule as it is printed, with the terms that it uses and its notes."""
-    terms = [paragraph for term in entry.terms for paragraph in under(f"{term.title}:", term.paragraphs)]
+    terms = [
+        paragraph for term in entry.terms for paragraph in under(term_lead(replace(term, mark="")), term.paragraphs)
+    ]
     return [*entry.paragraphs, *terms, *(Paragraph("", note) for note in entry.notes)]
 
 
@@ -42,6 +46,6 @@ def draw_lines(pack: Pack, effects: tuple[Effect, ...]) -> list[str]:
             tags = " ".join(f"{tag}: {tag_title(pack, tag)}." for tag in entry.tags)
             said = (entry.flavour, *plain_lines(rule_paragraphs(entry)), tags)
             lines += [effect.text, *(f"  {line}" for line in said if line)]
-        elif not isinstance(effect, StatusChanged):
+        elif effect.text and not isinstance(effect, StatusChanged):
             lines.append(f"→ {effect.text}")
     return lines

@@ -55,6 +55,11 @@ def entry_of(pack: Pack, rule: Rule) -> Entry:
     return Entries(pack).tag(rule) if rule.kind == "tag" else Entries(pack).rule(rule)
 
 
+def term_lead(term: Entry) -> str:
+    """What stands before a term's text: its title, or a footnote's mark."""
+    return f"{term.title}{term.mark}:" if term.title[:1] not in "*†‡(" else term.title
+
+
 def tag_title(pack: Pack, name: str) -> str:
     """Its own, unless that has gone stale."""
     tag = pack.tags[name]

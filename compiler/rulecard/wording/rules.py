@@ -89,7 +89,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
 def _earlier_twins(pack: Pack, behaviour: Behaviour) -> list[str]:
     """The rows that share its history and are printed before it, so that the tie is told once."""
     twins = pack.meaning.twins.get(behaviour.history, [])
-    return twins[: twins.index(behaviour.rule.name)] if twins else []
+    return twins[: twins.index(behaviour.rule.name)] if twins and not behaviour.rule.unmarked else []
 
 
 def shared_paragraphs(view: View, owner: r.Rule | r.Table, settled: tuple[SettledLine, ...]) -> list[Paragraph]:

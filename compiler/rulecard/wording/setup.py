@@ -143,6 +143,9 @@ def _resets(view: View) -> Iterator[Paragraph]:
     for thing in pack.things.values():
         for variable in pack.meaning.things[thing.name].variables:
             note(variable, *_field_of(view, thing, variable, f"each {view.lexicon.nouns(thing.name)[0]}"))
+    behaviours = (pack.meaning.behaviour(name) for name, rule in pack.rules.items() if rule.table and rule.lines)
+    for title in dict.fromkeys(each.rule.title for each in behaviours if each.lasts and each.lasts.how == "forever"):
+        lasting.setdefault(FOREVER, []).append(title)
     for period in pack.periods.values():
         name, event = english.spaced(period.name), Speaker().phrase(happening(view, pack.moments[period.moment])).text
         said = [] if name in event.split(" ") else [f"a new {name} begins"]

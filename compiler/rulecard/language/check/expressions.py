@@ -82,7 +82,9 @@ class Typer:
             case w.Between():
                 return self._between(node, scope)
             case w.Name():
-                return resolve(self.checker, node, scope, wanted) or self._call(w.Call(node.name, at=at), scope)
+                return self._as_wanted(
+                    resolve(self.checker, node, scope, wanted) or self._call(w.Call(node.name, at=at), scope), wanted
+                )
             case w.ListOf():
                 return self._list(node, scope, t.element_of(wanted))
             case w.FieldOf():
@@ -149,6 +151,18 @@ class Typer:
             hint = 'A space is its board, column and row, as in "1-C4".'
             raise Mistake("wrong-type", f'"{node.value}" is not a space on these boards.', node.at, hint)
         return e.Constant(space_name(board, column, row), type=t.SPACE, at=node.at)
+
+    def _as_wanted(self, value: e.Expression, wanted: str) -> e.Expression:
+        """A named value such as `["1-C4", "1-C5"]` is text, but for where spaces are wanted."""
+        kinds = (t.TEXT, t.SPACE), (t.list_of(t.TEXT), t.list_of(t.SPACE))
+        if not isinstance(value, e.NamedValue) or (value.type, wanted) not in kinds:
+            return value
+        cases = self.checker.pack.definitions[value.name].cases
+        items = [
+            each for case in cases for each in (case.value.items if isinstance(case.value, w.ListOf) else [case.value])
+        ]
+        is_spaces = all(isinstance(each, w.Text) and self._text(each, t.SPACE).value == each.value for each in items)
+        return replace(value, type=wanted) if is_spaces and self.checker.pack.grid else value
 
     def _list(self, node: w.ListOf, scope: Scope, element: str) -> e.ListOf:
         items = []

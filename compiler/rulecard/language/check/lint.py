@@ -31,7 +31,11 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
         *(
             each
             for behaviour in behaviours
-            for each in (*_exclusive_tags(pack, behaviour.rule), *_never(pack, behaviour, used))
+            for each in (
+                *_exclusive_tags(pack, behaviour.rule),
+                *_never(pack, behaviour, used),
+                *_tags_switched_off(pack, behaviour),
+            )
         ),
     ]
 
@@ -59,11 +63,22 @@ def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
 
 def _names_of_removed_rules(pack: Pack) -> Iterator[Diagnostic]:
     gone = {name: change for (kind, name), change in pack.changed.items() if kind == "rule" and name not in pack.rules}
-    for node in walk(*(each for each in pack.checked if gone and not isinstance(each, d.Example))):
-        if isinstance(node, e.Constant) and node.type == t.RULE and (name := str(node.value)) in gone:
-            message = f"This takes away `{name}`, which another rule names. That rule will find it never drawn."
-            hint = "If that is not what you want, amend the other rule too."
-            yield _warning("removed-rule", message, gone[name].at, hint, (node.at, "it is named here"))
+    for owner in (each for each in pack.checked if gone and not isinstance(each, d.Example)):
+        for node in walk(owner):
+            if isinstance(node, e.Constant) and node.type == t.RULE and (name := str(node.value)) in gone:
+                message = f"This takes away `{name}`, which `{owner.name}` names. From now on it counts as never drawn."
+                hint = f"If that is not what you want, amend `{owner.name}` too."
+                yield _warning("removed-rule", message, gone[name].at, hint, (node.at, "it is named here"))
+
+
+def _tags_switched_off(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:
+    """`applies if` also holds back what a row's tags do when it is drawn, which its author seldom means."""
+    own = next((each for each in behaviour.rule.lines if isinstance(each, r.Applies)), None)
+    lent = ((tag, line) for tag in behaviour.rule.tags for line in pack.tags[tag].lines if isinstance(line, r.Clause))
+    if own and (tags := list(dict.fromkeys(tag for tag, line in lent if line.moment in r.ARRIVAL))):
+        message = f"While this is false, {listed(tags)} will not work for “{behaviour.rule.title}” either."
+        hint = "To keep the tags working, put the condition on the clause, as in `on wave if …:`."
+        yield _warning("easily-misread", message, own.at, hint)
 
 
 def _exclusive_tags(pack: Pack, rule: r.Rule) -> Iterator[Diagnostic]:

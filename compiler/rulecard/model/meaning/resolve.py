@@ -205,8 +205,12 @@ class Meaning:
             self._behaviours[name] = behaviour_of(rule, shared, own, self._pack.longest_period, self._corrected)
         return self._behaviours[name]
 
+    @cached_property
+    def _removed(self) -> set[str]:
+        return {name for kind, name in self._pack.changed if kind == "rule" and name not in self._pack.rules}
+
     def _resolved(self, lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:
-        return settled_lines(self._pack.rulings, lines)
+        return settled_lines(self._pack.rulings, lines, self._removed)
 
     # ---- Order
 

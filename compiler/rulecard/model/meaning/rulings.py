@@ -1,6 +1,6 @@
 """Takes the readings that were not chosen out of checked nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,8 +18,15 @@ def settled(rulings: Mapping[str, Ruling], node: N) -> N:
     return rewrite(node, partial(_settle, rulings)) if rulings else node
 
 
-def settled_lines(rulings: Mapping[str, Ruling], lines: tuple[Line, ...]) -> tuple[SettledLine, ...]:
-    chosen = rewrite_all(lines, partial(_settle, rulings)) if rulings else lines
+def settled_lines(rulings: Mapping[str, Ruling], lines: tuple[Line, ...], removed: Set[str]) -> tuple[SettledLine, ...]:
+    """A rule that an overlay has `removed` is always new."""
+
+    def settle(node: Any) -> Any:
+        if isinstance(node, e.Status) and isinstance(node.rule, e.Constant) and node.rule.value in removed:
+            return e.Constant(node.test == "new", type=YES_NO)
+        return _settle(rulings, node)
+
+    chosen = rewrite_all(lines, settle) if rulings or removed else lines
     # The checker lets an `Under` ask only about rulings, so none is left.
     return tuple(line for line in chosen if not isinstance(line, Under))
 

@@ -11,7 +11,7 @@ from rulecard.model.stock import OTHER_SIZES, STOCKS, card_size, stock_for
 from rulecard.publish.print.chart import Arranger, Badge, Chart, Group, Row, shallow
 from rulecard.publish.print.settings import Materials, Picture, PrintError, Settings
 from rulecard.wording.book import Book
-from rulecard.wording.entries import Entry
+from rulecard.wording.entries import Entry, term_lead
 from rulecard.wording.paragraphs import Paragraph, Passage
 from rulecard.wording.plain import as_one, run_on, under
 
@@ -164,7 +164,7 @@ def _text(group: Group, row: Row, entry: Entry) -> Iterator[Block]:
     intro = run_on(each for each in group.intro if each not in entry.paragraphs)
     yield from map(_block, (*row.paragraphs, *intro))
     for term in entry.terms:
-        first, *rest = map(_block, under(f"{term.title}{term.mark}:", shallow(term.paragraphs)))
+        first, *rest = map(_block, under(term_lead(term), shallow(term.paragraphs)))
         yield from (replace(first, defines=term.name), *rest)
     yield from (Block("note", note) for note in row.notes)
 

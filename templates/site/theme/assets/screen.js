@@ -29,7 +29,7 @@ export class Screen {
     fill($("#board"), ...(shown.board ? drawBoards(shown.board, shown.ground, (space) => this.tapped(space)) : []));
     $("#table").classList.toggle("with-board", Boolean(shown.board));
     $("#live").replaceChildren(...shown.live.map((rule) => this.liveRule(rule)));
-    $("#standing").textContent = shown.standing.join(" · ");
+    $("#standing").textContent = shown.standing.map((each) => each.replace(": ", ":\u00a0")).join(" · ");
     drawOffers(shown, this);
     if (shown.offers) this.showNewCues();
     for (const each of document.querySelectorAll(".bar button")) each.disabled = shown.handover;
