@@ -8,6 +8,7 @@ from exchange.outlines import outline, said, tables
 from rulecard.analysis.odds import row_chances
 from rulecard.exchange.importing import Importer, import_text
 from rulecard.model.dice import dice_text
+from rulecard.wording.entries import entry_of
 from support import game_of, pack_of, play, roll
 
 SKY = "## Sky\n\n| d2 | Result |\n|-|-|\n| 1 | Rain |\n| 2 | Sun |\n\n"
@@ -135,7 +136,7 @@ def test_exploding_dice_reach_rows_beyond_their_faces():
 )
 def test_rows_beyond_the_dice_are_reached_by_a_modifier(text, dice, first, last):
     (table,) = tables(text)
-    assert dice_text(table.dice) == f"{dice}+modifier" and "takes a modifier" in said(text, "read-as")
+    assert (dice_text(table.dice), len(table.modifiers)) == (dice, 1) and "takes a modifier" in said(text, "read-as")
     for modifier, title in ((-20, first), (20, last)):
         (game := game_of(import_text(text).rules)).send({"op": "set", "facts": {"modifier": modifier}})
         drawn = play(game, roll(table.name), [3] * int(dice[0]))
@@ -145,20 +146,28 @@ def test_rows_beyond_the_dice_are_reached_by_a_modifier(text, dice, first, last)
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
-        (grid(["d2", "Sky"], [1, "Rain"], ["2†", "Sun"]) + "† Not at night.", "1 Rain; 2 Sun / Not at night."),
-        ("d2 Sky\n1* Rain\n2 Sun\n* Snow in winter.", "1 Rain / Snow in winter.; 2 Sun"),
-        ("d2,Sky\n1,Rain*\n2,Sun**\n\n* Or snow.\n** Or moon.", "1 Rain* / * Or snow.; 2 Sun** / ** Or moon."),
-        (grid(["d2", "Sky"], ["1[^a]", "Rain"], [2, "Sun"]) + "# End\n\n[^a]: Or snow.", "1 Rain / Or snow.; 2 Sun"),
+        (grid(["d2", "Sky"], [1, "Rain"], ["2†", "Sun"]) + "† Not at night.", "Rain; Sun† Not at night."),
+        ("d2 Sky\n1* Rain\n2 Sun\n* Snow in winter.", "Rain* Snow in winter.; Sun"),
+        ("d2,Sky\n1,Rain*\n2,Sun**\n\n* Or snow.\n** Or moon.", "Rain* Or snow.; Sun** Or moon."),
+        (grid(["d2", "Sky"], ["1[^a]", "Rain"], [2, "Sun"]) + "# End\n\n[^a]: Or snow.", "Rain(a) Or snow.; Sun"),
         (
             "<table><tr><th>d2<th>Sky<tr><td>1<sup>1</sup><td>Rain<tr><td>2<td>Sun"
             "<tr><td colspan=2><sup>1</sup> Or snow.</table>",
-            "1 Rain / Or snow.; 2 Sun",
+            "Rain(a) Or snow.; Sun",
         ),
-        (grid(["d2", "Sky"], ["1*", "Rain"], [2, "Sun"]), "1 Rain / The roll is marked *.; 2 Sun"),
+        (grid(["d2", "Sky"], ["1*", "Rain"], [2, "Sun"]), "Rain The roll is marked *.; Sun"),
+        (
+            grid(["d2", "Sky"], [1, "Rain (b)"], [2, "Sun§"]) + "(b) Or snow.\n\n§ Or moon.",
+            "Rain(b) Or snow.; Sun(a) Or moon.",
+        ),
+        (grid(["d2", "Sky"], ["1†", "Rain‡"], [2, "Sun"]) + "† Cold.\n\n‡ Wet.", "Rain‡ Wet. † Cold.; Sun"),
     ],
 )
 def test_a_footnote_goes_with_its_row(text, rows):
-    assert outline(text) == [f"1d2: {rows}"]
+    pack = pack_of(import_text(text).rules)
+    entries = [entry_of(pack, row) for table in pack.tables.values() for row in table.rows]
+    printed = ([each.title, *(term.paragraphs[0].text for term in each.terms), *each.notes] for each in entries)
+    assert "; ".join(map(" ".join, printed)) == rows
 
 
 @pytest.mark.parametrize(
@@ -173,7 +182,7 @@ def test_a_footnote_goes_with_its_row(text, rows):
 )
 def test_percentages_and_counts_give_the_odds(text, rows, remark):
     assert outline(text) == [rows] and remark in said(text, "read-as")
-    assert ("is a deck" in said(text, "left-out")) == (remark == "counts")
+    assert bool(tables(text)[0].deck) == (remark == "counts")
 
 
 def test_columns_that_are_rolled_for_one_by_one_are_tables():
@@ -241,7 +250,7 @@ def test_a_row_rolls_on_another_table(cell, drawn):
     done = import_text("## Day\n\n" + grid(["dice: 1d2", "Result"], [1, cell], [2, "`dice: 1d4` birds"]) + SKY + "^sky")
     reply = play(game_of(done.rules), roll("day"), 1, *[2] * drawn.count("Sun"))
     assert sorted(each["title"] for each in reply["rules"]) == drawn
-    assert '"1d4 birds"' in done.rules
+    assert '"{1d4} birds"' in done.rules
 
 
 def test_a_link_to_a_table_that_is_not_there_is_kept_and_named():

@@ -59,6 +59,7 @@ def test_without_its_dice_a_table_is_not_written(folder):
         "export tft",
         "export tft --to xlsx",
         "export tft --to foundry-v13 -o all.json",
+        "export patrol chase --to foundry-v13 -o columns.json",
     ],
 )
 def test_wrong_usage(line):

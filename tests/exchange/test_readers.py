@@ -93,12 +93,12 @@ def test_a_workbook_of_several_sheets():
         workbook(
             About=[["Made for our club"], ["Have fun"]],
             Sky=[[], [None, "d6", "Result"], [None, 1, "Rain"], [None, 2.0, 1.5], [None, "3-6", "Sun\nand heat"]],
-            Sheet3=[["Wind table"], ["2d6", "Result"], ["2-7", "Calm"], ["8+", "Gale"], [], ["Add 1 at sea."]],
+            Sheet3=[["Wind table"], ["2d6", "Result"], ["2-7", "Calm"], ["8+", "Gale"], [], ["Only at sea."]],
         )
     )
     assert rows(done) == [
         *['table sky "Sky" on 1d6', '1 "Rain"', '2 "1.5"', '3-6 "Sun"', 'note "and heat"'],
-        *['table wind_table "Wind table" on 2d6', 'note "Add 1 at sea."', '2-7 "Calm"', '8+ "Gale"'],
+        *['table wind_table "Wind table" on 2d6', 'note "Only at sea."', '2-7 "Calm"', '8+ "Gale"'],
     ]
     assert [each.at.file for each in done.notes] == ["table [About]"]
 
@@ -236,7 +236,7 @@ def test_foundry_links_hold_when_only_the_files_name_has_the_id(link):
         ("Find a @Compendium[world.gear.Lamp]", "Find a Lamp", False),
         ("A [[/check ability=wis dc=11]] roll", "A DC 11 Wis roll", False),
         ("Take [[/damage 2d6 type=fire average=true]]", "Take 2d6 fire", False),
-        ("[[/r 1d4 # Birds]] birds", "1d4 birds", False),
+        ("[[/r 1d4 # Birds]] birds", "{1d4} birds", False),
         ("Use [[/item id=x activity=y]]", "Use [[/item id=x activity=y]]", True),
     ],
 )
@@ -246,8 +246,8 @@ def test_foundry_markup_becomes_words_or_is_kept_whole_with_a_warning(typed, wor
 
 
 def test_what_foundry_does_that_rule_text_does_not_is_said():
-    assert "only once" in said(imported(foundry(RAIN, SUN, replacement=False)), "left-out")
-    exploding = imported(foundry(RAIN, SUN, formula="1d2x"))
+    assert "became a deck" in said(imported(foundry(RAIN, SUN, replacement=False)), "read-as")
+    exploding = imported(foundry(RAIN, SUN, formula="1d2min2"))
     assert not exploding.rules and "--dice" in said(exploding, "needs-dice")
     assert '# ? "Sun"' in rows(imported(foundry(RAIN, SUN | {"range": None})))
 

@@ -46,7 +46,7 @@ def test_foundry_odds_come_from_ranges_and_links_become_labels():
     done, (table,) = imported("foundry-v12-wand-of-wonder.json")
     assert (dice_text(table.dice), len(table.rows), chances(table)[0]) == ("1d100", 22, Fraction(5, 100))
     assert table.rows[0].title == "You cast Slow."
-    assert not set("@&[]{}") & set(done.rules)
+    assert not set("@&[]") & set(done.rules)
 
 
 def test_both_versions_of_datasworn_give_the_same_tables():
@@ -76,15 +76,18 @@ def texts(row):
         ("fate_dice.md", lambda luck: chances(luck) == [Fraction(ways, 81) for ways in (15, 51, 15)]),
         ("comma_space.csv", lambda finds: (titles(finds)[0], texts(finds.rows[0])) == ("Rope", ["Climb any wall"])),
         ("percent.csv", lambda catch: chances(catch) == [Fraction(share, 100) for share in (60, 30, 10)]),
-        ("count_column.csv", lambda deck: chances(deck) == [Fraction(cards, 6) for cards in (3, 1, 2)]),
+        ("count_column.csv", lambda deck: [card.copies for card in deck.rows] == [3, 1, 2]),
         ("crt.md", lambda assault: [cell.code for cell in assault.grid.bands[0].cells] == ["AE", "AR", "EX"]),
         ("d66_grid.md", lambda villages: titles(villages)[::35] == ["Ashford", "Ryestow"]),
-        ("modifier_rows.md", lambda fire: dice_text(fire.dice) == "1d6+modifier"),
-        ("footnote.md", lambda table: texts(table.rows[1]) == ["Only in woods."]),
+        ("modifier_rows.md", lambda fire: [each.amount.value for each in fire.modifiers] == [1, -1]),
+        ("footnote.md", lambda table: [bool(row.tags) for row in table.rows] == [False, True, False]),
         ("colspan.html", lambda table: [cell.code for cell in table.grid.bands[0].cells] == ["Rain", "Rain", "Fog"]),
         ("formats.xlsx", lambda table: titles(table) == ["25%", "2:01", "+1"]),
         ("foundry_save.json", lambda spores: titles(spores)[0] == "Pass a DC 13 Dex saving throw or fall."),
-        ("obsidian_links.md", lambda guest, folk, lords: len(guest.rows[0].lines) == len(guest.rows[1].lines) == 1),
+        (
+            "obsidian_links.md",
+            lambda guest, folk, lords: (len(guest.rows[0].lines), guest.rows[1].template) == (1, "Lord {lords}"),
+        ),
         ("description.txt", lambda table: (table.title, texts(table)) == ("Pocket litter", ["What a sailor carries"])),
     ],
 )

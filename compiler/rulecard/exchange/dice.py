@@ -103,9 +103,8 @@ def size_of(dice: str) -> int:
 
 
 def spelt_out(text: str) -> str:
-    """With dice in words, and those that rule text lacks, as the dice of rule text that have the same odds."""
+    """With dice that are given in words as rule text writes them."""
     text = _SIDED.sub(lambda found: f"{_number(found[1])}d{_number(found[2])}", text)
-    text = re.sub(r"(?i)\b([0-9]{1,3})df\b", lambda found: f"{found[1]}d3-{int(found[1]) * 2}", text)
     for words, dice in _IN_WORDS.items():
         text = re.sub(words, dice, text, flags=re.IGNORECASE)
     return _KEPT.sub(_kept, text)
@@ -142,7 +141,7 @@ def dice_given(text: str) -> Named | None:
 
 
 def odd_dice(text: str) -> str:
-    """Dice with a suffix that rule text lacks, such as `1d6!`."""
+    """Dice with a suffix that rule text lacks, such as `1d6min2`."""
     found = _ODD_DICE.search(spelt_out(text))
     return found[0] if found and not dice_given(text) else ""
 

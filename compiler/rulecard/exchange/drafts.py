@@ -24,6 +24,15 @@ class Link(NamedTuple):
     typed: str = ""  # the markup in the row's text that the table's title replaces
     is_rolled: bool = True
     may_be_other: bool = False  # it may refer to something that is no table
+    dice: str = ""  # if it is only dice to roll, inside the text
+
+
+class Listed(NamedTuple):
+    """A modifier of the roll, or a shift of the column, that applies if its claim is true."""
+
+    amount: int
+    claim: str
+    shifts: bool
 
 
 @dataclass
@@ -35,7 +44,7 @@ class Row:
     notes: list[str] = field(default_factory=list)
     flavour: str = ""
     cells: list[str] = field(default_factory=list)  # one for each of the draft's `columns`
-    footnotes: list[str] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)  # of footnotes: one for the title, or for each cell
     links: list[Link] = field(default_factory=list)
     only_leads: bool = False  # it is no result by itself
 
@@ -57,6 +66,9 @@ class Draft:
     unknown_dice: str = ""  # as the source has them, if rule text can't say them
     columns: list[str] = field(default_factory=list)  # the headings of a chart, where the game picks the column
     is_deck: bool = False  # a row's share of the rolls is its number of cards, and a drawn card is not put back
+    is_drawn_once: bool = False  # no result comes up again, even when all have been drawn
+    listed: list[Listed] = field(default_factory=list)
+    footnotes: dict[str, str] = field(default_factory=dict)  # by mark
     notes: list[str] = field(default_factory=list)
     credit: str = ""
     remarks: list[Diagnostic] = field(default_factory=list)  # reported only if the table is kept

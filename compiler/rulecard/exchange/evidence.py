@@ -7,17 +7,13 @@ from enum import IntEnum
 from rulecard.exchange import dice as d
 from rulecard.exchange.drafts import Draft, Rolls
 from rulecard.exchange.grids import Grid, meaning_of
+from rulecard.exchange.modifiers import SAYS_MODIFIER
 from rulecard.exchange.rolls import are_orderly, first_of, has_ranges, in_one_run, is_date, is_roll, last_of
 from rulecard.model.diagnostics import Mistake, listed
-from rulecard.model.dice import rolls_text
 from rulecard.model.statements import Span
 
 _ROLLS_WITHIN = 30  # columns from the left
-_USUAL_MODIFIER = 3
 _SAYS_ROLL = re.compile(rf"\b(?:{d.ROLL_WORDS})\b", re.IGNORECASE)
-_SAYS_MODIFIER = re.compile(
-    r"\b(?:add|subtract|modif[iy]\w+|d?r?ms?|bonus|penalty)\b|(?<!\w)[-+−–][0-9]", re.IGNORECASE
-)
 _USUAL_DICE = ("1d4", "1d6", "1d8", "1d10", "1d12", "1d20", "1d100", "2d6", "3d6", "d66", "d666")
 
 
@@ -102,7 +98,7 @@ def _dice_in_prose(draft: Draft) -> list[d.Named]:
 
 def _suits(dice: str, draft: Draft) -> bool:
     rows = draft.rolls
-    is_modified = has_ranges(rows) and d.covers(dice, rows) and _SAYS_MODIFIER.search(draft.prose)
+    is_modified = has_ranges(rows) and d.covers(dice, rows) and SAYS_MODIFIER.search(draft.prose)
     return d.fits(dice, rows) or _counts_from_zero(dice, rows) or bool(is_modified)
 
 
@@ -128,7 +124,7 @@ def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
             draft.remark(
                 "inferred-dice", f"The dice of “{title}”, {told.dice}, were taken from the text above it.", 0, hint
             )
-        _settle_rows_off_the_dice(draft)
+        _settle_first_roll(draft)
     elif draft.unknown_dice:
         message = f"The dice of “{title}”, `{draft.unknown_dice}`, can't be written in rule text."
         raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
@@ -153,9 +149,6 @@ def _stated_dice(draft: Draft) -> d.Named | None:
         if named:
             message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
             draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
-    elif named and re.search(r"(?i)[0-9]df\b", heading):
-        draft.notes.append(f"Roll: {heading}")
-        draft.remark("read-as", f"`{heading}` is written {named.dice}, which has the same odds.")
     return named or (d.Named(draft.dice, draft.modifier) if draft.dice and not draft.unknown_dice else None)
 
 
@@ -178,45 +171,11 @@ def _number_rows(draft: Draft, named: d.Named | None) -> None:
     draft.remark("inferred-dice", message, hint=f"{unfit}Check that the first row is a result, and not a heading.")
 
 
-def _settle_rows_off_the_dice(draft: Draft) -> None:
-    """Keep a modifier only if some row needs it: a roll that depends on the game has no fixed odds."""
+def _settle_first_roll(draft: Draft) -> None:
     rows, dice = draft.rolls, draft.dice
-    beyond = d.overshoot(dice, rows)
-    out_of_reach = any(not d.on_the_dice(rolls, dice) for rolls in rows)
     if _counts_from_zero(dice, rows) and not draft.modifier:
         draft.remark("read-as", f"The rolls start at 0, so {dice} is written {dice}-1.")
         draft.dice += "-1"
-    elif beyond and dice in ("d66", "d666") and in_one_run(rows) and d.fits(flat := d.plain_die(int(dice[1:])), rows):
+    elif dice in ("d66", "d666") and in_one_run(rows) and d.fits(flat := d.plain_die(int(dice[1:])), rows):
         draft.remark("read-as", f"The rolls start at 1, so {dice} was read as one die, and is written {flat}.")
         draft.dice = flat
-    elif (beyond or out_of_reach) and (draft.modifier or _implies_modifier(draft, beyond)):
-        _ask_for_modifier(draft)
-    elif draft.modifier:
-        rolled = f"{dice} + {draft.modifier}"
-        hint = f"To be asked for it, declare `fact modifier: number, usually 0` and write `on {dice} + modifier`."
-        draft.remark("read-as", f"The roll is {rolled}. It is written as {dice}, with a note.", hint=hint)
-        if draft.modifier not in " ".join(draft.notes):
-            draft.notes.append(f"Roll {rolled}.")
-        draft.modifier = ""
-
-
-def _implies_modifier(draft: Draft, beyond: int) -> bool:
-    """Rows a little beyond the dice do, as do those below 1 or with no end. Others need the text to speak of one."""
-    is_said = _SAYS_MODIFIER.search("\n".join([draft.prose, *draft.notes]))
-    if not d.covers(draft.dice, draft.rolls):
-        return bool(is_said and beyond) and in_one_run(draft.rolls)
-    is_open = any(span.low is None or span.high is None or span.low < 1 for rolls in draft.rolls for span in rolls)
-    return bool(is_said) or (beyond > 0 and (beyond <= _USUAL_MODIFIER or is_open))
-
-
-def _ask_for_modifier(draft: Draft) -> None:
-    rows = [row for row in draft.rows if row.rolls]
-    draft.modifier = draft.modifier or "modifier"
-    bottom, top = min(rows, key=lambda row: first_of(row.rolls)), max(rows, key=lambda row: last_of(row.rolls))
-    bottom.rolls = (Span(None, bottom.rolls[0].high), *bottom.rolls[1:])
-    top.rolls = (*top.rolls[:-1], Span(top.rolls[-1].low if top is not bottom else last_of(top.rolls), None))
-    message = (
-        f"Some rows of “{draft.full_title}” lie beyond {draft.dice}, so the roll takes a modifier, which is asked for. "
-        f"The ends are `{rolls_text(bottom.rolls)}` and `{rolls_text(top.rolls)}`."
-    )
-    draft.remark("read-as", message, hint="If there is no modifier, give the right dice with `--dice`.")

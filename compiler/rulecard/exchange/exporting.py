@@ -25,8 +25,8 @@ class Exported:
 
 def export(pack: Pack, tables: Sequence[Table], target: str, date: datetime.date) -> Exported:
     """`target` is csv, xlsx, datasworn, foundry-v12 or foundry-v13. Only Datasworn records the `date`."""
-    going = outgoing(pack, tables)
-    losses = list(_common_losses(pack, going))
+    going = outgoing(pack, tables, has_grids=target == "xlsx")
+    losses = list(_common_losses(pack, tables, going))
     files: dict[str, bytes] = {}
     if target == "csv":
         files[f"{_file_name(pack.name)}.csv"] = sheets.csv_file(pack, going, losses)
@@ -59,27 +59,23 @@ def _file_name(name: str) -> str:
     return f"{name}-table" if _RESERVED_IN_WINDOWS.fullmatch(name) else name
 
 
-def _common_losses(pack: Pack, going: Sequence[OutgoingTable]) -> Iterator[str]:
+def _common_losses(pack: Pack, tables: Sequence[Table], going: Sequence[OutgoingTable]) -> Iterator[str]:
     rows = [row for each in going for row in each.rows]
     if running := sum(row.has_clauses for row in rows):
         yield f"The rules of {running:,} of {len(rows):,} rows go as text: nothing will run them or recall past draws."
     if others := [rule.title for rule in pack.rules.values() if rule.kind != "row"]:
         yield f"Only tables are exported, so these rules are not: {few(others)}."
-    if grids := [
-        table.title
-        for table in pack.tables.values()
-        if table.grid and any(row.rule.table == table.name for row in rows)
-    ]:
+    if pack.sequence:
+        yield "The sequence of play is not exported."
+    present = {each.table.name for each in going}
+    if grids := [table.title for table in tables if table.name not in present]:
         yield f"A grid goes as one table for each column: {few(grids)}."
-    if modified := list(
-        dict.fromkeys(pack.tables[each.rows[0].rule.table].title for each in going if each.table.modifiers)
-    ):
+    if modified := [table.title for table in tables if table.modifiers]:
         yield f"Modifiers go as text, and are not added to the roll: {few(modified)}."
     if pack.rulings:
         yield "The text follows the chosen reading of each ruling. The other readings are not exported."
     if any(row.entry.picture for row in rows):
         yield "Pictures are not exported."
-    present = {row.rule.table for row in rows}
     named = dict.fromkeys(name for row in rows for name in (*row.always_rolls, *row.may_roll))
     if absent := [pack.tables[name].title for name in named if name not in present]:
         yield f"Some rows roll on tables that are not in this export: {few(absent)}."

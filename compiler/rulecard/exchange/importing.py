@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from rulecard.exchange.dice import Named, dice_given, fits, heads_rolls
+from rulecard.exchange.dice import Named, dice_given, fits, heads_rolls, size_of
 from rulecard.exchange.drafts import Columns, Draft, note, refuse_too_large, refuse_too_many, shortened
 from rulecard.exchange.evidence import Sureness, settle_dice, sureness
+from rulecard.exchange.footnotes import settle_footnotes
+from rulecard.exchange.modifiers import settle_modifiers
 from rulecard.exchange.readers.documents import read_document
 from rulecard.exchange.readers.structured import is_structured, read_structured
 from rulecard.exchange.rolls import is_date, is_day_number, settle_rolls
@@ -125,13 +127,16 @@ class Importer:
         if not rules:
             return Imported("", (), notes, (), self.sources)
         checked = tuple(_moved(each, file) for each in load_text(rules).diagnostics)
-        tables = tuple(Summary(each.name, one_line(each.full_title), each.dice, len(each.rows)) for each in drafts)
+        tables = tuple(map(_summary, drafts))
         return Imported(rules, tables, notes, checked, {**self.sources, file: Source(Path(file), rules)})
 
     def _settle(self, draft: Draft, given: Named | None) -> bool:
         """False if the table has no dice, without which it can't be written."""
+        settle_footnotes(draft)
         try:
-            settle_dice(draft, given, alone=len(self.drafts) == 1)
+            if not draft.is_deck:
+                settle_dice(draft, given, alone=len(self.drafts) == 1)
+                settle_modifiers(draft)
         except Mistake as mistake:
             self.notes.append(mistake.diagnostic)
             draft.dice = ""
@@ -168,6 +173,11 @@ def _settle_unreadable_rows(draft: Draft) -> list[Diagnostic]:
         rows.append(row)
     draft.rows = rows
     return found
+
+
+def _summary(draft: Draft) -> Summary:
+    dice = f"a deck of {size_of(draft.dice):,}" if draft.is_deck else draft.dice
+    return Summary(draft.name, one_line(draft.full_title), dice, len(draft.rows))
 
 
 def _title_from(name: str) -> str:

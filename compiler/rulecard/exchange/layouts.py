@@ -13,17 +13,23 @@ from rulecard.exchange.evidence import further_roll_columns, roll_column, says_r
 from rulecard.exchange.grids import NO_ROLL, Grid, Record
 from rulecard.exchange.rolls import first_of, follows, is_roll, last_of, read_rolls
 from rulecard.exchange.text import paragraphs
+from rulecard.model import limits
 
+_CARDS = re.compile(r"\b(?:cards?|copies|decks?|chits?)\b", re.IGNORECASE)
 _AMOUNT = re.compile(r"[x×]? ?([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([%x×]?)")
 
 
 def plain_grids(grid: Grid) -> list[Grid]:
     grid = _turned(grid) or _from_ends(grid) or grid
     column, table = roll_column(grid), grid.find("table")
+    count = grid.find("count")
+    if table is not None and table < (column or count or 0):
+        return [plain for part in _grouped(grid, table, column) for plain in plain_grids(part)]
     if column is None:
         return [_from_amounts(grid) or _unnumbered(grid)]
-    if table is not None and table < column:
-        return [plain for part in _grouped(grid, table, column) for plain in plain_grids(part)]
+    # Cards have numbers of their own, such as a rank or a cost, which may well run on as rolls do.
+    if _lists_cards(grid) and not says_roll(grid.heading(column)) and (deck := _from_amounts(grid)):
+        return [deck]
     return (
         _unfolded(d66, 0)
         if (d66 := _from_square(grid, column) or _from_two_dice(grid, column))
@@ -69,9 +75,16 @@ def _from_ends(grid: Grid) -> Grid | None:
     return _narrowed(grid, _others(grid, low, high), "", rolls)
 
 
+def _lists_cards(grid: Grid) -> bool:
+    headings = " ".join(map(grid.heading, grid.used()))
+    return grid.find("count") is not None and bool(_CARDS.search(f"{headings} {grid.about.title}"))
+
+
 def _from_amounts(grid: Grid) -> Grid | None:
     """Weights, percentages or numbers of cards stand in place of rolls."""
     named = (grid.find("weight"), grid.find("count"))
+    total = grid.records[-1] if grid.records[1:] and "total" in map(str.casefold, grid.records[-1].cells) else None
+    grid = Grid(grid.header, grid.records[:-1], grid.about) if total else grid
     for column in (column for column in (*named, *grid.used()) if column is not None):
         found = [match for each in grid.records if (match := _AMOUNT.fullmatch(each.cell(column)))]
         amounts = [Fraction(match[1].replace(",", ".")) for match in found]
@@ -82,14 +95,19 @@ def _from_amounts(grid: Grid) -> Grid | None:
             continue
         scale = lcm(*(amount.denominator for amount in amounts))
         shares = [int(amount * scale) for amount in amounts]
-        rolls = [f"{total - share + 1}-{total}" for share, total in zip(shares, accumulate(shares), strict=True)]
+        rolls = [f"{end - share + 1}-{end}" for share, end in zip(shares, accumulate(shares), strict=True)]
         plain = _narrowed(grid, _others(grid, column), "", rolls)
         about = plain.about
-        about.dice, about.is_deck = plain_die(sum(shares)), column == named[1]
-        about.numbering = "rolls" if is_percent and sum(amounts) == 100 else "weights"
-        kind = "counts" if about.is_deck else "percentages" if is_percent else "weights"
-        total = f" They add up to {float(sum(amounts)):g}%, not 100%." if is_percent and sum(amounts) != 100 else ""
-        about.remark("read-as", f"The {kind} became ranges on {about.dice}.{total}")
+        about.dice = plain_die(sum(shares))
+        about.is_deck = column == named[1] and sum(amounts) == sum(shares) <= limits.CARDS
+        is_sure = _lists_cards(grid) or (is_percent and sum(amounts) == 100)
+        about.numbering = "rolls" if is_sure else "weights"
+        kind = "counts" if column == named[1] else "percentages" if is_percent else "weights"
+        off = f" They add up to {float(sum(amounts)):g}%, not 100%." if is_percent and sum(amounts) != 100 else ""
+        became = "a deck, which is reshuffled when it runs out" if about.is_deck else f"ranges on {about.dice}"
+        about.remark("read-as", f"The {kind} became {became}.{off}")
+        if total:
+            about.remark("left-out", "This total is no result, so it was left out.", total.number)
         return plain
     return None
 
@@ -101,7 +119,7 @@ def _unnumbered(grid: Grid) -> Grid:
     return plain
 
 
-def _grouped(grid: Grid, table: int, rolls: int) -> Iterator[Grid]:
+def _grouped(grid: Grid, table: int, rolls: int | None) -> Iterator[Grid]:
     """The tables of a sheet that has a `Table` column."""
     groups: dict[str, list[Record]] = {}
     name, dice, notes = "", None if grid.find("dice") == rolls else grid.find("dice"), grid.find("table notes")

@@ -1,13 +1,17 @@
 """Rows that roll on other tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
+from rulecard.exchange.dice import read_dice
 from rulecard.exchange.drafts import Draft, Link, Row, few, shortened
+from rulecard.language.dice import sum_of_dice
+from rulecard.model.diagnostics import Place
 
 # Obsidian's Dice Roller: `dice: 2[[Note#^id]]|Column`, `dice: [](Note.md#^id)` and `dice: 2d6`.
 _ROLLER = re.compile(
-    r"dice(?:-mod|\+)?: ?(?:([0-9]?)(?:\[\[([^\[\]]+)\]\]|\[[^\[\]]*\]\(([^()]+)\))(?:\|\w+)?|(?=[0-9]*d[0-9%]))"
+    r"dice(?:-mod|\+)?: ?(?:([0-9]?)(?:\[\[([^\[\]]+)\]\]|\[[^\[\]]*\]\(([^()]+)\))(?:\|\w+)?"
+    r"|([0-9]*d[0-9%F][\w!]*(?: ?[-+*] ?[0-9]+(?:d[0-9]+)?)*))"
 )
 _IN_WORDS = re.compile(
     r"roll(?: once| again)? on (?:the )?(?:table )?(.+?)(?: table| chart)?(?: below| above)?\.?", re.I
@@ -21,11 +25,15 @@ def take_dice_roller_links(row: Row) -> None:
             row.links += [Link(key, target.rpartition("#")[2], found[0])] * int(found[1] or 1)
             row.only_leads = found[0] == row.title and not row.notes
         else:
-            _replace(row, found[0], "")
+            row.links.append(Link("", typed=found[0], dice=found[4]))
 
 
-def _replace(row: Row, typed: str, words: str) -> None:
-    row.title, *row.notes = (text.replace(typed, words) for text in (row.title, *row.notes))
+def _replace(row: Row, typed: str, words: str, in_title: str = "") -> None:
+    """Only a title can hold a roll."""
+    row.title, row.notes = (
+        row.title.replace(typed, in_title or words),
+        [text.replace(typed, words) for text in row.notes],
+    )
 
 
 def resolve_links(drafts: Sequence[Draft]) -> None:
@@ -35,17 +43,22 @@ def resolve_links(drafts: Sequence[Draft]) -> None:
         for label in filter(None, (draft.key, _plain_title(draft.full_title))):
             known.setdefault((draft.at.file, label), draft)
             known.setdefault(("", label), draft)
+    names = {draft.name for draft in drafts}
     for draft in drafts:
         others = []
         for row in draft.rows:
-            links, row.links = row.links, []
+            if "{" in row.title and (rolled := _rolled_braces(row.title, names)):
+                draft.remark("read-as", f"In rule text, `{rolled}` is a roll, which play will make.", row.line)
+            for link in (link for link in row.links if link.dice):
+                _replace(row, link.typed, link.dice, f"{{{link.dice}}}" if _is_dice(link.dice) else "")
+            links, row.links = [link for link in row.links if not link.dice], []
             if in_words := not links and _IN_WORDS.fullmatch(row.title):
                 links = [Link("", in_words[1])]
             for link in links:
                 labels = (link.key, "" if link.may_be_other else _plain_title(link.title))
                 places = ((file, label) for label in labels for file in (draft.at.file, ""))
                 if target := next((known[each] for each in places if each in known), None):
-                    _follow(row, link, target)
+                    _follow(row, link, target, is_once=links.count(link) == 1)
                 elif link.may_be_other:
                     others.append(f"“{shortened(row.title)}”")
                     continue
@@ -63,8 +76,22 @@ def _plain_title(title: str) -> str:
     return title.casefold().removesuffix(" table")
 
 
-def _follow(row: Row, link: Link, target: Draft) -> None:
+def _rolled_braces(title: str, tables: Set[str]) -> str:
+    """Rule text can't keep these as mere words."""
+    pairs = re.finditer(r"\{([^{}]{1,80})\}", title)
+    return next((each[0] for each in pairs if each[1].strip().lower() in tables or _is_dice(each[1])), "")
+
+
+def _is_dice(text: str) -> bool:
+    return bool(read_dice(text) and sum_of_dice(text, Place("")))
+
+
+def _follow(row: Row, link: Link, target: Draft, is_once: bool) -> None:
+    """A link among a title's words is rolled in its place, and any other after the row is drawn."""
+    is_whole = link.typed == row.title
+    is_inside = link.is_rolled and is_once and not is_whole and bool(link.typed) and link.typed in row.title
     if link.typed:
-        _replace(row, link.typed, target.full_title if link.typed == row.title else f"[{target.full_title}]")
-    if link.is_rolled:
+        words = target.full_title if is_whole else f"[{target.full_title}]"
+        _replace(row, link.typed, words, f"{{{target.name}}}" if is_inside else "")
+    if link.is_rolled and not is_inside:
         row.links.append(Link(target.name))

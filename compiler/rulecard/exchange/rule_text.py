@@ -3,16 +3,16 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from rulecard.exchange.drafts import Draft, Row, few
+from rulecard.exchange.grids import KEY, NO_ROLL
 from rulecard.exchange.links import resolve_links
-from rulecard.exchange.rolls import first_of
-from rulecard.exchange.text import one_line
+from rulecard.exchange.rolls import first_of, last_of
+from rulecard.exchange.text import one_line, titled
 from rulecard.language.formatter.layout import Unformattable, format_text
 from rulecard.language.syntax.parsed import RESERVED
-from rulecard.language.syntax.tokens import quoted
-from rulecard.model import limits
+from rulecard.language.syntax.tokens import as_name, quoted
 from rulecard.model.dice import rolls_text
 from rulecard.model.written_pack import SECTIONS
 
@@ -51,13 +51,24 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
         stems = (draft.name[: end.start()] for end in re.finditer(r"_(?=(?:minus_)?[0-9_]+$)", draft.name))
         if any(stem in names.taken for stem in stems):
             draft.name = names.new(f"{draft.name[: _LONGEST_NAME - 6]} table", "table")
-    facts = {each: names.new(each, "modifier") for each in dict.fromkeys(draft.modifier for draft in drafts) if each}
+    numbers = {each: names.new(each, "modifier") for each in dict.fromkeys(draft.modifier for draft in drafts) if each}
+    claims = dict.fromkeys(each.claim for draft in drafts for each in draft.listed)
+    facts = {each: names.new(each, "fact") for each in claims}
     resolve_links(drafts)
-    blocks = [f"fact {name}: number, usually 0" for name in facts.values()]
+    declared = [f"fact {name}: number, usually 0" for name in numbers.values()]
+    declared += [f"fact {name}: yes/no says {_string(claim)}" for claim, name in facts.items()]
+    blocks = ["\n".join(declared)] if declared else []
     if credits := list(dict.fromkeys(draft.credit for draft in drafts if draft.credit)):
         head = f"pack {_Names().new(title, 'pack')} {_string(title)}"
         blocks.insert(0, "\n".join([head, *(line for each in credits for line in _prose("credit", each, "  "))]))
-    blocks += ["\n".join(_table(draft, facts)) for draft in drafts]
+    for draft in drafts:
+        modifiers = [f"  modifier {numbers[draft.modifier]}"] if draft.modifier else []
+        modifiers += [
+            f"  {'shift' if shifts else 'modifier'} {amount:+} if {facts[claim]}"
+            for amount, claim, shifts in draft.listed
+        ]
+        footnotes = [line for mark, text in draft.footnotes.items() for line in _prose(f"footnote {mark}", text, "  ")]
+        blocks.append("\n".join([*(_deck(draft, names) if draft.is_deck else _table(draft, modifiers)), *footnotes]))
     text = "\n\n".join(blocks) + "\n"
     try:
         return format_text(text)
@@ -69,46 +80,47 @@ def _string(text: str) -> str:
     return quoted(one_line(text))
 
 
-def _as_plain_table(draft: Draft) -> None:
-    """Rule text has no form for a deck, or for a grid past its limit of columns."""
-    if len(draft.columns) > limits.COLUMNS:
-        for row in draft.rows:
-            row.title = ", ".join(
-                f"{cell or '—'} ({each})" for cell, each in zip(row.cells, draft.columns, strict=True)
-            )
-        message = f"Each row of “{draft.full_title}” gives the results of all its columns: {few(draft.columns, 12)}."
-        draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
-        draft.columns = []
-    if draft.is_deck:
-        draft.notes.append("This is a deck: a result that has been drawn is not put back.")
-        draft.remark(
-            "left-out",
-            f"“{draft.full_title}” is a deck, whose cards are drawn only once. Here, they can come up again.",
-        )
-
-
-def _table(draft: Draft, facts: Mapping[str, str]) -> Iterator[str]:
-    _as_plain_table(draft)
-    modifier = f" + {facts[draft.modifier]}" if draft.modifier else ""
-    head = f"table {draft.name} {_string(draft.full_title)} on {draft.dice}{modifier}"
+def _table(draft: Draft, modifiers: list[str]) -> Iterator[str]:
+    head = f"table {draft.name} {_string(draft.full_title)} on {draft.dice}"
     if draft.columns:
-        yield from _grid(draft, head)
+        yield from _grid(draft, head, modifiers)
         return
-    yield head
-    for text in draft.notes:
-        yield from _prose("note", text, "  ")
     rows = draft.rows
     if all(row.rolls for row in rows):
         rows = sorted(rows, key=lambda row: first_of(row.rolls))
-    written = [list(_row(row)) for row in rows]
-    spaced = any(len(lines) > 1 for lines in written)
-    for index, lines in enumerate(written):
-        if spaced if index else draft.notes:
+    once = [f"  on repeat: roll {draft.name} instead"] if draft.is_drawn_once else []
+    written = [_row(row, rolls_text(row.rolls) or one_line(row.typed) or "?") for row in rows]
+    yield from _laid_out([head, *modifiers, *once], draft.notes, written)
+
+
+def _deck(draft: Draft, names: _Names) -> Iterator[str]:
+    copies: dict[tuple[str, ...], tuple[Row, int]] = {}
+    for row in draft.rows:
+        alike = tuple(_row(row, ""))
+        count = sum(last_of((span,)) - first_of((span,)) + 1 for span in row.rolls)
+        copies[alike] = row, copies.get(alike, (row, 0))[1] + count
+    written = []
+    for row, count in copies.values():
+        usual = f"{draft.name}_{as_name(one_line(row.title))}"  # which a card has unless it is given another
+        name = names.new(usual, "card") if usual in names.taken else ""
+        names.taken.add(usual)
+        written.append(_row(row, f"{count} x {name}".rstrip()))
+    head = [f"deck {draft.name} {_string(draft.full_title)}", *(["  never reshuffled"] if draft.is_drawn_once else [])]
+    return _laid_out(head, draft.notes, written)
+
+
+def _laid_out(head: list[str], notes: list[str], rows: list[list[str]]) -> Iterator[str]:
+    yield from head
+    for text in notes:
+        yield from _prose("note", text, "  ")
+    spaced = any(len(lines) > 1 for lines in rows)
+    for index, lines in enumerate(rows):
+        if spaced if index else notes:
             yield ""
         yield from lines
 
 
-def _grid(draft: Draft, head: str) -> Iterator[str]:
+def _grid(draft: Draft, head: str, modifiers: list[str]) -> Iterator[str]:
     """The source doesn't say what picks the column, so play asks."""
     scale = f"{draft.name}_column"
     values = {f"{scale}_{number}": heading for number, heading in enumerate(draft.columns, 1)}
@@ -116,30 +128,54 @@ def _grid(draft: Draft, head: str) -> Iterator[str]:
     draft.remark("read-as", message, hint="For one table from each column, give `--columns split`.")
     yield f'scale {scale} "column":'
     yield "  " + " <\n  ".join(f"{name} {_string(heading)}" for name, heading in values.items())
-    yield f"\n{head} by {scale}"
-    for_rows = (f"On {rolls_text(row.rolls)}: {text}" for row in draft.rows for text in (*row.notes, *row.footnotes))
-    for text in (*draft.notes, *for_rows):
-        yield from _prose("note", text, "  ")
+    keys = _keys(draft)
+    notes = [*draft.notes, *(f"On {rolls_text(row.rolls)}: {text}" for row in draft.rows for text in row.notes)]
+    yield from _laid_out([f"\n{head} by {scale}", *modifiers], notes, [])
     yield "  | " + " | ".join(values)
     for row in draft.rows:
         cells = (
-            cell if re.fullmatch(r"[-+]?[1-9][0-9]{0,9}|0", cell) else _string(cell) if cell else "-"
-            for cell in row.cells
+            (cell if cell in keys else _cell(cell)) + mark for cell, mark in zip(row.cells, row.marks, strict=True)
         )
         yield f"  {rolls_text(row.rolls) or '# ' + one_line(row.typed)} | {' | '.join(cells)}"
+    for code, text in keys.items():
+        title, rest = titled(text)
+        yield f"  key {code} {_string(title.removesuffix('.'))}"
+        yield from (line for each in rest for line in _prose("note", each, "    "))
 
 
-def _row(row: Row) -> Iterator[str]:
-    lines = [f"{rolls_text(row.rolls) or one_line(row.typed) or '?'} {_string(row.title)}"]
-    lines += _prose("flavour", row.flavour, "  ")
+def _keys(draft: Draft) -> dict[str, str]:
+    """Takes the notes that explain the codes in its cells. A code must be a name, which `D1` is not."""
+    codes = {
+        cell
+        for row in draft.rows
+        for cell in row.cells
+        if cell.lower() not in _UNUSABLE and not re.match("D[0-9]", cell)
+    }
+    keys: dict[str, str] = {}
+    notes, draft.notes = draft.notes, []
+    for text in notes:
+        if (found := KEY.fullmatch(text)) and found[1] in codes and found[1] not in keys and " = " not in found[2]:
+            keys[found[1]] = found[2]
+        else:
+            draft.notes.append(text)
+    return keys
+
+
+def _cell(text: str) -> str:
+    return "-" if text in NO_ROLL else text if re.fullmatch(r"[-+]?[1-9][0-9]{0,9}|0", text) else _string(text)
+
+
+def _row(row: Row, key: str) -> list[str]:
+    """`key` is its rolls, or its count of cards."""
+    lines = [f"{key} {_string(row.title)}{''.join(row.marks)}", *_prose("flavour", row.flavour, "  ")]
     rolled = [f"roll {link.key}" for link in row.links]
     if len(rolled) == 1:
         lines.append(f"  on draw: {rolled[0]}{' instead' if row.only_leads else ''}")
     elif rolled:
         lines += ["  on draw:", *(f"    {each}" for each in rolled)]
-    for text in (*row.notes, *row.footnotes):
+    for text in row.notes:
         lines += _prose("note", text, "  ")
-    return (f"  {line}" if row.rolls else f"  # {line}" for line in lines)
+    return [f"  {line}" if row.rolls else f"  # {line}" for line in lines]
 
 
 def _prose(kind: str, text: str, indent: str) -> list[str]:

@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
-from rulecard.exchange.drafts import Columns, Draft, Row, few, lines_named, refuse_too_many
+from rulecard.exchange.drafts import Columns, Draft, Row, lines_named, refuse_too_many
 from rulecard.exchange.grids import Grid, Record, meaning_of
 from rulecard.exchange.layouts import plain_grids
 from rulecard.exchange.links import take_dice_roller_links
-from rulecard.exchange.rolls import FOOTNOTE_MARK, follows, is_roll, read_rolls
+from rulecard.exchange.rolls import follows, is_roll, read_rolls
 from rulecard.exchange.text import paragraphs, titled_alike
+from rulecard.model import limits
 
 _LONGEST_IN_A_CHART = 30  # characters in a cell
 _CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
 _EACH_COLUMN = re.compile(r"\broll\b[^.]{0,40} (?:for each|on each|in each|per) column", re.IGNORECASE)
-_FOOTNOTE = re.compile(rf"({FOOTNOTE_MARK}):? ?(.+)")
-_MARKED = re.compile(rf"(?<=[^\s*])(?:{FOOTNOTE_MARK})(?![\w(])")
 
 
 def drafts_of(grids: Sequence[Grid], columns: Columns) -> Iterator[Draft]:
@@ -88,14 +87,18 @@ def _draft(grid: Grid, results: list[int], subtitle: str) -> Draft:
             row.cells = list(map(record.cell, results))
     else:
         _read_results(draft, grid, results)
-    _share_out_footnotes(draft)
     return draft
 
 
 def _is_chart(grid: Grid, results: list[int]) -> bool:
     """Whether the columns are alternatives, such as odds or seasons: numbers head them, or they share results."""
     headings = list(map(grid.heading, results))
-    if len(results) < 2 or not all(headings) or any(map(meaning_of, headings)):
+    if (
+        grid.about.is_deck
+        or not 2 <= len(results) <= limits.COLUMNS
+        or not all(headings)
+        or any(map(meaning_of, headings))
+    ):
         return False
     seen = Counter(cell for column in results for cell in set(grid.cells(column)))
     shared = sum(count for count in seen.values() if count > 1)
@@ -128,22 +131,3 @@ def _read_results(draft: Draft, grid: Grid, results: list[int]) -> None:
     # The heading of the results is kept, unless the table's title says it already.
     if subject and subject.casefold() not in draft.full_title.casefold():
         draft.notes.append(f"The results are headed “{subject}”.")
-
-
-def _share_out_footnotes(draft: Draft) -> None:
-    """A footnote goes to the rows that bear its mark."""
-    footnotes = {found[1]: found for text in draft.notes if (found := _FOOTNOTE.fullmatch(text))}
-    used, unexplained = set(), []
-    for row in draft.rows:
-        on_roll = _MARKED.findall(row.typed) if row.rolls else []
-        in_text = _MARKED.findall("\n".join([row.title, *row.cells, *row.notes])) if footnotes else []
-        for mark in dict.fromkeys([*on_roll, *in_text]):
-            if mark in footnotes:
-                row.footnotes.append(footnotes[mark][0 if mark in in_text else 2])
-                used.add(footnotes[mark][0])
-            elif mark in on_roll:
-                row.footnotes.append(f"The roll is marked {mark}.")
-                unexplained.append(f"`{row.typed}`")
-    draft.notes = [text for text in draft.notes if text not in used]
-    if unexplained:
-        draft.remark("read-as", f"No footnote explains the mark on {few(unexplained)}. The mark is kept as a note.")

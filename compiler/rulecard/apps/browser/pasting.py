@@ -45,7 +45,7 @@ def _rows(table: Declaration | None) -> list[tuple[str, str]]:
     if isinstance(table, Table) and table.grid:
         bands = table.grid.bands[:MOST_ROWS]
         return [(english.rolls(band.rolls), " | ".join(cell.code for cell in band.cells)) for band in bands]
-    return [(english.rolls(row.rolls), row.title) for row in table.rows[:MOST_ROWS]] if isinstance(table, Table) else []
+    return [(english.row_key(row), row.title) for row in table.rows[:MOST_ROWS]] if isinstance(table, Table) else []
 
 
 def _free_names(names: list[str], taken: Set[str]) -> dict[str, str]:
@@ -63,9 +63,15 @@ def _free_names(names: list[str], taken: Set[str]) -> dict[str, str]:
 def _renamed(rules: str, names: Mapping[str, str]) -> str:
     lines = split_lines(rules)
     for line in scan(rules, "pasted"):
-        # A line's first word, and the one after `on`, are the language's own, whatever a table is called.
+        # A line's first word, the one after `on` and a card's `x` are the language's own, whatever a table is called.
         for before, token in reversed(list(pairwise(line.tokens))):
-            if token.kind == "word" and token.value in names and before.value != "on":
+            if (
+                token.kind == "word"
+                and token.value in names
+                and before.value != "on"
+                and not (before.value.isdigit() and token.value == "x")
+            ):
                 text, start = lines[line.number - 1], token.at.column - 1
                 lines[line.number - 1] = text[:start] + names[token.value] + text[start + token.at.width :]
-    return "\n".join(lines)
+    # A title rolls on a table by its name in braces.
+    return re.sub(r"(?<=\{)\w+(?=\})", lambda name: names.get(name[0], name[0]), "\n".join(lines))

@@ -1,7 +1,7 @@
 """Foundry VTT's RollTable, from every version up to 13."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -12,6 +12,7 @@ from rulecard.exchange.readers.html import html_text
 from rulecard.exchange.readers.values import list_of, mapping_of, number_of, range_of, text_of
 from rulecard.exchange.rolls import first_of, last_of
 from rulecard.exchange.text import one_line, paragraphs, titled_alike
+from rulecard.model import limits
 from rulecard.model.diagnostics import Place
 from rulecard.model.dice import rolls_text
 from rulecard.model.statements import Span
@@ -33,15 +34,27 @@ def read_foundry(table: Document, file: str) -> Draft:
         Place(file), [], one_line(text_of(table.get("name"))), name=text_of(own.get("table")), key=_own_id(table, file)
     )
     notes = [text_of(each) for each in list_of(own.get("notes"))]
-    draft.notes = notes or paragraphs(_plain(table.get("description"), draft, []))
-    draft.is_deck = table.get("replacement") in (False, "false")
+    draft.notes = notes or paragraphs(_plain(table.get("description"), draft, None))
     rows = _rows(results, draft)
     if formula := text_of(table.get("formula")).strip():
         _read_formula(formula, draft)
     else:
         _weigh(draft, rows, results)
     draft.rows = _drawn_together(draft, rows, [text_of(_own_flags(each).get("row")) for each in results])
+    if table.get("replacement") in (False, "false"):
+        _without_replacement(draft, rows, own.get("reshuffled") is True)
     return draft
+
+
+def _without_replacement(draft: Draft, results: list[Row], is_reshuffled: bool) -> None:
+    """Foundry takes a drawn result out with its whole range, so only one with a single roll is like a card."""
+    faces = Counter(row.rolls for row in results) == Counter((Span(at, at),) for at in range(1, len(results) + 1))
+    draft.is_deck = (
+        faces and len(results) <= limits.CARDS and draft.dice == plain_die(len(results)) and not draft.modifier
+    )
+    draft.is_drawn_once = not (draft.is_deck and is_reshuffled)
+    how = "it became a deck" if draft.is_deck else "a result that has come up before is rolled again"
+    draft.remark("read-as", f"“{draft.title}” is drawn without replacement, so {how}. It starts with none drawn.")
 
 
 def _own_id(table: Document, file: str) -> str:
@@ -56,8 +69,10 @@ def _own_flags(document: Document) -> Document:
     return mapping_of(mapping_of(document.get("flags")).get("rulecard"))
 
 
-def _plain(html: Any, draft: Draft, links: list[Link]) -> str:
-    """Links and commands become words. One that gives none is kept whole, with a remark or among the `links`."""
+def _plain(html: Any, draft: Draft, row: Row | None) -> str:
+    """Links and commands become words. One that gives none is kept whole, with a remark or among the row's links."""
+
+    links = row.links if row else []
 
     def words(match: re.Match[str]) -> str:
         target, command, body, label = match.groups()
@@ -65,6 +80,9 @@ def _plain(html: Any, draft: Draft, links: list[Link]) -> str:
             return label or target.rpartition("=" if "=" in target else ".")[2]
         if target is not None:
             links.append(Link(target.rpartition(".")[2], typed=match[0], is_rolled=False, may_be_other=True))
+        elif row and command in _ROLLS and (dice := read_dice(body.partition("#")[0].strip())):
+            links.append(Link("", typed=f"[[{dice[0]}]]", dice=dice[0]))
+            return links[-1].typed
         elif said := _command_in_words(command, body.partition("#")[0].strip()):
             return said
         else:
@@ -91,8 +109,7 @@ def _command_in_words(command: str | None, body: str) -> str:
 def _rows(results: list[Document], draft: Draft) -> list[Row]:
     rows = [Row(0, *range_of(list_of(each.get("range"))), one_line(text_of(each.get("name")))) for each in results]
     texts = [
-        _plain(each.get("description") or each.get("text"), draft, row.links)
-        for row, each in zip(rows, results, strict=True)
+        _plain(each.get("description") or each.get("text"), draft, row) for row, each in zip(rows, results, strict=True)
     ]
     for row, result, text, split in zip(rows, results, texts, titled_alike(texts), strict=True):
         if row.title:
@@ -118,6 +135,7 @@ def _read_formula(formula: str, draft: Draft) -> None:
     if (constant := number_of(text)) is not None:
         text = f"1d1{constant - 1:+}".removesuffix("+0")
         draft.remark("read-as", f"The formula of “{draft.title}” is always {constant}, so it is written {text}.")
+    text = re.sub(r"(?<=[0-9])x(?![<>=o]| ?[0-9(])", "!", text)  # exploding
     text = re.sub(r"ceil\(((?:[^()]|\([^()]*\))*)\)", r"(\1 rounded up)", text).replace("floor(", "(")
     text = re.sub(r"\b1?d(666?)\b", lambda found: f"({plain_die(int(found[1]))})", spelt_out(text))  # it has no d66
     if (dice := read_dice(text)) and ("/" not in formula or re.search("ceil|floor", formula)):

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 from rulecard.exchange.dice import Named, dice_given, dice_named, heads_rolls
 from rulecard.exchange.drafts import Draft, lines_named, note
-from rulecard.exchange.grids import Grid, Line, Piece, is_usual_heading
+from rulecard.exchange.grids import KEY, Grid, Line, Piece, is_usual_heading
 from rulecard.exchange.rolls import FOOTNOTE_MARK
 from rulecard.exchange.text import LONGEST_TITLE, one_line
 from rulecard.model.diagnostics import Diagnostic, Place
 
 _REACH = 14  # lines of text above a table that may be about it
-_FOOTNOTE = re.compile(rf"{FOOTNOTE_MARK}|\(?[a-z]\) |(?:notes?|modifiers?|drms?|dms?)\b|[-+−–][0-9] ", re.IGNORECASE)
+_FOOTNOTE = re.compile(
+    rf"{FOOTNOTE_MARK}|\(?[a-z]\) |(?:notes?|modifiers?|drms?|dms?)\b|(?:[-+−–]|shift )[0-9] "
+    r"|(?:key|legend|column shifts?):|(?-i:[A-Z]{1,4}[0-9]?) = ",
+    re.IGNORECASE,
+)
 _ANCHOR = re.compile(r"\^[\w-]+")  # by which Obsidian knows the table above
 
 
@@ -73,6 +77,8 @@ def described(pieces: Sequence[Piece], file: str, keep_below: bool) -> tuple[lis
             unused += range(min(numbers), max(numbers) + 1)
         if piece:
             section = [*section[-_REACH * 4 :], *lines]
+            if not piece.header and len(piece.used()) == 1:  # dice above an earlier list are not for this one
+                section = lines = lines[max((at + 1 for at, line in enumerate(lines) if line.bullet), default=0) :]
             piece.about.prose = prose_of(lines if dice_named(prose_of(lines)) or piece.about.title else section)
             grids.append(piece)
         lines = []
@@ -137,7 +143,7 @@ def _footnotes(lines: list[Line]) -> int:
         if (
             line.text
             and not _FOOTNOTE.match(line.text)
-            and (line.heading or not (wrapped or (line.bullet and (count or not index))))
+            and (line.heading or not (wrapped or (line.bullet and (count or not index or KEY.match(line.text)))))
         ):
             break
         count = index + 1 if line.text else count

@@ -4,16 +4,18 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import gcd, lcm
 from typing import Any
 
 from rulecard.analysis.odds import NoOdds, row_chances
-from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed
+from rulecard.exchange.drafts import few
+from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed, emphasised
 from rulecard.model import limits
 from rulecard.model.dice import dice_text
 from rulecard.model.pack import Pack
-from rulecard.wording.paragraphs import Paragraph
-from rulecard.wording.plain import markdown_of
+from rulecard.wording.paragraphs import Paragraph, Passage, Span
+from rulecard.wording.plain import body_of, markdown_of
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _NO_RANGE = ((None, None),)
@@ -33,6 +35,12 @@ def ruleset(pack: Pack, tables: Sequence[OutgoingTable], date: datetime.date, lo
     }
     losses.append("Datasworn asks for a `url`, `date` and `license`. Before you publish, edit the placeholders.")
     rolled = [(each, *found) for each in tables if (found := _dice_and_ranges(each, losses))]
+    if split := [each.table.title for each, _, ranges in rolled if any(len(own) > 1 for own in ranges)]:
+        losses.append(f"A row has one range, so rows that have several are repeated in {few(split)}.")
+    if once := [each.table.title for each in tables if each.is_drawn_once]:
+        losses.append(f"Datasworn has no draw without replacement, so each draw is like the first in {few(once)}.")
+    if titles := [f"“{row.entry.title}”" for each in tables for row in each.rows if row.rule.template]:
+        losses.append(f"Dice in a title are left for the player to roll: {few(titles, 3)}.")
     keys: dict[str, str] = {}
     taken: set[str] = set()
     for each, _, _ in rolled:
@@ -71,8 +79,6 @@ def _dice_and_ranges(outgoing: OutgoingTable, losses: list[str]) -> tuple[str, R
     table, results = outgoing.table, outgoing.results or ()
     dice = dice_text(table.dice)
     if re.fullmatch(r"[0-9]+d[0-9]+(?:[-+][1-9][0-9]*)?", dice):
-        if any(len(row.rolls) > 1 for row in table.rows):
-            losses.append(f"A row has one range, so the rows of {table.title} that have several are repeated.")
         ranges = [[closed(span, results) for span in row.rolls] for row in table.rows]
         return dice, [
             [(low, high) for low, high in each if low <= results[-1][1] and high >= results[0][0]] for each in ranges
@@ -103,7 +109,13 @@ def _markdown(text: str) -> str:
 
 
 def _paragraphs(paragraphs: Sequence[Paragraph]) -> str:
-    return "\n\n".join(markdown_of(each, _markdown) for each in paragraphs)
+    marked = (Paragraph(_markdown(each.lead), each.text, _marked(body_of(each))) for each in paragraphs)
+    return "\n\n".join(markdown_of(each, str) for each in marked)
+
+
+def _marked(passage: Passage) -> Passage:
+    words = emphasised(passage, _markdown, ("*{}*", "**{}**"))
+    return replace(passage, spans=(Span(words),), items=tuple(map(_marked, passage.items)))
 
 
 def _oracle(
@@ -113,7 +125,7 @@ def _oracle(
     rows = [
         each
         for row, spans in zip(outgoing.rows, ranges, strict=True)
-        for each in _rows(row, spans, ids, "" if own_dice == dice else own_dice)
+        for each in _rows(row, spans, ids, "" if own_dice == dice and spans else own_dice)
     ]
     rows.sort(key=lambda row: (row["min"] is None, row["min"] or 0))
     has_text = any(row["text2"] for row in rows)
@@ -133,7 +145,7 @@ def _oracle(
 def _rows(
     row: OutgoingRow, spans: Sequence[tuple[int, int]], ids: Mapping[str, str], own_dice: str
 ) -> Iterator[dict[str, Any]]:
-    own_roll = [Paragraph(f"Roll on {own_dice}:", f"{row.entry.roll}.")] if own_dice else []
+    own_roll = [Paragraph(f"Roll on {own_dice}:", f"{row.entry.roll}.")] if own_dice and not row.rule.copies else []
     flavour = f"*{_markdown(row.entry.flavour)}*" if row.entry.flavour else ""
     text = "\n\n".join(filter(None, [flavour, _paragraphs([*row.body, *own_roll])]))
     rolls = [

@@ -9,9 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from rulecard.exchange.drafts import few
-from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed
+from rulecard.exchange.writers.outgoing import BRACES, OutgoingRow, OutgoingTable, closed, emphasised
+from rulecard.language.dice import sum_of_dice
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
+from rulecard.wording import english
 from rulecard.wording.paragraphs import Paragraph, Passage
 from rulecard.wording.plain import body_of
 
@@ -34,8 +37,16 @@ def roll_tables(
     pack: Pack, tables: Sequence[OutgoingTable], version: int, losses: list[str]
 ) -> dict[str, dict[str, Any]]:
     """By the name of each table. Adds to `losses` what the format can't express."""
+    losses += [
+        f"{each.table.title} was left out: Foundry lacks its dice." for each in tables if not _can_roll(each.table.dice)
+    ]
+    tables = [each for each in tables if _can_roll(each.table.dice)]
     titles = {each.table.name: each.table.title for each in tables}
     documents = {each.table.name: _roll_table(pack, each, titles, version) for each in _within_depth(tables, losses)}
+    if decks := [each.table.title for each in tables if each.table.deck and each.table.deck.reshuffled]:
+        losses.append(
+            f"Foundry has no hand, and doesn't reshuffle: reset the results of {few(decks)} when they run out."
+        )
     if any(each["description"] for each in documents.values()):
         losses.append(
             "Foundry shows a description at every draw, so the macro puts a table's notes in a journal entry."
@@ -66,6 +77,11 @@ def _within_depth(tables: Sequence[OutgoingTable], losses: list[str]) -> Iterato
         losses.append(f"Foundry chains at most {_DEEPEST} rolls, so these have a link to click: {few(cut)}.")
 
 
+def _can_roll(dice: Expression) -> bool:
+    """Foundry can't roll again, once, all dice but those with one face."""
+    return not any(isinstance(each, Dice) and (each.rerolls, each.counting) == ("misses", "is") for each in walk(dice))
+
+
 def macro(pack: Pack, tables: Sequence[OutgoingTable], documents: Sequence[Mapping[str, Any]]) -> str:
     credits = _html([*map(_text, pack.credits)])
     pages = {each.table.name: "".join(map(_paragraph, each.notes)) + credits for each in tables}
@@ -93,7 +109,11 @@ def formula(dice: Expression) -> str:
         case Dice(count, sides, digits=True):
             return "+".join(f"1d{sides}*{10**place}" if place else f"1d{sides}" for place in reversed(range(count)))
         case Dice(count, sides, keep, kept):
-            return f"{count}d{sides}" + (f"k{keep[0]}{kept}" if keep else "")
+            misses = f"r{'<' if dice.counting == '>=' else '>'}{dice.target}"
+            again = {"": "", "low": f"r<={dice.reroll_up_to}", "misses": misses}[dice.rerolls]
+            counted = f"cs{dice.counting.replace('is', '=')}{dice.target}" if dice.counting else ""
+            options = [again, "x" if dice.explodes else "", f"k{keep[0]}{kept}" if keep else "", counted]
+            return f"{count}d{'f' if dice.fate else sides}{''.join(options)}"
         case Unary(operator, inner):
             return f"(0-{operand(inner)})" if operator == "-" else f"ceil({operand(inner)}/2)"
         case Binary("/" | "/ up" as operator, left, right):
@@ -124,13 +144,17 @@ def _html(paragraphs: Sequence[str]) -> str:
 
 def _paragraph(paragraph: Paragraph) -> str:
     body = body_of(paragraph)
-    return _html([_text(f"{paragraph.lead} {body.opening}".strip())]) + _list(body)
+    return _html([f"{_text(paragraph.lead)} {_opening(body)}".strip()]) + _list(body)
+
+
+def _opening(passage: Passage) -> str:
+    return emphasised(passage, _text, ("<em>{}</em>", "<strong>{}</strong>"))
 
 
 def _list(passage: Passage) -> str:
     if not passage.items:
         return ""
-    items = [(_text(item.label), _text(item.opening) + _list(item)) for item in passage.items]
+    items = [(_text(item.label), _opening(item) + _list(item)) for item in passage.items]
     if passage.style == "results":
         rows = "".join(f"<tr><th>{rolls}</th><td>{result}</td></tr>" for rolls, result in items)
         return f"<table><tbody>{rows}</tbody></table>"
@@ -143,8 +167,9 @@ def _roll_table(pack: Pack, outgoing: OutgoingTable, titles: Mapping[str, str], 
     results = []
     for row in outgoing.rows:
         links = [_link(pack, name, titles[name], version) for name in row.always_rolls if name in titles]
-        for span in row.rule.rolls:
-            low, high = closed(span, outgoing.results or ())
+        ranges = [closed(span, outgoing.results or ()) for span in row.rule.rolls]
+        # Foundry takes out a drawn result with its whole range, so each copy of a card is a result.
+        for low, high in [(at, at) for at in range(ranges[0][0], ranges[0][1] + 1)] if table.deck else ranges:
             for number, content in enumerate([_words(pack, row, titles, version), *links]):
                 results.append(
                     {
@@ -156,15 +181,16 @@ def _roll_table(pack: Pack, outgoing: OutgoingTable, titles: Mapping[str, str], 
                         "flags": {"rulecard": {"version": FLAGS_VERSION, "row": row.rule.name}},
                     }
                 )
+    own = {"reshuffled": table.deck.reshuffled} if table.deck else {}
     return {
         "_id": _id(pack.name, table.name),
         "name": table.title.strip() or table.name,
         "description": f"<p>@UUID[JournalEntry.{_id(pack.name, table.name, 'notes')}]{{Notes}}</p>" if notes else "",
         "formula": formula(table.dice),
-        "replacement": True,
+        "replacement": not outgoing.is_drawn_once,
         "displayRoll": True,
         "results": results,
-        "flags": {"rulecard": {"version": FLAGS_VERSION, "table": table.name, "notes": notes}},
+        "flags": {"rulecard": {"version": FLAGS_VERSION, "table": table.name, "notes": notes, **own}},
         "_stats": {"coreVersion": _CORE_VERSIONS[version]},
     }
 
@@ -178,9 +204,28 @@ def _words(pack: Pack, row: OutgoingRow, titles: Mapping[str, str], version: int
     flavour = _html([f"<em>{_text(row.entry.flavour)}</em>"]) if row.entry.flavour else ""
     see = _html([f"See: {', '.join(links)}"]) if links else ""
     words = flavour + "".join(map(_paragraph, row.body)) + see
+    title = _title(pack, row)
     if version == 12:
-        return {"type": "text", "text": _html([f"<strong>{_text(row.entry.title)}</strong>"]) + words}
+        return {"type": "text", "text": _html([f"<strong>{title}</strong>"]) + words}
+    if title != _text(row.entry.title):  # a name is plain text, in which nothing is rolled
+        return {"type": "text", "name": "", "description": _html([f"<strong>{title}</strong>"]) + words}
     return {"type": "text", "name": row.entry.title, "description": words}
+
+
+def _title(pack: Pack, row: OutgoingRow) -> str:
+    """With its dice as inline rolls."""
+    if not row.rule.template:
+        return _text(row.entry.title)
+    parts = []
+    for index, part in enumerate(BRACES.split(row.rule.template)):
+        if index % 2 == 0:
+            parts.append(_text(part))
+        elif table := pack.tables.get(part.strip().lower()):
+            parts.append(_text(english.roll_aside(table)))
+        else:
+            dice = sum_of_dice(part, row.rule.at)
+            parts.append(f"[[{html.escape(formula(dice))}]]" if dice else _text(f"{{{part}}}"))
+    return "".join(parts) + _text(row.entry.title.removeprefix(row.rule.title))  # the marks of its footnotes
 
 
 def _link(pack: Pack, table: str, title: str, version: int) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from rulecard.exchange.drafts import few
@@ -11,7 +12,9 @@ from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable
 from rulecard.model.diagnostics import listed
 from rulecard.model.dice import dice_text
 from rulecard.model.pack import Pack
+from rulecard.model.statements import Span
 from rulecard.wording import english
+from rulecard.wording.charts import GridText
 from rulecard.wording.plain import plain_lines
 
 _WIDTHS = {"Result": 30, "Tags": 14, "Rules": 70, "Flavour": 36, "Notes": 36}
@@ -25,10 +28,9 @@ _LONGEST_CELL = 32_767  # characters, in Excel
 _LONGEST_SHEET_NAME = 31
 
 
-def _roll(row: OutgoingRow) -> str:
+def _roll(spans: Sequence[Span]) -> str:
     """With a dash and with words, which no spreadsheet reads as a date or a sum, as it does `2-4` and `12+`."""
-    spans = [english.rolls([span]).replace("+", " or more") for span in row.rule.rolls]
-    return listed(spans, "or")
+    return listed([english.rolls([span]).replace("+", " or more") for span in spans], "or")
 
 
 def _cells(row: OutgoingRow) -> dict[str, str]:
@@ -51,14 +53,18 @@ def csv_file(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
         )
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["Table", "Dice", "Roll", *_WIDTHS, "Table notes"])
+    counted = ["Copies"] if any(each.table.deck for each in tables) else []
+    writer.writerow(["Table", "Dice", "Roll", *counted, *_WIDTHS, "Table notes"])
+    titles = Counter(each.table.title for each in tables)
     for each in tables:
+        title = each.table.title or each.table.name
+        title += f" ({each.table.name})" if titles[title] > 1 else ""  # nothing else tells two tables apart
         notes = "\n".join((*plain_lines(each.notes), *pack.credits))
         for row in each.rows:
             cells = [
-                each.table.title or each.table.name,
-                dice_text(each.table.dice),
-                _roll(row),
+                title,
+                *(["", ""] if each.table.deck else [dice_text(each.table.dice), _roll(row.rule.rolls)]),
+                *(str(row.rule.copies or "") for _ in counted),
                 *_cells(row).values(),
                 notes,
             ]
@@ -71,6 +77,7 @@ def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
     """A sheet for each table. Adds to `losses` what the format can't express."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.utils import get_column_letter
 
     book = Workbook()
     book.remove(book.worksheets[0])
@@ -82,14 +89,11 @@ def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
     taken = {"history"}  # Excel keeps this name for itself
     for each in tables:
         sheet = book.create_sheet(_sheet_name(each.table.title or each.table.name, taken))
-        cells = [_cells(row) for row in each.rows]
-        headings = [heading for heading in _WIDTHS if heading == "Result" or any(row[heading] for row in cells)]
-        lines = [[each.table.title], [dice_text(each.table.dice), *headings]]
-        lines += [[_roll(row), *map(texts.__getitem__, headings)] for row, texts in zip(each.rows, cells, strict=True)]
-        notes_start = len(lines) + 2
-        # As running text: a note's dice results, each on a row, would read as another table.
-        lines += [[], *([text] for text in (*map(str, each.notes), *pack.credits))]
-        widths = [max(len(line[0]) for line in lines[1 : notes_start - 2]) + 4, *map(_WIDTHS.__getitem__, headings)]
+        body, widths = _grid_lines(each, each.grid) if each.grid else _lines(each)
+        widths.insert(0, max(len(line[0]) for line in body) + 4)
+        # As running text: a key, or a note's dice results, would read as another table if each had a row.
+        notes = [*(_key(row) for row in each.rows if each.grid), *map(str, each.notes), *pack.credits]
+        lines, notes_start = [[each.table.title], *body, [], *([text] for text in notes)], len(body) + 3
         for number, line in enumerate(lines, 1):
             for column, text in enumerate(line, 1):
                 if len(text) > _LONGEST_CELL:
@@ -105,13 +109,36 @@ def workbook(pack: Pack, tables: Sequence[OutgoingTable], losses: list[str]) -> 
                 # Excel fits a row to its text, but not to a merged cell's.
                 sheet.row_dimensions[number].height = min(15 * (len(line[0]) // sum(widths) + 1), 400)
         sheet["A1"].font = Font(bold=True, size=14)
-        for letter, width in zip("ABCDEF", widths, strict=False):
+        for column, width in enumerate(widths, 1):
+            letter = get_column_letter(column)
             sheet.column_dimensions[letter].width = width
             sheet[f"{letter}2"].font, sheet[f"{letter}2"].fill = bold, grey
         sheet.freeze_panes = "A3"
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
+
+
+def _lines(each: OutgoingTable) -> tuple[list[list[str]], list[int]]:
+    """The header and the rows, and the width of each column but the first."""
+    cells = [_cells(row) for row in each.rows]
+    headings = [heading for heading in _WIDTHS if heading == "Result" or any(row[heading] for row in cells)]
+    lines = [["Copies" if each.table.deck else dice_text(each.table.dice), *headings]]
+    for row, texts in zip(each.rows, cells, strict=True):
+        lines.append([str(row.rule.copies or _roll(row.rule.rolls)), *map(texts.__getitem__, headings)])
+    return lines, [*map(_WIDTHS.__getitem__, headings)]
+
+
+def _grid_lines(each: OutgoingTable, grid: GridText) -> tuple[list[list[str]], list[int]]:
+    bands = zip(each.table.grid.bands if each.table.grid else (), grid.lines, strict=True)
+    lines = [[dice_text(each.table.dice), *grid.headings], *([_roll(band.rolls), *line.cells] for band, line in bands)]
+    return lines, [min(max(12, *map(len, column)) + 2, _WIDTHS["Result"]) for column in zip(*lines, strict=True)][1:]
+
+
+def _key(row: OutgoingRow) -> str:
+    return " ".join(
+        filter(None, [f"{row.rule.code} = {english.sentence(row.entry.title)}", row.entry.flavour, *map(str, row.body)])
+    )
 
 
 def _sheet_name(title: str, taken: set[str]) -> str:

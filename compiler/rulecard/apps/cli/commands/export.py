@@ -46,9 +46,15 @@ def command(pack_name: str, table_names: tuple[str, ...], target: str | None, ou
     names = table_names or tuple(pack.tables) or (None,)
     tables = list({table.name: table for table in (table_or_exit(pack, name) for name in names)}.values())
     is_folder = target.startswith("foundry") and output is not None and suffix != "json"
-    if target.startswith("foundry") and not is_folder and len(tables) > 1:
-        raise click.UsageError("Foundry takes one table from a file. Give -o a folder, or name one table.")
     done = export(pack, tables, target, datetime.date.today())
+    if (
+        target.startswith("foundry")
+        and not is_folder
+        and (len(tables) > 1 or len(done.files.keys() - {MACRO_FILE}) > 1)
+    ):
+        raise click.UsageError(
+            "Foundry takes one table from a file. Give -o a folder, or name one table that is no grid."
+        )
     for loss in done.losses:
         say(f"note: {loss}", err=True)
     if not done.files:
