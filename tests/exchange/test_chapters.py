@@ -160,6 +160,7 @@ def test_rows_beyond_the_dice_are_reached_by_a_modifier(text, dice, first, last)
             grid(["d2", "Sky"], [1, "Rain (b)"], [2, "Sun§"]) + "(b) Or snow.\n\n§ Or moon.",
             "Rain(b) Or snow.; Sun(a) Or moon.",
         ),
+        (grid(["d2", "Sky"], [1, "Rain"], ["2 (a)", "Sun"]) + "(a) Or moon.", "Rain; Sun(a) Or moon."),
         (grid(["d2", "Sky"], ["1†", "Rain‡"], [2, "Sun"]) + "† Cold.\n\n‡ Wet.", "Rain‡ Wet. † Cold.; Sun"),
     ],
 )

@@ -38,6 +38,13 @@ def test_a_list_of_cards_in_a_chapter_is_a_deck_though_its_ranks_run_on_and_it_h
     assert "total is no result" in said(text, "left-out")
 
 
+@pytest.mark.parametrize("count", ["n/a", "", "0"])
+def test_a_count_that_is_no_count_is_named(count):
+    assert "no number above 0 in line 3" in said(
+        f"Card,Copies,Text\nSkiff,2,Row\nSloop,{count},Sail\nBrig,4,Fire", "read-as"
+    )
+
+
 def test_more_cards_than_a_deck_holds_keep_their_odds():
     (table,) = tables("Card,Copies\nCopper,1500\nGold,500")
     assert not table.deck and [rolls_text(row.rolls) for row in table.rows] == ["1-1500", "1501-2000"]

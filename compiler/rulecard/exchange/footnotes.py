@@ -9,7 +9,7 @@ from rulecard.exchange.rolls import FOOTNOTE_MARK
 
 _MARK = rf"[*†‡]{{1,3}}|{FOOTNOTE_MARK}"
 _FOOTNOTE = re.compile(rf"({_MARK}|\([a-z]\)):? ?(.+)")
-_MARKED = re.compile(rf"(?<=[^\s*])(?:{_MARK})(?![\w(])|(?<=.)\([a-z]\)$", re.MULTILINE)
+_MARKED = re.compile(rf"(?<=[^\s*])(?:{_MARK})(?![\w(])|(?<=.)\([a-zA-Z]\)$", re.MULTILINE)
 _IN_RULE_TEXT = re.compile(r"[*†‡]+|\([a-z]\)")
 
 

@@ -6,9 +6,10 @@ from copy import deepcopy
 from fractions import Fraction
 from itertools import accumulate
 from math import lcm
+from unicodedata import normalize
 
 from rulecard.exchange.dice import dice_given, dice_named, fits, heads_rolls, plain_die
-from rulecard.exchange.drafts import refuse_too_large
+from rulecard.exchange.drafts import lines_named, refuse_too_large
 from rulecard.exchange.evidence import further_roll_columns, roll_column, says_roll
 from rulecard.exchange.grids import NO_ROLL, Grid, Record
 from rulecard.exchange.rolls import first_of, follows, is_roll, last_of, read_rolls
@@ -16,7 +17,7 @@ from rulecard.exchange.text import paragraphs
 from rulecard.model import limits
 
 _CARDS = re.compile(r"\b(?:cards?|copies|decks?|chits?)\b", re.IGNORECASE)
-_AMOUNT = re.compile(r"[x×]? ?([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([%x×]?)")
+_AMOUNT = re.compile(r"[x×]? ?(?=[0-9.,]*[1-9])([0-9]{1,9}(?:[.,][0-9]{1,2})?) ?([%x×]?)")
 
 
 def plain_grids(grid: Grid) -> list[Grid]:
@@ -85,10 +86,14 @@ def _from_amounts(grid: Grid) -> Grid | None:
     named = (grid.find("weight"), grid.find("count"))
     total = grid.records[-1] if grid.records[1:] and "total" in map(str.casefold, grid.records[-1].cells) else None
     grid = Grid(grid.header, grid.records[:-1], grid.about) if total else grid
-    for column in (column for column in (*named, *grid.used()) if column is not None):
-        found = [match for each in grid.records if (match := _AMOUNT.fullmatch(each.cell(column)))]
+    for column in dict.fromkeys(column for column in (*named, *grid.used()) if column is not None):
+        matches = [_AMOUNT.fullmatch(normalize("NFKC", each.cell(column))) for each in grid.records]
+        found = list(filter(None, matches))
         amounts = [Fraction(match[1].replace(",", ".")) for match in found]
-        if len(found) < len(grid.records) or not all(amounts):
+        if odd := [each.number for each, match in zip(grid.records, matches, strict=True) if not match]:
+            if column in named:
+                message = f"“{grid.heading(column)}” was not used: it has no number above 0 in {lines_named(odd)}."
+                grid.about.remark("read-as", message, odd[0], "Mend that, and import it again.")
             continue
         is_percent = "%" in grid.heading(column) or all(match[2] == "%" for match in found)
         if column not in named and not (is_percent and sum(amounts) == 100):

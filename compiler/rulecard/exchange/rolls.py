@@ -23,7 +23,7 @@ _SPAN = rf"(?:(?:{_UP_TO}|{_BELOW}|{_FROM}|{_ABOVE}) ?{_NUMBER}|{_NUMBER}(?:{_TO
 _AND = r"(?:, ?(?:or |and )?| or | and | ?& ?|; ?)(?=[-+<>≤≥0-9])"
 _ROLLS = rf"(?P<rolls>{_SPAN}(?:{_AND}{_SPAN}){{0,99}})"
 FOOTNOTE_MARK = r"\*{1,3}|[†‡§]{1,2}|[⁰¹²³⁴-⁹]{1,2}|\[\^\w{1,20}\]"
-_CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]? ?(?:{FOOTNOTE_MARK}){{0,3}}", re.IGNORECASE)
+_CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]? ?(?:{FOOTNOTE_MARK}|\([a-z]\)){{0,3}}", re.IGNORECASE)
 _LEADING = re.compile(
     rf"[(\[#]?{_ROLLS}[)\]]?(?P<footnote>{FOOTNOTE_MARK})?"
     r"(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*"
