@@ -14,10 +14,11 @@ from rulecard.version import __version__
 # Every command pays for this file, so it imports nothing until it is used, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from rulecard.api.balance import odds
     from rulecard.api.errors import Diagnostic, Error, PackError, Refused, SaveError
     from rulecard.api.games import Game
     from rulecard.api.packs import Pack, load, load_text
-    from rulecard.api.results import Draw, GainedRule, Question, Reply, Row, View
+    from rulecard.api.results import Built, Draw, Forecast, GainedRule, Outcome, Question, Reply, Row, View
     from rulecard.api.schemas import schema
     from rulecard.engine.effects import (
         Added,
@@ -43,7 +44,7 @@ else:
     def __getattr__(name):
         from importlib import import_module
 
-        homes = ("api.errors", "api.results", "engine.effects", "api.games", "api.packs", "api.schemas")
+        homes = ("api.errors", "api.results", "engine.effects", "api.games", "api.packs", "api.schemas", "api.balance")
         for home in homes if name in __all__ else ():
             if found := getattr(import_module(f"rulecard.{home}"), name, None):
                 return globals().setdefault(name, found)
@@ -55,6 +56,7 @@ else:
 
 __all__ = [
     "Added",
+    "Built",
     "CardMoved",
     "Changed",
     "Chosen",
@@ -65,11 +67,13 @@ __all__ = [
     "Ended",
     "Error",
     "Flavour",
+    "Forecast",
     "GainedRule",
     "Game",
     "Ignored",
     "Instruction",
     "Option",
+    "Outcome",
     "Pack",
     "PackError",
     "Performed",
@@ -87,5 +91,6 @@ __all__ = [
     "__version__",
     "load",
     "load_text",
+    "odds",
     "schema",
 ]

@@ -6,7 +6,7 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from measuring import Comparison, agree, best_of
+from measuring import Comparison, agree, typical
 
 from rulecard.engine.seeded import SeededDice
 from rulecard.game.store.campaign import Campaign
@@ -50,7 +50,7 @@ def main():
         fly(long, 10_000)
         fly(short, 100)
         found = Comparison(
-            "open and step, after 10,000 steps", "after 100", *best_of(15, opening(long), opening(short)), 2
+            "open and step, after 10,000 steps", "after 100", *typical(15, opening(long), opening(short)), 2
         )
         print(f"| {' | '.join(found.cells())} |\nThe longer game's file is {long.stat().st_size / 1e6:.1f} MB.")
     return not found.met

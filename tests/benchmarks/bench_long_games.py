@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import Comparison, agree, best_of, cpu_time
+from measuring import Comparison, agree, cpu_time, typical
 
 import rulecard
 from rulecard.engine.seeded import SeededDice
@@ -56,7 +56,7 @@ def main():
         met = True
         for name, work in works.items():
             sides = (cpu_time(lambda work=work, rolls=rolls: work(rolls), rolls) for rolls in (LONG, SHORT))
-            found = Comparison(f"{name}, of {LONG:,}", f"of {SHORT:,}", *best_of(2, *sides), 1.5)
+            found = Comparison(f"{name}, of {LONG:,}", f"of {SHORT:,}", *typical(2, *sides), 1.5)
             print(f"| {' | '.join(found.cells())} |", flush=True)
             met &= found.met
     return not met

@@ -17,13 +17,14 @@ import sys
 import sysconfig
 import tempfile
 import time
-import tracemalloc
 import venv
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from measuring import Comparison, agree, best_of, cpu_time
+from measuring import HEADING, Comparison, agree, cpu_time, typical
+from mission_by_hand import put_into
 from mission_sides import by_the_engine, by_the_twin
 from plain_mission import Mission
 
@@ -100,7 +101,7 @@ def dice():
             fit_the_odds(dict(reply["counts"]), pack.tables["rolled"].dice, "d20")
             return reply["seconds"]
 
-        costs = best_of(5, ours(lambda pack=pack: engine_rolls(pack, rolls), rolls), d20)
+        costs = typical(5, ours(lambda pack=pack: engine_rolls(pack, rolls), rolls), d20)
         yield Comparison(f"rolling a compiled {notation}", "d20", *costs, 1 / 10)
 
 
@@ -185,7 +186,7 @@ def lookup():
     agree([look_up(case) for case in cases], expected, "the rows looked up")
     agree([look_up_again(case) for case in cases], expected, "the rows looked up again")
     agree([draw(case) for case in cases], expected, "the rows drawn")
-    looked_up, again, drawn, theirs = best_of(
+    looked_up, again, drawn, theirs = typical(
         9,
         ours(lambda: [look_up(case) for case in cases], len(cases)),
         cpu_time(lambda: [look_up_again(case) for case in cases], len(cases)),
@@ -194,7 +195,7 @@ def lookup():
     )
     yield Comparison("a stateless look-up in 36 rows", "zen-engine", looked_up, theirs, 1 / 5)
     yield Comparison("the same in a step that is already under way", "zen-engine", again, theirs, None)
-    yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, None)
+    yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, 2)
 
 
 # ---- Exact odds
@@ -229,7 +230,41 @@ def odds():
         agree(chances, {result: die.probability(result) for result in die.outcomes()}, work)
         timed_here.append(lambda node=node: ways_of(node))
         sides = first_answer(our_imports, f"ways_of({node!r})"), first_answer("import icepool; icepool.d6", for_icepool)
-        yield Comparison(f"exact {work}", "icepool", *best_of(5, *sides), 1)
+        yield Comparison(f"exact {work}", "icepool", *typical(5, *sides), 1)
+
+
+VOLLEY = """
+moment shoot
+  lost: number, starts 0
+rule shooting
+  on shoot:
+    let hits be 30d6 rerolling misses counting 3+
+    let wounds be hits d6 rerolling misses counting 4+
+    set lost to wounds d6 counting <= 2
+"""
+# As icepool's own examples would have it: one die for each stage, with its re-roll, and then a pool of each.
+ICEPOOL_VOLLEY = """(
+    ((30 @ (icepool.d6.reroll(lambda face: face < 3, depth=1) >= 3))
+    @ (icepool.d6.reroll(lambda face: face < 4, depth=1) >= 4))
+    @ (icepool.d6 <= 2)
+)"""
+
+
+def volley():
+    import icepool
+
+    outcomes = rulecard.load_text(VOLLEY).forecast(moment="shoot").outcomes
+    die = eval(ICEPOOL_VOLLEY, {"icepool": icepool})
+    agree(
+        {each.value: each.chance for each in outcomes}, {each: die.probability(each) for each in die.outcomes()}, "odds"
+    )
+    ready = f"import rulecard, rulecard.api.balance; pack = rulecard.load_text({VOLLEY!r})"
+    sides = (
+        first_answer(ready, "pack.forecast(moment='shoot')"),
+        first_answer("import icepool; icepool.d6", ICEPOOL_VOLLEY),
+    )
+    timed_here.append(lambda: rulecard.load_text(VOLLEY).forecast(moment="shoot"))
+    yield Comparison("hit, wound and save, 30 dice with re-rolls, through rules", "icepool", *typical(5, *sides), 1)
 
 
 # ---- Simulating
@@ -250,8 +285,23 @@ def mission():
                 totals[name] += count
                 squares[name] += count * count
 
-    costs = best_of(5, ours(lambda: simulate([pack], "mission", runs, seed), runs), cpu_time(plainly, runs))
-    yield Comparison("a simulated `tft` mission, one core", "plain Python", *costs, 4)
+    def draws(pack):
+        return {
+            key: count
+            for key, count in simulate([pack], "mission", runs, seed).ours.total.items()
+            if key.kind == "rule"
+        }
+
+    spike = put_into(replace(pack))
+    agree(draws(spike), draws(pack), "what the script draws when it is written by hand")
+    engine, by_hand, plain = typical(
+        5,
+        ours(lambda: simulate([pack], "mission", runs, seed), runs),
+        cpu_time(lambda: simulate([spike], "mission", runs, seed), runs),
+        cpu_time(plainly, runs),
+    )
+    yield Comparison("a simulated `tft` mission, one core", "plain Python", engine, plain, 2.5)
+    yield Comparison("the same, with its script as the best generated code", "plain Python", by_hand, plain, None)
 
 
 # ---- Starting
@@ -282,8 +332,8 @@ def until_first_reply(command, environment):
 
 
 def start():
-    """By the clock. The best of several runs has a warm cache, as every run but a user's first does."""
-    rulecard = Path(sysconfig.get_path("scripts"), "rulecard")
+    """By the clock. The cache is warm, as on every run but a user's first, unless a line says not."""
+    command = Path(sysconfig.get_path("scripts"), "rulecard")
     with tempfile.TemporaryDirectory() as scratch:
 
         def warm():
@@ -294,50 +344,21 @@ def start():
 
         overlay = Path(scratch, "house.rules")
         overlay.write_text("pack house extends tft\namend rule bombardier_out\n  change -2 to -3\n")
-        own, check, reply, imports = best_of(
+        own, check, reply, imports = typical(
             12,
-            until_done([rulecard, "check", overlay], warm, 0),
-            until_done([rulecard, "check", "tft"], warm, 0),
-            until_first_reply([rulecard, "run", "tft"], warm),
+            until_done([command, "check", overlay], warm, 0),
+            until_done([command, "check", "tft"], warm, 0),
+            until_first_reply([command, "run", "tft"], warm),
             until_done([sys.executable, "-c", "import lark, click"], warm, 0),
         )
-        [first_ever] = best_of(2, until_done([rulecard, "check", "tft"], cold, 0))
+        [first_ever] = typical(3, until_done([command, "check", "tft"], cold, 0))
     yield Comparison("`rulecard check tft`, whole process", "`import lark, click`", check, imports, 4)
     yield Comparison("the same for an overlay, which is checked afresh", "`import lark, click`", own, imports, None)
-    yield Comparison("`rulecard check tft` with an empty cache", "`import lark, click`", first_ever, imports, None)
+    yield Comparison("`rulecard check tft` with an empty cache", "`import lark, click`", first_ever, imports, 5)
     yield Comparison("first reply of `rulecard run tft`", "`import lark, click`", reply, imports, 2)
 
 
-# ---- Growing
-
-
-def checking(rows):
-    edition = itertools.count()  # so that no cache can answer
-    body = "".join(
-        f'  {roll} row_{roll} "Row {roll}"\n    once on wave if count > {roll % 5}: add {roll % 3 + 1} to count\n'
-        for roll in range(1, rows + 1)
-    )
-    text = f"moment wave\n  count: number, usually 1\ntable big on 1d{rows}\n{body}"
-    return lambda: agree(len(compiled(f"{text}# {time.time()} {next(edition)}").rules), rows, "the number of rows")
-
-
-def peak_memory(work):
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
-def rows():
-    many, few = checking(10_000), checking(1_000)
-    few()
-    yield Comparison("checking 10,000 rows", "1,000 rows", *best_of(3, ours(many), cpu_time(few)), 12)
-    yield Comparison("checking 10,000 rows", "1,000 rows", peak_memory(many), peak_memory(few), 12, "bytes")
-
-
-LINES = {line.__name__: line for line in (dice, lookup, odds, mission, start, rows)}
+LINES = {line.__name__: line for line in (dice, lookup, odds, volley, mission, start)}
 
 
 def main():
@@ -347,10 +368,10 @@ def main():
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.lines if name not in LINES]:
         parser.error(f"there is no line {unknown[0]}; choose from {', '.join(LINES)}")
-    print("| Work | Rulecard | Beside | Its cost | Ratio | Goal | |\n|---|---|---|---|---|---|---|")
+    print(HEADING)
     for name in arguments.lines or LINES:
         for comparison in LINES[name]():
-            print(f"| {' | '.join(comparison.cells())} |", flush=True)
+            print(comparison, flush=True)
         if arguments.profile and timed_here:
             with cProfile.Profile() as profile:
                 for work in timed_here:

@@ -4,6 +4,9 @@ import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import median
+
+HEADING = "| Work | Rulecard | Beside | Its cost | Ratio | Goal | |\n|---|---|---|---|---|---|---|"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Comparison:
         ratio = self._ratio(self.ours / self.theirs, ".1f")
         return [self.work, self._cost(self.ours), self.beside, self._cost(self.theirs), ratio, goal, verdict]
 
+    def __str__(self):
+        return f"| {' | '.join(self.cells())} |"
+
     def _ratio(self, ratio, style):
         if self.unit == "s" and ratio <= 1:
             return f"{1 / ratio:{style}}× as fast"
@@ -40,7 +46,7 @@ class Comparison:
 
 
 def cpu_time(work: Callable[[], object], each=1):
-    """A side for `best_of`: CPU seconds for one of the `each` things that `work` does."""
+    """A side for `typical`: CPU seconds for one of the `each` things that `work` does."""
 
     def side():
         gc.collect()
@@ -51,8 +57,8 @@ def cpu_time(work: Callable[[], object], each=1):
     return side
 
 
-def best_of(rounds, *sides):
-    return [min(costs) for costs in zip(*([side() for side in sides] for _ in range(rounds)), strict=True)]
+def typical(rounds, *sides):
+    return [median(costs) for costs in zip(*([side() for side in sides] for _ in range(rounds)), strict=True)]
 
 
 def agree(ours, theirs, what):

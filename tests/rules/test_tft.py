@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rulecard.analysis.diff import differences
 from rulecard.engine.seeded import SeededDice
 from rulecard.game.game import Game
 from rulecard.language.check.compile import check_pack
@@ -70,10 +72,19 @@ def test_the_tags_are_counted_as_in_the_source():
     assert Counter(tag for row in events for tag in row.tags) == {"PND": 9, "CAV": 16, "RRA": 17, "RRX": 17, "BGG": 8}
 
 
-def test_a_row_that_names_a_removed_one_no_longer_speaks_of_it():
-    loaded = load_text("pack house extends tft\n\namend table events\n  remove 53\n")
-    assert "`top_guns` names" in loaded.diagnostics[0].message
-    assert "If first drawn" not in rule_text(loaded.pack, "top_guns")
+@pytest.mark.parametrize(
+    ("roll", "other", "words"), [(53, "top_guns", "If first drawn"), (65, "any_one_will_do", "Postponed")]
+)
+def test_a_row_that_ruled_out_a_replaced_one_no_longer_speaks_of_it(roll, other, words):
+    loaded = load_text(f'pack house extends tft\n\namend table events\n  {roll} "Calm"\n')
+    assert words in rule_text(bundled("tft"), other) and words not in rule_text(loaded.pack, other)
+    assert loaded.diagnostics == ()
+    assert "no longer in the game" not in str(differences(bundled("tft"), loaded.pack))
+
+
+def test_changing_one_of_two_twins_names_the_other():
+    [warning] = load_text("pack house extends tft\n\namend rule lady_luck\n  lasts the mission\n").diagnostics
+    assert "amend rule base_lady_luck" in warning.hint
 
 
 def test_applies_if_on_a_row_warns_that_it_holds_back_its_tags():

@@ -31,6 +31,7 @@ fact wet: yes/no, usually no says "it is raining"
 moment go says "you march"
   rolls: number, usually 1 says "the rolls"
   stages counting, usually paying
+  happens only if gold < 9
 action tally
   says nothing
   add gold to steps
@@ -83,6 +84,8 @@ def test_an_edit_under_words_is_unseen_until_they_are_sealed():
     [
         ("go", "Number with {'value': 2}"),
         ("go", "counting put after the next of stages"),
+        ("go", "Moment with {'usual_stage': 'counting'}"),
+        ("go", "Moment with {'only_if': None}"),
         pytest.param(
             "wet", "Truth with {'value': True}", marks=pytest.mark.xfail(reason="`usually` is not guarded", strict=True)
         ),

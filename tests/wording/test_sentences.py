@@ -45,7 +45,7 @@ def printed(entry):
         ),
         ("once on march: remove 1 mule at random", "The next time you march, remove one mule at random."),
         ("on march: offer: add 1 to miles", "you may go 1 more mile."),
-        ("on march: offer: raise wind by 1", "if you so choose, the wind rises 1 level."),
+        ("on march: offer: raise wind by 1", "if you wish, the wind rises 1 level."),
         ("on march: add -2 to pace", "you march at −2."),
         ("on march if wet: add 1 to pace", "you march at +1 if it is raining."),
         ("lasts forever\n    on march if not wet: add 1 to miles", "When you march and it is dry, go 1 more mile."),

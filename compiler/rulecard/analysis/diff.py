@@ -7,10 +7,11 @@ from fractions import Fraction
 from typing import Literal
 
 from rulecard.analysis.odds import chances_by_name
+from rulecard.model.checked.expressions import Constant
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Clause, Prose, Rule, Table
 from rulecard.model.statements import RollTable
-from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots
+from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots, Thing
 from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.book import Section, book_of
@@ -140,7 +141,8 @@ def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
     # A pack may leave things off its chart, but they are still played.
     everything = Printout("chart", tuple(Show((name,)) for name in (*pack.tables, *pack.collections, *SECTIONS)))
     others = (each for each in pack.declarations if not isinstance(each, Printout))
-    book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=()))
+    removals = tuple(each for each in pack.changes if each.how == "removed")
+    book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=removals))
     sections = (each for each in book.chart if each.kind != "setup")  # that is compared fact by fact
     groups: dict[tuple[str, str], _Group] = {(each.kind, each.name): _group(pack, each) for each in sections}
     groups["tags", ""] = _Group("Tags", [_item(replace(tag, title=f"{tag.name} {tag.title}")) for tag in book.tags])
@@ -241,6 +243,15 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
             return {"Values": ", ".join(view.lexicon.value(v.name, declaration.name) for v in values)}
         case Period(moment=moment):
             return {"Start": english.spaced(moment)}
+        case Thing(name):
+            variables = pack.meaning.things[name].variables
+            firsts = (
+                (each.name, value_text(view, each.starts) if isinstance(each.starts, Constant) else "")
+                for each in variables
+            )
+            return {
+                english.capitalised(english.spaced(field)): f"starts as {value}" for field, value in firsts if value
+            }
         case Field(name):
             usually, starts = pack.meaning.facts[name].usually, pack.meaning.facts[name].starts
             return {

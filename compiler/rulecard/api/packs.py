@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import fields
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -11,13 +12,14 @@ from rulecard.api.dice import Die, callers_dice, own_dice, seeded
 from rulecard.api.draws import Drawer
 from rulecard.api.errors import Diagnostic, PackError, SaveError
 from rulecard.api.games import Game
-from rulecard.api.results import Draw
+from rulecard.api.results import Built, Draw, Forecast
 from rulecard.game.description import describe
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import LogError, read_log
 from rulecard.language import loading as packs
 from rulecard.language.decoding import decode
 from rulecard.language.diagnostics import DiagnosticWriter, diagnostic_json
+from rulecard.language.sources import Source
 from rulecard.model import pack as model
 from rulecard.model.diagnostics import Mistake
 
@@ -27,8 +29,10 @@ _MOST_SHOWN = 20
 class Pack:
     """A game's rules, checked and ready to run. Made by `load` or `load_text`. Threads can share one."""
 
-    def __init__(self, _pack: model.Pack, _warnings: tuple[Diagnostic, ...], /) -> None:
-        self._pack, self._warnings = _pack, _warnings
+    def __init__(
+        self, _pack: model.Pack, _warnings: tuple[Diagnostic, ...], _sources: Mapping[str, Source] | None = None, /
+    ) -> None:
+        self._pack, self._warnings, self._sources = _pack, _warnings, _sources or {}
 
     def __repr__(self) -> str:
         return f"<rulecard.Pack {self.name}: {self.title}>"
@@ -86,6 +90,49 @@ class Pack:
         """
         return self._drawer.draw(table, seeded(seed) if dice is None else callers_dice(dice, seed), facts)
 
+    # The rest import what they need when they are called, since most programs only play.
+
+    def odds(self, table: str | None = None, *, modifier: int = 0, column: str | None = None) -> dict[str, Fraction]:
+        """The chance of each row, by its name, before any rule acts. A grid needs a `column`. Raises `Refused`."""
+        from rulecard.api.balance import row_odds
+
+        return row_odds(self._pack, table, modifier, column)
+
+    def forecast(
+        self,
+        *,
+        table: str | None = None,
+        moment: str | None = None,
+        data: Mapping[str, Any] | None = None,
+        facts: Mapping[str, Any] | None = None,
+    ) -> Forecast:
+        """The exact odds of all that one draw, or else one moment, does in a new game. Raises `Refused`."""
+        from rulecard.api.balance import forecast
+
+        if (moment is None and data) or (moment is not None and table is not None):
+            raise TypeError("Give a `table`, or else a `moment` with its `data`.")
+        return forecast(self._pack, table, moment, data or {}, facts or {})
+
+    def simulate(
+        self, script: str | None = None, *, runs: int = 1_000, seed: int = 1, against: "Pack | None" = None
+    ) -> dict[str, Any]:
+        """What `rulecard simulate --json` gives, worked out in this process. Raises `Refused`."""
+        from rulecard.api.balance import simulated
+
+        return simulated([self._pack, *([against._pack] if against else [])], script, runs, seed)
+
+    def text(self, *, exact: bool = False) -> str:
+        """All that the chart says. With `exact`, the authors' words are left aside."""
+        from rulecard.api.printing import chart_text
+
+        return chart_text(self._pack, exact)
+
+    def build(self, folder: str | os.PathLike[str], *, paper: str = "letter", stock: str = "") -> Built:
+        """Writes the chart, the cards and pack.json. Raises `Refused` or `OSError`."""
+        from rulecard.api.printing import built
+
+        return built(self._pack, self._sources, Path(folder), paper, stock)
+
     @cached_property
     def _drawer(self) -> Drawer:
         return Drawer(self._pack)
@@ -111,7 +158,7 @@ def _checked(loaded: packs.Loaded) -> Pack:
     found = (diagnostic_json(each, loaded.sources) for each in loaded.diagnostics)
     diagnostics = tuple(Diagnostic(*(each[field.name] for field in fields(Diagnostic))) for each in found)
     if loaded.pack:
-        return Pack(loaded.pack, diagnostics)
+        return Pack(loaded.pack, diagnostics, loaded.sources)
     errors = [each for each in loaded.diagnostics if each.severity == "error"]
     shown = list(map(DiagnosticWriter(loaded.sources).text, errors[:_MOST_SHOWN]))
     if more := len(errors) - len(shown):

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal
 
 from rulecard.engine.effects import Drawn, Effect, StatusChanged
@@ -114,3 +116,30 @@ def rules_of(reply: Mapping[str, Any]) -> tuple[GainedRule, ...]:
         GainedRule(name=each["name"], ref=each["ref"], title=each["title"], status=each["status"])
         for each in reply["rules"]
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Something that may come of a draw or a moment. Several can happen at once."""
+
+    kind: str
+    name: str
+    value: Any
+    chance: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """Each chance may be too low by as much as `unexplored`, which is 0 unless the rules can loop without end."""
+
+    outcomes: tuple[Outcome, ...]
+    unexplored: Fraction
+    assumed: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    """What a build wrote, and what it warns of."""
+
+    files: tuple[Path, ...]
+    warnings: tuple[str, ...]

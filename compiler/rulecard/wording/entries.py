@@ -97,8 +97,13 @@ class Entries:
     def notes(self, lines: Lines) -> tuple[str, ...]:
         return tuple(line.text for line in lines.said("note") if not self.pack.is_stale(line))
 
-    def prose(self, lines: Lines) -> tuple[Paragraph, ...]:
-        return prose_paragraphs([line.text for line in lines.said("text") if not self.pack.is_stale(line)])
+    def prose(self, lines: Lines, around: Sequence[Paragraph] = ()) -> tuple[Paragraph, ...]:
+        """The `text` lines, before or after the rule's own wording as they were written."""
+        texts = [line for line in lines.said("text") if not self.pack.is_stale(line)]
+        first = min((each.at[:2] for each in (*lines.clauses, *lines.said("says"))), default=None)
+        before = [line.text for line in texts if first is None or line.at[:2] < first]
+        after = [line.text for line in texts[len(before) :]]
+        return *prose_paragraphs(before), *around, *prose_paragraphs(after)
 
     def house_rule(self, declaration: Declaration) -> str:
         """A rule is house-ruled too when a number, a named part or a ruling that it uses is."""
@@ -129,7 +134,7 @@ class Entries:
             english.row_key(rule),
             tuple(tag for tag in rule.tags if not self.pack.tags[tag].code),
             " ".join(line.text for line in lines.said("flavour")),
-            (*self.prose(lines), *text),
+            self.prose(lines, text),
             self.notes(lines),
             tuple((english.capitalised(english.spaced(name)), value_text(view, value)) for name, value in fields),
             terms=(*footnotes, *terms.values()),
@@ -147,7 +152,7 @@ class Entries:
         lines = self.pack.meaning.tag_lines[tag.name]
         text, exact, _ = self.written(lambda view: shared_paragraphs(view, tag, lines))
         title, notes = tag_title(self.pack, tag.name), self.notes(sort_lines(lines))
-        text = (*self.prose(sort_lines(lines)), *text)
+        text = self.prose(sort_lines(lines), text)
         return Entry(tag.name, title, paragraphs=text, notes=notes, house_rule=self.house_rule(tag), exact=exact)
 
     def footnote(self, tag: Rule) -> Entry:
@@ -211,7 +216,5 @@ class Entries:
     def ruling(self, ruling: Ruling) -> Entry:
         chosen = [Paragraph("", each.words) for each in ruling.readings if each.name == ruling.reading]
         others = [Paragraph("Other reading:", each.words) for each in ruling.readings if each.name != ruling.reading]
-        notes = (ruling.reason,) if ruling.reason and ruling.reading == ruling.default else ()
-        return Entry(
-            ruling.name, ruling.title, paragraphs=(*chosen, *others), notes=notes, house_rule=self.house_rule(ruling)
-        )
+        why = [Paragraph("Why:", ruling.reason)] if ruling.reason and ruling.reading == ruling.default else []
+        return Entry(ruling.name, ruling.title, paragraphs=(*chosen, *why, *others), house_rule=self.house_rule(ruling))

@@ -8,6 +8,7 @@ from rulecard.model.checked.statements import Refuse
 from rulecard.model.meaning.clashes import clashes
 from rulecard.model.meaning.order import DRAWN, Placed
 from rulecard.model.pack import Pack
+from rulecard.model.seals.wordings import timing_of
 from rulecard.wording import english, terms
 from rulecard.wording.clauses import happening
 from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
@@ -29,7 +30,8 @@ _BUILT_IN = {
 def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
     """Where the author has worded both rules, their order is the author's to tell, unless the moment is `listed`."""
     pack = view.pack
-    listed += tuple(name for name, each in pack.moments.items() if each.stages and pack.is_stale(each.stages[0]))
+    listed += tuple(name for name, each in pack.moments.items() if (line := timing_of(each)) and pack.is_stale(line))
+    sealed = {each.name for each in pack.seals if each.kind == "moment"}
     for trigger, clauses in _by_trigger(pack).items():
         pairs = [
             each
@@ -41,7 +43,8 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
         if moment := pack.moments.get(trigger):
             event = Speaker().phrase(happening(view, moment)).text
             if (only_if := pack.meaning.moments[trigger].only_if) and (
-                trigger in listed or any(_is_derived(view, each) for each in clauses)
+                trigger in listed
+                or ((text or trigger not in sealed) and any(_is_derived(view, each) for each in clauses))
             ):
                 acts = "acts, or is used up," if pack.tables else "acts"
                 spans = terms.spans(f"A rule {acts} only while {condition_text(view, only_if, marked=True)}.")

@@ -68,7 +68,9 @@ def _exact(view: View, wording: Wording) -> Sequence[Paragraph]:
         case Definition() | Action():
             return term_paragraphs(view, owner)
         case Moment() if wording.role == "stages":
-            return [Paragraph("", english.sentence(", then ".join(map(english.spaced, owner.stage_names))))]
+            return [
+                Paragraph("", english.sentence(", then ".join(map(english.spaced, owner.stage_names)) or "one stage"))
+            ]
         case Moment():
             occasion = next(each for each in pack.meaning.moments[owner.name].occasions if each.at == wording.at)
             return [Paragraph("", english.sentence(f"the moment, when {condition_text(view, occasion.condition)}"))]

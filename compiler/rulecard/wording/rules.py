@@ -80,7 +80,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies:
-        found.append(_sentence("repeats add up"))
+        found.append(_sentence("a repeat acts again" if behaviour.triggers <= {"start"} else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
     return found

@@ -7,6 +7,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.meaning.inlining import is_counted, without_stops
+from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
 from rulecard.wording import english, fields
@@ -83,7 +84,13 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             )
             return (w.Courses(noun(view, chooser) if chooser else None, tuple(courses)),)
         case s.RollCases(dice, cases):
-            rows = tuple((english.rolls(each.rolls), steps(view, each.body)) for each in cases)
+            # Beside a case that alters a moment, "nothing happens" would seem to say that the moment does not.
+            alters = any(isinstance(each, s.Set) and isinstance(each.target, e.MomentField) for each in walk(*cases))
+            idle = (w.Do(w.Phrase("no change")),) if alters else ()
+            rows = tuple(
+                (english.rolls(each.rolls), (idle if _is_idle(each.body) else ()) or steps(view, each.body))
+                for each in cases
+            )
             return (w.Results(noun(view, dice), rows),)
         case s.RollTable(name):
             table = view.pack.tables[name]
@@ -99,8 +106,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.Draw(rule):
             row = view.pack.rules.get(str(rule.value)) if isinstance(rule, e.Constant) else None
             if row and row.copies:
-                card = w.Words(f"{english.indefinite(row.title)} card out of {view.pack.tables[row.table].title}")
-                return (_bringing(view, "take {what}", card, node),)
+                named = w.Words(f"{english.indefinite(row.title)} card out of {view.pack.tables[row.table].title}")
+                return (_bringing(view, "take {what}", named, node),)
             return (_bringing(view, "take {what}", noun(view, rule), node),)
         case s.Signal():
             return _signal(view, node)
@@ -230,6 +237,10 @@ def removal(view: View, selection: s.Selection, count: int | None = None) -> w.D
 
 
 # ---- Choices and loops
+
+
+def _is_idle(body: s.Block) -> bool:
+    return all(isinstance(each, s.NothingHappens) for each in body)
 
 
 def _branch(view: View, node: s.Branch) -> w.Steps:

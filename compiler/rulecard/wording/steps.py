@@ -186,7 +186,9 @@ def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
         found = Sentence(f"{chooser} may {step.spends} for {inner[0].text}")
     else:
         ending = "" if chooser == "you" else "s"
-        opening = f"if {chooser} choose{ending} to {step.spends}" if step.spends else f"if {chooser} so choose{ending}"
+        opening = (
+            f"if {chooser} choose{ending} to {step.spends}" if step.spends else f"if {chooser} wish{ending and 'es'}"
+        )
         listed = bool(step.otherwise) and not all(isinstance(each, w.Do) for each in body)
         found = _governing(opening, ",", inner, listed)
     if not step.otherwise:

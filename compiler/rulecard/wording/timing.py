@@ -52,7 +52,7 @@ def waiting(view: View, lines: Lines) -> Iterator[str]:
         most = view.pack.slots[hold.slots].count
         among = f" as “{english.spaced(hold.slots)}”" if len(view.pack.slots) > 1 else ""
         yield f"if it cannot act at once, you may hold it{among} until it can"
-        yield f"at most {most} can be held, and none can be given up"
+        yield f"at most {most} can be held at a time, and none can be given up"
     elif hold:
         yield "cannot be held"
     if waits and waits.period == view.pack.longest_period:

@@ -169,3 +169,7 @@ def test_a_range_takes_in_both_ends():
 )
 def test_mistakes(text, code):
     assert [each.code for each in load_text(text).diagnostics] == [code]
+
+
+def test_a_target_at_the_end_of_a_tables_line_does_not_run_on():
+    assert len(pack_of('table t on 3d6 counting 4+\n  0-1 "Few"\n  2-3 "Many"\n').tables["t"].rows) == 2

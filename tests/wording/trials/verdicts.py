@@ -52,8 +52,10 @@ class Judge:
 
 
 def _is_about_asking(edit):
-    """Whether play asks for a value, and the answer that it suggests. Nothing prints or guards those."""
-    (top, _), *_ = edit.path
+    """Whether play asks for a value, what it suggests, and who may signal. Nothing prints or guards those."""
+    (top, part), *_ = edit.path
+    if isinstance(top, Moment) and part == "actor":
+        return True
     fields = [node for node, name in edit.path if isinstance(node, Field) and name == "usually"]
     return edit.kind == "known or asked" or any(
         each.asked or not each.type or not isinstance(top, Moment) for each in fields

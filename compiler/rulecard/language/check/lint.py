@@ -6,12 +6,13 @@ from rulecard.model import rules as r
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
-from rulecard.model.checked.statements import Draw, RollTable
+from rulecard.model.checked.rules import Clause
+from rulecard.model.checked.statements import Draw, Ignore, RollTable
 from rulecard.model.diagnostics import Diagnostic, Place, listed
 from rulecard.model.examples import Choose
 from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.logic import cannot_hold
-from rulecard.model.nodes import walk
+from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
 from rulecard.model.vocabulary import Thing
 from rulecard.model.written_pack import kind_of
@@ -27,6 +28,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
         *_unused(pack, used),
         *_rulings_without_examples(pack),
         *_names_of_removed_rules(pack),
+        *_twins_left_behind(pack),
         *_endless_chains(pack, behaviours),
         *(
             each
@@ -64,11 +66,36 @@ def _rulings_without_examples(pack: Pack) -> Iterator[Diagnostic]:
 def _names_of_removed_rules(pack: Pack) -> Iterator[Diagnostic]:
     gone = {name: change for (kind, name), change in pack.changed.items() if kind == "rule" and name not in pack.rules}
     for owner in (each for each in pack.checked if gone and not isinstance(each, d.Example)):
-        for node in walk(owner):
+        excluded = {id(each) for each in map(_only_excluded, walk(owner))}
+        for node in (each for each in walk(owner) if id(each) not in excluded):
             if isinstance(node, e.Constant) and node.type == t.RULE and (name := str(node.value)) in gone:
                 message = f"This takes away `{name}`, which `{owner.name}` names. From now on it counts as never drawn."
                 hint = f"If that is not what you want, amend `{owner.name}` too."
                 yield _warning("removed-rule", message, gone[name].at, hint, (node.at, "it is named here"))
+
+
+def _only_excluded(node: Node) -> e.Expression | None:
+    """The rule that this merely rules out, and so will not miss."""
+    match node:
+        case Clause(condition=e.Status(rule, test), body=(Ignore(),)) if test != "new":
+            return rule
+        case e.Comparison("is not", _, rule):
+            return rule
+    return None
+
+
+def _twins_left_behind(pack: Pack) -> Iterator[Diagnostic]:
+    for (kind, name), change in pack.changed.items():
+        rule = pack.rules.get(name) if kind == "rule" and change.how == "changed" else None
+        twin = pack.rules.get(rule.twin) if rule else None
+        if rule and twin and twin.title == rule.title and ("rule", twin.name) not in pack.changed:
+            # Only what it would otherwise borrow: its own timing and guards differ from the twin's already.
+            own = (each for each in rule.lines if each.at.file == change.at.file and each.at.line >= change.at.line)
+            if any(isinstance(each, r.Lasts | r.Clause) for each in own) and rule.at.file != change.at.file:
+                message = (
+                    f"“{rule.title}” is also in {pack.tables[twin.table].title}, and this leaves that one as it is."
+                )
+                yield _warning("easily-misread", message, change.at, f"To change both, write `amend rule {twin.name}`.")
 
 
 def _tags_switched_off(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:

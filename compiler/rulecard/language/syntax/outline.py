@@ -72,7 +72,8 @@ def _continues(line: Line, text: TextLine, indent: int) -> bool:
     if line.tokens[0].value == "scale" and last.value == ":":
         return True
     unfinished = last.kind != "string" and last.value in (",", "and", "or", "/", "<", "(", "[", "if", "where")
-    unfinished |= last.kind == "sign" and last.value == "+" and not _starts_with_roll(line)
+    is_target = [each.value for each in line.tokens[-3:-2]] == ["counting"]  # as in `counting 4+`
+    unfinished |= last.kind == "sign" and last.value == "+" and not (is_target or _starts_with_roll(line))
     return unfinished or (line.open_brackets > 0 and not _starts_with_roll(line) and last.value != ":")
 
 

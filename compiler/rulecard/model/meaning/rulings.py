@@ -9,7 +9,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause, Line, SettledLine, Under
 from rulecard.model.nodes import N, rewrite, rewrite_all
-from rulecard.model.types import YES_NO
+from rulecard.model.types import RULE, YES_NO
 from rulecard.model.vocabulary import Ruling
 
 
@@ -24,6 +24,8 @@ def settled_lines(rulings: Mapping[str, Ruling], lines: tuple[Line, ...], remove
     def settle(node: Any) -> Any:
         if isinstance(node, e.Status) and isinstance(node.rule, e.Constant) and node.rule.value in removed:
             return e.Constant(node.test == "new", type=YES_NO)
+        if isinstance(node, e.Comparison) and isinstance(other := node.right, e.Constant) and other.type == RULE:
+            return e.Constant(node.operator == "is not", type=YES_NO) if other.value in removed else node
         return _settle(rulings, node)
 
     chosen = rewrite_all(lines, settle) if rulings or removed else lines

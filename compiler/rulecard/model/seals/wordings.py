@@ -59,8 +59,9 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
                 yield from _of_fields(each, (each,))
             case Thing() | Moment():
                 yield from _of_fields(each, each.fields)
-                if isinstance(each, Moment) and len(each.stages) > 1 and each.name in worded:
-                    yield Wording(each, "stages", each.stages[0].at, (), tuple(Name(name) for name in each.stage_names))
+                if isinstance(each, Moment) and each.name in worded and (first := timing_of(each)):
+                    stages = (Name(name) for name in (*each.stage_names, each.usual_stage))
+                    yield Wording(each, "stages", first.at, (), (*stages, *filter(None, [each.only_if])))
                 for occasion in each.occasions if isinstance(each, Moment) else ():
                     yield Wording(each, "occasion", occasion.at, (occasion.text,), (occasion.condition,))
     if silent := {name for name, action in pack.actions.items() if action.bookkeeping}:
@@ -69,6 +70,11 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
     for name, users in ruling_users(pack).items():
         ruling = pack.rulings[name]
         yield Wording(ruling, "ruling", ruling.at, tuple(each.words for each in ruling.readings), tuple(users))
+
+
+def timing_of(moment: Moment) -> Node | None:
+    """The first line, if any, that bears on when and whether the clauses on a moment act."""
+    return moment.stages[0] if len(moment.stages) > 1 else moment.only_if
 
 
 def _errands(owner: Rule | Action, silent: set[str]) -> Iterator[Wording]:
@@ -90,7 +96,7 @@ def _errands(owner: Rule | Action, silent: set[str]) -> Iterator[Wording]:
 def _moments_with_words(pack: WrittenPack) -> set[str]:
     """Those on which an author's words stand for a clause, and so for when it acts."""
     found = set()
-    for rule in pack.rules.values() if any(len(each.stages) > 1 for each in pack.moments.values()) else ():
+    for rule in pack.rules.values() if any(map(timing_of, pack.moments.values())) else ():
         is_worded = any(isinstance(line, Prose) and line.kind in ("says", "bookkeeping") for line in rule.lines)
         clauses = (line for line in rule.lines if isinstance(line, Clause))
         found |= {each.moment for each in clauses if is_worded or each.says or each.bookkeeping}
