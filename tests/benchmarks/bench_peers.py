@@ -28,6 +28,7 @@ from mission_by_hand import put_into
 from mission_sides import by_the_engine, by_the_twin
 from plain_mission import Mission
 
+import rulecard
 from rulecard.analysis.odds import ways_of
 from rulecard.analysis.simulation import dice_for, simulate
 from rulecard.engine.program import program_of
