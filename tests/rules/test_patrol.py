@@ -43,7 +43,10 @@ def test_a_real_card_is_named_and_is_offered_when_it_can_help():
     assert "not one of the cards that are left" in typing(table, "joker")
     assert "A carter with a grudge" in typing(table, "inf")
     typing(table, "next", "follow", "next")
-    assert table.screen()["question"]["text"] == "Informer: discard this card and take +3 on that roll?"
+    assert (
+        table.screen()["question"]["text"]
+        == "Informer: before you roll on Lookout, discard this card and take +3 on that roll?"
+    )
     assert "Lookout, 9 (rolled 6; +3 from other rules) under Coastal: Lugger." in typing(table, "y", "6")
     assert table.journal.state.facts["quarry"] == "lugger"
 
@@ -51,7 +54,7 @@ def test_a_real_card_is_named_and_is_offered_when_it_can_help():
 def test_six_nights_in_port_through_the_terminal(tmp_path):
     nights = "".join(f"next\n7\n{card}\nnext\nstay\n" for card in ["quiet"] * 3 + ["fog"] * 2 + ["fever"])
     done = rulecard("play", "patrol", "--campaign", tmp_path / "c.db", input=f"next\nrecruit\n{nights}next\n")
-    assert "The patrol is over: Reprimand." in done.stdout and "!" not in done.stdout
+    assert "The patrol is over: Reprimand, for a poor haul." in done.stdout and "!" not in done.stdout
 
 
 def test_diff_names_what_a_house_rule_changes_and_nothing_else(tmp_path):

@@ -8,6 +8,7 @@ from rulecard.language.data import bundled_packs
 from rulecard.wording.book import book_of
 from rulecard.wording.entries import entry_of
 from rulecard.wording.plain import plain_lines
+from rulecard.wording.rules import rule_text
 from support import bundled, pack_of
 
 WORDS = """\
@@ -110,3 +111,27 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
             for 1 man in crew at random: signal wounded(casualty: man, severity: fatal)
     """)
     assert printed(entry_of(pack, pack.rules["stray"])) == "When flak fires, one random crewman is killed."
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("on attack: refuse if kind of piece is medic", "A Medic† cannot attack."),
+        ("on attack: refuse if grenades of piece < 1", "A piece that has no grenades cannot attack."),
+        ("on attack: refuse if tokens >= 3", "A piece cannot attack if you have at least 3 luck tokens."),
+        (
+            "on enlist: refuse if number of (pick in army where pick is mortar) > 1",
+            "A side cannot enlist an army if there is more than 1 Mortar† in the army.",
+        ),
+        (
+            "on attack if kind of piece is grenadier:\n"
+            "    refuse if grenades of piece is 0\n    lower grenades of piece by 1",
+            "A piece cannot attack if it is a Grenadier† and has 0 grenades. "
+            "When a piece attacks and it is a Grenadier†, take 1 from its grenades.",
+        ),
+    ],
+)
+def test_counts_kinds_and_refusals_read_as_a_rulebook_has_them(line, words):
+    declared = 'fact tokens: number, starts 2 says "your luck tokens"\n'
+    declared += 'amend thing piece\n  grenades: number, starts 2 says "grenades"\n'
+    assert rule_text(pack_of(f"pack house extends troopers\n{declared}rule mine\n  {line}\n"), "mine") == words

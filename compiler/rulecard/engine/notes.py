@@ -224,6 +224,7 @@ class Offered:
     body: Block
     glance: Glance
     otherwise: Block = ()
+    table: str = ""  # that is about to be rolled on
 
 
 @record

@@ -193,7 +193,8 @@ class Statements:
 
         def offer(frame: Frame) -> object:
             def note() -> Offered:
-                return Offered(node.body, glance(frame, (*node.body, *node.otherwise)), node.otherwise)
+                table = frame.arrival.subject.name if frame.arrival and frame.arrival.subject.what == "roll" else ""
+                return Offered(node.body, glance(frame, (*node.body, *node.otherwise)), node.otherwise, table)
 
             chooser = (player(frame) if player else None) or frame.actor
             return otherwise(frame) if choose(frame, note, _YES_OR_NO, chooser) else body(frame)

@@ -223,17 +223,19 @@ class Narrator:
             case n.ColumnWanted(table):
                 return f"which column of {pack.tables[table].title}?"
             case n.HoldWanted():
-                return f"{pack.rules[question.rule].title} can't act yet. Hold it until it can?"
+                title = pack.rules[question.rule].title
+                return f"{title} can't act yet. Hold it until it can?{self._if_not_held(question.rule)}"
             case n.PickWanted(selection, item):
                 group = selection.group
                 noun = english.spaced(group.name) or Lexicon(pack).nouns(t.element_of(group.type))[0]
                 return f"choose {english.indefinite(noun)}{self._for(item)}."
-            case n.Offered(body, glance, otherwise):
+            case n.Offered(body, glance, otherwise, table):
+                before = f"before you {english.rolling_on(pack.tables[table])}, " if table else ""
                 declined = f" If not, {self._doing(otherwise, glance)}." if otherwise else ""
                 if len(body) > 1 and isinstance(body[-1], End) and question.rule:
                     spend = "discard this card" if pack.rules[question.rule].copies else "use this up"
-                    return f"{spend} and {self._doing(body[:-1], glance, as_order=True)}?{declined}"
-                return f"{self._doing(body, glance)}?{declined}"
+                    return f"{before}{spend} and {self._doing(body[:-1], glance, as_order=True)}?{declined}"
+                return f"{before}{self._doing(body, glance)}?{declined}"
             case n.CardWanted(deck):
                 return f"draw a card from {pack.tables[deck].title}. Which is it?"
             case n.CourseWanted():
@@ -259,6 +261,14 @@ class Narrator:
     def _doing(self, body: Block, glance: n.Glance, as_order: bool = False) -> str:
         text = running_text(Speaker(), steps(self._view(glance), body))
         return f"take {text}" if as_order and text.startswith(("+", "−")) else text
+
+    def _if_not_held(self, rule: str) -> str:
+        period = self.pack.meaning.behaviour(rule).waits
+        return (
+            f" If not, it lapses with this {english.spaced(period)}."
+            if period not in ("", self.pack.longest_period)
+            else ""
+        )
 
     def _for(self, item: n.Named | None) -> str:
         return f" for {words_of(self.pack, *item)}" if item else ""

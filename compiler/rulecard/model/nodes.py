@@ -43,7 +43,12 @@ def walk(*nodes: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(reversed(list(children(node))))
+        for name in reversed(own_fields(type(node))):  # `children`, backwards, without its generator
+            value = getattr(node, name)
+            if type(value) is tuple:
+                stack += [item for item in reversed(value) if isinstance(item, Node)]
+            elif isinstance(value, Node):
+                stack.append(value)
 
 
 def rewrite(node: N, change: Callable[[Any], Any]) -> N:

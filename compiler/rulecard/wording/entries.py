@@ -97,13 +97,13 @@ class Entries:
     def notes(self, lines: Lines) -> tuple[str, ...]:
         return tuple(line.text for line in lines.said("note") if not self.pack.is_stale(line))
 
-    def prose(self, lines: Lines, around: Sequence[Paragraph] = ()) -> tuple[Paragraph, ...]:
-        """The `text` lines, before or after the rule's own wording as they were written."""
+    def prose(self, lines: Lines, around: Sequence[Paragraph] | None = ()) -> tuple[Paragraph, ...]:
+        """The `text` lines, before or after the rule's wording as they were written. With None, only those before."""
         texts = [line for line in lines.said("text") if not self.pack.is_stale(line)]
         first = min((each.at[:2] for each in (*lines.clauses, *lines.said("says"))), default=None)
         before = [line.text for line in texts if first is None or line.at[:2] < first]
-        after = [line.text for line in texts[len(before) :]]
-        return *prose_paragraphs(before), *around, *prose_paragraphs(after)
+        after = [] if around is None else [line.text for line in texts[len(before) :]]
+        return *prose_paragraphs(before), *(around or ()), *prose_paragraphs(after)
 
     def house_rule(self, declaration: Declaration) -> str:
         """A rule is house-ruled too when a number, a named part or a ruling that it uses is."""

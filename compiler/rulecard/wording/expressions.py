@@ -10,7 +10,7 @@ from rulecard.model.library import FUNCTIONS
 from rulecard.model.meaning.inlining import is_counted
 from rulecard.model.placeholders import is_literal, names_in
 from rulecard.model.vocabulary import Action, Field
-from rulecard.wording import english, fields, templates
+from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
 from rulecard.wording.claims import (
     COMPARED,
@@ -429,7 +429,7 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
         return claim(view, left) if right.value else negated(claim(view, left))
     if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
         return counted
-    if counted := _so_many(view, node):
+    if counted := _so_often(view, node) or _so_many(view, node):
         return counted
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
         sign = "negative" if operator == "<" else "positive"
@@ -440,11 +440,26 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
     if left.type == t.YES_NO or t.element_of(left.type):
         verbs = {"is": "is the same as", "is not": "is not the same as"}
     sides = {"a": _measured(view, left), "b": _measured(view, right)}
+    if isinstance(left, e.Stored) and (held := holdings.having(view, node, sides["a"])):
+        return held
     if not isinstance(right, e.Constant):  # a field may go by its owner's name beside a plain value, but not here
         for key, side in (("a", left), ("b", right)):
             if isinstance(side, e.FieldOf) and fields.name(declared_field(view, side), owned=True)[0] == "{it}":
                 sides[key] = w.Owned(noun(view, side.owner), english.spaced(side.name))
     return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
+
+
+def _so_often(view: View, node: e.Comparison) -> w.Claim | None:
+    """How often a list holds one item, as "the army has more than 1 × Mortar"."""
+    number = node.right.value if isinstance(node.right, e.Constant) else None
+    if type(number) is not int or number < 1 or node.operator not in SO_MANY or not (found := holdings.alike_in(node)):
+        return None
+    times = f"{number} {{b}}" if number == 1 else f"{number} × {{b}}"
+    words = (
+        f"there {'is' if number == 1 else 'are'} {SO_MANY[each]} {times} in {{list}}"
+        for each in (node.operator, OPPOSITE[node.operator])
+    )
+    return stated(*words, list=noun(view, found[0]), b=noun(view, found[1]))
 
 
 def _so_many(view: View, node: e.Comparison) -> w.Claim | None:

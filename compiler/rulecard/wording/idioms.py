@@ -33,6 +33,16 @@ def early_bail_out(lines: Lines) -> Clause | None:
     return None
 
 
+def refusal_apart(pack: Pack, clause: Clause) -> list[Clause]:
+    """A clause that begins with a refusal as two, so that the refusal can be put as "cannot"."""
+    match clause.body:
+        case (s.Refuse() as refusal, second, *rest) if not isinstance(second, s.Refuse):
+            is_plain = not (clause.once or clause.says or clause.bookkeeping) and clause.moment in pack.moments
+            if is_plain and not pack.meaning.footprints.of(clause.condition, refusal).rolls:
+                return [replace(clause, body=(refusal,)), replace(clause, body=(second, *rest))]
+    return [clause]
+
+
 def opening_roll(pack: Pack, lines: Lines) -> str:
     """The action that a rule starts with, if it is one table of dice results and the rest are repeats."""
     match [each for each in lines.clauses if each.moment != "repeat"]:

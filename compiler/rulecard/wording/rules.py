@@ -80,7 +80,8 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies:
-        found.append(_sentence("a repeat acts again" if behaviour.triggers <= {"start"} else "repeats add up"))
+        only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
+        found.append(_sentence("a repeat acts again" if only_starts else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
     return found
@@ -159,7 +160,9 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
-            found += clause_paragraphs(seen, clause, setting._replace(start=setting.start if start is None else start))
+            setting = setting._replace(start=setting.start if start is None else start)
+            parts = [clause] if setting.is_drawn else idioms.refusal_apart(view.pack, clause)
+            found += (each for part in parts for each in clause_paragraphs(seen, part, setting))
         return found
 
     def on(*moments: str) -> list[Paragraph]:

@@ -15,7 +15,7 @@ _COMPARATORS = ["is", "is not", "<", "<=", ">", ">="]
 # Each is a weight and the forms that share it.
 FORMS = {
     "num": [
-        (10, ["0", "1", "2", "-1", "gold", "food", "scars", "bounty", "$miles", "$power", "$tally"]),
+        (10, ["0", "1", "2", "-1", "gold", "food", "scars", "bounty", "coins", "$miles", "$power", "$tally"]),
         (5, ["$n", "$n", "$N"]),
         (4, ["1d2", "1d2", "1d3", "2d2", "2d2 keep highest 1", "2d2 keep lowest 1"]),
         (1, ["2d2cs>=2", "2d2 counting <= 1", "1d3r1", "1dF", "2d2 counting 2+ rerolling misses"]),
@@ -31,7 +31,7 @@ FORMS = {
                 "- <num>",
             ],
         ),
-        (2, ["load of <mule>"]),
+        (2, ["load of <mule>", "packs of <mule>"]),
         (1, ["result of toll", "rank of <card>", "number of <cards>"]),
         (2, ["number of <mules>", "number of <nums>", "first of <nums>"]),
         (1, [f"{end} <num +it> among <mules>" for end in ("highest", "lowest")]),

@@ -108,7 +108,7 @@ class News:
             return []
         lines = sort_lines(pack.meaning.behaviour(row.name).own_lines)
         flavour = [each.text for each in lines.said("flavour") if row.copies]
-        return [*flavour, *plain_lines(Entries(pack).prose(lines))]
+        return [*flavour, *plain_lines(Entries(pack).prose(lines, None))]
 
     def _without_rule(self, told: Told) -> str:
         return str(told["text"]).removesuffix(rule_text(self.journal.pack, told["rule"])).strip()

@@ -66,7 +66,8 @@ class Checker:
             return {}
         owners = (*pack.rules.values(), *pack.tags.values())
         written = (*(each.lines for each in owners), *(table.lines for table in pack.tables.values()))
-        lines = walk(*(line for each in written for line in each if isinstance(line, Clause | Under)))
+        tops = (line for each in written for line in each if isinstance(line, Clause | Under))
+        lines = (line for top in tops for line in (walk(top) if isinstance(top, Under) else [top]))
         before = (each for each in lines if isinstance(each, Clause) and each.table)
         return {each.table: each for each in before if name in walk(*each.body)}
 

@@ -91,7 +91,10 @@ def _twins_left_behind(pack: Pack) -> Iterator[Diagnostic]:
         if rule and twin and twin.title == rule.title and ("rule", twin.name) not in pack.changed:
             # Only what it would otherwise borrow: its own timing and guards differ from the twin's already.
             own = (each for each in rule.lines if each.at.file == change.at.file and each.at.line >= change.at.line)
-            if any(isinstance(each, r.Lasts | r.Clause) for each in own) and rule.at.file != change.at.file:
+            borrowed = (
+                isinstance(each, r.Lasts) or (isinstance(each, r.Clause) and each.moment != "gain") for each in own
+            )
+            if any(borrowed) and rule.at.file != change.at.file:
                 message = (
                     f"“{rule.title}” is also in {pack.tables[twin.table].title}, and this leaves that one as it is."
                 )

@@ -1,0 +1,56 @@
+"""Comparisons that English puts as having or being: "it has no grenades", "it is a Medic"."""
+
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.wording import english, templates
+from rulecard.wording import tree as w
+from rulecard.wording.claims import OPPOSITE, SO_MANY
+from rulecard.wording.view import View
+
+_KINDS = ("kind", "type")
+
+
+def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
+    """`subject` is the left side in words."""
+    if not isinstance(node.right, e.Constant) or view.peek(node.left):
+        return None
+    value = node.right.value
+    if isinstance(subject, w.Owned) and subject.noun in _KINDS and value in view.pack.members:
+        member = view.pack.members[str(value)]
+        kind = english.indefinite(member.title + view.lexicon.mark(member))
+        return _about(subject.owner, f"{{a}} is {kind}", f"{{a}} is not {kind}") if "{" not in kind else None
+    if type(value) is not int or node.left.type != t.NUMBER or not (amounts := _amounts(node.operator, value)):
+        return None
+    if isinstance(subject, w.Owned) and _is_counted(subject.noun):
+        return _about(subject.owner, *(f"{{a}} has {each} {subject.noun}" for each in amounts))
+    is_yours = isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your ")
+    if isinstance(subject, w.Phrase) and is_yours and _is_counted(noun := subject.template.removeprefix("your ")):
+        return w.Stated(w.ours(f"you have {amounts[0]} {noun}"), f"you have {amounts[1]} {noun}")
+    return None
+
+
+def alike_in(node: e.Comparison) -> tuple[e.Expression, e.Constant] | None:
+    """The list and the item, if the left side counts how often the one holds the other."""
+    match node.left:
+        case e.Count(e.Group(source, variable, _, e.Comparison("is", e.Local() as item, e.Constant() as wanted))):
+            return (source, wanted) if item.variable == variable and isinstance(source, e.MomentField) else None
+    return None
+
+
+def _about(owner: w.Noun, template: str, opposite: str) -> w.Stated:
+    return w.Stated(w.ours(template, a=owner), opposite)
+
+
+def _is_counted(noun: str) -> bool:
+    return english.is_plural(noun) and templates.is_simple(noun) and "{" not in noun
+
+
+def _amounts(operator: str, number: int) -> tuple[str, str] | None:
+    """As it holds, and as it does not. A bare 1 would need the singular, which is not known."""
+    if (operator, number) in ((">", 0), (">=", 1)):
+        return "any", "no"
+    if (operator, number) in (("<=", 0), ("<", 1)):
+        return "no", "any"
+    if operator == "is" and number != 1:
+        return english.number(number), f"other than {english.number(number)}"
+    return (f"{SO_MANY[operator]} {number}", f"{SO_MANY[OPPOSITE[operator]]} {number}") if number > 1 else None
