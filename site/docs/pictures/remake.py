@@ -1,4 +1,4 @@
-"""Remakes chart.png and cards.png from the bundled packs. Run it with `make pictures`."""
+"""Remakes the pictures of charts and cards from the bundled packs. Run it with `make pictures`."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,6 +50,10 @@ def main() -> None:
         with pdfplumber.open(tft / "chart.pdf") as chart:
             sheet = [page.to_image(resolution=110, antialias=True).original for page in chart.pages[:2]]
         on_a_table([sheet], 0, "chart.png")
+        with pdfplumber.open(built("patrol", Path(scratch), ("fog",)) / "chart.pdf") as chart:
+            on_a_table(
+                [[page.to_image(resolution=90, antialias=True).original for page in chart.pages]], 0, "patrol.png"
+            )
         first = [Image.open(tft / "cards" / f"{name}.png") for name in events]
         second = [Image.open(next(roster.glob(f"*-{name}.png"))) for name in troopers]
         on_a_table([first, second], 12, "cards.png")
