@@ -115,7 +115,7 @@ def test_a_missing_pack_is_an_error_with_a_hint():
 
 
 def test_warnings_stay_with_the_pack():
-    pack = rulecard.load_text('pack house "House" extends tft\n\namend table events\n  53 "Tailwind"\n')
+    pack = rulecard.load_text('pack house "House" extends tft\n\nfact spare: number\n')
     assert pack.warnings and {each.severity for each in pack.warnings} == {"warning"}
 
 

@@ -85,7 +85,10 @@ class Mission:
         self.face_flak()
         if self.use("bombardier_out"):
             self.totals["bomb_run.modifier"] -= 2
-        if (self.wounds.get(BOMBARDIER, 0) <= LIGHT or BOMBARDIER in self.carrying_on) and self.use("bombardier_ace"):
+        is_fit = self.wounds.get(BOMBARDIER, 0) <= LIGHT or BOMBARDIER in self.carrying_on
+        if not is_fit and (event := self.find("bombardier_ace")):
+            self.lapse(event)
+        elif self.use("bombardier_ace"):
             self.totals["bomb_accuracy.rolls"] += 1
         self.homeward = True
         self.fly_zone(TARGET_ZONE)

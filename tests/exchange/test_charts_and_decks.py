@@ -127,7 +127,7 @@ def test_a_column_goes_out_with_its_rolls_joined_and_its_footnote(target):
     back = there_and_back(bundled("patrol"), target)
     (fresh,) = (table for table in back.tables.values() if table.title == "Chase: Fresh")
     marked = {rolls_text(row.rolls): back.tags[row.tags[0]].title for row in fresh.rows if row.tags}
-    assert marked == dict.fromkeys(["1", "2-5"], "Your canvas strains. If you are crowding on sail, lose 1 rigging.")
+    assert marked == dict.fromkeys(["1", "2-5"], "Rough water. If you are crowding on sail, lose 1 rigging.")
     assert b"for repeats" not in b"".join(exported(bundled("patrol"), target).files.values())
 
 

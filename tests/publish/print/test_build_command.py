@@ -90,7 +90,10 @@ def test_watch_rebuilds_on_save_and_keeps_the_last_good_output(here):
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        preexec_fn=lambda: signal.alarm(120),
+        preexec_fn=lambda: (
+            signal.alarm(120),
+            signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ),  # a background job ignores it
     )
 
     def next_build():

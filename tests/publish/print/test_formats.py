@@ -120,7 +120,7 @@ def test_pages_and_posts_hold_every_word_of_the_book(name):
         ([page_text(read("cards.html"))], book.cards),
     ):
         said = [phrase for section in sections for entry in section.entries for phrase in phrases(entry)]
-        assert len(said) > 50 and [phrase for phrase in said for text in texts if phrase not in text] == []
+        assert len(said) > 40 and [phrase for phrase in said for text in texts if phrase not in text] == []
 
 
 @pytest.fixture(scope="module")

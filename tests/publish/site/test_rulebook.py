@@ -49,6 +49,7 @@ def test_every_rule_that_says_something_has_an_anchor_and_every_link_leads_somew
             assert link in anchors if "#" in link else (folder / link).is_file(), link
     pack = bundled(name)
     rules = [rule for rule in pack.rules.values() if rule_text(pack, rule.name) or rule.table]
+    rules = [rule for rule in rules if not rule.code or rule.needs_key]  # a plain cell is in its grid alone
     assert [rule.name for rule in rules if f"{rule.at.file}, line {rule.at.line}" not in sources] == []
 
 
