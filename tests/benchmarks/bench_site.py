@@ -59,7 +59,7 @@ def main():
                 before = cpu_times()
                 page.goto(server.address + name)
                 costs = page.evaluate("took"), sum(now - before.get(id, 0) for id, now in cpu_times().items())
-                if name == "play.html":  # so that a later visit has a game to open
+                if page.locator("#next").count():  # so that a later visit has a game to open
                     page.click("#next")
                     page.locator("#table[aria-busy=false]").wait_for()
                 return costs
