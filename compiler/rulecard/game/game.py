@@ -75,7 +75,7 @@ class Game:
         if turn is None:
             raise Refusal("nothing-to-undo", "There is nothing to undo.")
         if player and turn.player != player:
-            raise Refusal("not-yours", "The last request was not yours. Only the game master can undo it.")
+            raise Refusal("not-yours", "The last step was not yours. Only the game master can undo it.")
         if player and turn.outcome.saw_secret:
             raise Refusal(
                 "not-yours", "The last request may have told you of a secret. Only the game master can undo it."

@@ -124,8 +124,10 @@ def test_a_fact_that_an_event_waits_on_is_offered_with_its_value():
     table = table_of("tft")
     typing(table, "12", "", "", "56", "")
     formation, *engines = table.offers()["facts"]
-    assert (formation["now"], formation["waiting"]) == ("Now you are in formation.", ["Good Shepherds"])
-    assert [each["now"] for each in engines] == [f"Now engine no. {number} is running." for number in (1, 2, 3, 4)]
+    assert (formation["now"], formation["waiting"]) == ("At present, you are in formation.", ["Good Shepherds"])
+    assert [each["now"] for each in engines] == [
+        f"At present, engine no. {number} is running." for number in (1, 2, 3, 4)
+    ]
     assert "Good Shepherds is in force" in typing(table, formation["changes"][0]["enter"])
     assert "Engine no. 3 restarts" in typing(table, engines[2]["changes"][0]["enter"])
 

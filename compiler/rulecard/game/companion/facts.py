@@ -117,7 +117,7 @@ def _shown(run: Run, key: str, field: Field) -> dict[str, Any]:
 
     return {
         "word": word,
-        "now": subject.question if value is None else f"Now {fact_words(run.pack, key, value)}.",
+        "now": subject.question if value is None else f"At present, {fact_words(run.pack, key, value)}.",
         "changes": [change(each) for each in _other_values(run, key, field)],
         "waiting": [],
     }
