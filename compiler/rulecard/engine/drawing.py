@@ -139,16 +139,19 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
         if behaviour.starts.how != "when needed":
             start(run, copy.serial, actor, just_gained=True)
         return
+    has_no_slot = False
     if behaviour.slots and not terms.no_hold:
         held = (run.pack.meaning.behaviour(each.rule) for each in run.copies.values() if each.status == "pending")
-        if sum(each.slots == behaviour.slots for each in held) >= run.pack.slots[behaviour.slots].count:
+        has_no_slot = sum(each.slots == behaviour.slots for each in held) >= run.pack.slots[behaviour.slots].count
+        if has_no_slot:
             if _diverted(run, compiled, "no_slot", {}, actor, arrival, copy.serial):
                 return
         elif _holds(run, behaviour.rule, actor):
             become(run, copy._replace(status="pending"), just_gained=True)
             return
     period = "" if behaviour.starts.how == "next" else terms.waits or behaviour.waits
-    become(run, copy._replace(period=period, until=run.periods.get(period, 0) + 1), just_gained=True)
+    waiting = copy._replace(period=period, until=run.periods.get(period, 0) + 1)
+    become(run, waiting, just_gained=True, has_no_slot=has_no_slot)
 
 
 def _can_start(run: Run, compiled: CompiledRule, copy: Copy, actor: str) -> bool:

@@ -9,8 +9,6 @@ from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.state import Copy
 from rulecard.model.checked.expressions import RESULT, THIS
 
-_NOTES = {just_gained: NewStatus(just_gained) for just_gained in (True, False)}
-
 
 def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
     frame = Frame(run, run.pack.rules[copy.rule], actor=actor, copy=copy.serial)
@@ -63,14 +61,15 @@ def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"], quietly: bool
     if run.raised:
         run.raised -= {watch for watch in run.raised if watch.owner == copy.serial}
     cause = Frame(run, run.pack.rules[copy.rule]).cause()
-    note = _NOTES[False] if run.narrate and not quietly else None
+    note = NewStatus(just_gained=False) if run.narrate and not quietly else None
     run.effects.append(StatusChanged(cause, "", status, copy, note=note))
 
 
-def become(run: Run, copy: Copy, just_gained: bool) -> None:
+def become(run: Run, copy: Copy, just_gained: bool, has_no_slot: bool = False) -> None:
     run.keep(copy)
     cause = Frame(run, run.pack.rules[copy.rule]).cause()
-    run.effects.append(StatusChanged(cause, "", copy.status, copy, note=_NOTES[just_gained] if run.narrate else None))
+    note = NewStatus(just_gained, has_no_slot) if run.narrate else None
+    run.effects.append(StatusChanged(cause, "", copy.status, copy, note=note))
 
 
 def fire(frame: Frame, handler: Handler) -> bool:

@@ -82,6 +82,7 @@ class PassedOver:
 @record
 class NewStatus:
     just_gained: bool
+    has_no_slot: bool = False
 
 
 @record

@@ -30,6 +30,7 @@ from rulecard.wording.sequence import ending_words, step_numbers
 from rulecard.wording.speech import Speaker
 from rulecard.wording.statements import loop, removal, steps
 from rulecard.wording.steps import running_text
+from rulecard.wording.timing import has_a_last_chance
 from rulecard.wording.view import View, Voice
 
 _NEWS = {"pending": "is held", "waiting": "is waiting", "active": "is in force", "spent": "is over", "lapsed": "lapses"}
@@ -79,9 +80,9 @@ class Narrator:
                 return f"ignore the roll on {pack.tables[table].title}"
             case n.PassedOver(what, name):
                 return f"ignore {'the repeat of ' if what == 'repeat' else ''}{pack.rules[name].title}"
-            case n.NewStatus(just_gained):
+            case n.NewStatus():
                 assert isinstance(effect, StatusChanged)
-                return self._status(effect, just_gained)
+                return self._status(effect, note)
             case n.ValueSet(where, value):
                 kind = where.slot.variable.type
                 if kind == t.YES_NO:
@@ -130,7 +131,7 @@ class Narrator:
         )
         return f"{self.pack.tables[row.table].title}{where}: {note.title or row.title}{footnotes}"
 
-    def _status(self, effect: StatusChanged, just_gained: bool) -> str:
+    def _status(self, effect: StatusChanged, note: n.NewStatus) -> str:
         behaviour, copy = self.pack.meaning.behaviour(effect.copy.rule), effect.copy
         news = f"{behaviour.rule.title} {_NEWS[effect.status]}"
         if effect.status in ("spent", "lapsed") and not behaviour.lingers:
@@ -143,7 +144,10 @@ class Narrator:
             return f"{behaviour.rule.title} is used up"
         if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
             news += f", for this {english.spaced(copy.period)} only"
-        return f"{news}. {text}" if just_gained and (text := rule_text(self.pack, copy.rule)) else news
+        if note.has_no_slot:
+            most = self.pack.slots[behaviour.slots].count
+            news += f". It can't be held: you hold {most} already, which is the limit"
+        return f"{news}. {text}" if note.just_gained and (text := rule_text(self.pack, copy.rule)) else news
 
     def _moved(self, effect: Changed, note: n.ValueMoved) -> str:
         subject, kind = self._subject(note.where), note.where.slot.variable.type
@@ -263,12 +267,13 @@ class Narrator:
         return f"take {text}" if as_order and text.startswith(("+", "−")) else text
 
     def _if_not_held(self, rule: str) -> str:
-        period = self.pack.meaning.behaviour(rule).waits
-        return (
-            f" If not, it lapses with this {english.spaced(period)}."
-            if period not in ("", self.pack.longest_period)
-            else ""
-        )
+        behaviour = self.pack.meaning.behaviour(rule)
+        if behaviour.waits in ("", self.pack.longest_period):
+            return ""
+        period = english.spaced(behaviour.waits)
+        if has_a_last_chance(self.pack, behaviour):
+            return f" If not, its last chance is as the next {period} starts."
+        return f" If not, it lapses with this {period}."
 
     def _for(self, item: n.Named | None) -> str:
         return f" for {words_of(self.pack, *item)}" if item else ""

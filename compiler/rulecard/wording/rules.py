@@ -191,7 +191,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
     if starts and starts.condition and is_late and not on_start:
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
-    if behaviour and _has_a_last_chance(view, behaviour):
+    if behaviour and timing.has_a_last_chance(view.pack, behaviour):
         closing.append(f"even if not held, it may act as the next {english.spaced(behaviour.waits)} starts")
     return [
         *map(_sentence, opening),
@@ -210,13 +210,6 @@ def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
     stays = acts and not behaviour.lasts and not any(each.once or each.moment == "end" for each in acts)
     is_row = behaviour.rule.kind == "row" and view.pack.longest_period
     return Lasts("period", period=view.pack.longest_period) if stays and is_row else None
-
-
-def _has_a_last_chance(view: View, behaviour: Behaviour) -> bool:
-    """A rule that would lapse with its period still acts at the very moment that ends it."""
-    period = view.pack.periods.get(behaviour.waits)
-    is_brief = period and behaviour.slots and behaviour.waits != view.pack.longest_period
-    return bool(period and is_brief and period.moment in behaviour.triggers)
 
 
 def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting:

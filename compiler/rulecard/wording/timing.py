@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from rulecard.model.checked.rules import Lasts, Starts
-from rulecard.model.meaning.behaviour import Lines
+from rulecard.model.meaning.behaviour import Behaviour, Lines
+from rulecard.model.pack import Pack
 from rulecard.wording import english
 from rulecard.wording.sentences import condition_text
 from rulecard.wording.view import View
@@ -43,6 +44,13 @@ def duration(view: View, lasts: Lasts, starts: Starts | None) -> str:
     if not starts or starts.how == "when needed":
         which = f"the {period} in which it {'first acts' if starts else 'starts'}"
     return f"lasts for {which} and {lasts.more} more" if lasts.more else f"lasts to the end of {which}"
+
+
+def has_a_last_chance(pack: Pack, behaviour: Behaviour) -> bool:
+    """A rule that would lapse with its period still acts at the very moment that ends it."""
+    period = pack.periods.get(behaviour.waits)
+    is_brief = period and behaviour.slots and behaviour.waits != pack.longest_period
+    return bool(period and is_brief and period.moment in behaviour.triggers)
 
 
 def waiting(view: View, lines: Lines) -> Iterator[str]:

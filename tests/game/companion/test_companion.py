@@ -147,6 +147,20 @@ def test_what_to_do_comes_in_order_then_the_total_and_what_lapsed_comes_last():
     assert [style for style, _ in table.enter("zone")] == ["heading", "news", "lapsed"]
 
 
+def test_an_event_that_finds_the_slots_full_says_why_it_is_not_held():
+    table = table_of("tft")
+    typing(table, "zone")
+    assert "can't be held" not in typing(table, "46", "no")
+    typing(table, "zone", "62", "yes", "24", "yes")
+    assert "It can't be held: you hold 2 already" in typing(table, "46")
+
+
+def test_the_offer_to_hold_names_a_last_chance_as_the_card_does():
+    table = table_of("tft")
+    typing(table, "zone", "32")
+    assert "its last chance is as the next zone starts" in table.screen()["question"]["text"]
+
+
 def test_each_live_rule_says_what_it_waits_for():
     table = table_of("tft")
     typing(table, "12", "", "", "42", "36", "22", "table_a 7", "luck 1", "zone", "luck 1", "43", "zone", "table_a 7")
