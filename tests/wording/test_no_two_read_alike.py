@@ -30,6 +30,16 @@ def test_rules_that_print_alike_play_alike():
     assert found.refused.total() < found.printed / 20
 
 
+@pytest.mark.parametrize(
+    "head", ["if 1d3 >= (result of toll)", "if (result of toll) > 1", "for each mule where (result of toll) > 1"]
+)
+def test_a_roll_on_a_table_is_printed_though_nothing_hangs_on_it(head):
+    idle = 'option trial#x "Trial"\n  on march:\n    nothing happens\n'
+    rolling = f'option trial#x "Trial"\n  on march:\n    {head}:\n      nothing happens\n'
+    found = search([idle, rolling], 2)
+    assert (found.printed, found.compared) == (2, 0)
+
+
 def test_each_form_by_itself_checks_and_reads_like_no_other(every_form):
     assert every_form.refused == {}
     assert every_form.report() == ""

@@ -7,7 +7,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.meaning.inlining import is_counted, without_stops
-from rulecard.model.nodes import walk
+from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
 from rulecard.wording import english, fields
@@ -243,9 +243,14 @@ def _is_idle(body: s.Block) -> bool:
     return all(isinstance(each, s.NothingHappens) for each in body)
 
 
+def _nothing_more(view: View, head: Node | None) -> w.Steps:
+    """The body for an empty block whose head rolls on a table. That roll counts, so the block can't go unsaid."""
+    return (w.Do(w.Phrase("nothing more happens")),) if view.pack.meaning.footprints.of(head).draws else ()
+
+
 def _branch(view: View, node: s.Branch) -> w.Steps:
     then, otherwise, condition = steps(view, node.then), steps(view, node.otherwise), node.condition
-    if not then and not otherwise:
+    if not then and not otherwise and not (then := _nothing_more(view, condition)):
         return ()
     if then and isinstance(condition, e.Comparison) and isinstance(condition.left, e.Throw):
         value = noun(view, condition.right)
@@ -269,7 +274,8 @@ def _branch(view: View, node: s.Branch) -> w.Steps:
 
 
 def _offer(view: View, node: s.Offer) -> w.Steps:
-    who, body = noun(view, node.to) if node.to else w.Words("you"), steps(view, node.body)
+    who = noun(view, node.to) if node.to else w.Words("you")
+    body = steps(view, node.body) or _nothing_more(view, node.to)
     if len(node.body) > 1 and isinstance(node.body[-1], s.End) and not node.otherwise:
         return (w.May(who, steps(view, node.body[:-1]), spends="discard this card" if view.is_card else "use this up"),)
     return (w.May(who, body, otherwise),) if (otherwise := steps(view, node.otherwise)) or body else ()
@@ -317,7 +323,7 @@ def picked(view: View, selection: s.Selection, count: int | None, everything: st
 def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
     """In play, `count` is how many are really picked."""
     items, inside = picked(view, node.selection, count, "each")
-    if not (body := steps(replace(inside, looping=items.plural), node.body)):
+    if not (body := steps(replace(inside, looping=items.plural), node.body) or _nothing_more(view, node.selection)):
         return ()
     if node.selection.amount is None:
         return (_for_each(view, node, items, body),)
