@@ -91,7 +91,7 @@
           text(9pt, weight: "black", fill: colours.strong, words(row.roll, 9mm)),
           shortened(row.title, title-width - if row.house_rule != "" { 4mm } else { 1mm }) + if row.house_rule != "" { " " + row.house_rule.first() },
           ..if noted { (box(width: 6mm, height: 2.9mm, stroke: (bottom: 0.5pt + faint)),) },
-          ..(tick,) * ticks.len(),
+          ..ticks.map(it => if it != "Held" or row.name in tracker.holdable { tick }),
         ).map(table.cell.with(breakable: false))
       },
     )

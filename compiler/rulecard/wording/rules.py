@@ -189,10 +189,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     )
     if lasts and not span:
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
-    if starts and starts.condition and is_late and not on_start:
+    if starts and starts.how in ("next", "when") and is_late and not on_start:
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"even if not held, it may act as the next {english.spaced(behaviour.waits)} starts")
+        closing.append(f"even if not held, this may act as the next {english.spaced(behaviour.waits)} starts")
     return [
         *map(_sentence, opening),
         *worded(on_start),

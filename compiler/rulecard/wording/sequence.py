@@ -76,7 +76,7 @@ def item_paragraphs(view: View, item: Item, numbers: dict[int, int]) -> list[Par
             test = f"only if {condition_text(view, condition, False, marked=True)}" if condition else "skip this step"
             found.append(_sentence(test))
         else:
-            found.append(_sentence(link + _conditional(view, condition, _onward(view, line, at, numbers), link)))
+            found.append(_sentence(link + _conditional(view, condition, _onward(view, line, at, item, numbers), link)))
             link = "otherwise, " if condition else ""
     return found
 
@@ -91,14 +91,16 @@ def watched_paragraphs(view: View, sequence: Sequence) -> list[Paragraph]:
     ]
 
 
-def _onward(view: View, line: Jump | Ending, at: int, numbers: dict[int, int]) -> str:
+def _onward(view: View, line: Jump | Ending, at: int, item: Item, numbers: dict[int, int]) -> str:
+    if isinstance(line, Jump) and line.to == item.start and item.step:
+        return "repeat this step"
     if isinstance(line, Jump) and line.to in numbers:
         return f"go {'back ' if line.to <= at else ''}to step {numbers[line.to]}"
     return ending_words(view.pack, line.outcome if isinstance(line, Ending) else "")
 
 
 def _conditional(view: View, condition: e.Expression | None, action: str, link: str = "") -> str:
-    if isinstance(condition, e.Not) and action.startswith("go back") and link != "otherwise, ":
+    if isinstance(condition, e.Not) and action.startswith(("go back", "repeat")) and link != "otherwise, ":
         return f"unless {condition_text(view, condition.operand, marked=True)}, {action}"
     return f"if {condition_text(view, condition, marked=True)}, {action}" if condition else action
 

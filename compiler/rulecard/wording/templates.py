@@ -189,5 +189,5 @@ def filled(template: str, words_for: Callable[[str], str]) -> str:
                 and words[position - 1] in _NONE_OF
                 and after not in ("to", "from", "on", "for")
             ):
-                words[position] = "no"
+                words[position] = "none" if after.rstrip(",.") == "instead" else "no"
     return fill(" ".join(filter(None, words)), lambda name: known.get(name) or words_for(name))

@@ -2,6 +2,7 @@ import pypdf
 import pytest
 
 from publish.print.printed import PAPERS, WEATHER, Box, built, pages, phrases, squeezed
+from rulecard.publish.print.tracker import tracker_of
 from rulecard.wording.book import book_of
 from support import bundled, rulecard
 
@@ -52,6 +53,12 @@ def test_the_tracker_has_the_packs_periods_slots_and_rows():
     assert all(words in last for words in ("Missiontracker", "Pending1of2", "Pending2of2", "ZoneDrawnHeld"))
     for table in book_of(bundled("tft")).cards:
         assert all(squeezed(entry.roll + entry.title[:15]) in last for entry in table.entries)
+
+
+def test_only_a_result_that_can_be_held_has_a_box_for_it():
+    pack = bundled("tft")
+    rolls = [pack.rules[name].rolls[0].low for name in tracker_of(pack).holdable]
+    assert rolls == [12, 16, 24, 32, 34, 46, 56, 62, 64]  # the variant's PND events
 
 
 def test_the_tracker_follows_the_pack_and_a_plain_table_has_none():

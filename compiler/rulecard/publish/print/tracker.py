@@ -42,6 +42,7 @@ class Tracker:
     inner_period: str  # the one to note a draw by, or ""
     slots: tuple[SlotBoxes, ...]
     tables: tuple[str, ...] = ()  # those whose results are ticked off
+    holdable: tuple[str, ...] = ()  # the rows that have a box for being held
     tracks: tuple[Track, ...] = ()
     columns: tuple[Column, ...] = ()  # what is noted afresh in each inner period
 
@@ -60,7 +61,9 @@ def tracker_of(pack: Pack) -> Tracker | None:
     if not (tracks or any(table.rows for table in tables)):
         return None
     title = capitalised(f"{period} {'log' if tracks else 'tracker'}".strip())
-    return Tracker(title, period, _heading(inner), slots, tuple(each.name for each in tables), tracks, columns)
+    holdable = tuple(row.name for table in tables for row in table.rows if pack.meaning.behaviour(row.name).slots)
+    names = tuple(each.name for each in tables)
+    return Tracker(title, period, _heading(inner), slots, names, holdable, tracks, columns)
 
 
 def _heading(name: str) -> str:
