@@ -110,7 +110,7 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
           on flak:
             for 1 man in crew at random: signal wounded(casualty: man, severity: fatal)
     """)
-    assert printed(entry_of(pack, pack.rules["stray"])) == "When flak fires, one random crewman is killed."
+    assert printed(entry_of(pack, pack.rules["stray"])) == "When you check for flak, one random crewman is killed."
 
 
 @pytest.mark.parametrize(

@@ -236,7 +236,11 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
     view = view_of(pack)
     match declaration:
         case Definition() | Action():
-            return {"Rule": " ".join(map(str, term_paragraphs(view, declaration)))}
+            # That something it names is no longer a stand-in is no change to the part.
+            text = " ".join(map(str, term_paragraphs(view, declaration)))
+            for mark in {each.mark for each in pack.parts.values()}:
+                text = text.replace(mark, "")
+            return {"Rule": text}
         case Slots(count=count):
             return {"Number": str(count)}
         case Scale(values=values):

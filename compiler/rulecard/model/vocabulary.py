@@ -118,6 +118,7 @@ class Thing(Declaration):
     players: bool = False
     bears_abilities: bool = False
     turn: Expression | None = None  # for the players: which one is to play
+    pronoun: Literal["it", "he", "she"] = "it"
 
     @cached_property
     def called_by(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import english, facts, idioms, terms
+from rulecard.wording import english, facts, idioms, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.expressions import claim, moment_field
@@ -55,6 +55,9 @@ def happening(view: View, moment: Moment, role: str = "", stage: str = "", templ
 
     def first_mention(name: str) -> w.Noun:
         words = Speaker().noun(moment_field(view, moment.name, name)).text
+        field, said = moment.field(name), templates.parts(template)
+        if field and said and name != role and words == f"the {templates.plain_verb(said.verb)}er":
+            words = f"the {view.lexicon.nouns(field.type)[0]}"  # not "an attacker attacks"
         return w.Words(english.indefinite(words) if name != role and words.startswith("the ") else words)
 
     own = next((each.words for each in moment.stages if each.name == stage), "")
@@ -135,6 +138,8 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         return [*_on_moment(view, moment, bail[1], setting), paragraph("", Passage(terms.spans(closing)))]
     found: list[Paragraph] = []
     refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
+    if refusals and is_standing and setting.timing and len(refusals) == len(clause.body):
+        return facts.prohibitions(view, moment, clause, roles, event, setting.timing)
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
         found = facts.prohibitions(view, moment, replace(clause, body=refusals), roles, event)
         clause = replace(clause, body=clause.body[len(refusals) :])
@@ -155,7 +160,9 @@ def _roles(view: View, moment: Moment, bearers: str) -> facts.Roles:
         if field.name == bearers and isinstance(bearer := view.names.get(e.BEARER), w.Ref):
             roles[field.name] = bearer
         elif field.type in view.pack.things:
-            roles[field.name] = w.Ref(next(view.voice.keys), Subject(field).noun)
+            roles[field.name] = w.Ref(
+                next(view.voice.keys), Subject(field).noun, pronoun=view.lexicon.pronoun(field.type)
+            )
     return roles
 
 

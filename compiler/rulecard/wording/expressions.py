@@ -16,6 +16,7 @@ from rulecard.wording.claims import (
     COMPARED,
     OPPOSITE,
     RANKED,
+    SO_FAR,
     SO_MANY,
     STATUSES,
     counted_noun,
@@ -25,6 +26,7 @@ from rulecard.wording.claims import (
     stated,
 )
 from rulecard.wording.decks import PILES
+from rulecard.wording.idioms import is_mutual
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, either, negated
 from rulecard.wording.view import Part, View
@@ -232,6 +234,7 @@ def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[
     if own and t.element_of(group.type) == t.TEXT:
         singular, plural = own, own + "s"
     item = view.new_ref(f"that {singular}", *([f"“{own}”"] if own else []), f"the other {singular}")
+    item = replace(item, pronoun=view.lexicon.pronoun(t.element_of(group.type)))
     inside = view.naming({group.variable: item})
     tests = [claim(inside.naming({each.variable: item}), each.where) for each in layers if each.where]
     where = all_of(*tests) if tests else None
@@ -364,10 +367,11 @@ def claim(view: View, node: e.Expression) -> w.Claim:
         return _test(view, node)
     match node:
         case e.NamedValue():
+            node = replace(node, arguments=_bearer_last(view, node))
             return _named_value(view, node, claim, w.Stated, w.ClaimByCases, w.ClaimGiven, _marked_claim)
-        case e.Function(name, arguments):
+        case e.Function(name):
             template = FUNCTIONS[name].says
-            return w.Stated(w.Phrase(template, values_of(view, arguments)), templates.denial(template))
+            return w.Stated(w.Phrase(template, values_of(view, _bearer_last(view, node))), templates.denial(template))
         case e.SwitchedOn(option):
             return stated(
                 "{option} is in use", "{option} is not in use", option=w.Words(f"“{view.pack.rules[option].title}”")
@@ -380,6 +384,16 @@ def claim(view: View, node: e.Expression) -> w.Claim:
     if isinstance(value_of, w.Whether):
         return value_of.claim
     return stated("{value} is yes", "{value} is no", value=value_of)
+
+
+def _bearer_last(view: View, node: e.Function | e.NamedValue) -> tuple[e.Binding, ...]:
+    """Where it is the same both ways round, the other thing is spoken of: "it is adjacent to this piece"."""
+    if not is_mutual(view.pack, node):
+        return node.arguments
+    first, second = node.arguments
+    if noun(view, first.value) != view.names.get(e.BEARER):
+        return node.arguments
+    return replace(first, value=second.value), replace(second, value=first.value)
 
 
 def field_statement(view: View, node: e.Stored) -> w.Stated:
@@ -429,7 +443,7 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
         return claim(view, left) if right.value else negated(claim(view, left))
     if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
         return counted
-    if counted := _so_often(view, node) or _so_many(view, node):
+    if counted := _so_often(view, node) or _so_many(view, node) or _so_far(view, node):
         return counted
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
         sign = "negative" if operator == "<" else "positive"
@@ -474,6 +488,17 @@ def _so_many(view: View, node: e.Comparison) -> w.Claim | None:
     if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
         return stated(*(f"there are {each} {counted}" for each in words))
     return None
+
+
+def _so_far(view: View, node: e.Comparison) -> w.Claim | None:
+    """A distance against a plain number, as "it is within 3 spaces of the target"."""
+    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
+    if not (isinstance(left, e.Function) and left.name == "distance" and node.operator in SO_FAR) or view.peek(left):
+        return None
+    if type(number) is not int or number < 2:
+        return None
+    so, not_so = (f"{{a}} is {SO_FAR[each].format(number)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
+    return stated(so, not_so, **dict(values_of(view, _bearer_last(view, left))))
 
 
 def _any_at_all(view: View, number: e.Expression, operator: str) -> w.Claim | None:

@@ -80,7 +80,7 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     if focus and opens_with != clause.role:
         about, others = _split(condition, focus)
         is_owner = subject_of(phrase) != focus  # "a piece in a trench's targets" would not do
-        about, rest = ([], rest) if is_owner else (about, others)
+        about, rest = ([], rest) if is_owner or len(about) > 1 else (about, others)
         phrase = with_first_mention(phrase, focus, _anyone(view, moment, opens_with, focus, about)) or phrase
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
@@ -121,14 +121,16 @@ def _standing_phrase(view: View, node: s.Statement) -> w.Phrase | None:
     return field_phrase(view, node.target, fields.Template(template), values) if template else None
 
 
-def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event: w.Phrase) -> list[Paragraph]:
+def prohibitions(
+    view: View, moment: Moment, clause: Clause, roles: Roles, event: w.Phrase, timing: str = ""
+) -> list[Paragraph]:
     """For a clause that only refuses. Each reason is said of the thing that it is about, where there is one."""
     reasons = [
         each for node in clause.body if isinstance(node, s.Refuse) for each in alternatives(claim(view, node.condition))
     ]
     if clause.condition:
         reasons = [all_of(claim(view, clause.condition), either(*reasons))]
-    verbs = _verbs(moment, roles, event)
+    verbs, during = _verbs(moment, roles, event), timing and f"{timing}, "
     doer = clause.role if clause.role in verbs else "" if clause.role else next(iter(verbs), "")
     barred: dict[str, tuple[w.Noun, list[str]]] = {}
     others = []
@@ -143,7 +145,7 @@ def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event
         who = _anyone(view, moment, name, roles[name], [reason])
         barred.setdefault(Speaker().noun(who).text, (who, []))[1].append(Speaker().phrase(verbs[name]).text)
     found = [
-        _sentence(f"{who} cannot {english.series(list(dict.fromkeys(acts)), 'or')}")
+        _sentence(f"{during}{who} cannot {english.series(list(dict.fromkeys(acts)), 'or')}")
         for who, (_, acts) in barred.items()
     ]
     if not others:
@@ -157,7 +159,7 @@ def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event
             if doer == clause.role
             else _anyone(view, moment, doer, roles[doer], [])
         )
-        opening = f"{anyone.text} cannot {speaker.phrase(verbs[doer]).text}"
+        opening = f"{during}{anyone.text} cannot {speaker.phrase(verbs[doer]).text}"
         is_all_denied = all(
             isinstance(each, w.NotSo) or (isinstance(each, w.Stated) and each.denied) for each in others
         )
@@ -166,8 +168,8 @@ def prohibitions(view: View, moment: Moment, clause: Clause, roles: Roles, event
     else:
         happening = speaker.phrase(event).text
         if duties := _duties(others):
-            return [*found, _sentence(f"when {happening}, {speaker.claim(all_of(*duties)).text}")]
-        opening = templates.as_forbidden(happening) or f"it cannot happen that {happening}"
+            return [*found, _sentence(f"{during}when {happening}, {speaker.claim(all_of(*duties)).text}")]
+        opening = during + (templates.as_forbidden(happening) or f"it cannot happen that {happening}")
     if (len(others) <= 2 and all(isinstance(each, w.Stated) for each in others)) or len(others) == 1:
         return [*found, _sentence(f"{opening} if {speaker.claim(either(*others)).text}")]
     return [

@@ -10,6 +10,27 @@ from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
 
+_MUTUAL = ("distance", "adjacent", "together", "same_board")
+
+
+def is_mutual(pack: Pack, node: e.Function | e.NamedValue) -> bool:
+    """Whether it asks about two things in a way that is the same whichever comes first."""
+    if len(node.arguments) != 2 or pack.meaning.footprints.of(node).rolls:
+        return False
+    if isinstance(node, e.Function):
+        return node.name in _MUTUAL
+    meant = pack.meaning.definitions[node.name]
+    match meant.otherwise:
+        case e.Comparison("is" | "is not", e.FieldOf(field, e.Local(one)), e.FieldOf(same, e.Local(other))):
+            return not meant.cases and field == same and {one, other} == {each.name for each in node.arguments}
+    return False
+
+
+def only_refuses(pack: Pack, clause: Clause) -> bool:
+    """Twice is then no different from once."""
+    is_sure = not pack.meaning.footprints.of(clause).rolls
+    return is_sure and not clause.once and all(isinstance(each, s.Refuse) for each in clause.body)
+
 
 def bail_out(clause: Clause) -> tuple[e.Expression | None, Clause]:
     """The condition on which a clause drops its rule before doing anything, and the clause without that."""

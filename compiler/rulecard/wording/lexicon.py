@@ -36,6 +36,9 @@ class Lexicon:
             kind, (kind, kind + "s")
         )
 
+    def pronoun(self, kind: str) -> str:
+        return thing.pronoun if (thing := self.pack.things.get(kind)) else "it"
+
     def rule(self, name: str) -> str:
         """A rule's title; a row's also says where to find it."""
         rule = self.pack.rules.get(name)

@@ -78,8 +78,9 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found = _derived(view, lines, behaviour)
     if rule.includes:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
+    adds_up = not (behaviour.clauses and all(idioms.only_refuses(pack, each) for each in behaviour.clauses))
     # That two cards each do what they say goes without saying.
-    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies:
+    if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
         found.append(_sentence("a repeat acts again" if only_starts else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
@@ -180,8 +181,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         closing.append(
             "waits until it can act" if starts.how == "when needed" else f"starts {timing.start(view, starts)}"
         )
-    elif lines.starts and span and lines.starts.how in ("when needed", "at once"):
-        closing.append("waits until it can act" if lines.starts.how == "when needed" else "starts at once")
+    elif lines.starts and span and lines.starts.how == "when needed":
+        closing.append("waits until it can act")
+    elif lines.starts and span and lines.starts.how == "at once" and not timing.is_brief(view, lasts):
+        closing.append("starts at once")  # "the rest of this zone" says so already
     memory = (
         starting_value(view, e.Memory(each.name, behaviour.history, type=each.type), each.starts)
         for each in lines.memory

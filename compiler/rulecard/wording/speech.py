@@ -52,6 +52,7 @@ _BINDING = {"+": 1, "−": 1, "×": 2, "÷": 2}
 class Speaker:
     focus: w.Ref | None = None
     named: set[w.Ref] = field(default_factory=set)  # those that have been spoken of by name
+    who: bool = False  # in a relative clause about someone
 
     def about(self, ref: w.Ref | None) -> "Speaker":
         return replace(self, focus=ref)
@@ -61,9 +62,9 @@ class Speaker:
     def noun(self, node: w.Noun) -> Said:
         match node:
             case w.Words(text):
-                return Said(text)
+                return Said("who" if self.who and node is THAT else text)
             case w.Ref():
-                if node == self.focus:
+                if node == self.focus and node.pronoun == "it":
                     return Said("it")
                 self.named.add(node)
                 return Said(node.name)
@@ -72,6 +73,8 @@ class Speaker:
             case w.Owned(owner, noun):
                 if owner == THAT:
                     return Said(f"whose {noun}")
+                if pronoun := self._personal(owner):
+                    return Said(f"{_POSSESSIVES[pronoun]} {noun}")
                 return Said(english.possessive(closed(self.noun(owner)).text, noun))
             case w.Sum():
                 return self._sum(node, inner=False)
@@ -95,6 +98,10 @@ class Speaker:
             case _:
                 assert_never(node)
 
+    def _personal(self, node: w.Noun) -> str:
+        """ "he" or "she", for someone in focus. As an object he keeps his name, since a template doesn't show cases."""
+        return node.pronoun if isinstance(node, w.Ref) and node == self.focus and node.pronoun != "it" else ""
+
     def phrase(self, node: w.Phrase) -> Said:
         values, template = dict(node.values), node.template
         names = names_in(template)
@@ -105,6 +112,11 @@ class Speaker:
 
         def words(name: str) -> str:
             nonlocal ends
+            if (pronoun := self._personal(values[name])) and names.count(name) == 1:
+                if f"{{{name}}}'s" in template.lower():
+                    return _POSSESSIVES[pronoun] + _NO_POSSESSIVE
+                if template.lower().startswith(f"{{{name}}} "):
+                    return pronoun
             if f"{{{name}}}'s" in template.lower():
                 return "whose" + _NO_POSSESSIVE if values[name] == THAT else closed(self.noun(values[name])).text
             said = self.noun(values[name])
@@ -140,7 +152,7 @@ class Speaker:
         if where and (adjective := _as_adjective(where, node.item)):
             noun = f"{adjective} {noun}"
         elif where and (relative := as_relative(where, node.item, node.is_plural)):
-            clause = inside.claim(relative)
+            clause = replace(inside, who=node.item.pronoun != "it").claim(relative)
             clause = Said(
                 clause.text, Ends.LIST if isinstance(where, w.All | w.Either) else max(clause.ends, Ends.OPEN)
             )
@@ -242,7 +254,7 @@ class Speaker:
         if len(parts) > 2 or any(each.ends in (Ends.OPEN, Ends.LIST) for each in parts):
             return bracketed(self.claim(claim))
         pair = f"{parts[0].text} {conjunction} {parts[1].text}"
-        is_relative = parts[0].text.startswith(("that ", "whose "))
+        is_relative = parts[0].text.startswith(("that ", "who ", "whose "))
         return Said(
             pair if shared or is_relative else f"{'both' if conjunction == 'and' else 'either'} {pair}", Ends.OPEN
         )
@@ -267,6 +279,7 @@ class Speaker:
 
 
 _ADJECTIVE = re.compile(r"is (negative|positive|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
+_POSSESSIVES = {"he": "his", "she": "her"}
 _NEEDS_A_NOUN = ("a", "no", "the", "the number of")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
 

@@ -265,6 +265,10 @@ def _branch(view: View, node: s.Branch) -> w.Steps:
         elif str(condition.right.value).startswith("8") or condition.right.value in (11, 18):
             template = template.replace("a {", "an {")
         return (w.OnRoll(noun(view, condition.left), w.ours(template, value=value), then, otherwise),)
+    if then and isinstance(condition, e.Between) and isinstance(condition.value, e.Throw):
+        match condition.low, condition.high:
+            case e.Constant(int(low)), e.Constant(int(high)) if 0 < low < high:
+                return (w.OnRoll(noun(view, condition.value), w.Phrase(f"{low}–{high}"), then, otherwise),)
     test = claim(view, condition)
     if not then:
         test, then, otherwise = negated(test), otherwise, ()
@@ -422,6 +426,9 @@ def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:
         match occasion.condition:
             case e.Comparison("is", e.MomentField(name), e.Constant() as value) if given.get(name) == value:
                 if view.voice.trusts(occasion):
+                    return occasion.text, {name}
+            case e.Comparison("is not", e.MomentField(name), e.Constant(None)) if name in names_in(occasion.text):
+                if name in given and not isinstance(given[name], e.Constant) and view.voice.trusts(occasion):
                     return occasion.text, {name}
     return "", set()
 

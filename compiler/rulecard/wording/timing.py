@@ -17,6 +17,10 @@ def start(view: View, starts: Starts) -> str:
     return whens.get(starts.how, "at once")
 
 
+def is_brief(view: View, lasts: Lasts | None) -> bool:
+    return bool(lasts and lasts.period != view.pack.longest_period)
+
+
 def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
     """Both ends in a few words that can open a sentence, such as "in the next zone only"; "" if they take more."""
     longest, period = view.pack.longest_period, english.spaced(lasts.period) if lasts else ""

@@ -20,7 +20,7 @@ class Words:
 
 @record
 class Ref:
-    """Something that a sentence has brought in, such as a list's item. It is "it" while it is in focus.
+    """Something that a sentence has brought in, such as a list's item. It goes by its `pronoun` while it is in focus.
 
     One whose `name` would not tell it from another in view is `introduced` by that name.
     """
@@ -28,6 +28,7 @@ class Ref:
     key: int
     name: str
     introduced: bool = False
+    pronoun: str = "it"
 
 
 @record

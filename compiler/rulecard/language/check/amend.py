@@ -32,11 +32,12 @@ def amended(old: Declaration, amend: Amend, readings: Readings) -> Declaration:
     part = replace(
         part, title=amend.title or old.title, says=amend.says or part.says, in_full=amend.in_full or part.in_full
     )
+    if isinstance(part, Action):
+        if amend.body:  # the old words were for the old statements
+            return replace(part, body=amend.body, says=amend.says, in_full=amend.in_full, bookkeeping=False)
+        return part
     if not amend.cases:
         return part
-    if isinstance(part, Action):
-        hint = "Write `change 4 to 5`, or declare the whole action again under the same name."
-        raise Mistake("misplaced-line", "An amendment can't add to an action.", amend.cases[0].at, hint)
     # New cases are tried first. One with no `if` takes the place of the last.
     *special, usual = amend.cases
     if usual.condition:

@@ -7,7 +7,7 @@ from typing import Any
 from rulecard.language.syntax.tree import Amend, ChangeLiteral
 from rulecard.model.diagnostics import Mistake, listed
 from rulecard.model.dice import bare_notation
-from rulecard.model.expressions import Binary, Dice, Expression, Name, Number, Unary
+from rulecard.model.expressions import Between, Binary, Dice, Expression, Name, Number, Unary
 from rulecard.model.nodes import N, Node, children, rewrite_all, walk
 from rulecard.model.placeholders import with_placeholders
 from rulecard.model.rules import Lasts, Prose, Under
@@ -15,6 +15,7 @@ from rulecard.model.seals.marks import literal_of
 from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Says
 
+_WRITE_OUT = "Write out the whole clause instead: `rulecard glossary PACK NAME` gives its text to copy."
 Readings = Mapping[str, str]
 """The reading that each ruling has."""
 
@@ -23,6 +24,7 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
     """A literal must stand once in what the chosen readings print. It then changes under the others too."""
     new: dict[int, Number | Dice] = {}
     placeholders: dict[str, str] = {}
+    ranges: dict[int, Number] = {}  # the upper ends, by the number that is the lower
     for change in (each for each in amend.edits if isinstance(each, ChangeLiteral)):
         old, value = _meant(nodes, change, amend.name, readings, advice)
         if id(old) in new:
@@ -31,13 +33,27 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
         if isinstance(old, Lasts) and (isinstance(value, Dice) or value.value < 0):
             raise Mistake("bad-change", "A rule can't last this many more periods.", value.at, "Write 0 or more.")
         new |= {id(each): value for each in walk(*nodes) if type(each) is type(old) and _written(each) == _written(old)}
-        placeholders[literal_of(old)] = literal_of(value)
-    return rewrite_all(nodes, lambda node: _changed(node, new, placeholders)) if new else nodes
+        if change.up_to:
+            _check_range(nodes, old, change)
+            ranges[id(value)] = change.up_to
+        else:
+            placeholders[literal_of(old)] = literal_of(value)
+    return rewrite_all(nodes, lambda node: _changed(node, new, placeholders, ranges)) if new else nodes
+
+
+def _check_range(nodes: Sequence[Node], old: Node, change: ChangeLiteral) -> None:
+    """Only a number that something `is` can become a range."""
+    tests = [each for each in walk(*nodes) if isinstance(each, Binary) and each.operator in ("is", "is not")]
+    if not any(each.right is old for each in tests) or not isinstance(change.new, Number):
+        message = f"`{_written(old)}` is not a result to look for here, so it can't become a range."
+        raise Mistake("bad-change", message, change.at, f"Give one number. {_WRITE_OUT}")
+    if change.up_to and change.up_to.value <= change.new.value:
+        raise Mistake("bad-change", "This range doesn't go up.", change.new.at, "Put the lower number first.")
 
 
 def only_changes_numbers(amend: Amend) -> bool:
-    rest = amend.lines or amend.terms or amend.fields or amend.cases or amend.dice
-    return not rest and all(isinstance(each, ChangeLiteral) for each in amend.edits)
+    rest = amend.lines or amend.terms or amend.fields or amend.cases or amend.body or amend.dice
+    return not rest and all(isinstance(each, ChangeLiteral) and not each.up_to for each in amend.edits)
 
 
 def _meant(
@@ -56,9 +72,7 @@ def _meant(
     if len(found) > 1:
         message = f"`{name}` has `{old}` in {len(found)} places, and this doesn't say which to change."
         places = [(each.at, "here") for each in found[:4]]
-        raise Mistake(
-            "bad-change", message, change.old.at, "Write out the whole clause that you mean instead.", *places
-        )
+        raise Mistake("bad-change", message, change.old.at, _WRITE_OUT, *places)
     return found[0], value
 
 
@@ -91,8 +105,11 @@ def _written(node: Node) -> str:
     return str(node.more if isinstance(node, Lasts) else getattr(node, "value", ""))
 
 
-def _changed(node: Any, new: dict[int, Number | Dice], placeholders: dict[str, str]) -> Node:
+def _changed(node: Any, new: dict[int, Number | Dice], placeholders: dict[str, str], ranges: dict[int, Number]) -> Node:
     match node, new.get(id(node)):
+        case Binary("is" | "is not" as operator, left, right, at=at), _ if id(right) in ranges:
+            within = Between(left, right, ranges[id(right)], at=at)
+            return within if operator == "is" else Unary("not", within, at=at)
         case Lasts() as lasts, Number(value):
             return replace(lasts, more=value)
         case Dice() as old, Dice(count, sides, digits=digits, at=at):

@@ -174,7 +174,7 @@ def _explain_unknown(checker: Checker, node: Name, scope: Scope, constants: list
 
 def _moment_hint(name: str, moments: list[str], scope: Scope) -> str:
     hint = f"It can be used in a clause {listed([f'`on {each}`' for each in moments[:6]], 'or')}"
-    hint += "." if scope.clause else ". An example can read it straight after it signals that moment."
+    hint += "." if scope.clause else ", and in an example straight after it signals that moment."
     own = [each.name for each in scope.moment.fields] if scope.moment else []
     if scope.moment and (near := closest(name, own)):
         return f"`{scope.moment.name}` has `{near}`. {hint}"

@@ -7,6 +7,7 @@ from typing import assert_never
 from rulecard.language.check.charts import check_grid, check_modifier, check_rolls
 from rulecard.language.check.context import Checker, Scope
 from rulecard.language.check.decks import check_cards, laid_out
+from rulecard.language.check.names import names_in_view
 from rulecard.language.check.parts import Parts
 from rulecard.language.check.results import with_printed_title
 from rulecard.language.check.statements import refuse_dice_in_braces
@@ -17,13 +18,14 @@ from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import rules as c
 from rulecard.model.diagnostics import Mistake
-from rulecard.model.expressions import Expression
+from rulecard.model.expressions import Expression, Name
 from rulecard.model.nodes import walk
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Moment
 from rulecard.model.written_pack import DRAW, ROLL
 
 WATCHED = "This condition is watched all the time. Roll in a clause, and keep the result in a fact."
+_DRAWN = ("row", "tag", "table")
 _FOR_DRAWN_RULES = (r.Starts, r.Lasts, r.Waits, r.Hold, r.WorksAs, r.Remembers)
 
 
@@ -136,12 +138,21 @@ class Rules:
                         "duplicate-line", "The rule has already settled this.", line.at, hint, (first.at, "here")
                     )
                 seen[type(line)] = line
-        return self.checker.each(lambda line: self._line(line, kind, scope), lines)
+        return self.checker.each(lambda line: self._line(line, kind, self._scope_of(line, lines, kind, scope)), lines)
+
+    def _scope_of(self, line: r.RuleLine, lines: tuple[r.RuleLine, ...], kind: str, scope: Scope) -> Scope:
+        """The `applies if` of a standing rule may ask about the one moment that all of its clauses are on."""
+        if not isinstance(line, r.Applies) or kind in _DRAWN:
+            return scope
+        moments = {each.moment for each in walk(*lines) if isinstance(each, r.Clause)}
+        moment = self.checker.pack.moments.get(moments.pop()) if len(moments) == 1 else None
+        asked = {each.name for each in walk(line) if isinstance(each, Name)} - set(names_in_view(self.checker, scope))
+        return replace(scope, moment=moment) if moment and any(map(moment.field, asked)) else scope
 
     def _line(self, line: r.RuleLine, kind: str, scope: Scope) -> c.Line:
         checker, pack, typer = self.checker, self.checker.pack, self.parts.typer
         watched = replace(scope, no_dice=WATCHED)
-        drawn = kind in ("row", "tag", "table")
+        drawn = kind in _DRAWN
         if isinstance(line, _FOR_DRAWN_RULES) and not drawn:
             hint = "It is always in force. Use `applies if …` to limit it, and facts for what it must remember."
             raise Mistake(
@@ -206,7 +217,7 @@ class Rules:
 
     def _acts(self, line: r.Acts, kind: str) -> None:
         pack = self.checker.pack
-        if kind in ("row", "tag", "table"):
+        if kind in _DRAWN:
             hint = "Drawn rules act in the order gained. To act sooner or later, name a stage with `during`."
             raise Mistake("misplaced-line", "Only a standing rule can be put before or after another.", line.at, hint)
         standing = {name: rule for name, rule in pack.rules.items() if rule.kind != "row"}

@@ -1,11 +1,14 @@
 """Builds what an overlay's `amend` and `remove` lines ask for."""
 
+from dataclasses import replace
+
 from rulecard.language.syntax import rules, vocabulary
 from rulecard.language.syntax.decks import deck_body
 from rulecard.language.syntax.expressions import optional
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import NoBody, Parsed, Reading, leaf, word
 from rulecard.language.syntax.sequences import read_step_edits
+from rulecard.language.syntax.statements import worded_body
 from rulecard.language.syntax.tree import Amend, Edit, Retire
 from rulecard.model.diagnostics import Mistake, Place, suggest
 from rulecard.model.vocabulary import Case, Field, Says
@@ -85,11 +88,27 @@ def read_amendment(reading: Reading, parsed: Parsed, line: Line) -> Amend:
         return Amend(*head, members=tuple(vocabulary.read_members(reading, name.value, line)), at=name.at)
     if kind.value in ("thing", "moment"):
         return Amend(*head, fields=_fields(reading, line, f"in_{kind.value}"), at=name.at)
+    if kind.value == "action":
+        return _amended_action(reading, line, Amend(*head, at=name.at))
     if kind.value in _PART_KINDS:
         cases, says, in_full = _part_lines(reading, line, edits)
         return Amend(*head, edits=tuple(edits), cases=cases, says=says, in_full=in_full, at=name.at)
     lines = rules.rule_lines(reading, line, edits)
     return Amend(*head, lines, edits=tuple(edits), at=name.at)
+
+
+def _amended_action(reading: Reading, line: Line, amend: Amend) -> Amend:
+    body, others, _ = worded_body(reading, line, "in_amended_action")
+    if silent := next((each for each in others if each.form == "says_nothing"), None):
+        hint = "Declare the whole action again under the same name."
+        raise Mistake("misplaced-line", "An amendment can't take an action out of print.", silent.at, hint)
+    return replace(
+        amend,
+        body=body,
+        edits=tuple(rules.read_edit(each) for each in others if each.form == "change"),
+        says=next((vocabulary.read_says(each) for each in reversed(others) if each.form == "says"), None),
+        in_full=tuple(vocabulary.paragraph(each) for each in others if each.form == "in_full"),
+    )
 
 
 def _fields(reading: Reading, line: Line, context: str) -> tuple[Field, ...]:

@@ -19,6 +19,7 @@ CONTEXTS = {
     "in_definition": ("a value or a condition", '`says "…"` or `zone > 2`'),
     "in_action": ("a statement", _STATEMENT),
     "in_amended_part": ("a change to a named part", "`change 4 to 5`, or a new case such as `2 if wet`"),
+    "in_amended_action": ("a change to an action", "`change 4 to 5`, or the statements that it now has"),
     "in_sealed": ("a seal", '`rule storm "0123456789"`, as `rulecard proof --accept` writes it'),
     "in_ruling": ("a reading", '`usually kept "…"`, `lost "…"` or `because "…"`'),
     "in_print": ("a line of `print`", "`show events`"),

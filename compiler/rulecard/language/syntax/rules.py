@@ -157,7 +157,8 @@ def _lines_under_ruling(reading: Reading, line: Line, edits: list[tree.Edit] | N
 def read_edit(parsed: Parsed) -> tree.Edit:
     form, parts, at = parsed
     if form == "change":
-        return tree.ChangeLiteral(_literal(parts[0]), _literal(parts[1]), at=at)
+        up_to = parts[2] and Number(whole_number(parts[2].value, parts[2].at), at=parts[2].at)
+        return tree.ChangeLiteral(_literal(parts[0]), _literal(parts[1]), up_to, at=at)
     if form == "remove_words":
         return tree.RemoveWords(parts[0].parts[0].value, at=at)
     if form == "remove_clause":

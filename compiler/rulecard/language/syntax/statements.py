@@ -42,12 +42,12 @@ def body(reading: Reading, inline: Parsed | None, line: Line) -> tuple[s.Stateme
 
 
 def worded_body(reading: Reading, line: Line, context: str) -> tuple[tuple[s.Statement, ...], list[Parsed], bool]:
-    """The statements under a line, its lines that start with `says`, and whether all were sound."""
+    """The statements under a line, its lines that start with `says` or `change`, and whether all were sound."""
     statements: list[s.Statement] = []
     words: list[Parsed] = []
 
     def read(parsed: Parsed, child: Line) -> None:
-        if parsed.form in ("says", "says_nothing", "in_full"):
+        if parsed.form in ("says", "says_nothing", "in_full", "change"):
             leaf(child)
             words.append(parsed)
         else:

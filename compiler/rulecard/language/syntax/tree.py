@@ -9,7 +9,7 @@ from rulecard.model.nodes import Node
 from rulecard.model.records import record
 from rulecard.model.rules import Deck, Prose, Rule, RuleLine
 from rulecard.model.sequences import PlayStep
-from rulecard.model.statements import Span
+from rulecard.model.statements import Span, Statement
 from rulecard.model.vocabulary import Case, Field, Member, Says, Term
 
 LANGUAGE = 1
@@ -40,6 +40,7 @@ class Retire(Node):
 class ChangeLiteral(Node):
     old: Number | Dice
     new: Number | Dice
+    up_to: Number | None = None  # the other end, if the new one is a range
 
 
 @record
@@ -82,6 +83,7 @@ class Amend(Node):
     terms: tuple[Term, ...] = ()
     fields: tuple[Field, ...] = ()
     cases: tuple[Case, ...] = ()
+    body: tuple[Statement, ...] = ()
     grid: CrossIndex | None = None
     modifiers: tuple[Modifier | ModifierFrom, ...] = ()
     deck: Deck | None = None

@@ -95,6 +95,9 @@ def read_thing(reading: Reading, parsed: Parsed, line: Line) -> v.Thing:
         leaf(child)
         if not detail.parts:
             found[detail.form] = True
+        elif detail.form == "pronoun" and detail.parts[0].value not in ("it", "he", "she"):
+            hint = 'Write `pronoun "he"`, `"she"` or `"it"`.'
+            raise Mistake("unexpected-word", "Rules can't be worded with this pronoun.", detail.parts[0].at, hint)
         elif detail.form == "turn":
             found["turn"] = expression(detail.parts[0])
         else:

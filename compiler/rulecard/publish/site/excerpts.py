@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from rulecard.game.examples import Result, run_examples
@@ -34,13 +35,17 @@ class Excerpts:
         self.changes: dict[tuple[str, str], list[Place]] = {}
         for change in pack.changes:
             self.changes.setdefault((change.kind, change.name), []).append(change.at)
-        self.results: dict[str, list[tuple[bool, int, Result]]] = {}
+
+    @cached_property
+    def results(self) -> dict[str, list[tuple[bool, int, Result]]]:
+        pack, found = self.pack, dict[str, list[tuple[bool, int, Result]]]()
         for result in (each for each in run_examples(pack) if each.outcome == "passed"):
             named = {getattr(node, key, "") for node in walk(result.example) for key in _NAMING}
             for name in (result.rules | named) & (pack.rules.keys() | pack.rulings.keys()):
                 title = (pack.rules.get(name) or pack.rulings[name]).title
                 is_about = name in named or title.lower() in result.example.title.lower()
-                self.results.setdefault(name, []).append((not is_about, len(result.rules), result))
+                found.setdefault(name, []).append((not is_about, len(result.rules), result))
+        return found
 
     def source(self, declaration: Declaration) -> list[Excerpt]:
         """Its own lines, then those of the overlays that changed it, then those of the rule that it works as."""

@@ -10,6 +10,8 @@ from rulecard.language.loading import Loaded
 from rulecard.language.syntax.tokens import split_lines
 from rulecard.model.diagnostics import Place
 
+_MOST_NAMED = 10
+
 
 @click.command("test")
 @pack_argument
@@ -34,8 +36,11 @@ def command(pack_name: str, as_json: bool) -> None:
         for result in results:
             if result.outcome == "failed":
                 say(failure_text(result, loaded) + "\n")
-            elif result.outcome == "set aside":
-                say(f"Set aside: {result.example.title}. {result.found}")
+        aside = [each for each in results if each.outcome == "set aside"]
+        for result in aside[:_MOST_NAMED]:
+            say(f"Set aside: {result.example.title}. {result.found}")
+        if len(aside) > _MOST_NAMED:
+            say(f"Set aside: {len(aside) - _MOST_NAMED} more, which --json lists.")
         set_aside = f", {tally['set aside']} set aside" if tally["set aside"] else ""
         say(f"{tally['passed']} passed, {tally['failed']} failed{set_aside}")
     raise SystemExit(bool(tally["failed"]))

@@ -1,0 +1,135 @@
+"""House rules as a newcomer first writes them: each acts as meant, and reads as a rulebook would put it."""
+
+import pytest
+
+from rulecard.analysis.diff import differences
+from rulecard.game.examples import run_examples
+from rulecard.language.loading import load_text
+from rulecard.wording.rules import rule_text
+from support import bundled, pack_of, rulecard
+
+FIRST_TRIES = {
+    "a number becomes a range": (
+        "tft",
+        """
+amend rule base_cold
+  change 6 to 5-6
+example "5 and 6 jam"
+  roll events answering 21, 4, 5, 6, 1, 1, 1, 1, 1, 1
+  expect not jammed of nose and jammed of left_cheek and jammed of right_cheek
+""",
+        ("base_cold", "on 5–6, that gun position jams"),
+    ),
+    "an action gets new statements": (
+        "tft",
+        """
+amend action stop_an_engine
+  roll 1d2:
+    1: fail_engine(engine_1)
+    2: fail_engine(engine_4)
+example "An outer engine"
+  roll events answering 23, 2
+  expect not running of engine_4
+""",
+        ("engine_failure", "roll 1D2"),
+    ),
+    "a crewman is no thing": (
+        "tft",
+        """
+rule vests "Vests"
+  on wounded if severity is serious and casualty is not ball_gunner: set severity to light
+  on landing:
+    for 1 man in crew where wound of man is unhurt at random: set ace of man to yes
+example "Only lightly"
+  signal wounded(casualty: pilot, severity: serious)
+  expect wound of pilot is light
+""",
+        ("vests", "and he is not the ball gunner", "crewman who is unhurt"),
+    ),
+    "one more condition, about the moment": (
+        "troopers",
+        """
+rule tough "Tough"
+  applies if not by_mine
+  on hit: set cancelled to yes
+example "No shot tells" after duel
+  signal attack(piece: who("1-A5"), aim: "1-A7") answering 6
+  expect occupied("1-A7")
+""",
+        ("tough", "Applies only if the hit is not from a mine."),
+    ),
+    "weather for a round": (
+        "troopers",
+        """
+table weather "Weather" on 1d2
+  1 fog "Fog"
+    starts at once
+    lasts the round
+    on attack: refuse if distance(piece, aim) > 3
+  2 "Clear"
+example "It lifts" after duel
+  roll weather answering 1
+  signal done
+  expect fog is active
+  signal done
+  expect fog is spent
+""",
+        ("fog", "For the rest of this round, a piece that is more than 3 spaces from the target space cannot attack."),
+    ),
+}
+
+
+def house(base, text):
+    return pack_of(f"pack house extends {base}\n{text}\n")
+
+
+@pytest.mark.parametrize(("base", "text", "printed"), FIRST_TRIES.values(), ids=FIRST_TRIES)
+def test_it_acts_and_reads_as_meant(base, text, printed):
+    pack, (name, *words) = house(base, text), printed
+    assert [(each.outcome, each.found) for each in run_examples(pack) if not each.example.inherited] == [("passed", "")]
+    assert [each for each in words if each not in rule_text(pack, name)] == []
+
+
+@pytest.mark.parametrize(
+    ("clause", "words"),
+    [
+        (
+            "on shot if friends(bearer, shooter) and adjacent(bearer, shooter): add 1 to bonus",
+            "A piece has +1 to hit if it is a friend of this piece and is adjacent to this piece.",
+        ),
+        (
+            "on attack as target: refuse if distance(piece, target) > 3",
+            "This piece cannot be attacked if the attacker is more than 3 spaces from it.",
+        ),
+        (
+            "on shot as victim if not hits: signal elimination(victim: shooter, killer: victim)",
+            "When an attacker misses this piece, the attacker is eliminated by this piece.",
+        ),
+    ],
+)
+def test_an_ability_speaks_of_others_by_their_parts(clause, words):
+    assert rule_text(house("troopers", f'ability own "Own"\n  {clause}'), "own") == words
+
+
+@pytest.mark.parametrize(
+    ("amendment", "cause"),
+    [
+        ("amend rule hot_pilot\n  change 3 to 2-3", "can't become a range"),
+        ("amend rule base_cold\n  change 6 to 6-5", "go up"),
+    ],
+)
+def test_a_range_that_makes_no_sense_is_refused(amendment, cause):
+    [found] = load_text(f"pack house extends tft\n{amendment}\n").diagnostics
+    assert found.code == "bad-change" and cause in found.message
+
+
+def test_a_stand_in_that_loses_its_mark_changes_nothing_else():
+    pack = house("troopers", 'amend list kinds\n  captain "Captain": move: 3, range: 2, tbh: 4, abilities: [command]')
+    assert [each.title for each in differences(bundled("troopers"), pack)] == ["Captain"]
+
+
+@pytest.mark.parametrize("name", ["extreme_cold", "stop_an_engine", "next_zone"])
+def test_the_glossary_gives_text_that_can_be_copied_whole(name):
+    _, heading, text = rulecard("glossary", "tft", name).stdout.partition(f"# The text of {name}")
+    assert name in text
+    assert not differences(bundled("tft"), house("tft", heading + text))
