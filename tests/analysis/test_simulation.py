@@ -202,7 +202,8 @@ def test_only_a_few_batches_are_handed_out_ahead():
 
 def simulated(*arguments):
     done = rulecard("simulate", "tft", "--runs", 150, "--seed", 7, "--json", *arguments)
-    assert (done.returncode, done.stderr) == (0, "")
+    complaints = [line for line in done.stderr.splitlines() if not line.startswith("Playing: ")]  # on a slow machine
+    assert (done.returncode, complaints) == (0, [])
     return done.stdout
 
 

@@ -112,6 +112,40 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
 
 
 @pytest.mark.parametrize(
+    ("base", "clause", "words"),
+    [
+        (
+            "troopers",
+            "on plan if wounded of mover: refuse if number of steps > 1",
+            "A wounded piece cannot move if its path is more than 1 space long.",
+        ),
+        (
+            "troopers",
+            "on elimination if kind of victim is captain: add 1 to round",
+            "When a Captain† is eliminated, the round number goes up by 1.",
+        ),
+        # The first can be true for a long time, and acts once in it. The second ends each time that it acts.
+        (
+            "tft",
+            "when instruments_out: set off_course to yes",
+            "As soon as the navigation instruments are out, you go off course.",
+        ),
+        ("tft", "when not bombs_aboard: set bombs_aboard to yes", "Whenever the bombs are gone, load the bombs."),
+    ],
+)
+def test_a_trigger_is_as_short_as_it_can_truly_be(base, clause, words):
+    assert rule_text(house(base, f'rule own "Own"\n  {clause}'), "own") == words
+
+
+def test_one_warning_names_every_rule_that_the_order_must_be_settled_with():
+    text = 'pack house extends troopers\nability riposte "Riposte"\n{}'
+    text += "  on shot as victim if not hits and distance(victim, shooter) < 3: signal hit(victim: shooter)\n"
+    [warning] = load_text(text.format("")).diagnostics
+    assert "`acts after grenade, rage`" in warning.hint
+    assert not load_text(text.format("  acts after grenade, rage\n")).diagnostics
+
+
+@pytest.mark.parametrize(
     ("amendment", "cause"),
     [
         ("amend rule hot_pilot\n  change 3 to 2-3", "can't become a range"),

@@ -126,8 +126,7 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
         (
             "on attack if kind of piece is grenadier:\n"
             "    refuse if grenades of piece is 0\n    lower grenades of piece by 1",
-            "A piece cannot attack if it is a Grenadier† and has 0 grenades. "
-            "When a piece attacks and it is a Grenadier†, take 1 from its grenades.",
+            "A Grenadier† cannot attack if it has 0 grenades. When a Grenadier† attacks, it loses 1 grenade.",
         ),
     ],
 )

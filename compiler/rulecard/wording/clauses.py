@@ -83,7 +83,9 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
     test = claim(view, clause.condition) if clause.condition else None
     condition = speaker.claim(test).text if test else ""
     if clause.moment == r.WATCH:
-        lead = f"{'once, as soon as' if clause.once else 'whenever'} {condition}"
+        # It acts as its condition comes true, so "whenever" would mislead unless it makes that false again.
+        is_undone = idioms.undoes_its_condition(clause)
+        lead = f"{'once, as soon as' if clause.once else 'whenever' if is_undone else 'as soon as'} {condition}"
     elif clause.moment == "draw" and setting.is_drawn and not condition and _only_redirects(clause):
         said = paragraph("", passage(speaker, steps(replace(view, tells_terms=False), clause.body)))
         limits = [terms_text(node.terms) for node in walk(*clause.body) if isinstance(node, s.RollTable | s.Draw)]
@@ -145,8 +147,14 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         clause = replace(clause, body=clause.body[len(refusals) :])
     # When the trigger names just one thing, that thing is "it" from then on.
     named = set(names_in(event.template))
+    if len(named) == 1:
+        roles |= facts.by_kind(view, {name: roles[name] for name in named & roles.keys()}, clause.condition)
+        view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     speaker = Speaker(roles.get(named.pop()) if len(named) == 1 else None)
-    test, happens = claim(view, clause.condition) if clause.condition else None, speaker.phrase(event).text
+    event, test = facts.narrowed(
+        view, moment, event, roles, claim(view, clause.condition) if clause.condition else None
+    )
+    happens = speaker.phrase(event).text
     if clause.once and isinstance(test, w.All) and not setting.ends_others:  # the effect goes before a long condition
         said = _paragraph(view, speaker, _trigger(happens, None, speaker, clause, setting), clause, setting)
         only_if = english.sentence(f"this happens only if {speaker.claim(test).text}; until then, it waits")

@@ -443,7 +443,7 @@ def _comparison(view: View, node: e.Comparison) -> w.Claim:
         return claim(view, left) if right.value else negated(claim(view, left))
     if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
         return counted
-    if counted := _so_often(view, node) or _so_many(view, node) or _so_far(view, node):
+    if counted := _so_long(view, node) or _so_often(view, node) or _so_many(view, node) or _so_far(view, node):
         return counted
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
         sign = "negative" if operator == "<" else "positive"
@@ -488,6 +488,19 @@ def _so_many(view: View, node: e.Comparison) -> w.Claim | None:
     if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
         return stated(*(f"there are {each} {counted}" for each in words))
     return None
+
+
+def _so_long(view: View, node: e.Comparison) -> w.Claim | None:
+    """The spaces of a path against a plain number, as "its path is more than 1 space long"."""
+    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
+    if not (isinstance(left, e.Count) and isinstance(left.items, e.MomentField) and node.operator in SO_MANY):
+        return None
+    path = noun(view, left.items)
+    if type(number) is not int or number < 1 or t.element_of(left.items.type) != t.SPACE or is_plural_noun(path):
+        return None
+    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
+    so, not_so = (f"{{a}} {COMPARED[each]} {spaces} long" for each in (node.operator, OPPOSITE[node.operator]))
+    return None if view.peek(left) else stated(so, not_so, a=path)
 
 
 def _so_far(view: View, node: e.Comparison) -> w.Claim | None:

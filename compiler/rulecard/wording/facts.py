@@ -10,6 +10,7 @@ from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields, templates, terms
 from rulecard.wording import tree as w
+from rulecard.wording.claims import stated
 from rulecard.wording.expressions import claim, declared_field, field_phrase, noun
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import (
@@ -18,13 +19,14 @@ from rulecard.wording.rewriting import (
     as_relative,
     conjuncts,
     either,
+    mentions,
     negated,
     predicate_of,
     rolls,
     subject_of,
     with_first_mention,
 )
-from rulecard.wording.speech import Speaker
+from rulecard.wording.speech import Speaker, as_adjective
 from rulecard.wording.statements import amount_of
 from rulecard.wording.steps import listing
 from rulecard.wording.view import View
@@ -45,15 +47,41 @@ def _anyone(view: View, moment: Moment, name: str, role: w.Ref, about: list[w.Cl
     field = moment.field(name)
     assert field
     kind = view.lexicon.nouns(field.type)[0]
-    if len(about) == 1 and isinstance(only := about[0], w.Stated) and subject_of(only.phrase) == role:
-        predicate = predicate_of(only.phrase)
-        verb, first, *_ = [*predicate.template.split(" "), ""]
-        rest = predicate.template.removeprefix("is ")
-        if verb == "is" and first in ("a", "an") and templates.is_simple(rest):
-            return replace(predicate, template=rest)
-        if verb == "is" and first in _PLACES and templates.is_simple(rest):
-            return replace(predicate, template=f"{english.indefinite(kind)} {rest}")
+    if len(about) == 1 and (short := _in_short(kind, role, about[0])):
+        return short
     return w.Some(w.Phrase("a"), kind, kind, False, role, where=all_of(*about) if about else None)
+
+
+def _in_short(kind: str, role: w.Ref, about: w.Claim) -> w.Noun | None:
+    """A thing with one claim about it, where that needs no "that": "a Medic", "a piece in a trench"."""
+    if not isinstance(about, w.Stated) or subject_of(about.phrase) != role or mentions(about, role) > 1 or rolls(about):
+        return None
+    predicate = predicate_of(about.phrase)
+    verb, first, *_ = [*predicate.template.split(" "), ""]
+    rest = predicate.template.removeprefix("is ")
+    if verb != "is" or not templates.is_simple(rest):
+        return None
+    if first in ("a", "an"):
+        return replace(predicate, template=rest)
+    if first in _PLACES:
+        return replace(predicate, template=f"{english.indefinite(kind)} {rest}")
+    return w.Words(english.indefinite(f"{adjective} {kind}")) if (adjective := as_adjective(about, role)) else None
+
+
+def narrowed(
+    view: View, moment: Moment, event: w.Phrase, roles: Roles, condition: w.Claim | None
+) -> tuple[w.Phrase, w.Claim | None]:
+    """An event about one thing, with a short claim about that thing moved into it: "a Captain is eliminated"."""
+    names = names_in(event.template)
+    field = moment.field(names[0]) if len(names) == 1 and names[0] in roles else None
+    if not field or not condition or roles[field.name] == view.names.get(e.BEARER) or rolls(condition):
+        return event, condition
+    first, *rest = conjuncts(condition)
+    if not event.template.lower().startswith(f"{{{field.name}}} "):
+        return event, condition
+    if not (short := _in_short(view.lexicon.nouns(field.type)[0], roles[field.name], first)):
+        return event, condition
+    return replace(event, values=((field.name, short),)), all_of(*rest) if rest else None
 
 
 def _split(condition: w.Claim | None, role: w.Ref) -> tuple[list[w.Claim], list[w.Claim]]:
@@ -65,6 +93,20 @@ def _split(condition: w.Claim | None, role: w.Ref) -> tuple[list[w.Claim], list[
     return [each for each, yes in zip(parts, is_about, strict=True) if yes], [
         each for each, yes in zip(parts, is_about, strict=True) if not yes
     ]
+
+
+def _is_not_bearer(view: View, role: w.Ref) -> w.Claim | None:
+    bearer = view.names.get(e.BEARER)
+    return negated(stated("{a} is {b}", "{a} is not {b}", a=role, b=bearer)) if bearer else None
+
+
+def by_kind(view: View, roles: Roles, condition: e.Expression | None) -> Roles:
+    """A thing that the condition opens by calling a Captain is "the Captain" from then on."""
+    match e.operands(condition, "and")[0] if condition else None:
+        case e.Comparison("is", e.FieldOf("kind" | "type", e.MomentField(name)), e.Constant(str(kind))):
+            if name in roles and kind in view.pack.members and roles[name] != view.names.get(e.BEARER):
+                return roles | {name: replace(roles[name], name=f"the {view.pack.members[kind].title}")}
+    return roles
 
 
 def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str) -> Paragraph | None:
@@ -79,6 +121,10 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
         return None  # the fact would not say whose ability it is
     if focus and opens_with != clause.role:
         about, others = _split(condition, focus)
+        if len(about) > 1 and (apart := _is_not_bearer(view, focus)) and apart in about:
+            kind = view.lexicon.nouns(view.pack.bearers.name)[0] if view.pack.bearers else ""
+            phrase = with_first_mention(phrase, focus, w.Words(f"any other {kind}")) or phrase
+            rest.remove(apart)
         is_owner = subject_of(phrase) != focus  # "a piece in a trench's targets" would not do
         about, rest = ([], rest) if is_owner or len(about) > 1 else (about, others)
         phrase = with_first_mention(phrase, focus, _anyone(view, moment, opens_with, focus, about)) or phrase
@@ -152,12 +198,16 @@ def prohibitions(
         return found
     speaker = Speaker(roles.get(doer))
     if doer:
+        about: list[w.Claim] = []
+        first, *rest = conjuncts(others[0])
+        if doer in roles and doer != clause.role and len(others) == 1 and rest and _in_short("", roles[doer], first):
+            about, others = [first], [all_of(*rest)]
         anyone = Speaker().noun(
             w.Words("you")
             if doer == "you"
             else roles[doer]
             if doer == clause.role
-            else _anyone(view, moment, doer, roles[doer], [])
+            else _anyone(view, moment, doer, roles[doer], about)
         )
         opening = f"{during}{anyone.text} cannot {speaker.phrase(verbs[doer]).text}"
         is_all_denied = all(

@@ -29,6 +29,25 @@ def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
     return None
 
 
+def gaining(subject: w.Noun, up: bool, amount: w.Noun) -> w.Phrase | None:
+    """A change to a count, as "it loses 1 grenade"."""
+    verb = "gain" if up else "lose"
+    if isinstance(subject, w.Owned) and (counted := _with_number(subject.noun)):
+        return w.ours(f"{{a}} {verb}s {counted}", a=subject.owner, value=amount)
+    is_yours = isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your ")
+    if isinstance(subject, w.Phrase) and is_yours and (counted := _with_number(subject.template.removeprefix("your "))):
+        return w.ours(f"you {verb} {counted}", value=amount)
+    return None
+
+
+def _with_number(noun: str) -> str:
+    """The template for so many of something, or "" unless it is a plain plural."""
+    *before, last = noun.split(" ")
+    if not _is_counted(noun) or not english.is_plural(last) or last.endswith(("ves", "oes", "ies")) or len(before) > 1:
+        return ""
+    return " ".join(["{value}", *before, f"{{{templates.plain_verb(last)}|{last}}}"])
+
+
 def alike_in(node: e.Comparison) -> tuple[e.Expression, e.Constant] | None:
     """The list and the item, if the left side counts how often the one holds the other."""
     match node.left:

@@ -9,6 +9,7 @@ from rulecard.model.meaning.behaviour import Lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
+from rulecard.model.types import YES_NO
 
 _MUTUAL = ("distance", "adjacent", "together", "same_board")
 
@@ -30,6 +31,17 @@ def only_refuses(pack: Pack, clause: Clause) -> bool:
     """Twice is then no different from once."""
     is_sure = not pack.meaning.footprints.of(clause).rolls
     return is_sure and not clause.once and all(isinstance(each, s.Refuse) for each in clause.body)
+
+
+def undoes_its_condition(clause: Clause) -> bool:
+    """Whether it sets a yes/no that its condition needs to the opposite."""
+    needed = e.operands(clause.condition, "and") if clause.condition else []
+    changes = (each for each in clause.body if isinstance(each, s.Set) and each.target.type == YES_NO)
+    return any(
+        (each.target if e.constant(each.value) == (False,) else e.Not(each.target, type=YES_NO)) in needed
+        for each in changes
+        if e.constant(each.value)
+    )
 
 
 def bail_out(clause: Clause) -> tuple[e.Expression | None, Clause]:

@@ -195,7 +195,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if starts and starts.how in ("next", "when") and is_late and not on_start:
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"even if not held, this may act as the next {english.spaced(behaviour.waits)} starts")
+        closing.append(f"unless held, its only chance is the start of the next {english.spaced(behaviour.waits)}")
     return [
         *map(_sentence, opening),
         *worded(on_start),

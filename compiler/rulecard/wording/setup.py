@@ -10,7 +10,7 @@ from rulecard.model.checked.rules import Variable
 from rulecard.model.meaning.footprints import cell_of
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
-from rulecard.wording import english, terms
+from rulecard.wording import english, holdings, terms
 from rulecard.wording import tree as w
 from rulecard.wording.charts import how_to_modify
 from rulecard.wording.claims import stated
@@ -29,6 +29,9 @@ Topic = tuple[str, str, list[Paragraph]]
 
 def starting_value(view: View, target: e.Stored, value: e.Expression) -> str:
     if target.type != t.YES_NO:
+        is_so = e.Comparison("is", target, value, type=t.YES_NO)
+        if target.type == t.NUMBER and (had := holdings.having(view, is_so, field_noun(view, target))):
+            return Speaker().claim(had).text
         is_list = isinstance(value, e.ListOf) and len(value.items) > 1
         return (
             Speaker()

@@ -149,7 +149,7 @@ class Speaker:
         """The item is introduced by name only if something speaks of it by name, so a loop's body is said first."""
         noun, where = node.plural if node.is_plural else node.singular, node.where
         inside, clause = self.about(node.item), Said("")
-        if where and (adjective := _as_adjective(where, node.item)):
+        if where and (adjective := as_adjective(where, node.item)):
             noun = f"{adjective} {noun}"
         elif where and (relative := as_relative(where, node.item, node.is_plural)):
             clause = replace(inside, who=node.item.pronoun != "it").claim(relative)
@@ -225,7 +225,7 @@ class Speaker:
     def _there(self, node: w.There) -> Said:
         items, where = node.items, node.items.where
         is_said_once = isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1
-        if isinstance(where, w.Stated) and is_said_once and not _as_adjective(where, items.item):
+        if isinstance(where, w.Stated) and is_said_once and not as_adjective(where, items.item):
             opening = w.Words(f"{'any' if node.exists else 'no'} {items.singular}")
             is_plain = "," not in where.phrase.template and (node.exists or not where.denied)
             if is_plain and (phrase := with_first_mention(where.phrase, items.item, opening)):
@@ -289,7 +289,7 @@ def _is_names(source: w.Phrase) -> bool:
     return isinstance(listed, w.Series) and all(isinstance(each, w.Words) for each in listed.items)
 
 
-def _as_adjective(where: w.Claim, item: w.Ref) -> str:
+def as_adjective(where: w.Claim, item: w.Ref) -> str:
     """ "that is lightly wounded" as "lightly wounded"."""
     if not (isinstance(where, w.Stated) and subject_of(where.phrase) == item and mentions(where, item) == 1):
         return ""

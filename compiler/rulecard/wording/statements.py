@@ -10,7 +10,7 @@ from rulecard.model.meaning.inlining import is_counted, without_stops
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
-from rulecard.wording import english, fields
+from rulecard.wording import english, fields, holdings
 from rulecard.wording import tree as w
 from rulecard.wording.decks import CARD_MOVES, SHUFFLE
 from rulecard.wording.expressions import (
@@ -18,6 +18,7 @@ from rulecard.wording.expressions import (
     bind,
     claim,
     declared_field,
+    field_noun,
     field_phrase,
     labelled,
     moment_field,
@@ -177,6 +178,10 @@ def change(view: View, node: s.Change) -> w.Do:
             return w.Do(field_phrase(view, target, fields.set_to(field, owned), {"value": words, "change": words}))
         case s.Adjust():
             up, amounts = amount_of(view, node)
+            is_plain = target.type == t.NUMBER and not fields.phrase_of(field, "raise" if up else "lower")
+            is_plain &= isinstance(node.amount, e.Constant | e.Throw)
+            if is_plain and (gain := holdings.gaining(field_noun(view, target), up, amounts["value"])):
+                return w.Do(gain)
             is_short = isinstance(amounts["change"], w.Phrase) and "(" not in amounts["change"].template
             return w.Do(field_phrase(view, target, fields.moved(field, up, is_short), amounts))
         case s.Append(item=item) | s.Discard(item=item):
@@ -341,6 +346,8 @@ def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
         return (merged,)
     if items.is_plural:
         return (w.Within(w.ours("pick {items}, and for each", items=items), body, ","),)
+    if node.selection.manner == "choice" and not node.selection.chooser:
+        return (w.Within(w.ours("choose {items}", items=replace(items, manner=None)), body),)
     return (w.Within(w.ours("pick {items}", items=items), body),)
 
 
@@ -354,6 +361,14 @@ def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
     last = names_in(first.phrase.template)[-1]
     if dict(first.phrase.values)[last] != items.item:
         return None
+    if (
+        first.phrase.template == "{field} becomes {value}"
+        and not items.is_plural
+        and items.determiner.template != "each"
+    ):
+        return w.Do(
+            w.ours("pick {items} to be {field}", items=items, field=dict(first.phrase.values)["field"]), alone=True
+        )
     return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
 
 

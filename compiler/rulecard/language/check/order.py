@@ -1,6 +1,7 @@
 """Warns where the order of rules decides a game by accident, or keeps a change from ever mattering."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulecard.model.checked.declarations import ModifierFrom
 from rulecard.model.checked.expressions import MomentField
@@ -13,6 +14,8 @@ from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WATCH, Acts
 from rulecard.model.types import MODIFIER
+
+_MOST_RIVALS = 8
 
 
 def circles(pack: Pack) -> list[Diagnostic]:
@@ -28,7 +31,7 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
     pairs = declared_pairs({name: pack.rules[name] for name in meaning.standing})
     for first, second in sorted(pairs, key=lambda pair: -meaning.standing[pair[0]]):
         later[first] |= {second, *later[second]}
-    told: set[str] = set()  # one warning for each rule, or a long file would have one for each pair
+    told: dict[str, tuple[Diagnostic, dict[str, None]]] = {}  # one for each rule, or there would be one for each pair
     for trigger in dict.fromkeys(each for name in meaning.standing for each in meaning.behaviour(name).triggers):
         clauses = meaning.standing_clauses(trigger)
         if len(clauses) < 2 or not any(each.clause.at.file in own_files for each in clauses):
@@ -37,17 +40,25 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
             names = one.rule.name, other.rule.name
             ours, theirs = (other, one) if other.clause.at.file in own_files else (one, other)
             is_settled = names[1] in later[names[0]] or _is_in_time(one, other, cells)
-            if is_settled or not _by_name_alone(one, other) or ours.rule.name in told:
+            if is_settled or not _by_name_alone(one, other):
                 continue
-            told.add(ours.rule.name)
+            if ours.rule.name in told:
+                told[ours.rule.name][1][theirs.rule.name] = None
+                continue
             when = "When both act at once" if trigger == WATCH else f"On `{trigger}`"
             what = listed(sorted("which result comes" if cell == ARRIVAL else f"`{cell.name}`" for cell in cells)[:3])
             message = (
                 f"{when}, the order of “{one.rule.title}” and “{other.rule.title}” matters to {what}, "
                 f"and only their names put “{one.rule.title}” first."
             )
-            hint = f"Add `acts before {theirs.rule.name}` or `acts after {theirs.rule.name}` to `{ours.rule.name}`."
-            yield Diagnostic("rule-order", message, ours.clause.at, hint, "warning", ((theirs.clause.at, "the other"),))
+            also = ((theirs.clause.at, "the other"),)
+            told[ours.rule.name] = (
+                Diagnostic("rule-order", message, ours.clause.at, "", "warning", also),
+                {theirs.rule.name: None},
+            )
+    for name, (warning, rivals) in told.items():
+        others = ", ".join(list(rivals)[:_MOST_RIVALS])
+        yield replace(warning, hint=f"Add `acts before {others}` or `acts after {others}` to `{name}`.")
 
 
 def _by_name_alone(one: Placed, other: Placed) -> bool:
