@@ -45,7 +45,7 @@ def tft_after(*draws):
 def test_two_draws_reach_table_a_only_by_repeating_one_of_the_17_rra_events():
     found, assumed, walk = reaching(bundled("tft"), Goal("table", "table_a"), 2)
     assert found == [(1, 0, 0), (2, Fraction(17, 1296), 0)]
-    assert {"You are in formation.", "You are above 10,000 ft.", "Whatever can be held is held."} <= set(assumed)
+    assert {"You are in formation.", "You are at or above 10,000 ft.", "Whatever can be held is held."} <= set(assumed)
     assert walk.walk.effort.paths < 10_000  # the nine dice of event 21 alone would make 512 states
 
 

@@ -132,7 +132,7 @@ def by_the_paper(lines, facts):
             if not test or facts[test[2].lower()] == ((test[1].lower() == "if") != bool(test[3])):
                 if "over" in sentence:
                     return taken, sentence.partition(": ")[2]
-                at = int(sentence.rpartition(" ")[2]) - 1
+                at = at - 1 if sentence.endswith("repeat this step") else int(sentence.rpartition(" ")[2]) - 1
                 break
     return taken, "" if at >= len(lines) else None
 

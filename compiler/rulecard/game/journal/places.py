@@ -34,7 +34,7 @@ def place_in(pack: Pack, counts: Counts, state: State) -> dict[str, int]:
     """
     stated = {name: value for name in pack.periods if type(value := state.facts.get(name)) is int}
     begun = {name: number for name in pack.periods if (number := counts.get(name, _first(pack, name)))}
-    return begun | stated
+    return begun | {name: number for name, number in stated.items() if number or name in begun}
 
 
 def place_words(place: Mapping[str, int]) -> str:
