@@ -19,8 +19,10 @@ from rulecard.analysis.measures import Measure
 from rulecard.analysis.simulation import SimulationError, Workers, dice_for, simulate
 from rulecard.analysis.spreads import spread_of
 from rulecard.analysis.summary import named_finals, summary
+from rulecard.engine.scripts import play_script
 from rulecard.engine.step import first_state
 from rulecard.game.actions import RollOn
+from rulecard.language.loading import load_text
 from rulecard.publish.simulation import simulation_html
 from support import bundled, lacking, pack_of, rulecard
 
@@ -292,9 +294,9 @@ def test_mistakes_are_named_before_any_run(tmp_path, arguments, status, message)
 def test_the_benchmarks_twin_plays_the_same_missions(monkeypatch):
     """With an event in every zone, so that repeats, full slots and Table A come up often."""
     monkeypatch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
-    from mission_sides import by_the_engine, by_the_twin
+    from mission_sides import RELEASED, by_the_engine, by_the_twin
 
-    pack, seen = pack_of("pack busy extends tft\ncondition calls_for_an_event: 1d1 is 1"), set()
+    pack, seen = pack_of(RELEASED.read_text(encoding="utf-8") + "\ncondition calls_for_an_event: 1d1 is 1"), set()
     for run in range(400):
         account = by_the_engine(pack, dice_for(1, run))
         assert account == by_the_twin(dice_for(1, run), event_die=1), run
@@ -351,3 +353,51 @@ def test_a_change_that_the_script_never_feels_is_named(tmp_path, more, words):
     )
     done = rulecard("simulate", "house.rules", "--against", "base.rules", "-n", 100, cwd=tmp_path)
     assert words in " ".join(done.stdout.split()) and "More --runs" not in done.stdout
+
+
+def test_the_typical_mission_follows_the_sequence_and_lets_the_fighters_count():
+    pack = pack_of("pack busy extends tft\ncondition calls_for_an_event: 1d1 is 1")
+    found = findings([pack], "mission", 1, simulate([pack], "mission", 300, 1)).found
+    assert all(
+        found[Measure("rule", each, "acts")].ours.share.value for each in ("banzai", "beginners_luck", "experte")
+    )
+    assert found[Measure("ending", "", "Came home")].ours.share.value > 0.9
+
+
+def test_a_step_that_an_overlay_adds_is_played_and_one_that_the_script_has_its_own_way_with_is_not():
+    pack = pack_of("""
+        pack house extends tft
+        fact rations: number, starts 0
+        amend sequence a_mission
+          step brief "Briefing" after take_off: add 1 to rations
+          step land "Land": add 10 to rations
+    """)
+    assert play_script(pack, "mission", dice_for(1, 0)).state.facts["rations"] == 1
+
+
+@pytest.mark.parametrize("change", ["remove sequence a_mission", 'sequence a_mission\n  step hop "Hop"'])
+def test_an_inherited_script_does_not_stand_in_the_way_of_another_sequence(change):
+    assert play_script(pack_of(f"pack house extends tft\n{change}"), "mission", dice_for(1, 0)).state
+
+
+def test_a_script_cannot_stand_in_for_a_step_that_is_not_there():
+    [found] = load_text(
+        'pack house extends tft\nscript s "S"\n  play a_mission\n    step lnad: roll events'
+    ).diagnostics
+    assert found.code == "unknown-name" and "`land`" in found.hint
+
+
+def test_things_that_a_rule_gives_to_a_moment_are_counted():
+    pack = pack_of("""
+        pack house extends tft
+        fact seen: number, starts 0
+        script s "S"
+          signal wave(fighters: [fighter(model: "A"), fighter(model: "B"), fighter(model: "C")]): set seen to count
+    """)
+    assert play_script(pack, "s", dice_for(1, 0)).state.facts["seen"] == 3
+
+
+def test_a_difference_that_goes_no_further_is_said_to(tmp_path):
+    (tmp_path / "house.rules").write_text("pack house extends tft\namend rule experte\n  change 2 to 6\n")
+    done = rulecard("simulate", "house.rules", "--against", "tft", "-n", 600, "--seed", 1, cwd=tmp_path)
+    assert "rolls to hit" in done.stdout and "The script never uses the values that differ" in done.stdout

@@ -25,7 +25,7 @@ from pathlib import Path
 
 from measuring import HEADING, Comparison, agree, cpu_time, typical
 from mission_by_hand import put_into
-from mission_sides import by_the_engine, by_the_twin
+from mission_sides import RELEASED, by_the_engine, by_the_twin
 from plain_mission import Mission
 
 import rulecard
@@ -273,7 +273,7 @@ def volley():
 
 def mission():
     """Our side is all that `rulecard simulate` does on one core. The twin, too, adds up what each run did."""
-    pack, runs, seed = load("tft").pack, 1_000, 1
+    pack, runs, seed = load(RELEASED).pack, 1_000, 1
     for run in range(3 * runs):
         dice = dice_for(seed, run)
         agree(by_the_engine(pack, dice), by_the_twin(dice), f"run {run} of the typical mission")

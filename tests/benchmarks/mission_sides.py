@@ -1,10 +1,14 @@
 """The same account of one mission from the engine and from its plain twin."""
 
+from pathlib import Path
+
 from plain_mission import Mission
 
 from rulecard.analysis.measures import NET, Measurer
 from rulecard.engine.effects import Drawn, StatusChanged
 from rulecard.engine.scripts import play_script
+
+RELEASED = Path(__file__).with_name("released_mission.rules")
 
 
 def by_the_engine(pack, dice):

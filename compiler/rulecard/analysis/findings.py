@@ -11,6 +11,7 @@ from rulecard.analysis.intervals import Estimate
 from rulecard.analysis.measures import AT_THE_END, NET, RULE_MEASURES, SET_TO, Measure, field_of
 from rulecard.analysis.tally import Sums, Tally
 from rulecard.model import types as t
+from rulecard.model.checked.declarations import Example
 from rulecard.model.checked.expressions import NamedValue
 from rulecard.model.checked.sequences import Ending
 from rulecard.model.examples import Script
@@ -74,6 +75,13 @@ class Side:
         )
         liked = ", else ".join([*names, "its first option"])
         return [*lines, f"A choice takes {liked}."]
+
+    def never_reads(self, measure: Measure) -> bool:
+        """Whether it is a change to a field that neither the rules nor the script go by."""
+        owner, _, name = measure.name.rpartition(".")
+        played = (each for each in self.pack.checked if not isinstance(each, Example))
+        read = {(cell.owner, cell.name) for cell in self.pack.meaning.footprints.of(*played).reads}
+        return measure.kind == "change" and owner in self.pack.things and (owner, name) not in read
 
     def to_json(self) -> dict[str, Any]:
         pack = self.pack

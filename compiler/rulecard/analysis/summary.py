@@ -22,7 +22,7 @@ def as_share(estimate: Estimate, signed: bool = False) -> str:
 def as_mean(estimate: Estimate, signed: bool = False, places: int | None = None) -> str:
     """A mean with its margin. Unless told otherwise, to about two figures of its margin."""
     places = min(max(1 - floor(log10(estimate.margin)), 0), 6) if places is None else places
-    return f"{estimate.value:{'+' if signed else ''}.{places}f} ±{max(estimate.margin, 10**-places):.{places}f}"
+    return f"{estimate.value:{'+' if signed else ''}z.{places}f} ±{max(estimate.margin, 10**-places):.{places}f}"
 
 
 def places_for(runs: int) -> int:
@@ -48,7 +48,16 @@ def unfelt(findings: Findings) -> str:
     if findings.all_alike:
         what = f"what changed ({unused})" if unused else "what changed"
         return f"No difference is clear. Every run came out the same with both packs: the script never uses {what}."
-    return unused and f"The script never uses the change to {unused}, so these figures say nothing of it."
+    said = unused and f"The script never uses the change to {unused}, so these figures say nothing of it."
+    if _goes_no_further(findings):
+        said += " The script never uses the values that differ, so it can't show what they would do to a game."
+    return said.strip()
+
+
+def _goes_no_further(findings: Findings) -> bool:
+    whole = (each for key, each in findings.found.items() if key.kind not in BREAKDOWNS and not key.by)
+    unlike = [each for each in whole if each.difference and each.difference.mean.value]
+    return bool(unlike) and all(findings.sides[0].never_reads(each.measure) for each in unlike)
 
 
 def differences(findings: Findings) -> list[Finding]:
@@ -154,7 +163,8 @@ def _compared(findings: Findings) -> list[str]:
     if findings.all_alike:
         return warning
     if not clear:
-        return ["", "No difference is clear. More --runs can show smaller ones.", *warning]
+        advice = "" if _goes_no_further(findings) else " More --runs can show smaller ones."
+        return ["", f"No difference is clear.{advice}", *warning]
     most = max(abs(each.difference.mean.value) for each in clear if each.difference)
     rows = [
         (

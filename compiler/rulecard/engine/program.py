@@ -38,7 +38,7 @@ class CompiledPack:
         self._rules: dict[str, CompiledRule] = {}
         self._standing: dict[str, list[Handler]] = {}
         self._scripts: dict[str, Code] = {}
-        self._steps: dict[tuple[str, bool], Code] = {}
+        self._steps: dict[tuple[str, str], Code] = {}
         self._table_dice: dict[str, Code] = {}
         self._expressions: dict[int, tuple[Expression, Code]] = {}
         self._rows: dict[tuple[str, int | None], tuple[list[float], list[Rule]]] = {}
@@ -82,9 +82,12 @@ class CompiledPack:
             self._scripts[name] = self._scripted.block(self.pack.meaning.scripts[name].body)
         return self._scripts[name]
 
-    def step(self, step: Step, scripted: bool) -> Code:
-        if (key := (step.name, scripted)) not in self._steps:
-            self._steps[key] = (self._scripted if scripted else self.statements).block(step.body)
+    def step(self, step: Step, script: str) -> Code:
+        """As a player takes it or, given the name of one, as a script does."""
+        if (key := (step.name, script)) not in self._steps:
+            own = self.pack.meaning.scripts[script].steps if script else ()
+            body = next((each.body for each in reversed(own) if each.name == step.name), step.body)
+            self._steps[key] = (self._scripted if script else self.statements).block(body)
         return self._steps[key]
 
     def table_dice(self, name: str) -> Code:

@@ -24,7 +24,7 @@ class _Play:
         frame.silent = True
         program_of(run.pack).script(self.script.name)(frame)
         while self.script.plays and (sequence := run.pack.meaning.sequence) and run.progress.outcome is None:
-            advance(run, sequence, scripted=True)
+            advance(run, sequence, self.script.name)
 
     def _answer(self, run: Run, question: Question) -> Any:
         script, frame = self.script, Frame(run)

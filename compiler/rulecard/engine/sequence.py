@@ -41,16 +41,16 @@ def ahead(run: Run, sequence: Sequence) -> Step | Ending:
     return _LAST
 
 
-def advance(run: Run, sequence: Sequence, scripted: bool = False) -> None:
+def advance(run: Run, sequence: Sequence, script: str = "") -> None:
     """Take the next step, and end the game if that is what follows it."""
     coming = ahead(run, sequence)
     if isinstance(coming, Step):
         frame, run.chained = Frame(run), 0
-        frame.silent, frame.at = scripted, coming.at
-        if not scripted:
+        frame.silent, frame.at = bool(script), coming.at
+        if not script:
             run.effects.append(Stepped(frame.cause(), "", coming.name, note=StepBegun() if run.narrate else None))
         run.in_step = True
-        run.program.step(coming, scripted)(frame)
+        run.program.step(coming, script)(frame)
         run.in_step = False
         show_dice(frame)
         run.progress = Progress(coming.name)

@@ -244,12 +244,17 @@ class Statements:
         name, all_fixed = node.moment, all(self.compiler.fixed(each.value) for each in node.arguments)
         usual = moments.fields_if_idle(self.pack, name)
         may_skip = then is None and all_fixed and usual is not None
+        named = {each.name for each in node.arguments}
+        lists = (each for each in self.pack.moments[name].fields if each.counted_by and each.name in named)
+        counts = [(each.counted_by, each.name) for each in lists if each.counted_by not in named]
 
         def signal(frame: Frame) -> object:
             run = frame.run
             if may_skip and name not in run.awaited:
                 return None
             data = given(frame)
+            for count, listed in counts:
+                data = data | {count: len(items) if isinstance(items := data[listed], tuple) else 0}
             if run.unclaimed:
                 show_dice(frame)
             data = happen(run, data, frame.actor) if usual is None or name in run.awaited else usual | data

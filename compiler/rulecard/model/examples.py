@@ -5,6 +5,7 @@ from typing import Literal
 from rulecard.model.expressions import Argument, Expression
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
+from rulecard.model.sequences import PlayStep
 from rulecard.model.statements import Statement
 from rulecard.model.vocabulary import Declaration
 
@@ -88,3 +89,4 @@ class Script(Declaration):
     hold_if: Expression | None = None
     prefers: tuple[Expression, ...] = ()
     plays: str = ""  # the sequence of play, which is followed to its end after the body
+    steps: tuple[PlayStep, ...] = ()  # what the script does in place of these steps of it

@@ -11,6 +11,7 @@ from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
+from rulecard.model.checked.sequences import Step
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Expression, Name, Text
 from rulecard.model.nodes import walk
@@ -42,14 +43,21 @@ def check_example(parts: Parts, example: x.Example) -> d.Example:
 
 def check_script(parts: Parts, script: x.Script) -> d.Script:
     policy = Scope(no_dice="A policy decides without dice.")
-    if script.plays:
-        parts.checker.find("sequence", script.plays, parts.checker.pack.all(SequenceOfPlay), script.at)
+    checker, scope = parts.checker, Scope(clause="script")
+    # An overlay may rewrite or remove the sequence without having to mend the scripts that it inherits.
+    changed = checker.pack.changed
+    if script.plays and (("script", script.name) in changed or ("sequence", script.plays) not in changed):
+        sequence = checker.find("sequence", script.plays, checker.pack.all(SequenceOfPlay), script.at)
+        known = {each.name: each for each in walk(sequence) if isinstance(each, PlayStep)}
+        for step in script.steps:
+            checker.find("step", step.name, known, step.at)
     return d.Script(
         script.name,
-        body=parts.statements.block(script.body, Scope(clause="script")),
+        body=parts.statements.block(script.body, scope),
         hold_if=parts.typer.condition(script.hold_if, policy.with_local("this", t.RULE)),
         prefers=tuple(parts.typer.infer(each, policy) for each in script.prefers),
         plays=bool(script.plays),
+        steps=tuple(Step(each.name, "", parts.statements.block(each.body, scope), at=each.at) for each in script.steps),
         at=script.at,
     )
 

@@ -1,5 +1,6 @@
 """Builds examples and scripts from a parsed line and the lines under it."""
 
+from rulecard.language.syntax import statements
 from rulecard.language.syntax.expressions import arguments, expression
 from rulecard.language.syntax.outline import Line
 from rulecard.language.syntax.parsed import Parsed, Reading, leaf, word, words
@@ -7,6 +8,7 @@ from rulecard.language.syntax.statements import append_statement, simple_stateme
 from rulecard.model import examples as x
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.expressions import Expression
+from rulecard.model.sequences import PlayStep
 from rulecard.model.statements import Set, Statement
 
 
@@ -29,11 +31,16 @@ def read_script(reading: Reading, parsed: Parsed, line: Line) -> x.Script:
     body: list[Statement] = []
     plays: list[str] = []
     policy: dict[str, list[Expression]] = {"hold_if": [], "prefer": []}
+    steps: list[PlayStep] = []
+
+    def read_step(detail: Parsed, child: Line) -> None:
+        step, inline = detail.parts
+        steps.append(PlayStep(step.value, "", statements.body(reading, inline, child), at=step.at))
 
     def read(detail: Parsed, child: Line) -> None:
         if detail.form == "follow":
-            leaf(child)
             plays.append(detail.parts[0].value)
+            reading.each(child.children, "in_play", read_step)
             return
         if detail.form not in policy:
             if plays:
@@ -47,9 +54,9 @@ def read_script(reading: Reading, parsed: Parsed, line: Line) -> x.Script:
         policy[detail.form] += map(expression, detail.parts)
 
     reading.each(line.children, "in_script", read)
-    hold_if = next(iter(policy["hold_if"]), None)
+    hold_if, prefers = next(iter(policy["hold_if"]), None), tuple(policy["prefer"])
     return x.Script(
-        name.value, title.value, tuple(body), hold_if, tuple(policy["prefer"]), "".join(plays[-1:]), at=name.at
+        name.value, title.value, tuple(body), hold_if, prefers, "".join(plays[-1:]), tuple(steps), at=name.at
     )
 
 

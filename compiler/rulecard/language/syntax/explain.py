@@ -32,6 +32,7 @@ CONTEXTS = {
     "in_choice": ("one of the choices", '`"Dive": …` or `"Dive" if air > 0: …`'),
     "in_sequence": ("a line of `sequence`", '`step weather "Weather"`, `repeat until …:`, `if …:` or `end "Home"`'),
     "in_script": ("a line of `script`", "`signal wave(count: 3)`, `roll events`, `hold if …` or `prefer …`"),
+    "in_play": ("what the script does for a step", "`step sail: add 2 to miles`"),
     "in_example": ("a step of an example", "`roll events answering 36`, `signal wave(count: 3)` or `expect …`"),
 }
 """The grammar's start rules, each with what such a line is and what one looks like."""

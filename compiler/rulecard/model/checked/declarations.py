@@ -6,6 +6,7 @@ from typing import Literal
 from rulecard.model.checked.expressions import Binding, Expression
 from rulecard.model.checked.rules import Line, Variable
 from rulecard.model.checked.sequences import Sequence
+from rulecard.model.checked.sequences import Step as PlayStep
 from rulecard.model.checked.statements import Block, Say, Statement
 from rulecard.model.examples import Choose, ExpectRefused, ExpectTold, Switch
 from rulecard.model.nodes import Node
@@ -121,6 +122,7 @@ class Script(Node):
     hold_if: Expression | None
     prefers: tuple[Expression, ...]
     plays: bool = False
+    steps: tuple[PlayStep, ...] = ()
 
 
 @record
