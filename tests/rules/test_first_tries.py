@@ -33,6 +33,47 @@ example "An outer engine"
 """,
         ("engine_failure", "roll 1D2"),
     ),
+    "a few uses": (
+        "tft",
+        """
+amend table events
+  44 vests "Vests"
+    remembers saves: number, starts 2
+    on wounded if severity is fatal:
+      set severity to serious
+      lower saves by 1
+      if saves is 0: end this
+example "Two are saved"
+  roll events answering 44
+  signal wounded(casualty: pilot, severity: fatal)
+  signal wounded(casualty: copilot, severity: fatal)
+  signal wounded(casualty: navigator, severity: fatal)
+  expect wound of copilot is serious and wound of navigator is fatal
+""",
+        ("vests", "Each of the next 2 times a crewman is killed, he is seriously wounded instead. Repeats add up."),
+    ),
+    "more hits ignored than there are": (
+        "tft",
+        """
+amend rule flak_off_the_mark
+  change 1 to 2
+example "None are left"
+  roll events answering 46, yes
+  signal flak_hits(hits: 1)
+  expect hits is 0
+""",
+        ("flak_off_the_mark", "ignore 2 hits"),
+    ),
+    "a number of another rule's, which is printed in this one too": (
+        "troopers",
+        """
+amend value to_be_hit
+  change 4 to 5
+example "It is the same out of a trench" after duel
+  expect to_be_hit(who("1-A7")) is tbh of kind of who("1-A7")
+""",
+        ("trench_warfare", "TBH 5 in a trench"),
+    ),
     "a crewman is no thing": (
         "tft",
         """
@@ -135,6 +176,14 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
 )
 def test_a_trigger_is_as_short_as_it_can_truly_be(base, clause, words):
     assert rule_text(house(base, f'rule own "Own"\n  {clause}'), "own") == words
+
+
+def test_a_row_that_can_be_held_and_never_waits_is_warned_of():
+    text = 'pack house extends tft\namend table events\n  26 window "Window" [PND]\n{}'
+    text += "    lasts the zone\n    on flak if level > light: lower level by 1\n"
+    [warning] = load_text(text.format("")).diagnostics
+    assert "never be held" in warning.message
+    assert not load_text(text.format("    starts when needed\n")).diagnostics
 
 
 def test_one_warning_names_every_rule_that_the_order_must_be_settled_with():

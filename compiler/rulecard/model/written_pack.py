@@ -234,6 +234,11 @@ class WrittenPack(Node):
     def named_examples(self) -> dict[str, Example]:
         return {example.name: example for example in self.examples if example.name}
 
+    def repeated_term(self, paragraph: str) -> Definition | None:
+        """The term whose definition a paragraph repeats, by holding only its name in braces."""
+        part = self.definitions.get(paragraph[1:-1].lower()) if paragraph[:1] + paragraph[-1:] == "{}" else None
+        return part if part and part.title and part.parameters else None
+
     @cached_property
     def longest_period(self) -> str:
         """The period that clears the game when it starts again; "" if the pack has no periods."""

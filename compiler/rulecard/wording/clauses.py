@@ -47,6 +47,7 @@ class Setting(NamedTuple):
     ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
     waits: bool = False  # the rule starts only when a clause's own condition holds
     bails_when_drawn: bool = False  # on the same condition as the clause's own bail-out
+    uses: int = 1  # of a `once` clause
     started_by: e.Expression | None = None  # the condition that the rule starts on
 
 
@@ -117,6 +118,7 @@ def _only_redirects(clause: Clause) -> bool:
 def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
     """A condition in the trigger is part of it: if it fails, the rule is neither started nor used up."""
     opening = "when" if not clause.once else "the first time" if setting.timing else "the next time"
+    opening = f"each of the next {setting.uses} times" if setting.uses > 1 else opening
     if not test:
         return f"{opening} {event}"
     joint = " and" if isinstance(test, w.Stated | w.There) else " while" if clause.once or setting.waits else ", if"
@@ -199,7 +201,7 @@ def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
 def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting) -> list[Paragraph]:
     body = steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
     is_offer = len(body) == 1 and isinstance(body[0], w.May) and not body[0].spends
-    if clause.once and is_offer and not setting.ends_others and clause.moment != "use":
+    if clause.once and is_offer and setting.uses == 1 and not setting.ends_others and clause.moment != "use":
         body = (*body, w.Do(w.Phrase("this is then used up"), alone=True))
     if clause.once and setting.ends_others:
         body = (*body, w.Do(w.Phrase("this result is then used up, with all that it does"), alone=True))

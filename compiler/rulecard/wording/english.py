@@ -8,7 +8,7 @@ from rulecard.model.rules import Rule, Table
 from rulecard.model.statements import Span
 
 _SOUNDS_A_CONSONANT = ("eu", "one ", "one-", "once", "uni", "use", "usu", "uti", "ubi", "u-", "ura", "uri")
-_AFTER_A_HEAD = {"of", "on", "in", "to", "at", "for", "from", "with", "by", "that", "left", "spent", "so"}
+_AFTER_A_HEAD = {"of", "on", "in", "to", "at", "for", "from", "with", "by", "that", "left", "spent", "so", "out"}
 _SOUNDS_A_VOWEL = ("hour", "honest", "honour", "honor", "heir", "unin", "unim", "unid", "8", "11 ", "18 ")
 
 

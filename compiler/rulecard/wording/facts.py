@@ -121,6 +121,7 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
         return None  # the fact would not say whose ability it is
     if focus and opens_with != clause.role:
         about, others = _split(condition, focus)
+        rest = [*about, *others] if len(about) > 1 and not rolls(tuple(others)) else rest  # so that "it" is close by
         if len(about) > 1 and (apart := _is_not_bearer(view, focus)) and apart in about:
             kind = view.lexicon.nouns(view.pack.bearers.name)[0] if view.pack.bearers else ""
             phrase = with_first_mention(phrase, focus, w.Words(f"any other {kind}")) or phrase

@@ -125,7 +125,11 @@ class Subject:
     def set_to(self, value: str | None) -> str:
         if value is None:
             return self._filled(cleared(self.field))
-        return self._filled(set_to(self.field, bool(self.owner)).text, value=value, change=value)
+        template = set_to(self.field, bool(self.owner))
+        is_plural = template.ours and english.is_plural(name(self.field, bool(self.owner))[0])
+        return self._filled(
+            templates.agreeing(template.text) if is_plural else template.text, value=value, change=value
+        )
 
     def moved(self, change: int) -> str:
         sign = english.number(change, signed=True)

@@ -109,6 +109,27 @@ def without_switch(pack: Pack, lines: Lines) -> Lines | None:
     return replace(lines, clauses=plain, memory=[])
 
 
+def counted_uses(pack: Pack, lines: Lines) -> tuple[int, Lines] | None:
+    """For a rule that counts its uses down and then ends: how many it has, and its lines without the counting."""
+    if len(lines.memory) != 1 or len(lines.clauses) != 1 or lines.starts or lines.lasts or lines.conditions:
+        return None
+    [memory], [clause] = lines.memory, lines.clauses
+    if clause.once or clause.says or clause.bookkeeping or clause.moment not in pack.moments or memory.field.bounds:
+        return None
+    match memory.starts, clause.body:
+        case e.Constant(int(uses)), (*body, s.Adjust(e.Memory() as left) as step, s.Branch(test, (s.End(),), ())):
+            is_one_less = e.is_number(step.amount, -1 if step.up else 1)
+            is_last = isinstance(test, e.Comparison) and (test.left, e.constant(test.right)) == (left, (0,))
+            is_last = is_last and isinstance(test, e.Comparison) and test.operator in ("is", "<=")
+            plain = replace(clause, body=tuple(body), once=True)
+            hazards = (e.Memory, s.Stop, s.Ignore, s.End, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
+            is_apart = not any(isinstance(node, hazards) for node in walk(plain))
+            is_apart &= not any(cell.part == "memory" for cell in pack.meaning.footprints.of(plain).reads)
+            if uses > 1 and body and is_one_less and is_last and is_apart:
+                return uses, replace(lines, clauses=[plain], memory=[])
+    return None
+
+
 def _toggled(clause: Clause) -> e.Memory | None:
     if clause.condition or clause.once or clause.says or clause.bookkeeping:
         return None

@@ -74,6 +74,8 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     found = _own_words(view, lines)
     if found is None and (switched_on := idioms.without_switch(pack, lines)):
         found = [*_derived(view, switched_on, behaviour), _sentence("each repeat switches it off, or back on")]
+    elif found is None and (counted := idioms.counted_uses(pack, lines)) and not behaviour.slots:
+        found = _for_some_uses(view, behaviour, *counted)
     elif found is None:
         found = _derived(view, lines, behaviour)
     if rule.includes:
@@ -86,6 +88,12 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     if twins := _earlier_twins(pack, behaviour):
         found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
     return found
+
+
+def _for_some_uses(view: View, behaviour: Behaviour, uses: int, lines: Lines) -> list[Paragraph]:
+    [clause] = lines.clauses
+    setting = _setting(view, behaviour, clause)._replace(uses=uses, ends_others=False)
+    return [*clause_paragraphs(view, clause, setting), *map(_sentence, timing.waiting(view, lines))]
 
 
 def _earlier_twins(pack: Pack, behaviour: Behaviour) -> list[str]:
@@ -192,7 +200,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     )
     if lasts and not span:
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
-    if starts and starts.how in ("next", "when") and is_late and not on_start:
+    if starts and is_late and not on_start and (starts.how == "next" or (starts.condition and len(in_play) < 2)):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
         closing.append(f"unless held, its only chance is the start of the next {english.spaced(behaviour.waits)}")

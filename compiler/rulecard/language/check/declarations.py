@@ -60,7 +60,7 @@ def _check(parts: Parts, declaration: v.Declaration) -> d.Declaration | None:
             try:
                 part = (parts.action if key[0] == "action" else parts.definition)(declaration.name, declaration.at)
                 for each in declaration.in_full:
-                    parts.wording.check_paragraph(each.text, each.at)
+                    parts.wording.check_paragraph(each.text, each.at, of_a_term=True)
                 return part
             finally:
                 if not was_used:

@@ -6,7 +6,7 @@ from rulecard.model import rules as r
 from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
-from rulecard.model.checked.rules import Clause
+from rulecard.model.checked.rules import Clause, Starts
 from rulecard.model.checked.statements import Draw, Ignore, RollTable
 from rulecard.model.diagnostics import Diagnostic, Place, listed
 from rulecard.model.examples import Choose
@@ -37,6 +37,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
                 *_exclusive_tags(pack, behaviour.rule),
                 *_never(pack, behaviour, used),
                 *_tags_switched_off(pack, behaviour),
+                *_never_held(behaviour),
             )
         ),
     ]
@@ -99,6 +100,17 @@ def _twins_left_behind(pack: Pack) -> Iterator[Diagnostic]:
                     f"“{rule.title}” is also in {pack.tables[twin.table].title}, and this leaves that one as it is."
                 )
                 yield _warning("easily-misread", message, change.at, f"To change both, write `amend rule {twin.name}`.")
+
+
+def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
+    """Only what waits to act is held, and a row with no `once` is in force as soon as it is drawn."""
+    own = behaviour.own_lines
+    is_by_default = behaviour.starts.how == "at once" and not any(isinstance(each, Starts) for each in own)
+    acts = {each.moment for each in own if isinstance(each, Clause)}
+    if behaviour.slots and is_by_default and behaviour.lasts and acts and acts.isdisjoint((*r.LIFECYCLE, r.WATCH)):
+        message = f"“{behaviour.rule.title}” starts at once, so it will never be held."
+        hint = "Add `starts when needed` to have it wait for its first chance, or else `starts at once`."
+        yield _warning("easily-misread", message, behaviour.rule.at, hint)
 
 
 def _tags_switched_off(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:

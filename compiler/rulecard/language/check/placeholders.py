@@ -80,8 +80,11 @@ class Wording:
             raise Mistake("misplaced-line", "Only a part with a title is printed in full.", part.in_full[0].at, hint)
         return checked
 
-    def check_paragraph(self, text: str, at: Place) -> None:
+    def check_paragraph(self, text: str, at: Place, of_a_term: bool = False) -> None:
         """The author's words for a clause, a rule or a term. A placeholder is a literal, or a named value."""
+        if not of_a_term and (term := self.checker.pack.repeated_term(text)):
+            self.definition(term.name, at)
+            return
         values = (
             {name: each for name, each in self.checker.pack.definitions.items() if not each.parameters}
             if "{" in text
