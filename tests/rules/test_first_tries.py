@@ -5,6 +5,10 @@ import pytest
 from rulecard.analysis.diff import differences
 from rulecard.game.examples import run_examples
 from rulecard.language.loading import load_text
+from rulecard.publish.print.chart import chart_of
+from rulecard.publish.print.settings import Settings
+from rulecard.publish.print.text import chart_lines
+from rulecard.wording.book import book_of
 from rulecard.wording.rules import rule_text
 from support import bundled, pack_of, rulecard
 
@@ -80,12 +84,12 @@ example "It is the same out of a trench" after duel
 rule vests "Vests"
   on wounded if severity is serious and casualty is not ball_gunner: set severity to light
   on landing:
-    for 1 man in crew where wound of man is unhurt at random: set ace of man to yes
+    for 1 man in crew where wound of man is not fatal at random: set ace of man to yes
 example "Only lightly"
   signal wounded(casualty: pilot, severity: serious)
   expect wound of pilot is light
 """,
-        ("vests", "and he is not the ball gunner", "crewman who is unhurt"),
+        ("vests", "and he is not the ball gunner", "crewman who is not killed"),
     ),
     "one more condition, about the moment": (
         "troopers",
@@ -118,6 +122,10 @@ example "It lifts" after duel
         ("fog", "For the rest of this round, a piece that is more than 3 spaces from the target space cannot attack."),
     ),
 }
+
+
+def chart_text(pack):
+    return "\n".join(chart_lines(chart_of(pack, book_of(pack), Settings())))
 
 
 def house(base, text):
@@ -184,6 +192,17 @@ def test_a_row_that_can_be_held_and_never_waits_is_warned_of():
     [warning] = load_text(text.format("")).diagnostics
     assert "never be held" in warning.message
     assert not load_text(text.format("    starts when needed\n")).diagnostics
+
+
+def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():
+    step = 'amend sequence a_mission\n  step tour "Tour" after land{}\n    tell "count the mission"'
+    assert not differences(house("tft", step.format(":")), house("tft", step.format("")))
+
+
+def test_a_value_that_is_given_as_it_would_be_anyway_prints_as_if_it_were_not():
+    kind = 'amend list kinds\n  guard "Guard": move: 1, {}range: 6, tbh: 3'
+    [plain, spelt] = (chart_text(house("troopers", kind.format(each))) for each in ("", "pace: 1, "))
+    assert plain == spelt and "1/1" not in spelt
 
 
 def test_one_warning_names_every_rule_that_the_order_must_be_settled_with():

@@ -40,6 +40,12 @@ def test_a_roll_on_a_table_is_printed_though_nothing_hangs_on_it(head):
     assert (found.printed, found.compared) == (2, 0)
 
 
+def test_a_row_that_stays_and_does_nothing_is_told_from_one_that_does_not_stay():
+    row = 'table chart#x "Chart" on 1d2\n  2 "Blank"\n  1 trial#x "Trial"\n    on march if {}\n'
+    found = search([row.format("no: stop"), row.format("wet: refuse if no")], 2)
+    assert (found.printed, found.report()) == (2, "")
+
+
 def test_each_form_by_itself_checks_and_reads_like_no_other(every_form):
     assert every_form.refused == {}
     assert every_form.report() == ""

@@ -174,15 +174,15 @@ class Entries:
     def member(self, member: Member, shown: tuple[str, ...]) -> Entry:
         thing, view = self.pack.collections[member.collection], view_of(self.pack, self.exact)
         given = {each.name: each.value for each in self.pack.meaning.members[member.name].values}
-        values = []
+        values, variables = [], self.pack.meaning.things[thing.name].fields
         for variable in filter(None, map(thing.field, shown)) if shown else thing.fields:
-            value = given.get(variable.name) or self.pack.meaning.things[thing.name].fields[variable.name].starts
+            value = given.get(variable.name) or variables[variable.name].starts
             heading = (
                 variable.says.text
                 if variable.says and "{" not in variable.says.text and variable.type != t.YES_NO
                 else english.spaced(variable.name)
             )
-            words = {name: value_text(view, each) for name, each in given.items()}
+            words = {name: value_text(view, each) for name, each in given.items() if each != variables[name].starts}
             words["value"] = value_text(view, value) if value else "?"
             # Wording that names a field which this member leaves alone is not for it.
             shows = [each.says.text for each in variable.phrases if each.verb == "show"]

@@ -30,7 +30,7 @@ def is_mutual(pack: Pack, node: e.Function | e.NamedValue) -> bool:
 def only_refuses(pack: Pack, clause: Clause) -> bool:
     """Twice is then no different from once."""
     is_sure = not pack.meaning.footprints.of(clause).rolls
-    return is_sure and not clause.once and all(isinstance(each, s.Refuse) for each in clause.body)
+    return is_sure and bool(clause.body) and not clause.once and all(isinstance(each, s.Refuse) for each in clause.body)
 
 
 def undoes_its_condition(clause: Clause) -> bool:

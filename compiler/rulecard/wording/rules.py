@@ -80,7 +80,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found = _derived(view, lines, behaviour)
     if rule.includes:
         found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
-    adds_up = not (behaviour.clauses and all(idioms.only_refuses(pack, each) for each in behaviour.clauses))
+    adds_up = not (found and behaviour.clauses and all(idioms.only_refuses(pack, each) for each in behaviour.clauses))
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
@@ -203,7 +203,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if starts and is_late and not on_start and (starts.how == "next" or (starts.condition and len(in_play) < 2)):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"unless held, its only chance is the start of the next {english.spaced(behaviour.waits)}")
+        closing.append(f"unless held, this gets one chance: as the next {english.spaced(behaviour.waits)} starts")
     return [
         *map(_sentence, opening),
         *worded(on_start),

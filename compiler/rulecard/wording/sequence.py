@@ -77,7 +77,8 @@ def item_paragraphs(view: View, item: Item, numbers: dict[int, int]) -> list[Par
             found.append(_sentence(test))
         else:
             found.append(_sentence(link + _conditional(view, condition, _onward(view, line, at, item, numbers), link)))
-            link = "otherwise, " if condition else ""
+            is_loop = isinstance(line, Jump) and line.to <= at
+            link = "" if not condition else "after that, " if is_loop else "otherwise, "
     return found
 
 

@@ -187,7 +187,12 @@ def _tracks(view: View) -> list[Paragraph]:
     ]
     for variable, inside, target in places:
         is_given = isinstance(target, e.FieldOf) and variable.starts is None
-        if (bounds := variable.field.bounds) and not (is_given and cell_of(target) not in pack.changed_in_play):
+        is_hidden = isinstance(target, e.MomentField) and not is_printed(view, variable)
+        if (
+            (bounds := variable.field.bounds)
+            and not is_hidden
+            and not (is_given and cell_of(target) not in pack.changed_in_play)
+        ):
             span = f"{english.number(bounds.low or 0)} to {english.number(bounds.high or 0)}"
             if isinstance(target, e.Fact) and (start := _track_start(variable)):
                 span = f"{span}, starting at {start}"

@@ -278,7 +278,7 @@ class Speaker:
         ]
 
 
-_ADJECTIVE = re.compile(r"is (negative|positive|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
+_ADJECTIVE = re.compile(r"is (negative|positive|un[a-z]{3,}|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
 _POSSESSIVES = {"he": "his", "she": "her"}
 _NEEDS_A_NOUN = ("a", "no", "the", "the number of")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
