@@ -77,7 +77,7 @@ def item_paragraphs(view: View, item: Item, numbers: dict[int, int]) -> list[Par
             found.append(_sentence(test))
         else:
             found.append(_sentence(link + _conditional(view, condition, _onward(view, line, at, item, numbers), link)))
-            is_loop = isinstance(line, Jump) and line.to <= at
+            is_loop = isinstance(line, Jump) and line.to == item.start and bool(item.step)
             link = "" if not condition else "after that, " if is_loop else "otherwise, "
     return found
 

@@ -60,7 +60,7 @@ def test_a_mission_is_led_to_its_end_within_the_budget_and_goes_as_on_the_comman
     expect(page.locator("#asked")).to_contain_text("Flak Targeting Failure can't act yet")
     assert "Flak Targeting Failure is held" in player.answer("yes")
     expect(page.locator("#cues [data-word]")).to_have_text(
-        ["A wave appearsChicken Dance", "Flak firesFlak Targeting Failure"]
+        ["A wave appearsChicken Dance", "You check for flakFlak Targeting Failure"]
     )
     assert is_in_view(page, "#cues [data-word=wave]")
     assert taps(player, lambda: (player.say("wave"), player.answer(3)))[0] == 2
