@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rulecard.analysis import intervals
@@ -79,9 +80,12 @@ class Side:
     def never_reads(self, measure: Measure) -> bool:
         """Whether it is a change to a field that neither the rules nor the script go by."""
         owner, _, name = measure.name.rpartition(".")
+        return measure.kind == "change" and owner in self.pack.things and (owner, name) not in self._read
+
+    @cached_property
+    def _read(self) -> set[tuple[str, str]]:
         played = (each for each in self.pack.checked if not isinstance(each, Example))
-        read = {(cell.owner, cell.name) for cell in self.pack.meaning.footprints.of(*played).reads}
-        return measure.kind == "change" and owner in self.pack.things and (owner, name) not in read
+        return {(cell.owner, cell.name) for cell in self.pack.meaning.footprints.of(*played).reads}
 
     def to_json(self) -> dict[str, Any]:
         pack = self.pack

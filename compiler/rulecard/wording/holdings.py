@@ -23,8 +23,7 @@ def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
         return None
     if isinstance(subject, w.Owned) and _is_counted(subject.noun):
         return _about(subject.owner, *(f"{{a}} has {each} {subject.noun}" for each in amounts))
-    is_yours = isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your ")
-    if isinstance(subject, w.Phrase) and is_yours and _is_counted(noun := subject.template.removeprefix("your ")):
+    if (noun := _yours(subject)) and _is_counted(noun):
         return w.Stated(w.ours(f"you have {amounts[0]} {noun}"), f"you have {amounts[1]} {noun}")
     return None
 
@@ -34,10 +33,16 @@ def gaining(subject: w.Noun, up: bool, amount: w.Noun) -> w.Phrase | None:
     verb = "gain" if up else "lose"
     if isinstance(subject, w.Owned) and (counted := _with_number(subject.noun)):
         return w.ours(f"{{a}} {verb}s {counted}", a=subject.owner, value=amount)
-    is_yours = isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your ")
-    if isinstance(subject, w.Phrase) and is_yours and (counted := _with_number(subject.template.removeprefix("your "))):
+    if (noun := _yours(subject)) and (counted := _with_number(noun)):
         return w.ours(f"you {verb} {counted}", value=amount)
     return None
+
+
+def _yours(subject: w.Noun) -> str:
+    """ "your luck tokens" as "luck tokens", or "" for what is not yours."""
+    if isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your "):
+        return subject.template.removeprefix("your ")
+    return ""
 
 
 def _with_number(noun: str) -> str:

@@ -119,8 +119,11 @@ def counted_uses(pack: Pack, lines: Lines) -> tuple[int, Lines] | None:
     match memory.starts, clause.body:
         case e.Constant(int(uses)), (*body, s.Adjust(e.Memory() as left) as step, s.Branch(test, (s.End(),), ())):
             is_one_less = e.is_number(step.amount, -1 if step.up else 1)
-            is_last = isinstance(test, e.Comparison) and (test.left, e.constant(test.right)) == (left, (0,))
-            is_last = is_last and isinstance(test, e.Comparison) and test.operator in ("is", "<=")
+            is_last = (
+                isinstance(test, e.Comparison)
+                and test.operator in ("is", "<=")
+                and (test.left, e.constant(test.right)) == (left, (0,))
+            )
             plain = replace(clause, body=tuple(body), once=True)
             hazards = (e.Memory, s.Stop, s.Ignore, s.End, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
             is_apart = not any(isinstance(node, hazards) for node in walk(plain))

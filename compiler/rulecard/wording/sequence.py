@@ -76,8 +76,9 @@ def item_paragraphs(view: View, item: Item, numbers: dict[int, int]) -> list[Par
             test = f"only if {condition_text(view, condition, False, marked=True)}" if condition else "skip this step"
             found.append(_sentence(test))
         else:
-            found.append(_sentence(link + _conditional(view, condition, _onward(view, line, at, item, numbers), link)))
             is_loop = isinstance(line, Jump) and line.to == item.start and bool(item.step)
+            action = "repeat this step" if is_loop else _onward(view, line, at, numbers)
+            found.append(_sentence(link + _conditional(view, condition, action, link)))
             link = "" if not condition else "after that, " if is_loop else "otherwise, "
     return found
 
@@ -92,9 +93,7 @@ def watched_paragraphs(view: View, sequence: Sequence) -> list[Paragraph]:
     ]
 
 
-def _onward(view: View, line: Jump | Ending, at: int, item: Item, numbers: dict[int, int]) -> str:
-    if isinstance(line, Jump) and line.to == item.start and item.step:
-        return "repeat this step"
+def _onward(view: View, line: Jump | Ending, at: int, numbers: dict[int, int]) -> str:
     if isinstance(line, Jump) and line.to in numbers:
         return f"go {'back ' if line.to <= at else ''}to step {numbers[line.to]}"
     return ending_words(view.pack, line.outcome if isinstance(line, Ending) else "")

@@ -120,9 +120,10 @@ def test_pages_and_posts_hold_every_word_of_the_book(name):
         ([page_text(read("cards.html"))], book.cards),
     ):
         said = [phrase for section in sections for entry in section.entries for phrase in phrases(entry)]
+        assert len(said) > 40
         if sections is book.cards:  # a card gives its copies only where it has others
             said = [phrase for phrase in said if phrase != "×1"]
-        assert len(said) > 30 and [phrase for phrase in said for text in texts if phrase not in text] == []
+        assert [phrase for phrase in said for text in texts if phrase not in text] == []
 
 
 @pytest.fixture(scope="module")
