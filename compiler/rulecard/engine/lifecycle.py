@@ -8,6 +8,7 @@ from rulecard.engine.notes import NewStatus
 from rulecard.engine.run import Frame, Handler, Run
 from rulecard.engine.state import Copy
 from rulecard.model.checked.expressions import RESULT, THIS
+from rulecard.model.diagnostics import Place
 
 
 def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
@@ -53,7 +54,9 @@ def spend(run: Run, serial: int, actor: str, quietly: bool = False) -> None:
             drop(run, copy, "spent", quietly)
 
 
-def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"], quietly: bool = False) -> None:
+def drop(
+    run: Run, copy: Copy, status: Literal["spent", "lapsed"], quietly: bool = False, at: Place | None = None
+) -> None:
     del run.copies[copy.serial]
     run.dirty = True
     if copy.serial in run.memory:
@@ -61,7 +64,7 @@ def drop(run: Run, copy: Copy, status: Literal["spent", "lapsed"], quietly: bool
     if run.raised:
         run.raised -= {watch for watch in run.raised if watch.owner == copy.serial}
     cause = Frame(run, run.pack.rules[copy.rule]).cause()
-    note = NewStatus(just_gained=False) if run.narrate and not quietly else None
+    note = NewStatus(just_gained=False, ignored_at=at) if run.narrate and not quietly else None
     run.effects.append(StatusChanged(cause, "", status, copy, note=note))
 
 
@@ -97,7 +100,7 @@ def ignore(frame: Frame) -> None:
         arrival.diverted = True
         run.effects.append(Ignored(frame.cause(), "", note=arrival.subject if run.narrate else None))
     elif copy := run.copies.get(frame.copy):
-        drop(run, copy, "lapsed")
+        drop(run, copy, "lapsed", at=frame.at)
 
 
 def end(frame: Frame) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from rulecard.engine.state import Slot
 from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.statements import Alternative, Block, Loop, Selection
+from rulecard.model.diagnostics import Place
 from rulecard.model.records import record
 
 
@@ -83,6 +84,7 @@ class PassedOver:
 class NewStatus:
     just_gained: bool
     has_no_slot: bool = False
+    ignored_at: Place | None = None  # the line by which it lapses
 
 
 @record

@@ -4,14 +4,27 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulecard.engine import notes as n
-from rulecard.engine.effects import Added, CardMoved, Changed, Chosen, Effect, Ended, Performed, StatusChanged, Stepped
+from rulecard.engine.effects import (
+    Added,
+    CardMoved,
+    Cause,
+    Changed,
+    Chosen,
+    Effect,
+    Ended,
+    Performed,
+    StatusChanged,
+    Stepped,
+)
 from rulecard.engine.questions import Option, Question
 from rulecard.engine.step import Asked, Done, Refused
+from rulecard.game.guards import why_ignored
 from rulecard.game.labels import words_of
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.sequences import Step
 from rulecard.model.checked.statements import Block, End
+from rulecard.model.diagnostics import Place
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill
 from rulecard.model.records import record
@@ -77,9 +90,10 @@ class Narrator:
                     f"rolled {english.series(results)}{self._for(item)}{': nothing happens' if nothing_happens else ''}"
                 )
             case n.PassedOver("roll", table):
-                return f"ignore the roll on {pack.tables[table].title}"
+                return f"ignore the roll on {pack.tables[table].title}{self._why_ignored(effect.cause)}"
             case n.PassedOver(what, name):
-                return f"ignore {'the repeat of ' if what == 'repeat' else ''}{pack.rules[name].title}"
+                repeat = "the repeat of " if what == "repeat" else ""
+                return f"ignore {repeat}{pack.rules[name].title}{self._why_ignored(effect.cause)}"
             case n.NewStatus():
                 assert isinstance(effect, StatusChanged)
                 return self._status(effect, note)
@@ -123,6 +137,9 @@ class Narrator:
             case _:
                 assert_never(note)
 
+    def _why_ignored(self, cause: Cause) -> str:
+        return why_ignored(self.pack, cause.rule, Place(cause.file, cause.line)) if cause.rule else ""
+
     def _drawn(self, row: Rule, note: n.RowDrawn) -> str:
         rolled = (english.rolls(row.rolls) or row.code) if note.roll is None else english.number(note.roll)
         where = "" if row.copies else f", {rolled}{self._read(row.table, note.reading)}"
@@ -144,6 +161,8 @@ class Narrator:
             return f"{behaviour.rule.title} is used up"
         if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
             news += f", for this {english.spaced(copy.period)} only"
+        if note.ignored_at:
+            news += why_ignored(self.pack, copy.rule, note.ignored_at)
         if note.has_no_slot:
             most = self.pack.slots[behaviour.slots].count
             news += f". It can't be held: you hold {most} already, which is the limit"

@@ -37,6 +37,23 @@ class _CheckingReader(Reader):
 _READER = _CheckingReader()
 
 
+class _Watched:
+    """An action that keeps hold of the run in which it is performed."""
+
+    def __init__(self, action: Performs) -> None:
+        self.action = action
+
+    def perform(self, run: Run) -> dict[str, Value] | None:
+        self.run = run
+        return self.action.perform(run)
+
+
+def state_so_far(pack: Pack, state: State, action: Performs, answers: Sequence[Any], player: str) -> State:
+    """How things stand at the question that these answers lead to. It is to be shown, and not played on from."""
+    engine.step(pack, state, watched := _Watched(action), Inputs(answers, reader=_READER), player, narrate=False)
+    return watched.run.state()
+
+
 def step(
     pack: Pack, state: State, action: Performs, inputs: Inputs | None = None, player: str = "", narrate: bool = True
 ) -> Done | Asked | Refused:

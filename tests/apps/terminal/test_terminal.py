@@ -68,7 +68,7 @@ def test_a_whole_mission_with_two_interruptions(sit_down):
 
     player = sit_down("tft")
     assert "62: Flak Targeting Failure" in player.opening and "Hold it until it can?" in player.opening
-    assert "pending Flak Targeting Failure (62) [flak]" in player.type("")
+    assert "held Flak Targeting Failure (62) [flak]" in player.type("")
     assert player.type("zone").endswith("zone 3>")
     assert player.type("\x1b[A").endswith("zone 4>")  # the up arrow recalls `zone`
     assert player.type("undo").endswith("zone 3>")
@@ -134,7 +134,7 @@ def test_the_panel_keeps_within_the_window(width, height):
     typing(table, "12", "", "", "16", "", *(f"gm grant {roll}" for roll in (14, 15, 22, 25, 26, 31, 33, 36, 41, 55)))
     rows = text_of(look.panel_shown(table.screen(), width, height)).splitlines()[1:-1]
     assert len(rows) <= height and max(map(len, rows)) <= width + 8 * (width < 40)
-    assert sum(bool(re.match("pending|waiting|active|token", row)) for row in rows) == (12 if height > 3 else 2)
+    assert sum(bool(re.match("held|waiting|active|token", row)) for row in rows) == (12 if height > 3 else 2)
     assert rows[-1].startswith("and 10 more") == (height == 3)
 
 

@@ -127,3 +127,29 @@ def test_by_touch_an_undo_that_takes_the_game_master_is_put_to_the_players():
 def test_a_battle_has_an_outcome():
     table = by_touch("setup no_mans_land", "ready", "y", "ready", "y", "gm set 1c1 place 3a7", "move 3a7 3a8")
     assert (table.offers()["outcome"], list(offered(table))) == ("A wins.", ["setup"])
+
+
+def test_only_the_count_that_laying_a_mine_would_lower_is_shown():
+    table = by_touch("setup no_mans_land", "mine 2c1", "enlist runner", "mine 2c2")
+    assert offered(table)["mine"] == ["mines to lay: 8"]
+    typing(table, *(f"mine 2{column}4" for column in "abcdefgh"), "ready")
+    assert not asked(table)
+
+
+def test_once_a_piece_is_placed_the_next_player_is_asked_for_his():
+    table = by_touch("setup", "enlist runner medic", "deploy runner 1a1")
+    assert (table.player, table.screen()["placing"]) == ("b", None)  # who has no army yet
+    typing(table, "enlist runner", "deploy runner 2a8")
+    assert (table.player, table.handover, table.screen()["placing"]["word"]) == ("a", False, "deploy")
+    typing(table, "deploy medic 1b1")
+    assert table.screen()["placing"] is None
+
+
+def test_pieces_are_placed_in_plain_view_with_no_handover_and_no_secret_shown():
+    table = by_touch("setup desperate", "as b", "enlist medic", "mine 2a8", "as a", "", "enlist runner")
+    assert table.enter("deploy runner 1a1") == [] and (table.player, table.handover) == ("b", True)
+    assert table.screen()["board"]["spaces"].keys() & {"1-A1", "2-A8"} == {"1-A1"}
+    assert typing(table, "deploy medic 2a8") == typing(table, "deploy medic 1a2") == typing(table, "board")
+    typing(table, "deploy medic 2b8", "deploy captain 1b1", "deploy captain 2c8")
+    assert (table.player, table.handover, table.screen()["placing"], table.screen()["board"]) == ("a", True, None, None)
+    assert "own mines" not in typing(table, "") and "own mines" in typing(table, "as b", "")

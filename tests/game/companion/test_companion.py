@@ -166,7 +166,7 @@ def test_each_live_rule_says_what_it_waits_for():
     typing(table, "12", "", "", "42", "36", "22", "table_a 7", "luck 1", "zone", "luck 1", "43", "zone", "table_a 7")
     rules = live(table)
     assert {name: (each["status"], each["cues"], each["count"]) for name, each in rules.items()} == {
-        "good_shepherds": ("pending", ["in_formation"], 1),
+        "good_shepherds": ("held", ["in_formation"], 1),
         "true_grit": ("waiting", ["wounded"], 1),
         "chicken_dance": ("waiting", ["wave"], 1),
         "empty_sky": ("waiting", ["wave"], 1),

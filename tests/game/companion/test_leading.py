@@ -197,3 +197,38 @@ def test_a_packs_own_words_win_over_the_later_commands():
     typing(table, "note", "back", "/note Encore", "/back")
     ops = [entry["request"].get("moment") or entry["request"]["op"] for entry in table.journal.entries()]
     assert ops == ["notes", "backflip", "note", "back"]
+
+
+def test_an_unfinished_step_shows_the_zone_that_it_has_reached_and_says_it_once():
+    table = table_of("tft")
+    typing(table, "next 5", "base_events 10", "")
+    assert typing(table, "next").startswith("Mission 1, zone 2. Step 2") and asked(table)
+    assert table.screen()["where"] == "Mission 1, zone 2"
+    assert "zone 2" not in typing(table, "1 1 1 1 1 1 1 1 1")
+    typing(table, "back", "undo")
+    assert table.screen()["where"] == "Mission 1, zone 1"
+
+
+def test_what_is_amiss_with_a_listed_thing_stays_in_view_and_can_be_put_right():
+    table = table_of("tft")
+    typing(table, "21", "", "6 1")
+    assert table.screen()["standing"] == ["The nose gun is jammed"]
+    typing(table, "1 1 1 1 1 1 6", "set pilot wound light")
+    jams = ["The nose gun is jammed", "The tail position is jammed"]
+    assert table.screen()["standing"] == [*jams, "The pilot is lightly wounded"]
+    keys = {key["label"]: key["enter"] for each in table.offers()["turns"] for key in each["changes"]}
+    typing(table, keys["The nose gun is cleared"])
+    assert jams[0] not in table.screen()["standing"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        (["13", "n"], "Ignore Friendly Fire, because you are out of formation."),
+        (["13", "y", "in_formation no", "wave 2"], "Friendly Fire lapses, because you are out of formation."),
+        (["21", "y"], "It leads to another roll, because you are below 10,000 ft."),
+        (["36", "36"], "It leads to another roll, because it has come up before."),
+    ],
+)
+def test_an_event_that_is_passed_over_says_why(typed, said):
+    assert said in typing(table_of("tft"), *typed)

@@ -251,6 +251,22 @@ def test_two_players_share_a_phone_to_the_end_of_a_battle_and_keep_their_mines(s
     assert "The promotion roll is switched on" in player.press("#facts button")
 
 
+def test_pieces_are_placed_in_turns_with_no_handover_and_no_mine_in_view(site, visit):
+    player = Player(page := visit(f"{site('troopers')}/play.html"))
+    player.type("setup no_mans_land", "mine 2c1", "enlist runner", "as b")
+    player.answer("I am B")
+    player.type("mine 2c8", "enlist medic", "as a")
+    player.answer("I am A")
+    player.press("[data-word=deploy]", "#picking >> text=Runner", "[data-space='1-A1']")
+    expect(page.locator("#picking")).to_contain_text("B places a piece")
+    assert page.locator(".secret, .side > details:visible, #question:visible").count() == 0
+    player.press("#picking >> text=Medic")
+    assert "not allowed" in player.tap("1-A2")
+    assert taps(player, player.tap, "3-A8", "1-B1", "3-B8", "1-C1", "3-C8")[0] == 5  # only Sweepers are left
+    player.answer("I am A")
+    assert page.locator("#board .piece").count() == 6 and page.locator(".secret").count() == 1
+
+
 def test_a_kept_game_that_cannot_be_opened_is_left_as_it_is(site, visit):
     player = Player(page := visit(f"{site('house.rules')}/play.html"))
     page.evaluate("""async () => {

@@ -8,6 +8,7 @@ from rulecard.game.companion.board import ground_for
 from rulecard.game.companion.commands import Commands, word_for
 from rulecard.game.companion.companion import Companion
 from rulecard.game.companion.pieces import cards_at, next_choice
+from rulecard.game.companion.seats import ONLOOKER
 from rulecard.game.companion.trials import Trials
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import LogError, entry_lines, heading_line, read_log, write_log
@@ -73,9 +74,8 @@ class Table:
 
     def next_choice(self, word: str, given: Mapping[str, str]) -> Shown | None:
         commands = self.companion.commands
-        return next_choice(
-            Trials(commands.run), next(each for each in commands.moments if word_for(each) == word), given
-        )
+        trials = Trials(commands.run, ONLOOKER if self.companion.handover else "")
+        return next_choice(trials, next(each for each in commands.moments if word_for(each) == word), given)
 
     def earlier(self) -> list[list[Shown]]:
         """The lines of each of the last steps, the latest first, as the player who has the phone may see them."""

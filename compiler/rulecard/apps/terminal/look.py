@@ -23,7 +23,7 @@ STYLES = {
     "flavour": "italic",
     "error": "ansired",
     "question": "bold",
-    "pending": "ansimagenta",
+    "held": "ansimagenta",
     "waiting": "ansiyellow",
     "active": "ansigreen",
     "token": "ansicyan",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rulecard.engine.questions import Question
+from rulecard.engine.run import Inputs, Run
 from rulecard.game.companion import answers, help
 from rulecard.game.companion.board import board_for
 from rulecard.game.companion.commands import Commands, rule_named, word_for
@@ -13,6 +14,7 @@ from rulecard.game.companion.live import live_rules
 from rulecard.game.companion.looking import Looking
 from rulecard.game.companion.new_rules import new_start, starting_moment
 from rulecard.game.companion.offers import offers
+from rulecard.game.companion.seats import ONLOOKER
 from rulecard.game.companion.sitting import Manner, Sitting
 from rulecard.game.companion.steps import next_step, step_text
 from rulecard.game.companion.typed import Misread, Reader, key_of, named, words_of
@@ -59,6 +61,7 @@ class Companion(Sitting):
     def enter(self, text: str) -> list[Line]:
         """The lines that answer whatever a player types; "" is Enter. An error in writing the journal is passed on."""
         self._lines, player, was_under_way = [], self.player, is_under_way(self.journal.position)
+        revision, placing = self.journal.revision, self.placing
         try:
             if len(text) > LONGEST_LINE:
                 raise Misread(f"This line is past the limit of {LONGEST_LINE:,} characters.")
@@ -73,8 +76,16 @@ class Companion(Sitting):
         if was_under_way and not self.journal.question and self.journal.state.progress.outcome is None:
             self._lines += self._ending()  # something between two steps has brought it about
         self._follow_turn()
-        if self.handover and self.manner == "touch" and player != self.player:
-            self._unread[player], self._lines = self._lines, []
+        if self.manner != "touch":
+            return self._lines
+        is_refused = revision == self.journal.revision and any(each.style == "error" for each in self._lines)
+        self.placing = placing if is_refused else None
+        if revision != self.journal.revision:
+            self._follow_placing()
+        if self.handover and (placing or player != self.player):
+            self._unread.setdefault(player, []).extend(self._lines)
+            # The reason may be a secret, and the others are looking on.
+            self._lines = [Line("error", "That is not allowed. To see why, press Stop.")] if is_refused else []
         return self._lines
 
     def give_names(self, names: Mapping[str, str]) -> list[Line]:
@@ -91,17 +102,21 @@ class Companion(Sitting):
         run, question = self._run(self.player), self._doubt[0].question if self._doubt else self.journal.question
         pack = run.pack
         shown = question and not self.handover and question.player in ("", self.player)
+        state, place = self.journal.standing_so_far()
+        state = self.journal.state if pack.players else state  # half of a step may tell of a secret
+        viewer = self._run(ONLOOKER) if self.handover else run
         return {
-            "where": place_words(self.journal.place),
+            "where": place_words(place),
             "player": self.player,
             "players": [{"name": name, "label": pack.members[name].title} for name in pack.player_names],
             "handover": self.handover,
             "question": answers.shown(run, question) if question and shown else None,
-            "live": live_rules(pack, self.journal.state),
-            "standing": standing_facts(run),
+            "live": live_rules(pack, state),
+            "standing": standing_facts(Run(run.program, state, Inputs(), self.player)),
             "enter": (next_step(self.journal, self.player) or {}).get("title") if self._is_led() else None,
             "commands": [] if self.handover else Commands(run).shown(),
-            "board": None if self.handover else board_for(run),
+            "board": None if self.handover and not self.placing else board_for(viewer),
+            "placing": self.placing and Commands(viewer).moment_shown(self.placing),
         }
 
     def offers(self) -> dict[str, Any] | None:
@@ -129,6 +144,8 @@ class Companion(Sitting):
         if self.handover and not text:
             self.handover, self._revision = False, self.journal.revision
             self._lines += [*self._unread.pop(self.player, ()), *self._told()]
+        elif self.handover and self.placing and _first_word(text) == word_for(self.placing):
+            self._enter(text)
         elif self.handover and _first_word(text) not in ("as", "quit"):
             raise Misread("Press Enter, or type `as PLAYER` or `quit`.")
         else:

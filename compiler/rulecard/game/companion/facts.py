@@ -55,7 +55,27 @@ def standing_facts(run: Run) -> list[str]:
             found.append(f"{Subject(fact.field).noun.removeprefix('the ')}: {words_for(run, value, fact.type)}")
         elif value != usual and (fact.type == t.YES_NO or fact.type in pack.scales):
             found.append(fact_words(pack, name, value))
+    found += [fact_words(pack, key, _value(run, key)) for key, _ in _unusual_fields(run)]
     return list(map(english.capitalised, found))
+
+
+def mendable_facts(run: Run) -> list[dict[str, Any]]:
+    """What is so of a listed thing for now, such as a jammed gun, with the line that puts it back."""
+    return [_shown(run, key, field) for key, field in _unusual_fields(run) if field.type == t.YES_NO]
+
+
+def _unusual_fields(run: Run) -> Iterator[tuple[str, Field]]:
+    """Those of listed things that are not as they start or usually are."""
+    pack, first = run.pack, first_state(run.pack).things
+    for member in pack.members.values() if not pack.players else ():
+        thing = pack.collections[member.collection]
+        for each in pack.meaning.things[thing.name].variables if member.name in run.collections[thing.plural] else ():
+            value, usual = run.field(member.name, each.name), first[member.name].fields.get(each.name)
+            if usual is None and isinstance(each.usually, e.Constant):
+                usual = each.usually.value
+            is_plain = each.type == t.YES_NO or each.type in pack.scales or t.is_number(each.type)
+            if is_plain and value not in (None, usual) and not each.field.quiet:
+                yield f"{member.name}.{each.name}", each.field
 
 
 def _slots(run: Run, condition: e.Expression) -> Iterator[tuple[str, Field]]:

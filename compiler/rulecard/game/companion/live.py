@@ -17,7 +17,7 @@ from rulecard.wording.rules import clause_text, moment_text, rule_text
 from rulecard.wording.sentences import condition_text
 from rulecard.wording.view import view_of
 
-_ORDER = ("pending", "waiting", "active", "token")
+_ORDER = ("held", "waiting", "active", "token")
 
 
 def live_rules(pack: Pack, state: State) -> list[dict[str, Any]]:
@@ -60,7 +60,7 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
         "name": copy.rule,
         "ref": behaviour.rule.ref,
         "title": Lexicon(pack).rule(copy.rule),
-        "status": "token" if token else copy.status,
+        "status": "token" if token else "held" if copy.status == "pending" else copy.status,
         "count": 0,
         "waits": waits,
         "limit": _limit(pack, behaviour, copy, state),

@@ -72,7 +72,7 @@ class Looking:
             )
             yield Line("plain", each["text"])
         if not rules:
-            yield Line("note", "No rule is pending, waiting or in force.")
+            yield Line("note", "No rule is held, waiting or in force.")
 
     def _why(self, name: str) -> Iterator[Line]:
         journal = self.journal

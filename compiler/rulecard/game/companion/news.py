@@ -1,14 +1,19 @@
 """What a player has not yet been told."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from rulecard.engine.notes import RollWanted
+from rulecard.game.guards import guarded, reasons
 from rulecard.game.journal.entries import Told, recorded, seen
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.places import place_words
 from rulecard.game.telling import Line, effect_lines, request_words, result_lines
+from rulecard.model.checked.statements import RollTable
 from rulecard.model.meaning.behaviour import sort_lines
+from rulecard.wording import english
 from rulecard.wording.entries import Entries
 from rulecard.wording.plain import plain_lines
 from rulecard.wording.rules import rule_text
@@ -27,14 +32,16 @@ class News:
     told: Counter[tuple[str, int]] = field(default_factory=Counter)  # of the unfinished request
     quoted: set[str] = field(default_factory=set)  # the rules whose text has been shown in it
     last_rule: str = ""
+    place: str = ""  # that it has been said to reach
 
     def lines(self) -> list[Line]:
         journal, lines = self.journal, list[Line]()
+        is_new = self.revision < journal.revision or not self.told
         starts: list[int] = []  # where each request's lines begin, so that one undone since is left out
         for entry in journal.entries(self.revision):
             self.revision += 1
             if (op := entry["request"]["op"]) not in ("answer", "throw"):
-                self.told, self.quoted, self.last_rule = Counter(), set(), ""
+                self.told, self.quoted, self.last_rule, self.place = Counter(), set(), "", ""
             if op == "back" and self._was_answered(self.revision - 1):
                 if starts:
                     del lines[starts[-1] :]
@@ -50,11 +57,40 @@ class News:
                 lines += [Line("news", f"Redone: {self._request_at(self.revision)}")] if op == "redo" else []
                 lines += self._outcome(self.revision)
         if question := journal.question:
-            lines += self._fresh(seen(recorded(journal.so_far()), self.player))
+            state, place = journal.standing_so_far()
+            fresh = self._fresh(effects := seen(recorded(journal.so_far()), self.player))
+            lines += self._headed(fresh, place if state.periods != journal.state.periods else {})
+            if is_new and effects and effects[-1]["kind"] == "drawn" and isinstance(question.note, RollWanted):
+                lines += self._why_instead(effects[-1]["rule"], question.note.table)
             if question.kind == "hold" and question.name not in self.quoted:
                 self.quoted.add(question.name)
                 lines.append(Line("news", rule_text(journal.pack, question.name)))
         return lines
+
+    def _headed(self, lines: list[Line], place: Mapping[str, int]) -> list[Line]:
+        """Under the place that they lead to, unless that has been said."""
+        if (words := place_words(place)) in ("", self.place):
+            return lines
+        self.place = words
+        if lines and lines[0].style == "heading":  # a step that began a period
+            return [Line("heading", f"{words}. {lines[0].text}"), *lines[1:]]
+        return [Line("heading", words), *lines]
+
+    def _why_instead(self, row: str, table: str) -> list[Line]:
+        """Why a row that has just come up leads straight to another roll, if only one of its lines can be the cause."""
+        pack, state = self.journal.pack, self.journal.standing_so_far()[0]
+        is_repeat = row in state.spent or any(each.rule == row for each in state.copies)
+        clauses = pack.meaning.behaviour(row).clauses
+        last = "repeat" if is_repeat and any(each.moment == "repeat" for each in clauses) else "gain"
+        found = [
+            each
+            for each in guarded(*(clause for clause in clauses if clause.moment in ("draw", last)))
+            if isinstance(each.statement, RollTable) and each.statement.table == table
+        ]
+        if len(found) != 1:
+            return []
+        said = (["it has come up before"] if found[0].clause.moment == "repeat" else []) + reasons(pack, found[0])
+        return [Line("news", f"It leads to another roll, because {english.series(said)}.")] if said else []
 
     def _was_answered(self, number: int) -> bool:
         latest = self.journal.pages.position(number).latest
@@ -78,14 +114,10 @@ class News:
         entry, request = self.journal.entry(position.latest.entry), position.latest.request
         if request["op"] == "note":
             lines.append(Line("news", request_words(position.rules.pack, request)))
-        if "place" in entry:
-            lines.append(Line("heading", place_words(entry["place"])))
         if changes := entry.get("rules_changed"):
             lines += [Line("news", "The rules have changed:"), *(Line("plain", f"- {each}") for each in changes)]
         fresh = self._fresh(effects := seen(entry.get("effects", ()), self.player))
-        if "place" in entry and fresh and fresh[0].style == "heading":  # a step that began a period
-            lines[0] = Line("heading", f"{lines[0].text}. {fresh.pop(0).text}")
-        lines += fresh
+        lines = self._headed(lines + fresh, entry.get("place", {}))
         return lines + result_lines(position.rules.pack, request, effects, self._is_own(request) and entry.get("data"))
 
     def _fresh(self, effects: list[Told]) -> list[Line]:

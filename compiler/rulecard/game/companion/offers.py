@@ -4,7 +4,7 @@ from typing import Any
 
 from rulecard.engine.run import Inputs, Run
 from rulecard.game.companion.commands import Commands, word_for
-from rulecard.game.companion.facts import awaited_facts, turning_facts
+from rulecard.game.companion.facts import awaited_facts, mendable_facts, turning_facts
 from rulecard.game.companion.live import live_rules
 from rulecard.game.companion.new_rules import starting_moment
 from rulecard.game.companion.pieces import piece_field
@@ -57,7 +57,7 @@ def offers(journal: Journal, commands: Commands) -> Shown:
         "commands": shown + [commands.table_shown(each) | {"place": "more"} for each in pack.tables.values()],
         "draw": None if outcome else _draw(commands),
         "facts": [] if outcome else awaited_facts(run),
-        "turns": turning_facts(run),
+        "turns": turning_facts(run) + mendable_facts(run),
         "unplaced": [f"Still to place: {pieces}."] if (pieces := unplaced(trials)) else [],
         "others": [name for name in pack.player_names if name != run.player and _can_act(commands, name)],
     }

@@ -6,6 +6,9 @@ from rulecard.engine.questions import Open, Question, Refusal
 from rulecard.engine.run import Frame, Run
 from rulecard.game.values import collection
 
+ONLOOKER = "?"
+"""Stands for a player who keeps no secrets, and so sees none."""
+
 
 def to_act(run: Run, question: Question | None) -> str:
     """Whom the open question is for, or else whose turn it is."""

@@ -14,6 +14,7 @@ from rulecard.game.companion.doubts import Doubt, caution, unseen_default, yes_o
 from rulecard.game.companion.live import did_not_act, live_rules
 from rulecard.game.companion.new_rules import loss_lines, starting_moment
 from rulecard.game.companion.news import News
+from rulecard.game.companion.placing import can_place
 from rulecard.game.companion.seats import has_secrets, to_act
 from rulecard.game.companion.typed import Misread
 from rulecard.game.journal.journal import Journal
@@ -22,6 +23,7 @@ from rulecard.game.telling import Line, request_words
 from rulecard.game.values import plain
 from rulecard.model.checked.sequences import Ending
 from rulecard.model.expressions import Dice, Nothing
+from rulecard.model.vocabulary import Moment
 from rulecard.wording import english
 from rulecard.wording.sequence import ending_words
 
@@ -37,6 +39,7 @@ class Sitting:
     def __init__(self, journal: Journal, manner: Manner) -> None:
         self.journal, self.manner = journal, manner
         self.handover = False  # the keyboard is being passed: show nothing secret, and wait for Enter
+        self.placing: Moment | None = None  # by which the player is to place a piece, with no need of a handover
         self._revision = journal.revision
         self._news = {name: News(journal, name, self._revision) for name in journal.pack.player_names or [""]}
         self._to_act = to_act(self._run(""), journal.question)
@@ -76,6 +79,13 @@ class Sitting:
         if (player := to_act(self._run(""), self.journal.question)) != self._to_act:
             self._to_act = player
             self._pass_to(player or self.player)
+
+    def _follow_placing(self) -> None:
+        """Once a piece has been placed, whoever is to act is asked for his next."""
+        journal, latest = self.journal, self.journal.position.latest
+        moment = journal.pack.moments.get(latest.request.get("moment", "")) if latest else None
+        if moment and not journal.question and can_place(self._run(self.player), moment):
+            self.placing = moment
 
     def _pass_to(self, player: str) -> None:
         if player != self.player and player in self._news:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rulecard.engine.step import Done
+from rulecard.game.companion.placing import unplaced_pieces
 from rulecard.game.companion.trials import Data, Trials
+from rulecard.game.guards import guarded
 from rulecard.game.labels import words_for
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
@@ -19,21 +21,15 @@ from rulecard.wording.lexicon import Lexicon
 
 def left_for(trials: Trials, moment: Moment) -> list[str]:
     """Such as "mines to lay: 3": the player's own numbers that the moment counts down, or is refused by."""
-    spent, limits = _counters(trials.pack, moment)
+    spent, limits = _counters(trials, moment)
     return [_in_words(trials, each) for each in dict.fromkeys([*spent, *limits]) if _amount(trials, each)]
 
 
 def unplaced(trials: Trials) -> str:
     """The player's pieces that are in play but not yet on the board."""
-    run, pack, found = trials.run, trials.pack, Counter[str]()
-    for thing in pack.things.values() if pack.players else ():
-        assert pack.players
-        place, owner = thing.field_of_type(t.SPACE), thing.field_of_type(pack.players.name)
-        for name in run.collections.get(thing.plural, ()) if place and owner else ():
-            assert place and owner
-            if run.field(name, owner.name) == trials.player and not run.field(name, place.name):
-                whose = f"{words_for(run, trials.player, owner.type)}'s "
-                found[words_for(run, name, thing.name).removeprefix(whose)] += 1
+    run, pack = trials.run, trials.pack
+    whose = f"{words_for(run, trials.player, pack.players.name)}'s " if pack.players else ""
+    found = Counter(words_for(run, each, run.things[each].kind).removeprefix(whose) for each in unplaced_pieces(run))
     return Lexicon(pack).items(list(found.elements())) if found else ""
 
 
@@ -44,7 +40,7 @@ def forfeited(trials: Trials, moment: Moment, data: Data) -> list[str]:
         return []
     later, lost = trials.after(done.state), list[str]()
     for other in (each for each in pack.moments.values() if each is not moment and not each.only_by_rule):
-        left = [each for each in _counters(pack, other)[0] if _amount(trials, each) and not _comes_back(pack, each)]
+        left = [each for each in _counters(trials, other)[0] if _amount(trials, each) and not _comes_back(pack, each)]
         if left and trials.is_open(other, {}) and not later.is_open(other, {}):
             made = [cell.name for cell in _footprint(pack, other.name).sets if cell.name in pack.collections]
             if not any(len(done.state.collections[each]) > len(trials.state.collections[each]) for each in made):
@@ -62,15 +58,21 @@ def _in_words(trials: Trials, field: Field) -> str:
     return f"{field.says.text if field.says and plain else english.spaced(field.name)}: {_amount(trials, field)}"
 
 
-def _counters(pack: Pack, moment: Moment) -> tuple[list[Field], list[Field]]:
-    """The players' number fields that the moment's own clauses lower, and those that their refusals name."""
+def _counters(trials: Trials, moment: Moment) -> tuple[list[Field], list[Field]]:
+    """The players' number fields that the moment's own clauses would now lower, and those that their refusals name."""
+    pack = trials.pack
 
     def own(*nodes: e.Expression) -> Iterator[Field]:
         for node in (each for each in walk(*nodes) if isinstance(each, e.FieldOf) and each.type == t.NUMBER):
             if pack.players and node.owner.type == pack.players.name and (field := pack.players.field(node.name)):
                 yield field
 
-    statements = list(walk(*(each.clause for each in pack.meaning.standing_clauses(moment.name))))
+    found = guarded(*(each.clause for each in pack.meaning.standing_clauses(moment.name)))
+    statements = [
+        statement
+        for statement, _, guards in found
+        if isinstance(statement, Adjust | Refuse) and all(trials.may_be(moment, *each) for each in guards)
+    ]
     return (
         list(dict.fromkeys(own(*(each.target for each in statements if isinstance(each, Adjust) and not each.up)))),
         list(own(*(each.condition for each in statements if isinstance(each, Refuse)))),

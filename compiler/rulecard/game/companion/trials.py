@@ -9,7 +9,7 @@ from rulecard.engine.clauses import frames
 from rulecard.engine.grid import boards_of
 from rulecard.engine.notes import Forbidden
 from rulecard.engine.questions import Open, Refusal
-from rulecard.engine.run import Frame, Handler, Inputs, Run
+from rulecard.engine.run import Frame, Handler, Inputs, Run, Unknown
 from rulecard.engine.state import State
 from rulecard.engine.step import Asked, Done, Refused, step
 from rulecard.game.actions import Signal
@@ -29,8 +29,9 @@ MOST_TRIALS = 20_000  # for one screen; past that, what is left untried is taken
 class Trials:
     """One player's trials. What is hidden from him is unknown to them, so they can't tell of it."""
 
-    def __init__(self, run: Run) -> None:
-        self.pack, self.player, self.state = run.pack, run.player, _as_known(run)
+    def __init__(self, run: Run, viewer: str = "") -> None:
+        """With a `viewer`, they know only what he does."""
+        self.pack, self.player, self.state = run.pack, run.player, _as_known(run, viewer or run.player)
         self.run = Run(run.program, self.state, Inputs(), run.player, narrate=False)
         self._tried = 0
 
@@ -44,6 +45,16 @@ class Trials:
 
     def allows(self, moment: Moment, data: Data) -> bool:
         return self._tried > MOST_TRIALS or not isinstance(self.outcome(moment, data), Refused)
+
+    def may_be(self, moment: Moment, condition: e.Expression, value: bool) -> bool:
+        """Whether a condition of the moment's clauses could have this value, were the player to signal it now."""
+        reads = self.pack.meaning.footprints.of(condition).reads
+        known, self.run.operations = self._with_actor(moment, {}), 0
+        if any(cell.part == "moment" and cell.name not in known for cell in reads):
+            return True
+        with suppress(Open, Refusal, Unknown, KeyError):  # KeyError: it speaks of a name that the clause binds
+            return bool(self.run.program.expression(condition)(Frame(self.run, data=known))) == value
+        return True
 
     def needed(self, moment: Moment, data: Data) -> list[Field]:
         """The fields that the player has yet to give."""
@@ -104,11 +115,11 @@ class Trials:
         return False
 
 
-def _as_known(run: Run) -> State:
+def _as_known(run: Run, player: str) -> State:
     """Of each thing that is hidden from the player, only whose it is."""
     state, things = run.state(), dict(run.things)
     for name, thing in run.things.items():
-        if run.hidden(name, run.player):
+        if run.hidden(name, player):
             keeper = run.pack.things[thing.kind].secret_to
             things[name] = thing._replace(fields={keeper: thing.fields[keeper]})
     return replace(state, things=things)

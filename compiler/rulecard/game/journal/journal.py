@@ -30,7 +30,7 @@ from rulecard.game.journal.pages import (
 )
 from rulecard.game.journal.places import counted, place_in
 from rulecard.game.requests import LOOKING_OPS, Request, logged_request, read_request
-from rulecard.game.stepping import step
+from rulecard.game.stepping import state_so_far, step
 from rulecard.game.turns import Turn
 from rulecard.game.values import plain
 from rulecard.model.pack import Pack
@@ -121,6 +121,14 @@ class Journal:
         """The effects of the unfinished request."""
         turn = _resumed(self.position, None).open
         return seen_by(turn.outcome.effects, player) if turn else ()
+
+    def standing_so_far(self) -> tuple[State, dict[str, int]]:
+        """The state and the place as far as the unfinished request, if there is one, has brought them."""
+        here = self.position
+        if not (turn := _resumed(here, None).open):
+            return here.state, self.place
+        state = state_so_far(self.pack, here.state, turn.action, turn.outcome.answers, turn.player)
+        return state, place_in(self.pack, counted(self.pack, here.counts, here.state, state), state)
 
     def effects(self, player: str = "") -> tuple[Effect, ...]:
         """The objects behind the effects of the last reply that this journal gave."""

@@ -57,6 +57,6 @@ function fact({ word, now, changes }, does) {
 function draw(table, { enter }) {
   if (!hasKeys(table)) return [row(button(`Roll on ${table.title}`, () => enter(table.word)))];
   const roll = button("Roll for me", () => enter(`/roll ${table.word}`));
-  const heading = make("p", { className: "draw" }, make("span", { className: "aside" }, `Your roll on ${table.title}`), roll);
+  const heading = make("p", { className: "draw" }, make("span", { className: "aside" }, `If you roll on ${table.title}:`), roll);
   return [heading, ...diceKeys(table, (faces) => enter(`${table.word} ${faces}`))];
 }

@@ -17,14 +17,15 @@ export class Picking {
     this.show([], {});
   }
 
-  /** After a step. One who is laying mines, or the like, goes on until he has no more. */
+  /** After a step. One who is laying mines, or the like, goes on until he has no more. Pieces are placed in turns. */
   async goOn(isSamePlayer) {
-    const { offers, question, board } = this.screen.shown;
+    const { offers, question, board, placing } = this.screen.shown;
     const again = isSamePlayer && this.doing && offers?.commands.find((each) => each.word === this.doing.command.word);
     this.clear();
     const spaces = question?.answers.filter((each) => each.space) ?? [];
     if (spaces.length) this.show([], Object.fromEntries(spaces.map((each) => [each.space, "open"])));
-    if (again && board && again.fields.some((each) => each.required && each.type === "space")) await this.start(again);
+    if (placing && board) await this.start({ ...placing, left: [], label: `${this.screen.player} places a piece` });
+    else if (again && board && again.fields.some((each) => each.required && each.type === "space")) await this.start(again);
   }
 
   /** Asks for each needed field by keys or on the board, or else in a form. */
@@ -35,6 +36,9 @@ export class Picking {
     this.doing = { command, given, choice };
     const keys = choice.on_board ? [] : choice.options.map((each) => button(each.label, () => this.give(each.enter)));
     const marks = choice.on_board ? choice.options.map((each) => [each.enter, "open"]) : [];
+    if (this.screen.shown.placing && !choice.last && choice.options.length === 1 && !choice.on_board) {
+      return this.start({ ...command, left: [choice.options[0].label] }, { ...given, [choice.field]: choice.options[0].enter });
+    }
     const picked = Object.values(given).filter(squareAt).map((space) => [space, "picked"]);
     const text = `${command.label}: ${choice.on_board ? "tap" : "choose"} ${choice.label}.`;
     const stop = button("Stop", () => this.clear());
@@ -53,6 +57,7 @@ export class Picking {
     const answers = question?.answers.filter((each) => each.space === space) ?? [];
     if (answers.length === 1) return this.screen.enter(answers[0].enter);
     if (this.doing?.choice.on_board) return this.give(space);
+    if (this.screen.shown.handover) return;
     if (this.card?.space === space) return this.clear();
     const aimed = this.card?.uses.filter((each) => each.spaces) ?? [];
     const allowed = aimed.filter((each) => each.spaces[space]);

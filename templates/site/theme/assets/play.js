@@ -29,7 +29,7 @@ async function busy(work) {
 
 /** The screen that is shown at once after a reload, when no one knows who is holding the phone. */
 function forAnyone({ log, lines, ...shown }) {
-  return shown.secretive ? { ...shown, player: "", handover: false, question: null, board: null, offers: null, live: [] } : shown;
+  return shown.secretive ? { ...shown, player: "", handover: false, question: null, board: null, offers: null, placing: null, live: [] } : shown;
 }
 
 /** Its controls wait for the engine. */
@@ -98,7 +98,7 @@ async function catchUp() {
 
 async function show(shown) {
   const now = $("#now");
-  const older = shown.goes_on && screen.shown?.question ? now.querySelectorAll(":not(.error, code)").length : 0;
+  const older = shown.goes_on && screen.shown?.question ? now.querySelectorAll("p:not(.error)").length : 0;
   const isRefusal = screen.shown && !shown.isNew && !shown.log.entries.length && shown.lines.at(-1)?.style === "error";
   const isCatchingUp = screen.shown?.handover;
   now.replaceChildren(...paragraphs((said = shown.lines)));

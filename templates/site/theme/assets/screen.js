@@ -8,7 +8,11 @@ import { Picking } from "./picking.js";
 
 const FEW_FIELDS = 3;
 
-export const paragraphs = (lines) => lines.map((line) => make("p", { className: line.style }, ...withCode(line.text)));
+/** A number such as 5-8 is not broken at its hyphen. */
+const unbroken = (text) => text.split(/\b(\d+-\w{1,4})\b/).map((part, at) => (at % 2 ? make("span", { className: "whole" }, part) : part));
+const words = (text) => withCode(text).flatMap((part) => (typeof part === "string" ? unbroken(part) : part));
+
+export const paragraphs = (lines) => lines.map((line) => make("p", { className: line.style }, ...words(line.text)));
 
 export class Screen {
   /** `ask` calls the engine, and `busy` runs something that does so while no other tap is taken. */
@@ -23,7 +27,7 @@ export class Screen {
     const isNewView = !isSamePlayer || this.shown.where !== shown.where;
     const focused = document.activeElement?.dataset.space;
     this.shown = shown;
-    const player = shown.players.find((each) => each.name === shown.player)?.label;
+    const player = (this.player = shown.players.find((each) => each.name === shown.player)?.label);
     $("#where").textContent = [shown.where || shown.name, player].filter(Boolean).join(" · ");
     fill($("#question"), ...(shown.handover ? this.handover(player) : shown.question ? question(shown.question, this.enter) : []));
     fill($("#board"), ...(shown.board ? drawBoards(shown.board, shown.ground, (space) => this.tapped(space)) : []));
@@ -33,7 +37,8 @@ export class Screen {
     drawOffers(shown, this);
     if (shown.offers) this.showNewCues();
     for (const each of document.querySelectorAll(".bar button")) each.disabled = shown.handover;
-    $(".side").hidden = shown.handover;
+    $(".side").hidden = shown.handover && !shown.placing;
+    $("#table").classList.toggle("passing", shown.handover);
     fill($("#details"));
     if (focused) squareAt(focused)?.focus({ preventScroll: true });
     await this.picking.goOn(isSamePlayer);

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def command(pack_name: str, campaign_path: Path | None, game_name: str | None, seed: int | None) -> None:
     """Play at the table: say what happens, and be told what to do.
 
-    It remembers which rules are pending, waiting and in force. It rolls only when you type `roll`. Every step is
+    It remembers which rules are held, waiting and in force. It rolls only when you type `roll`. Every step is
     saved as you take it, and the same command goes on where you stopped.
 
     \b
