@@ -1,24 +1,41 @@
-"""The parser of one line of rule text, built from the grammar once and then kept in the cache."""
+"""The parser of one line of rule text. Its tables are made from the grammar when the package is built."""
 
+import hashlib
+import json
+from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 
 from rulecard.language.cache import cached
-from rulecard.language.data import data_folder
+from rulecard.language.data import PACKAGE, data_folder
+from rulecard.language.syntax.explain import CONTEXTS
+from rulecard.language.syntax.lalr import make_tables
+from rulecard.language.syntax.parser import LineParser
 
-if TYPE_CHECKING:
-    from rulecard.language.syntax.parser import LineParser
-
-PARSER_TABLES = "tables.bin"  # only a site's copy of Rulecard has them, since a browser has no cache folder
+PARSER_TABLES = "tables.jsonl"
 
 
 @cache
-def line_parser() -> "LineParser":
-    import lark
+def line_parser() -> LineParser:
+    return LineParser(json.loads(parser_tables().partition("\n")[2]))
 
-    from rulecard.language.syntax.parser import LineParser
 
-    if (ready := data_folder("grammar") / PARSER_TABLES).is_file():
-        return LineParser.from_tables(ready.read_bytes())
-    grammar = (data_folder("grammar") / "rulecard.lark").read_text(encoding="utf-8")
-    return LineParser.from_tables(cached("parser", lark.__version__, lambda: LineParser.from_grammar(grammar).tables()))
+def parser_tables() -> str:
+    """A line that marks what the tables were made from, and a line with the tables."""
+    with suppress(OSError):
+        built = (data_folder("grammar") / PARSER_TABLES).read_text(encoding="utf-8")
+        if built.startswith(_mark()):
+            return built
+    return cached("parser", "", new_parser_tables)  # in a checkout whose grammar has changed since it was installed
+
+
+def new_parser_tables() -> str:
+    return _mark() + json.dumps(make_tables(_grammar()), separators=(",", ":"))
+
+
+def _mark() -> str:
+    maker = (PACKAGE / "language/syntax/lalr.py").read_text(encoding="utf-8")
+    return f'"{hashlib.sha256(repr([_grammar(), list(CONTEXTS), maker]).encode()).hexdigest()}"\n'
+
+
+def _grammar() -> str:
+    return (data_folder("grammar") / "rulecard.lark").read_text(encoding="utf-8")

@@ -34,6 +34,7 @@ def test_it_builds_the_five_files(source, tmp_path):
     assert str(target) in subprocess.check_output([sys.executable, "-c", finding], text=True, **where)
     assert rulecard("build", "tft", "-o", "out", **where).returncode == 0
     assert {each.name for each in (tmp_path / "out").iterdir()} == FIVE
+    assert not list(tmp_path.glob("c/parser-*")), "the parser's tables come with the package"
     assert "A roll has no row" in rulecard("explain", "table-gap", **where).stdout
 
 

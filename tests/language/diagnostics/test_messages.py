@@ -67,8 +67,7 @@ def test_every_code_in_the_compiler_is_explained():
 
 
 def test_every_message_has_a_hint_and_none_names_a_part_of_the_grammar():
-    lalr = line_parser().lalr
-    jargon = {str(rule.origin.name) for rule in lalr.rules if "_" in rule.origin.name}
+    jargon = {each.rule for each in line_parser().productions if "_" in each.rule}
     jargon |= {"NUMBER", "STRING", "DICE", "END", "LPAR", "RPAR", "LSQB", "RSQB", "COLON", "COMMA", "token"}
     for diagnostic in everything():
         assert diagnostic.hint, diagnostic

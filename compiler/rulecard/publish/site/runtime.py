@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulecard.language.data import PACKAGE, data_folder
-from rulecard.language.grammar import PARSER_TABLES, line_parser
+from rulecard.language.grammar import PARSER_TABLES, parser_tables
 from rulecard.publish.site.errors import SiteError
 
 CDN = "https://cdn.jsdelivr.net"
 ADDRESSES = "runtime/addresses.json"
 # Each as it is imported, and as it is installed.
 _LIBRARIES = {
-    "lark": "lark",
     "jinja2": "jinja2",
     "markupsafe": "markupsafe",
     "charset_normalizer": "charset-normalizer",
@@ -57,7 +56,7 @@ EDITOR = Package(
 def runtime_files(assets: Path | None) -> dict[str, bytes]:
     """With `assets`, a folder of npm packages, the site needs no other host."""
     own = {name: path.read_bytes() for name, path in _python_files()}
-    own[f"rulecard/_data/grammar/{PARSER_TABLES}"] = line_parser().tables()
+    own[f"rulecard/_data/grammar/{PARSER_TABLES}"] = parser_tables().encode()
     libraries = {name: content for each in _LIBRARIES.items() for name, content in _library_files(*each).items()}
     files = {"runtime/python.zip": _zipped(own), "runtime/libraries.zip": _zipped(libraries)}
     addresses = {}
@@ -125,7 +124,7 @@ def _library_files(module: str, library: str) -> dict[str, bytes]:
     if not spec or not spec.origin or not (source := Path(spec.origin).with_name("__init__.py")).is_file():
         raise SiteError(f"The site needs the source of the library {library}. Install it with: pip install {library}")
     home, prefix = source.parents[1], f"{library.replace('-', '_')}-"
-    found = (path for path in source.parent.rglob("*") if path.suffix in (".py", ".lark"))
+    found = source.parent.rglob("*.py")
     about = (each for each in home.glob("*-info") if each.name.lower().startswith(prefix))
     licences = [path for each in about for path in each.rglob("LICENSE*") if path.is_file()]
     licences = licences or list(_SYSTEM_DOCS.glob(f"python3-{library.removesuffix('-py')}/copyright"))
