@@ -1,5 +1,6 @@
 """Bytes to text, however an editor saved them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,11 +41,14 @@ def decode(data: bytes, name: str) -> str:
 
 def decoded(data: bytes, name: str) -> Decoded:
     """Raises `Mistake`, with `name` as its file."""
-    from charset_normalizer import from_bytes  # slow to import, and a cached pack does without
-
     for start, kind in _NOT_PLAIN_TEXT.items():
         if data.startswith(start):
             raise Mistake("unreadable-file", f"This is {kind}, not plain text.", Place(name), _SAVE_AGAIN)
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode("utf-8-sig"), "utf_8")
+    from charset_normalizer import from_bytes  # slow to import, and most files do without
+
     # With no sample to judge by its looks, valid UTF-8 is always UTF-8. Judged, `"−1"` comes out as Windows-1252.
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=0, preemptive_behaviour=False

@@ -4,18 +4,23 @@ import hashlib
 import json
 from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
 from rulecard.language.cache import cached
 from rulecard.language.data import PACKAGE, data_folder
 from rulecard.language.syntax.explain import CONTEXTS
 from rulecard.language.syntax.lalr import make_tables
-from rulecard.language.syntax.parser import LineParser
+
+if TYPE_CHECKING:
+    from rulecard.language.syntax.parser import LineParser
 
 PARSER_TABLES = "tables.jsonl"
 
 
 @cache
-def line_parser() -> LineParser:
+def line_parser() -> "LineParser":
+    from rulecard.language.syntax.parser import LineParser  # which a compiled pack does without
+
     return LineParser(json.loads(parser_tables().partition("\n")[2]))
 
 

@@ -13,7 +13,7 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 
-_RARELY = 200_000  # new objects between collections
+_RARELY = 2_000_000  # new objects between collections
 
 
 @record

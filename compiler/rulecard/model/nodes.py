@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import field, replace
+from functools import cache
 from typing import Any, TypeVar
 
 from rulecard.model.diagnostics import Place
@@ -28,13 +29,26 @@ def own_fields(kind: type[Node]) -> tuple[str, ...]:
     return kind.__match_args__
 
 
-def children(node: Node) -> Iterator[Node]:
-    for name in own_fields(type(node)):
-        value = getattr(node, name)
-        if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple):
-            yield from (item for item in value if isinstance(item, Node))
+def _find_branches(kind: type[Node]) -> tuple[str, ...]:
+    """The own fields that are not declared as plain text, numbers or truths."""
+    return tuple(name for name in own_fields(kind) if kind.__dataclass_fields__[name].type not in (str, int, bool))
+
+
+_branches: Callable[..., tuple[str, ...]] = cache(_find_branches)
+
+
+def children(*nodes: Node) -> list[Node]:
+    found: list[Node] = []
+    for node in nodes:
+        for name in _branches(type(node)):
+            value = getattr(node, name)
+            if type(value) is tuple:
+                for item in value:
+                    if isinstance(item, Node):
+                        found.append(item)
+            elif isinstance(value, Node):
+                found.append(value)
+    return found
 
 
 def walk(*nodes: Node) -> Iterator[Node]:
@@ -43,18 +57,14 @@ def walk(*nodes: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        for name in reversed(own_fields(type(node))):  # `children`, backwards, without its generator
-            value = getattr(node, name)
-            if type(value) is tuple:
-                stack += [item for item in reversed(value) if isinstance(item, Node)]
-            elif isinstance(value, Node):
-                stack.append(value)
+        if _branches(type(node)):
+            stack += children(node)[::-1]
 
 
 def rewrite(node: N, change: Callable[[Any], Any]) -> N:
     """Apply `change` from the leaves up. Within a tuple, it may return a tuple to splice in."""
     changed: dict[str, Any] = {}
-    for name in own_fields(type(node)):
+    for name in _branches(type(node)):
         value = getattr(node, name)
         if isinstance(value, Node):
             if (new := rewrite(value, change)) is not value:

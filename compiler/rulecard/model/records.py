@@ -1,37 +1,71 @@
-"""Frozen dataclasses that cost almost nothing to declare.
+"""Frozen dataclasses that cost almost nothing to declare, and little to make.
 
-`dataclass` writes and compiles six methods for each class. With some 150 classes, most of them unused in any one
-command, that was the greater part of start-up. A record gets those methods when it first needs one.
+`dataclass` writes and compiles six methods for each class. With some 250 classes, most of them unused in any one
+command, that was the greater part of start-up. A record gets each method when it first needs that one.
 """
 
 from collections.abc import Callable
-from copy import copy
-from dataclasses import FrozenInstanceError, dataclass, field, fields, make_dataclass
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from typing import Any, NoReturn, TypeVar, dataclass_transform
 
 T = TypeVar("T")
-
-_GENERATED = ("__init__", "__repr__", "__eq__", "__hash__")
 
 
 @dataclass_transform(field_specifiers=(field,), frozen_default=True)
 def record(cls: type[T]) -> type[T]:
     cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would work one out from the signature
     dataclass(init=False, repr=False, eq=False)(cls)
-    methods = {name: _on_first_use(cls, name) for name in _GENERATED} | {"__setattr__": _refuse, "__delattr__": _refuse}
-    for name, method in methods.items():
+    methods = {name: _on_first_use(cls, name) for name in _SOURCES}
+    for name, method in (methods | {"__repr__": _repr, "__setattr__": _refuse, "__delattr__": _refuse}).items():
         setattr(cls, name, method)
     return cls
 
 
-def _on_first_use(cls: Any, wanted: str) -> Callable[..., Any]:
+def _on_first_use(cls: Any, name: str) -> Callable[..., Any]:
     def method(*arguments: Any, **named: Any) -> Any:
-        twin = make_dataclass(cls.__name__, [(each.name, each.type, copy(each)) for each in fields(cls)], frozen=True)
-        for name in _GENERATED:
-            setattr(cls, name, vars(twin)[name])
-        return vars(twin)[wanted](*arguments, **named)
+        scope: dict[str, Any] = {"MISSING": MISSING, "_fields": cls.__dataclass_fields__}
+        exec(_SOURCES[name](cls), scope)  # made of the names of the class's fields, and nothing else
+        scope[name].__qualname__ = f"{cls.__qualname__}.{name}"
+        setattr(cls, name, scope[name])
+        return scope[name](*arguments, **named)
 
     return method
+
+
+def _init_source(cls: Any) -> str:
+    """It writes to the instance's dictionary, in a third of the time that `object.__setattr__` takes."""
+    by_place, by_name, body = ["self"], list[str](), ["_values = self.__dict__"]
+    for each in fields(cls):
+        parameter = value = name = each.name
+        if each.default is not MISSING:
+            parameter += f"=_fields[{name!r}].default"
+        elif each.default_factory is not MISSING:
+            parameter += "=MISSING"
+            value = f"_fields[{name!r}].default_factory() if {name} is MISSING else {name}"
+        (by_name if each.kw_only else by_place).append(parameter)
+        body.append(f"_values[{name!r}] = {value}")
+    return f"def __init__({', '.join([*by_place, '*', *by_name] if by_name else by_place)}): {'; '.join(body)}"
+
+
+def _compared(cls: Any, whose: str) -> str:
+    return f"({''.join(f'{whose}.{each.name}, ' for each in fields(cls) if each.compare)})"
+
+
+def _eq_source(cls: Any) -> str:
+    same = f"{_compared(cls, 'self')} == {_compared(cls, 'other')}"
+    return f"def __eq__(self, other): return {same} if other.__class__ is self.__class__ else NotImplemented"
+
+
+def _hash_source(cls: Any) -> str:
+    return f"def __hash__(self): return hash({_compared(cls, 'self')})"
+
+
+_SOURCES = {"__init__": _init_source, "__eq__": _eq_source, "__hash__": _hash_source}
+
+
+def _repr(self: Any) -> str:
+    shown = ", ".join([f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr])
+    return f"{type(self).__qualname__}({shown})"
 
 
 def _refuse(_: object, name: str, *__: object) -> NoReturn:

@@ -96,7 +96,7 @@ class Mentioner:
 
         while todo:
             node = todo.pop()
-            inner = children(node)
+            inner: Iterable[Node] = children(node)
             if isinstance(node, s.Change):
                 found.writes.add(node.target.name)
             match node:

@@ -1,6 +1,7 @@
 """The `rulecard` command. Each subcommand is the function `command` in the module of its name."""
 
 import errno
+import gc
 import importlib
 import io
 import pkgutil
@@ -15,6 +16,13 @@ from rulecard.version import __version__
 
 class _Commands(click.Group):
     """Imports only the subcommand that is run, which keeps start-up short."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Runs as the whole of a process."""
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()  # or Python would take each pack apart on its way out, which is a fifth of a large check
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))

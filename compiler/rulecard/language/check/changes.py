@@ -79,7 +79,7 @@ def _meant(
 def _printed(node: Node, readings: Readings) -> Iterator[Node]:
     """The nodes under this one, but for those under a reading that is not chosen."""
     yield node
-    below: Sequence[Node] = list(children(node))
+    below: Sequence[Node] = children(node)
     if isinstance(node, Under | Branch) and (holds := _holds(node.condition, readings)) is not None:
         below = node.then if holds else node.otherwise
     for child in below:

@@ -62,14 +62,13 @@ class Checker:
     def roll_modifiers(self) -> dict[str, Clause]:
         """By table, a clause that modifies its roll."""
         name, pack = Name(ROLL.fields[0].name), self.pack
-        if name.name in self.declared_names:
-            return {}
         owners = (*pack.rules.values(), *pack.tags.values())
         written = (*(each.lines for each in owners), *(table.lines for table in pack.tables.values()))
         tops = (line for each in written for line in each if isinstance(line, Clause | Under))
         lines = (line for top in tops for line in (walk(top) if isinstance(top, Under) else [top]))
         before = (each for each in lines if isinstance(each, Clause) and each.table)
-        return {each.table: each for each in before if name in walk(*each.body)}
+        found = {each.table: each for each in before if name in walk(*each.body)}
+        return {} if found and name.name in self.declared_names else found
 
     @cached_property
     def declared_names(self) -> dict[str, None]:

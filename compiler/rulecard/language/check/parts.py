@@ -14,7 +14,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.diagnostics import Mistake, Place
 from rulecard.model.nodes import walk
-from rulecard.model.rules import Remembers, Rule
+from rulecard.model.rules import Clause, Remembers, Rule
 from rulecard.model.vocabulary import Action, Definition, Field
 
 P = TypeVar("P", Definition, Action)
@@ -79,7 +79,8 @@ class Parts:
         """What a rule remembers, and the name that this is kept under: its twin's, if it has one."""
         twin = rule.twin
         lines = (*self.checker.pack.rules[twin].lines, *rule.lines) if twin in self.checker.pack.rules else rule.lines
-        return {line.field.name: line.field for line in walk(*lines) if isinstance(line, Remembers)}, twin or rule.name
+        outer = walk(*[line for line in lines if not isinstance(line, Clause)])
+        return {line.field.name: line.field for line in outer if isinstance(line, Remembers)}, twin or rule.name
 
     def check_fields(self, fields: tuple[Field, ...]) -> None:
         """Their names differ, and their types exist."""

@@ -133,6 +133,8 @@ def _check_span(checker: Checker, span: Span, runs: Runs) -> bool:
         hint = f"Write `{rolls_text([Span(high, low)])}`."
         checker.error("backwards-range", f"This range runs backwards, from {low} down to {high}.", span.at, hint)
         return False
+    if len(runs) == 1 and runs[0][0] <= low and high <= runs[0][1]:
+        return True
     hint = f"The dice give {_few(runs)}."
     if next(_within(runs, low, high), None) is None:
         message = f"A roll of {rolls_text([span])} can't come up."

@@ -61,7 +61,7 @@ def _shallow_items(reading: Reading, parsed: Parsed, line: Line) -> list[Node]:
     with suppress(RecursionError):
         items = level = [item for item in _items(reading, parsed, line) if item]
         for _ in range(DEEPEST):
-            if not (level := [child for node in level for child in children(node)]):
+            if not (level := children(*level)):
                 return items
     message = f"Taken together, the lines under this one are nested past the limit of {limits.NESTING} levels."
     raise Mistake("limit", message, line.at, "Move the inner lines to a named action.")

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from sys import intern
+from typing import Any, Literal, NamedTuple
 
 from rulecard.language.dice import TERM, plain_signs
 from rulecard.model.diagnostics import Mistake, Place
@@ -22,6 +24,7 @@ class TextLine(NamedTuple):
     mistake: Mistake | None
 
 
+_new: Callable[..., Any] = tuple.__new__  # makes a named tuple at half the cost of calling its class
 _PLAIN_SPACES = dict.fromkeys([0xA0, 0x202F, 0x205F, 0x3000, 0x2028, 0x2029, 0x0C, *range(0x2000, 0x200B)], " ")
 _INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x2060, 0xAD, 0x1A], None)
 _SIGNS = dict.fromkeys("‐‑‒–—−", "-") | {"×": "*", "÷": "/", "≤": "<=", "≥": ">="}
@@ -72,26 +75,30 @@ def _scan_line(line: str, file: str, number: int) -> TextLine:
         mistake = Mistake("stray-character", message, Place(file, number, control.start() + 1, 1), "Delete it.")
     for match in _TOKEN.finditer(line.rstrip()):
         kind = match.lastgroup or ""
-        typed = match[kind]
-        at = Place(file, number, match.start(kind) + 1, len(typed))
-        if kind == "comment":
-            comment = typed
-        elif kind == "other":
-            mistake = mistake or _stray(typed, at, line[match.end() :])
-            break
-        elif kind == "string":
-            tokens.append(Token("string", _unquoted(typed), at))
+        start, end = match.span(kind)
+        value, at = line[start:end], _new(Place, (file, number, start + 1, end - start))
+        if kind == "word":
+            value = intern(value.lower())
         elif kind == "sign":
-            tokens.append(Token("sign", _SIGNS.get(typed, typed), at))
+            value = _SIGNS.get(value, value)
+        elif kind == "string":
+            value = _unquoted(value)
         elif kind == "dice":
-            tokens.append(Token("dice", plain_signs(typed.lower()), at))
-        else:
-            tokens.append(Token("word" if kind == "word" else "number", typed.lower(), at))
+            value = plain_signs(value.lower())
+        elif kind == "comment":
+            comment = value
+            break
+        elif kind == "other":
+            mistake = mistake or _stray(value, at, line[end:])
+            break
+        tokens.append(_new(Token, (kind, value, at)))
     return TextLine(number, line[: len(line) - len(line.lstrip(" \t"))], tokens, comment, mistake)
 
 
 def _unquoted(typed: str) -> str:
-    text = re.sub(r'\\(["“”\\])', lambda match: "\\" if match[1] == "\\" else '"', typed[1:-1]).replace("\t", " ")
+    text = typed[1:-1].replace("\t", " ")
+    if "\\" in text:
+        text = re.sub(r'\\(["“”\\])', lambda match: "\\" if match[1] == "\\" else '"', text)
     # The editor that curled these quotes curled the apostrophes too.
     return text if typed[0] == '"' else text.replace("’", "'").replace("‘", "'")
 
