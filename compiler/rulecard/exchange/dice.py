@@ -25,18 +25,8 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _ODD_DICE = re.compile(r"(?<![\w.])[0-9]*d[0-9]+(?:!|[a-jl-z])\S*", re.IGNORECASE)
-_NUMBERS = {
-    "a": 1,
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "six": 6,
-    "eight": 8,
-    "ten": 10,
-    "twelve": 12,
-    "twenty": 20,
-}
+_COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NUMBERS = {word: number for number, word in enumerate(_COUNTING, 1)} | {"a": 1, "twenty": 20}
 _NUMBER = rf"[0-9]{{1,4}}|{'|'.join(_NUMBERS)}"
 _SIDED = re.compile(rf"\b({_NUMBER}) ({_NUMBER})[- ]sided (?:die|dice)", re.IGNORECASE)
 _KEPT = re.compile(

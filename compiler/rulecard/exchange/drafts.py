@@ -1,6 +1,6 @@
 """A table on its way in: what a reader found, before it has dice, a name and rule text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -27,20 +27,12 @@ class Link(NamedTuple):
     dice: str = ""  # if it is only dice to roll, inside the text
 
 
-class Listed(NamedTuple):
-    """A modifier of the roll, or a shift of the column, that applies if its claim is true."""
-
-    amount: int
-    claim: str
-    shifts: bool
-
-
 @dataclass
 class Row:
     line: int
     typed: str  # the roll, as the source has it
     rolls: Rolls  # empty if it can't be read
-    title: str
+    title: str = ""
     notes: list[str] = field(default_factory=list)
     flavour: str = ""
     cells: list[str] = field(default_factory=list)  # one for each of the draft's `columns`
@@ -61,13 +53,13 @@ class Draft:
     numbering: Numbering = "rolls"
     heading: str = ""  # over its rolls
     prose: str = ""  # the text above it, which may name its dice
-    dice: str = ""  # as rule text
+    dice: str = ""  # as its title or its format gives them, and as rule text once they are settled
     modifier: str = ""  # the `DM` of `2d6+DM`
     unknown_dice: str = ""  # as the source has them, if rule text can't say them
     columns: list[str] = field(default_factory=list)  # the headings of a chart, where the game picks the column
     is_deck: bool = False  # a row's share of the rolls is its number of cards, and a drawn card is not put back
     is_drawn_once: bool = False  # no result comes up again, even when all have been drawn
-    listed: list[Listed] = field(default_factory=list)
+    listed: Sequence[tuple[str, str]] = ()  # lines such as `modifier +1`, each with the claim on which it applies
     footnotes: dict[str, str] = field(default_factory=dict)  # by mark
     notes: list[str] = field(default_factory=list)
     credit: str = ""
@@ -75,6 +67,11 @@ class Draft:
 
     def remark(self, code: str, message: str, line: int = 0, hint: str = "") -> None:
         self.remarks.append(note(code, message, Place(self.at.file, line or self.at.line), hint))
+
+    def remark_joined(self, lines: Sequence[int]) -> None:
+        if lines:
+            message = f"Text with no roll of its own was joined to the row above: {lines_named(lines)}."
+            self.remark("joined-lines", message, lines[0])
 
     @property
     def full_title(self) -> str:

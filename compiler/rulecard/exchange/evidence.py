@@ -30,20 +30,13 @@ def roll_column(grid: Grid) -> int | None:
     """Of the columns that are mostly rolls, the first that is headed so, or else the first whose rolls are orderly."""
     scores = {}
     for column in (column for column in grid.used() if column < _ROLLS_WITHIN):
-        cells, heading, rolls = grid.cells(column), grid.heading(column), grid.rolls(column)
+        cells, heading, rolls = grid.cells(column), grid.label(column), grid.rolls_in(column)
         is_amount = meaning_of(heading) in ("weight", "count") and not has_ranges(rolls)
-        if (
-            cells
-            and sum(map(is_roll, cells)) * 2 >= len(cells)
-            and not (is_amount and not _is_percentile(heading, rolls))
-        ):
+        is_amount = is_amount and not (heading == "%" and d.fits("1d100", rolls))
+        if cells and sum(map(is_roll, cells)) * 2 >= len(cells) and not is_amount:
             is_orderly = are_orderly(rolls) or any(map(is_date, cells))
             scores[column] = 2 if says_roll(heading) else 1 if is_orderly else 0
     return max(scores, key=scores.__getitem__) if any(scores.values()) else None
-
-
-def _is_percentile(heading: str, rolls: Sequence[Rolls]) -> bool:
-    return heading == "%" and d.fits("1d100", rolls)
 
 
 def says_roll(heading: str) -> bool:
@@ -54,9 +47,9 @@ def says_roll(heading: str) -> bool:
 
 def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
     """Those of a folded table, of a table beside it, or of a neighbour that shares its results."""
-    own, previous = grid.rolls(first), first
+    own, previous = grid.rolls_in(first), first
     for column in (column for column in grid.used()[:-1] if column > first):
-        cells, heading, rolls = grid.cells(column), grid.heading(column), grid.rolls(column)
+        cells, heading, rolls = grid.cells(column), grid.label(column), grid.rolls_in(column)
         if not rolls or not own or sum(map(is_roll, cells)) * 4 < len(cells) * 3:
             continue
         if column == previous + 1:
@@ -64,7 +57,7 @@ def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
             found = has_ranges(rolls) and ends[0] == ends[1] and in_one_run(rolls)
         elif heading:
             found = are_orderly(rolls) if says_roll(heading) else False
-            found = found or (heading == grid.heading(first) and len(set(rolls)) * 4 >= len(rolls) * 3)
+            found = found or (heading == grid.label(first) and len(set(rolls)) * 4 >= len(rolls) * 3)
         else:
             found = in_one_run([*own, *rolls]) or (bool(grid.header) and in_one_run(rolls))
             own += rolls if found else []
@@ -75,18 +68,21 @@ def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
 
 def sureness(draft: Draft, given: d.Named | None) -> Sureness:
     rows = draft.rolls
-    told = [each.dice for each in (given, *_dice_in_prose(draft)) if each and (each is given or each.is_rolled)]
     if draft.numbering == "weights":
         return Sureness.NUMBERED
-    if draft.dice or draft.unknown_dice:
+    told = [*filter(None, [given]), *(each for each in _dice_in_prose(draft) if each.is_rolled)]
+    if (
+        draft.dice
+        or draft.unknown_dice
+        or (len(rows) in (0, len(draft.rows)) and any(_suits(each, draft) for each in told))
+    ):
         return Sureness.SURE
     if draft.numbering == "none":
-        sizes = [d.size_of(dice) for dice in (*told, *(each.dice for each in d.dice_named(draft.heading)))]
-        return Sureness.SURE if len(draft.rows) in sizes or draft.key else Sureness.ANY_LIST
-    if says_roll(draft.heading) or (len(rows) == len(draft.rows) and any(_suits(dice, draft) for dice in told)):
-        return Sureness.SURE
+        is_named = draft.key or any(_suits(each, draft) for each in d.dice_named(draft.heading))
+        return Sureness.SURE if is_named else Sureness.ANY_LIST
     is_unnamed = not draft.heading or meaning_of(draft.heading) == "title"
-    if draft.numbering == "rolls" and is_unnamed and any(d.fits(dice, rows) for dice in _USUAL_DICE):
+    is_usual = draft.numbering == "rolls" and is_unnamed and any(d.fits(dice, rows) for dice in _USUAL_DICE)
+    if is_usual or says_roll(draft.heading):
         return Sureness.SURE
     return Sureness.NUMBERED if is_unnamed or d.heads_rolls(draft.heading) or in_one_run(rows) else Sureness.NOT
 
@@ -96,8 +92,10 @@ def _dice_in_prose(draft: Draft) -> list[d.Named]:
     return list(dict.fromkeys(reversed(d.dice_named(draft.prose))))[:10]
 
 
-def _suits(dice: str, draft: Draft) -> bool:
-    rows = draft.rolls
+def _suits(named: d.Named, draft: Draft) -> bool:
+    rows, dice = draft.rolls, named.dice
+    if draft.numbering == "none":
+        return d.size_of(dice) == len(draft.rows)
     is_modified = has_ranges(rows) and d.covers(dice, rows) and SAYS_MODIFIER.search(draft.prose)
     return d.fits(dice, rows) or _counts_from_zero(dice, rows) or bool(is_modified)
 
@@ -119,20 +117,18 @@ def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
     if draft.numbering == "none":
         _number_rows(draft, stated or told)
     elif named := stated or told:
-        draft.dice, draft.modifier = named.dice, named.modifier
+        draft.dice, draft.modifier = named.dice, named.modifier or draft.modifier
         if told:
-            draft.remark(
-                "inferred-dice", f"The dice of “{title}”, {told.dice}, were taken from the text above it.", 0, hint
-            )
+            message = f"The dice of “{title}”, {told.dice}, were taken from the text above it."
+            draft.remark("inferred-dice", message, 0, hint)
         _settle_first_roll(draft)
     elif draft.unknown_dice:
         message = f"The dice of “{title}”, `{draft.unknown_dice}`, can't be written in rule text."
         raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
     elif len(guesses) == 1:
         draft.dice = guesses[0]
-        draft.remark(
-            "inferred-dice", f"“{title}” names no dice. From its rolls, it was taken to be {draft.dice}.", 0, hint
-        )
+        message = f"“{title}” names no dice. From its rolls, it was taken to be {draft.dice}."
+        draft.remark("inferred-dice", message, 0, hint)
     else:
         fit = f"its rolls fit {listed(guesses[:4], 'or')}" if guesses else "its rolls fit none of the usual ones"
         hint = f"Give them, as in `--dice {next(iter(guesses), '2d6')}`, or put them in the table's header."
@@ -149,13 +145,13 @@ def _stated_dice(draft: Draft) -> d.Named | None:
         if named:
             message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
             draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
-    return named or (d.Named(draft.dice, draft.modifier) if draft.dice and not draft.unknown_dice else None)
+    return named or (None if draft.unknown_dice else d.dice_given(draft.dice))
 
 
 def _told_dice(draft: Draft, guesses: list[str]) -> d.Named | None:
     """Dice above the table that suit it. Others that it says to roll count only if the rolls don't say better."""
-    named, count = _dice_in_prose(draft), len(draft.rows)
-    suited = [each for each in named if (_suits(each.dice, draft) if draft.rolls else d.size_of(each.dice) == count)]
+    named = _dice_in_prose(draft)
+    suited = [each for each in named if _suits(each, draft)]
     rolled = [each for each in named if each.is_rolled and not (len(guesses) == 1 and guesses[0] in _USUAL_DICE)]
     return next(iter([each for each in suited if each.is_rolled] or suited or rolled), None)
 

@@ -19,6 +19,7 @@ def settle_footnotes(draft: Draft) -> None:
     spare = (mark for each in product(["", *"abcd"], ascii_lowercase) if (mark := f"({''.join(each)})") not in found)
     marks = {typed: typed if _IN_RULE_TEXT.fullmatch(typed) else next(spare) for typed in found}
     lines, used, unexplained = {each[0] for each in found.values()}, set(), []
+    footnotes = draft.footnotes = {}
 
     def renamed(text: str) -> str:
         return _MARKED.sub(lambda mark: marks.get(mark[0], mark[0]), text) if found else text
@@ -31,7 +32,7 @@ def settle_footnotes(draft: Draft) -> None:
             borne = [each for each in dict.fromkeys([*_MARKED.findall(text), *shared]) if each in found]
             used.update(borne)
             mark = marks[typed := borne.pop(0)] if borne and not draft.is_deck else ""
-            draft.footnotes |= {mark: found[typed][2]} if mark else {}
+            footnotes |= {mark: found[typed][2]} if mark else {}
             row.marks.append(mark)
             texts[index] = renamed(text).removesuffix(mark).rstrip()
             further += [f"{marks[each]} {found[each][2]}" for each in borne]

@@ -1,15 +1,14 @@
-"""What every format of text is turned into: lines of prose, and grids of cells."""
+"""What every format of text is turned into: lines, some of which have cells, and the grids that those make."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from rulecard.exchange.drafts import Draft, Rolls, refuse_too_large
 from rulecard.exchange.rolls import is_roll, read_rolls
 from rulecard.exchange.text import one_line
-from rulecard.model.diagnostics import Place
 
 NO_ROLL = ("", "-", "–", "—")
 KEY = re.compile(r"([A-Z]{1,4}[0-9]?)(?: ?[=:]| [-–—]) (.+)")
@@ -26,23 +25,18 @@ _MEANINGS = {
     "weight": r"%|(?:% )?(?:weights?|weighting|chance|probability|frequency|percent(?:age)?)(?: ?\(?%\)?)?",
     "count": "count|copies|qty|quantity|(?:number|no\\.?|#) (?:of (?:cards|copies|chits)|in deck)",
 }
-_MEANING = re.compile("|".join(f"({words})" for words in _MEANINGS.values()), re.IGNORECASE)
+Merge = tuple[int, int, int, int]
+"""A cell that reaches over others: its row and column, from 0, and its height and width."""
 
 
 class Line(NamedTuple):
-    """A line of text, without its markup."""
+    """A line of text, without its markup. One from a sheet or a marked table has cells too."""
 
     number: int
-    text: str
+    text: str = ""
+    cells: Sequence[str] = ()
     heading: bool = False
     bullet: str = ""
-
-
-class Record(NamedTuple):
-    """A line of cells."""
-
-    number: int
-    cells: list[str]
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -52,46 +46,37 @@ class Record(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-class Merge(NamedTuple):
-    """A cell that reaches over others. `row` counts records, from 0."""
-
-    row: int
-    column: int
-    height: int
-    width: int
+def line_of(number: int, cells: Sequence[str], joiner: str = " ") -> Line:
+    return Line(number, joiner.join(filter(None, cells)), cells)
 
 
 @dataclass
-class Grid:
-    """`about` gathers what is known of the table besides its rows."""
+class Grid(Draft):
+    """A draft whose rows are still cells."""
 
-    header: Record | None
-    records: list[Record]
-    about: Draft
+    header: Sequence[str] = ()
+    lines: list[Line] = field(default_factory=list)
 
-    @classmethod
-    def of(cls, file: str, header: Record | None, records: list[Record]) -> "Grid":
-        return cls(header, records, Draft(Place(file, (header or records[0]).number)))
-
-    @property
-    def number(self) -> int:
-        return self.about.at.line
-
-    def heading(self, column: int) -> str:
-        return _tidy_heading(self.header.cell(column)) if self.header else ""
+    def label(self, column: int) -> str:
+        return _tidy_heading(self.header[column]) if column < len(self.header) else ""
 
     def find(self, meaning: str) -> int | None:
-        cells = self.header.cells if self.header else []
-        return next((column for column, cell in enumerate(cells) if meaning_of(cell) == meaning), None)
+        return next((column for column, cell in enumerate(self.header) if meaning_of(cell) == meaning), None)
 
     def cells(self, column: int) -> list[str]:
-        return [cell for each in self.records if (cell := each.cell(column)) not in NO_ROLL]
+        return [cell for line in self.lines if (cell := line.cell(column)) not in NO_ROLL]
 
-    def rolls(self, column: int) -> list[Rolls]:
+    def rolls_in(self, column: int) -> list[Rolls]:
         return list(filter(None, map(read_rolls, self.cells(column))))
 
-    def used(self) -> list[int]:
-        return sorted({column for each in self.records for column, cell in enumerate(each.cells) if cell})
+    def used(self, *spent: int | None) -> list[int]:
+        """The columns that hold anything, but for those that are `spent`."""
+        return sorted({column for line in self.lines for column, cell in enumerate(line.cells) if cell} - {*spent})
+
+    def only(self, columns: Sequence[int]) -> "Grid":
+        lines = [line_of(line.number, list(map(line.cell, columns))) for line in self.lines]
+        header = list(map(self.label, columns))
+        return replace(self, header=header, lines=lines, notes=list(self.notes), remarks=list(self.remarks))
 
 
 Piece = Line | Grid
@@ -101,24 +86,21 @@ _tidy_heading = lru_cache(maxsize=1024)(one_line)
 @lru_cache(maxsize=1024)
 def meaning_of(heading: str) -> str:
     """What one of the usual headings of columns means, or ""."""
-    match = _MEANING.fullmatch(heading.replace("_", " ").strip(" :."))
-    return list(_MEANINGS)[(match.lastindex or 0) - 1] if match else ""
+    plain = heading.replace("_", " ").strip(" :.")
+    return next((meaning for meaning, words in _MEANINGS.items() if re.fullmatch(words, plain, re.IGNORECASE)), "")
 
 
 def is_usual_heading(heading: str) -> bool:
     return meaning_of(heading) in ("title", "text")
 
 
-def with_merges_filled(records: list[Record], merges: Iterable[Merge], file: str) -> list[Record]:
+def fill_merges(rows: list[list[str]], merges: Iterable[Merge], file: str) -> None:
     """A merged cell's text goes to each cell that it covers, unless it is a title, or a roll over several lines."""
     size = 0
     for row, column, height, width in merges:
-        cells = records[row].cells
-        text, is_first = records[row].cell(column), not any(cells[:column])
-        if not text or (is_first and (is_roll(text) or not any(cells[column + 1 :]))):
-            continue
-        for record in records[row : row + height]:
+        before, (text, *after) = rows[row][:column], rows[row][column:] or [""]
+        is_filled = text and (any(before) or (any(after) and not is_roll(text)))
+        for cells in rows[row : row + height] if is_filled else ():
             refuse_too_large(size := size + column + (len(text) + 1) * width, file, " once its cells are written out")
-            record.cells.extend([""] * (column + width - len(record.cells)))
-            record.cells[column : column + width] = [text] * width
-    return records
+            cells.extend([""] * (column + width - len(cells)))
+            cells[column : column + width] = [text] * width

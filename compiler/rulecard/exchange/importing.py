@@ -1,6 +1,7 @@
 """Tables from elsewhere, as rule text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -64,38 +65,41 @@ class Importer:
     notes: list[Diagnostic] = field(default_factory=list)
     sources: dict[str, Source] = field(default_factory=dict)
 
-    def add_text(self, text: str, name: str) -> None:
+    @contextmanager
+    def noting_mistakes(self) -> Iterator[None]:
         try:
-            refuse_too_large(len(text.encode(errors="replace")), name)
-            text = clean(text)
-            self.sources[name] = Source(Path(name), text)
-            if is_structured(text, name):
-                self._add(*read_structured(text, name), name)
-            else:
-                grids, notes = read_document(text, name)
-                self._add(list(drafts_of(grids, self.columns)), notes, name, len(text))
+            yield
         except Mistake as mistake:
             self.notes.append(mistake.diagnostic)
+
+    def add_text(self, text: str, name: str) -> None:
+        notes: list[Diagnostic] = []
+        with self.noting_mistakes():
+            refuse_too_large(len(text.encode(errors="replace")), name)
+            self.sources[name] = Source(Path(name), text := clean(text))
+            if is_structured(text, name):
+                self._add(read_structured(text, name, notes), notes, name)
+            else:
+                self._add(drafts_of(read_document(text, name, notes), self.columns), notes, name, len(text))
 
     def add_workbook(self, data: bytes, name: str) -> None:
         """Raises `Mistake`."""
         from rulecard.exchange.readers.workbooks import read_workbook
 
-        grids, notes = read_workbook(data, name)
-        self._add(list(drafts_of(grids, self.columns)), notes, name)
+        notes: list[Diagnostic] = []
+        self._add(drafts_of(read_workbook(data, name, notes), self.columns), notes, name)
 
-    def _add(self, drafts: list[Draft], notes: list[Diagnostic], name: str, size: int = 0) -> None:
+    def _add(self, found: Iterable[Draft], notes: list[Diagnostic], name: str, size: int = 0) -> None:
         """What only may be a dice table is kept if the file has nothing better, and is not mostly other text."""
-        drafts = [draft for draft in drafts if draft.rows]
+        drafts = [draft for draft in found if draft.rows]
         for draft in drafts:
             settle_rolls(draft)
             draft.fallback_title = draft.fallback_title or _title_from(name)
         scores = [sureness(draft, dice_given(self.dice)) for draft in drafts]
         best = max([Sureness.ANY_LIST, *scores])
         kept = [draft for draft, score in zip(drafts, scores, strict=True) if score == best]
-        own_size = sum(
-            len(text) + 20 for draft in kept for row in draft.rows for text in (row.title, *row.notes, *row.cells)
-        )
+        texts = (text for draft in kept for row in draft.rows for text in (row.title, *row.notes, *row.cells))
+        own_size = sum(len(text) + 20 for text in texts)
         if not kept or (best < Sureness.SURE and size > 2 * own_size + _ROOM_FOR_PROSE):
             hint = "Put each row on a line of its own, with its roll first, as in `2-4 Storm`, under its dice."
             raise Mistake("no-table", "There is no dice table in this.", Place(name), hint)
@@ -144,9 +148,8 @@ class Importer:
         for row in (row for row in draft.rows if not row.title and not row.cells):
             row.title = row.notes.pop(0) if row.notes else "—"
             if row.title == "—":
-                draft.remark(
-                    "empty-row", f"The row for `{row.typed}` has no text. It was given the title “—”.", row.line
-                )
+                message = f"The row for `{row.typed}` has no text. It was given the title “—”."
+                draft.remark("empty-row", message, row.line)
         return bool(draft.dice)
 
 
@@ -161,9 +164,8 @@ def _settle_unreadable_rows(draft: Draft) -> list[Diagnostic]:
             hint = "Format the column as text and type the range again, or mend the row's comment in the rule text."
             found.append(Diagnostic("date-for-roll", message, at, hint))
         elif not row.rolls and whole:
-            draft.notes.append(
-                ": ".join(filter(None, (row.typed, " ".join([row.title, *row.cells, *row.notes]).strip())))
-            )
+            text = " ".join([row.title, *row.cells, *row.notes]).strip()
+            draft.notes.append(": ".join(filter(None, (row.typed, text))))
             found.append(note("read-as", f"`{typed}` is not a roll, so this row became a note on the table.", at))
             continue
         elif not row.rolls:

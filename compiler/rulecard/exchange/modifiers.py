@@ -3,7 +3,7 @@
 import re
 
 from rulecard.exchange import dice as d
-from rulecard.exchange.drafts import Draft, Listed, few
+from rulecard.exchange.drafts import Draft, few
 from rulecard.exchange.rolls import first_of, in_one_run, last_of
 from rulecard.model.statements import Span
 
@@ -24,7 +24,7 @@ def settle_modifiers(draft: Draft) -> None:
     is_needed = (beyond or not all(d.on_the_dice(each, draft.dice) for each in rows)) and _is_implied(draft, beyond)
     _take_listed(draft)
     if draft.listed:
-        claims = few(f"“{each.claim}”" for each in draft.listed)
+        claims = few(f"“{claim}”" for _, claim in draft.listed)
         draft.remark("read-as", f"The notes of “{title}” became its modifiers. Play asks whether {claims}.")
     if is_needed and not draft.modifier and (not draft.listed or SAYS_MODIFIER.search("\n".join(draft.notes))):
         draft.modifier = "modifier"
@@ -45,7 +45,7 @@ def _is_implied(draft: Draft, beyond: int) -> bool:
 
 def _take_listed(draft: Draft) -> None:
     """Only a note that is nothing but modifiers is taken, so no words are lost."""
-    kept = []
+    kept, listed = [], []
     for text in draft.notes:
         sentences = re.split(r"(?<=\.) |; |, (?=[-+−–][0-9])", _LEAD.sub("", text, count=1))
         found = [each for each in map(_LISTED.fullmatch, sentences) if each and (draft.columns or not each["way"])]
@@ -53,10 +53,10 @@ def _take_listed(draft: Draft) -> None:
             kept.append(text)
             continue
         for each in found:
-            sign = 1 if (each["sign"] or each["way"]).lower() in ("+", "add ", "right") else -1
-            claim = each["claim"] or f"the roll is made {each['place']}"
-            draft.listed.append(Listed(sign * int(each["amount"] or each["columns"]), claim, bool(each["way"])))
-    draft.notes = [text for text in kept if not (draft.listed and _LEAD.fullmatch(text))]
+            sign = "+" if (each["sign"] or each["way"]).lower() in ("+", "add ", "right") else "-"
+            line = f"shift {sign}{each['columns']}" if each["way"] else f"modifier {sign}{int(each['amount'])}"
+            listed.append((line, each["claim"] or f"the roll is made {each['place']}"))
+    draft.listed, draft.notes = listed, [text for text in kept if not (listed and _LEAD.fullmatch(text))]
 
 
 def _open_ends(draft: Draft) -> None:

@@ -12,26 +12,22 @@ from rulecard.model.statements import Span
 # One character for one, so that a match in the plain form is a match in the original.
 _PLAIN = str.maketrans("‐‑‒–—―−－＋～０１２３４５６７８９", "--------+~0123456789")
 _NUMBER = r"[-+]?[0-9]{1,18}"
-_UP_TO = r"<=|=<|≤|Up to"
-_BELOW = r"<|Under|Below|Less than"
-_FROM = r">=|=>|≥|At least"
-_ABOVE = r">|Over|Above|More than"
 _OR_LESS = r"(?i: ?(?:or|and|&) (?:less|lower|under|below|fewer))\b|-(?= |$|[:,)])"
 _OR_MORE = r"(?i: ?(?:or|and|&) (?:more|higher|over|above|greater|up|better))\b| ?\+(?![0-9])"
 _TO = r" {0,2}(?:-|(?i:to|thru|through|bis)|\.\.\.?|…|~) {0,2}"
-_SPAN = rf"(?:(?:{_UP_TO}|{_BELOW}|{_FROM}|{_ABOVE}) ?{_NUMBER}|{_NUMBER}(?:{_TO}{_NUMBER}\+?|{_OR_LESS}|{_OR_MORE})?)"
+_SPAN = (
+    r"(?:(?P<up_to><=|=<|≤|Up to)|(?P<from>>=|=>|≥|At least)|(?P<below><|Under|Below|Less than)"
+    rf"|(?P<above>>|Over|Above|More than)) ?(?P<bound>{_NUMBER})"
+    rf"|(?P<first>{_NUMBER})(?:{_TO}(?P<last>{_NUMBER})(?P<plus>\+)?|(?P<less>{_OR_LESS})|(?P<more>{_OR_MORE}))?"
+)
+_ANY_SPAN = re.sub(r"\?P<\w+>", "?:", f"(?:{_SPAN})")  # a group's name can't be repeated
 _AND = r"(?:, ?(?:or |and )?| or | and | ?& ?|; ?)(?=[-+<>≤≥0-9])"
-_ROLLS = rf"(?P<rolls>{_SPAN}(?:{_AND}{_SPAN}){{0,99}})"
+_ROLLS = rf"(?P<rolls>{_ANY_SPAN}(?:{_AND}{_ANY_SPAN}){{0,99}})"
 FOOTNOTE_MARK = r"\*{1,3}|[†‡§]{1,2}|[⁰¹²³⁴-⁹]{1,2}|\[\^\w{1,20}\]"
 _CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]? ?(?:{FOOTNOTE_MARK}|\([a-z]\)){{0,3}}", re.IGNORECASE)
 _LEADING = re.compile(
     rf"[(\[#]?{_ROLLS}[)\]]?(?P<footnote>{FOOTNOTE_MARK})?"
     r"(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*"
-)
-_PARTS = re.compile(
-    rf"(?:(?P<up_to>{_UP_TO})|(?P<from>{_FROM})|(?P<below>{_BELOW})|(?P<above>{_ABOVE}))? ?(?P<first>{_NUMBER})"
-    rf"(?:{_TO}(?P<last>{_NUMBER}))?(?:(?P<less>{_OR_LESS})|(?P<more>{_OR_MORE}))?",
-    re.IGNORECASE,
 )
 _THOUSANDS = re.compile(r"[0-9]{1,2},[0-9]{3}\b")
 _MONTH = r"(?:jan|feb|fév|m[aä]r|mrz|a[pvb]r|ma[yi]|ju[nli]|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)[^\W\d]{0,6}\.?"
@@ -51,6 +47,7 @@ class Leading(NamedTuple):
     rolls: Rolls
     mark: str
     text: str
+    position: int  # among the lines
 
 
 @lru_cache(maxsize=4096)
@@ -60,22 +57,22 @@ def read_rolls(cell: str) -> Rolls:
     match = _CELL.fullmatch(plain)
     if not match or _THOUSANDS.match(plain):
         return ()
-    return tuple(_span(parts) for each in re.split(_AND, match["rolls"]) if (parts := _PARTS.fullmatch(each)))
+    return tuple(_span(parts) for each in re.split(_AND, match["rolls"]) if (parts := re.fullmatch(_SPAN, each, re.I)))
 
 
-def leading_roll(text: str, start: int = 0) -> Leading | None:
-    match = _LEADING.match(text[start : start + 500].translate(_PLAIN))
+def leading_roll(text: str, position: int = 0) -> Leading | None:
+    match = _LEADING.match(text[:500].translate(_PLAIN))
     if not match or not (rolls := read_rolls(match["rolls"])):
         return None
     mark = match["mark"].strip() or ("-" if match["rolls"].endswith("-") else "")
-    return Leading(match["rolls"] + (match["footnote"] or ""), rolls, mark, text[start + match.end() :])
+    return Leading(match["rolls"] + (match["footnote"] or ""), rolls, mark, text[match.end() :], position)
 
 
 def _span(parts: re.Match[str]) -> Span:
-    first = int(parts["first"])
-    if parts["up_to"] or parts["below"] or (parts["less"] and not parts["last"]):
+    first = int(parts["first"] or parts["bound"])
+    if parts["up_to"] or parts["below"] or parts["less"]:
         return Span(None, first - bool(parts["below"]))
-    if parts["from"] or parts["above"] or parts["more"]:
+    if parts["from"] or parts["above"] or parts["more"] or parts["plus"]:
         return Span(first + bool(parts["above"]), None)
     if not parts["last"]:
         return Span(100, 100) if parts["first"] == "00" else Span(first, first)
@@ -103,17 +100,15 @@ def last_of(rolls: Rolls) -> int:
     return (rolls[-1].low or 0) if rolls[-1].high is None else rolls[-1].high
 
 
-def successors(roll: int) -> set[int]:
-    """The next number, and the next roll of a d66 or d666."""
-    if re.fullmatch("[1-6]{1,2}6", str(roll)):
-        return {roll + 1, roll + (45 if roll % 100 == 66 else 5)}
-    return {roll + 1}
+def successors(rolls: Rolls) -> set[int]:
+    """For each range, the next number, and the next roll of a d66 or d666."""
+    ends = [last_of((span,)) for span in rolls]
+    carried = {end + (45 if end % 100 == 66 else 5) for end in ends if re.fullmatch("[1-6]{1,2}6", str(end))}
+    return {end + 1 for end in ends} | carried
 
 
 def follows(before: Rolls, after: Rolls) -> bool:
-    return bool(before and after) and any(
-        after[0].low in successors(span.high) for span in before if span.high is not None
-    )
+    return bool(before and after) and before[-1].high is not None and after[0].low in successors(before)
 
 
 def overlap(one: Rolls, other: Rolls) -> bool:
@@ -172,10 +167,9 @@ def settle_rolls(draft: Draft) -> None:
     if first < 0 and rows[0].rolls == (Span(first, first),) and rows[1].rolls[0].low == 1 - first:
         rows[0].rolls = (Span(None, -first),)
         draft.remark("read-as", f"`{rows[0].typed}` was read as `{-first} or less`.", rows[0].line)
-    if all(last_of(row.rolls) <= 1_000 or last_of(row.rolls) in _DAYS_SINCE_1900 for row in rows):
-        for row in rows:
-            if is_day_number(row.typed):
-                row.rolls = ()
+    if all(last_of(row.rolls) <= 1_000 or is_day_number(row.typed) for row in rows):
+        for row in (row for row in rows if is_day_number(row.typed)):
+            row.rolls = ()
 
 
 def is_day_number(cell: str) -> bool:

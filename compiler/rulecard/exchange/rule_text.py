@@ -52,7 +52,7 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
         if any(stem in names.taken for stem in stems):
             draft.name = names.new(f"{draft.name[: _LONGEST_NAME - 6]} table", "table")
     numbers = {each: names.new(each, "modifier") for each in dict.fromkeys(draft.modifier for draft in drafts) if each}
-    claims = dict.fromkeys(each.claim for draft in drafts for each in draft.listed)
+    claims = dict.fromkeys(claim for draft in drafts for _, claim in draft.listed)
     facts = {each: names.new(each, "fact") for each in claims}
     resolve_links(drafts)
     declared = [f"fact {name}: number, usually 0" for name in numbers.values()]
@@ -63,10 +63,7 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
         blocks.insert(0, "\n".join([head, *(line for each in credits for line in _prose("credit", each, "  "))]))
     for draft in drafts:
         modifiers = [f"  modifier {numbers[draft.modifier]}"] if draft.modifier else []
-        modifiers += [
-            f"  {'shift' if shifts else 'modifier'} {amount:+} if {facts[claim]}"
-            for amount, claim, shifts in draft.listed
-        ]
+        modifiers += [f"  {line} if {facts[claim]}" for line, claim in draft.listed]
         footnotes = [line for mark, text in draft.footnotes.items() for line in _prose(f"footnote {mark}", text, "  ")]
         blocks.append("\n".join([*(_deck(draft, names) if draft.is_deck else _table(draft, modifiers)), *footnotes]))
     text = "\n\n".join(blocks) + "\n"
@@ -145,12 +142,8 @@ def _grid(draft: Draft, head: str, modifiers: list[str]) -> Iterator[str]:
 
 def _keys(draft: Draft) -> dict[str, str]:
     """Takes the notes that explain the codes in its cells. A code must be a name, which `D1` is not."""
-    codes = {
-        cell
-        for row in draft.rows
-        for cell in row.cells
-        if cell.lower() not in _UNUSABLE and not re.match("D[0-9]", cell)
-    }
+    cells = (cell for row in draft.rows for cell in row.cells)
+    codes = {cell for cell in cells if cell.lower() not in _UNUSABLE and not re.match("D[0-9]", cell)}
     keys: dict[str, str] = {}
     notes, draft.notes = draft.notes, []
     for text in notes:

@@ -1,4 +1,4 @@
-"""Markdown as plain text, or as lines and tables. Forum posts and plain text are read the same way."""
+"""Markdown as plain text, or as lines, of which the rows of its tables have cells. Forum posts are read alike."""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +8,14 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_inline import StateInline
 
-from rulecard.exchange.grids import Grid, Line, Piece, Record
-from rulecard.exchange.readers.html import html_tables, html_text
+from rulecard.exchange.grids import Line, line_of
+from rulecard.exchange.readers.html import Html, html_text
 from rulecard.exchange.rolls import leading_roll
 
 _BULLETS = ("- ", "* ", "+ ", "– ", "— ", "[*]", *"•◦▪●·‣\uf0b7")
 _RULE_SIGNS = "-=+|: _*" + "".join(map(chr, range(0x2500, 0x2580)))
-_BBCODE = re.compile(r"\[(/?(?:table|t[rdh]|[biu]))\](?![(\[][^\]\[/]*\))", re.IGNORECASE)
+BBCODE = re.compile(r"\[(/?(?:table|t[rdh]|[biu]))\](?![(\[][^\]\[/]*\))", re.IGNORECASE)
+_HTML_TABLE = re.compile(r"(<t(?:able|r)\b.*?(?:</table>|\Z))", re.IGNORECASE | re.DOTALL)
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
@@ -31,7 +32,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
 _INLINE = MarkdownIt()
 _INLINE.inline.ruler.before("link", "wiki_link", _wiki_link)
 # A list's numbers are rolls, an indent is no code, and `[1]: text` is no link to drop: all stay as lines.
-_BLOCKS = MarkdownIt().enable("table").disable(["inline", "list", "code", "reference", "html_block"])
+_BLOCKS = MarkdownIt().disable(["inline", "list", "code", "reference", "html_block"])
 
 
 def markdown_text(text: str) -> str:
@@ -41,44 +42,37 @@ def markdown_text(text: str) -> str:
     return html_text(_INLINE.renderInline(text if "`" in text else re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text)))
 
 
-def bbcode_as_html(text: str) -> str:
-    return _BBCODE.sub(r"<\1>", text)
-
-
 def markdown_line(number: int, typed: str) -> Line:
     typed = typed.strip().removesuffix("\\").rstrip()  # a backslash there asks for a line break
     if _is_ruled(typed) and len(typed) > 2:
-        return Line(number, "")
+        return Line(number)
     bullet = next((each for each in _BULLETS if typed.startswith(each)), "")
     text = markdown_text(typed[len(bullet) :].lstrip())
     is_bold = typed.startswith("**") and typed.rstrip(":").endswith("**") and typed.count("**") == 2
-    is_heading = typed[:2].lower() == "<h" and typed[2:3].isdigit()
-    return Line(
-        number, text, is_heading or (is_bold and not leading_roll(text) and not text.endswith(".")), bullet.strip()
-    )
+    is_heading = re.match("<[hH][0-9]", typed) or (is_bold and not leading_roll(text) and not text.endswith("."))
+    return Line(number, text, heading=bool(is_heading), bullet=bullet.strip())
 
 
-def markdown_pieces(text: str, file: str) -> list[Piece]:
-    tables, text = html_tables(text, file) if re.search(r"(?i)<t(?:able|r)\b", text) else ([], text)
-    text = re.sub(r"(?m)^ *>(?=[=0-9])", "&gt;", text)  # `>4` is a roll, not a quotation
-    source = text.split("\n")
-    found: list[Piece] = []
-    tokens = _BLOCKS.parse(text)
+def markdown_lines(text: str, file: str) -> Iterator[Line]:
+    above = 0
+    for index, part in enumerate(_HTML_TABLE.split(text)):
+        lines = Html(part, file).lines if index % 2 else _blocks(part)
+        yield from (line._replace(number=above + line.number) for line in lines)
+        above += part.count("\n")
+
+
+def _blocks(text: str) -> Iterator[Line]:
+    tokens = _BLOCKS.parse(re.sub(r"(?m)^ *>(?=[=0-9])", "&gt;", text))  # `>4` is a roll, not a quotation
     end = 0
     for index, token in enumerate(tokens):
-        if not token.map or token.type not in ("table_open", "heading_open", "paragraph_open", "fence"):
-            continue
-        found += [Line(number + 1, "") for number in range(end, token.map[0])]
-        start, end = token.map
-        content = token.content if token.type == "fence" else tokens[index + 1].content
-        if token.type == "table_open":
-            # Its cells are cut from the source, since the parser drops those that the header has no place for.
-            found += _lines_and_tables([line.lstrip("> ") for line in source[start:end]], start + 1, file)
-        elif token.type == "heading_open" and ("#" in token.markup or not ("\n" in content or leading_roll(content))):
-            found.append(Line(start + 1, markdown_text(content), heading=True))
-        else:
-            found += _lines_and_tables(content.split("\n"), start + 1 + (token.type == "fence"), file)
-    return sorted([*found, *tables], key=lambda each: each.number) if tables else found
+        if token.map and token.type in ("heading_open", "paragraph_open", "fence"):
+            yield from (Line(number + 1) for number in range(end, token.map[0]))
+            start, end = token.map
+            content = token.content if token.type == "fence" else tokens[index + 1].content
+            if token.type == "heading_open" and ("#" in token.markup or not ("\n" in content or leading_roll(content))):
+                yield Line(start + 1, markdown_text(content), heading=True)
+            else:
+                yield from _lines_and_rows(content.split("\n"), start + 1 + (token.type == "fence"))
 
 
 def _is_ruled(line: str) -> bool:
@@ -91,8 +85,8 @@ def has_marked_tables(text: str) -> bool:
     return framed > 1 or any(_is_ruled(line) and "-" in line for line in barred) or bool(re.search(r"(?i)<tr\b", text))
 
 
-def _lines_and_tables(lines: list[str], first: int, file: str) -> Iterator[Piece]:
-    """People leave out the rule under the header, or draw a frame: any run of lines with bars is a table."""
+def _lines_and_rows(lines: list[str], first: int) -> Iterator[Line]:
+    """Any run of lines with bars is a table. The parser's own rule needs a header, and drops the cells beyond it."""
 
     def in_table(numbered: tuple[int, str]) -> bool:
         return "|" in numbered[1] or (_is_ruled(numbered[1]) and any(sign in numbered[1] for sign in "+┼╬"))
@@ -100,8 +94,7 @@ def _lines_and_tables(lines: list[str], first: int, file: str) -> Iterator[Piece
     for is_table, group in groupby(enumerate(lines, first), key=in_table):
         run = list(group)
         if is_table and len(run) > 1 and any(_is_ruled(line) or line.lstrip()[0] == "|" for _, line in run):
-            records = [Record(number, _cells(line)) for number, line in run if not _is_ruled(line)]
-            yield from [Grid.of(file, None, records)] if records else []
+            yield from (line_of(number, _cells(line)) for number, line in run if not _is_ruled(line))
         else:
             yield from (markdown_line(number, line) for number, line in run)
 

@@ -6,7 +6,6 @@ looks, and by how it follows the row before. The reading of the whole text with 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -24,42 +23,34 @@ _LONGEST_ROW = 100  # lines
 _NAME = re.compile(r"\S+(?: \S+)?[.:](?: |$)")
 
 
-class Start(NamedTuple):
-    """A line that starts a row, and where it stands among the lines."""
-
-    position: int
-    found: Leading
-
-
-@dataclass(slots=True)
-class _Reading:
+class _Reading(NamedTuple):
     """Of the text as far as `start`."""
 
     score: float
-    start: Start
+    start: Leading
     before: "_Reading | None"
 
 
-def row_starts(lines: Sequence[Line]) -> list[Start]:
-    best = best_before_break = _Reading(0, Start(-_LONGEST_ROW, Leading("", (), "?", "")), None)
+def row_starts(lines: Sequence[Line]) -> list[Leading]:
+    best = best_before_break = _Reading(0, Leading("", (), "?", "", -_LONGEST_ROW), None)
     expecting: dict[int | None, _Reading] = {}  # by the roll that would come next
     dice = ""
-    leading = [leading_roll(line.text) for line in lines]
+    leading = [leading_roll(line.text, position) for position, line in enumerate(lines)]
     for position, line in enumerate(lines):
         readings = []
-        for found, score in _readings_of(line):
+        for found, score in _readings_of(line, leading[position]):
             nearby = [not each.text for each in leading[max(position - 20, 0) : position + 21] if each]
-            score += _looks(lines, position, found, rolls_stand_alone=1 < sum(nearby) >= len(nearby) / 2)
-            score += _off_the_dice(lines, position, found) if dice and not on_the_dice(found.rolls, dice) else 0
+            score += _looks(lines, found, rolls_stand_alone=1 < sum(nearby) >= len(nearby) / 2)
+            score += _off_the_dice(lines, found) if dice and not on_the_dice(found.rolls, dice) else 0
             links = [(best, _OUT_OF_SEQUENCE), (best_before_break, _NEW_TABLE)]
             if (before := expecting.get(found.rolls[0].low)) and position - before.start.position < _LONGEST_ROW:
                 links.append((before, _IN_SEQUENCE))
-            scored = ((each.score + link + _likeness(each.start.found, found), each) for each, link in links)
+            scored = ((each.score + link + _likeness(each.start, found), each) for each, link in links)
             total, before = max(scored, key=itemgetter(0))
-            readings.append(_Reading(total + score, Start(position, found), before))
+            readings.append(_Reading(total + score, found, before))
         for reading in readings:
             best = reading if reading.score > best.score else best
-            for roll in (roll for span in reading.start.found.rolls for roll in successors(last_of((span,)))):
+            for roll in successors(reading.start.rolls):
                 rival = expecting.get(roll)
                 if not rival or reading.score > rival.score or position - rival.start.position >= _LONGEST_ROW:
                     expecting[roll] = reading
@@ -78,9 +69,9 @@ def row_starts(lines: Sequence[Line]) -> list[Start]:
     return starts[::-1]
 
 
-def _readings_of(line: Line) -> Iterator[tuple[Leading, float]]:
+def _readings_of(line: Line, found: Leading | None) -> Iterator[tuple[Leading, float]]:
     # `7. Weather (2d6)` is a numbered heading.
-    if line.heading or not (found := leading_roll(line.text)):
+    if line.heading or not found:
         return
     yield found, _ALONE * 2 if found.mark == "." and re.search(r"\(\d?[dD]\d+\)$", found.text) else 0
     if found.typed == "00":
@@ -89,12 +80,14 @@ def _readings_of(line: Line) -> Iterator[tuple[Leading, float]]:
     split = re.match(r"([0-9]{1,18}) +(?:([-–—]) +|(?=[-–−][0-9]))", line.text)
     if split and len(found.rolls) == 1 and not found.typed.isdigit():
         is_likelier = first_of(found.rolls) >= last_of(found.rolls) or not split[2]
-        single = Leading(split[1], read_rolls(split[1]), "-" if split[2] else "", line.text[split.end() :])
+        single = Leading(
+            split[1], read_rolls(split[1]), "-" if split[2] else "", line.text[split.end() :], found.position
+        )
         yield single, -_LESS_USUAL if is_likelier else _LESS_USUAL - _CAPITAL + _OTHER_SIGN
 
 
-def _looks(lines: Sequence[Line], position: int, found: Leading, rolls_stand_alone: bool) -> float:
-    first = found.text[:1]
+def _looks(lines: Sequence[Line], found: Leading, rolls_stand_alone: bool) -> float:
+    first, position = found.text[:1], found.position
     if not first:  # a roll has its text under it, and a page number has a header or nothing
         below = next((line.text for line in lines[position + 1 : position + 5] if line.text), "")
         is_row = rolls_stand_alone and below and not header_parts(below)
@@ -108,12 +101,12 @@ def _looks(lines: Sequence[Line], position: int, found: Leading, rolls_stand_alo
     return start + (0 if ends_sentence(lines[position - 1].text) else _IN_MID_SENTENCE)
 
 
-def _off_the_dice(lines: Sequence[Line], position: int, found: Leading) -> float:
+def _off_the_dice(lines: Sequence[Line], found: Leading) -> float:
     """`0` may stand for 10, and `-8` for 8 or less, unless they carry on a sentence."""
-    above = lines[position - 1].text
+    above = lines[found.position - 1].text
     if last_of(found.rolls) <= 0 and (len(above) < 30 or ends_sentence(above)):
         return 0
-    return _OFF_THE_DICE * (2 if found.typed.isdigit() and _wraps(lines, position) else 1)
+    return _OFF_THE_DICE * (2 if found.typed.isdigit() and _wraps(lines, found.position) else 1)
 
 
 def ends_sentence(text: str) -> bool:
@@ -122,7 +115,7 @@ def ends_sentence(text: str) -> bool:
 
 def _wraps(lines: Sequence[Line], position: int) -> bool:
     """Whether the line above had no room for this one's first word, in a text that wraps."""
-    above, own = lines[position - 1] if position else Line(0, ""), lines[position]
+    above, own = lines[position - 1] if position else Line(0), lines[position]
     if len(above.text) < 15 or above.heading or own.bullet:
         return False
     nearby = [line.text for line in lines[max(position - 5, 0) : position + 6]]

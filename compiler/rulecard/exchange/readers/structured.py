@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from rulecard.exchange.drafts import Draft, refuse_too_large
 from rulecard.exchange.readers.datasworn import read_datasworn
 from rulecard.exchange.readers.foundry import read_foundry
+from rulecard.exchange.readers.values import list_of, mapping_of
 from rulecard.model import limits
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 
@@ -19,21 +21,23 @@ def is_structured(text: str, file: str) -> bool:
     return file.lower().endswith((".json", ".yaml", ".yml")) or bool(_JSON.match(text) or _YAML.search(text))
 
 
-def read_structured(text: str, file: str) -> tuple[list[Draft], list[Diagnostic]]:
+def read_structured(text: str, file: str, notes: list[Diagnostic]) -> Iterator[Draft]:
     is_json = file.lower().endswith(".json") or (_JSON.match(text) and not file.lower().endswith((".yaml", ".yml")))
-    values = _json_values(text, file) if is_json else _yaml_values(text, file)
-    documents = [each for value in values for each in (value if isinstance(value, list) else [value])]
-    drafts: list[Draft] = []
-    notes: list[Diagnostic] = []
-    for document in documents:
-        if isinstance(document, dict) and isinstance(document.get("results"), list):
-            drafts.append(read_foundry(document, file))
-        elif isinstance(document, dict) and document.keys() & {"oracles", "rows", "contents", "datasworn_version"}:
-            drafts += read_datasworn(document, file, notes)
+    level = values = _json_values(text, file) if is_json else _yaml_values(text, file)
+    for _ in range(limits.NESTING + 1):
+        level = [each for value in level for each in (*list_of(value), *mapping_of(value).values())]
+    if level:
+        raise _too_deep(file)
+    for document in map(
+        mapping_of, (each for value in values for each in (value if isinstance(value, list) else [value]))
+    ):
+        if isinstance(document.get("results"), list):
+            yield read_foundry(document, file)
+        elif document.keys() & {"oracles", "rows", "contents", "datasworn_version"}:
+            yield from read_datasworn(document, file, notes)
         else:
             message = "This is neither a Foundry RollTable, which has `results`, nor Datasworn, which has `oracles`."
             raise Mistake("no-table", message, Place(file), "For other data, save it as CSV.")
-    return drafts, notes
 
 
 def _too_deep(file: str) -> Mistake:
@@ -53,16 +57,6 @@ def _json_values(text: str, file: str) -> list[Any]:
         raise Mistake("unreadable-file", f"This is not valid JSON: {error.msg}.", at, "Export it again.") from None
     except RecursionError:
         raise _too_deep(file) from None
-    level = values
-    for _ in range(limits.NESTING + 1):
-        level = [
-            each
-            for value in level
-            if isinstance(value, dict | list)
-            for each in (value.values() if isinstance(value, dict) else value)
-        ]
-    if level:
-        raise _too_deep(file)
     return values
 
 
@@ -82,10 +76,8 @@ def _yaml_values(text: str, file: str) -> list[Any]:
         _measure(yaml.parse(text, loader), file)
         return [each for each in yaml.load_all(text, loader) if each is not None]
     except yaml.YAMLError as error:
-        mark, problem = (
-            getattr(error, "problem_mark", None),
-            getattr(error, "problem", None) or "it has a stray character",
-        )
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or "it has a stray character"
         at = Place(file, mark.line + 1, mark.column + 1, 1) if mark else Place(file)
         raise Mistake("unreadable-file", f"This is not valid YAML: {problem}.", at, "Mend it there.") from None
 
@@ -97,28 +89,19 @@ def _with_plain_anchors(text: str) -> str:
 
 
 def _measure(events: Any, file: str) -> None:
-    """Add up the size and depth that the aliases will give, before anything is built."""
-    import yaml
-
-    size = 0
-    anchors: dict[str | None, tuple[int, int]] = {}
-    opened: list[tuple[str | None, int]] = []
-    depths = [0]
+    """Add up the size that the aliases will give, and mind the depth, before anything is built."""
+    size, sizes, opened = 0, dict[str, int](), list[tuple[str, int]]()
     for event in events:
-        if isinstance(event, yaml.CollectionStartEvent):
-            anchors[event.anchor] = limits.SOURCE_BYTES + 1, 0  # an alias inside its own anchor has no end
+        kind = type(event).__name__
+        if kind in ("MappingStartEvent", "SequenceStartEvent"):
+            sizes[event.anchor] = limits.SOURCE_BYTES + 1  # an alias inside its own anchor has no end
             opened.append((event.anchor, size))
-            depths.append(0)
-            size += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            (anchor, start), depth = opened.pop(), depths.pop() + 1
-            anchors[anchor], depths[-1] = (size - start, depth), max(depths[-1], depth)
-        elif isinstance(event, yaml.ScalarEvent):
-            anchors[event.anchor] = len(event.value) + 1, 0
-            size += len(event.value) + 1
-        elif isinstance(event, yaml.AliasEvent):
-            more, depth = anchors.get(event.anchor, (0, 0))
-            size, depths[-1] = size + more, max(depths[-1], depth)
+        elif kind in ("MappingEndEvent", "SequenceEndEvent"):
+            anchor, start = opened.pop()
+            sizes[anchor] = (size := size + 1) - start
+        elif kind == "ScalarEvent":
+            sizes[event.anchor] = len(event.value) + 1
+        size += sizes.get(event.anchor, 0) if kind in ("ScalarEvent", "AliasEvent") else 0
         refuse_too_large(size, file, " once its aliases are expanded")
-        if len(opened) + depths[-1] > limits.NESTING:
+        if len(opened) > limits.NESTING:
             raise _too_deep(file)

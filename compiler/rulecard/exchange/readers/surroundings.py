@@ -3,20 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from rulecard.exchange.dice import Named, dice_given, dice_named, heads_rolls
-from rulecard.exchange.drafts import Draft, lines_named, note
+from rulecard.exchange.dice import dice_given, dice_named, heads_rolls
+from rulecard.exchange.drafts import lines_named, note
 from rulecard.exchange.grids import KEY, Grid, Line, Piece, is_usual_heading
 from rulecard.exchange.rolls import FOOTNOTE_MARK
-from rulecard.exchange.text import LONGEST_TITLE, one_line
+from rulecard.exchange.text import LONGEST_TITLE, one_line, paragraphs
 from rulecard.model.diagnostics import Diagnostic, Place
 
 _REACH = 14  # lines of text above a table that may be about it
-_FOOTNOTE = re.compile(
+FOOTNOTE = re.compile(
     rf"{FOOTNOTE_MARK}|\(?[a-z]\) |(?:notes?|modifiers?|drms?|dms?)\b|(?:[-+−–]|shift )[0-9] "
     r"|(?:key|legend|column shifts?):|(?-i:[A-Z]{1,4}[0-9]?) = ",
     re.IGNORECASE,
 )
 _ANCHOR = re.compile(r"\^[\w-]+")  # by which Obsidian knows the table above
+_CALLED_A_TABLE = re.compile(r"\b(?:table|chart)\b(?!.*:$)|\(\w*d\d+\)", re.IGNORECASE)
+_ONLY_DICE = re.compile(r"(?:roll )?\S*d\d+\W*", re.IGNORECASE)
 
 
 def header_parts(text: str) -> tuple[str, str] | None:
@@ -32,80 +34,67 @@ def header_parts(text: str) -> tuple[str, str] | None:
     return None
 
 
-def is_footnote(text: str) -> bool:
-    return bool(_FOOTNOTE.match(text))
-
-
 def is_title(text: str) -> bool:
     if not text or len(text) > LONGEST_TITLE or text[0].islower() or text.endswith((".", ",", ";")):
         return False
-    return not re.match(r"(?i)(?:roll|throw)\b", text) and not _FOOTNOTE.match(text) and not dice_given(text)
+    return not re.match(r"(?i)(?:roll|throw)\b", text) and not FOOTNOTE.match(text) and not dice_given(text)
+
+
+def _within_reach(lines: Sequence[Line]) -> list[int]:
+    return [index for index in range(max(len(lines) - _REACH * 4, 0), len(lines)) if lines[index].text][-_REACH:]
 
 
 def prose_of(lines: Sequence[Line]) -> str:
-    """The text that may name a table's dice: all since the last heading but one."""
-    texts = [line for line in lines[-_REACH * 4 :] if line.text][-_REACH:]
-    headings = [index for index, line in enumerate(texts) if line.heading]
-    start = headings[-1] if headings else 0
-    if headings and not dice_named("\n".join(line.text for line in texts[start:])):
-        start = max(start - 1, 0) if start == len(texts) - 1 else start
+    """The text that may name a table's dice: all since the last heading, or the line before one that has no text."""
+    texts = [lines[index] for index in _within_reach(lines)]
+    start = max((index for index, line in enumerate(texts) if line.heading), default=0)
+    start -= 0 < start == len(texts) - 1 and not dice_named(texts[-1].text)
     return "\n".join(one_line(line.text) for line in texts[start:])
 
 
-def described(pieces: Sequence[Piece], file: str, keep_below: bool) -> tuple[list[Grid], list[Diagnostic]]:
+def described(pieces: Sequence[Piece], keep_below: bool, notes: list[Diagnostic]) -> list[Grid]:
     """The grids, told what the lines around them say. With `keep_below`, all text under one is a note on it."""
-    grids: list[Grid] = []
-    lines: list[Line] = []
-    section: list[Line] = []  # with the lines above earlier tables
-    unused: list[int] = []
-    endnotes = [each.text for each in pieces if isinstance(each, Line) and re.match(r"\[\^\w+\]:", each.text)]
-    for piece in (*pieces, None):
-        if isinstance(piece, Line):
-            if grids and _ANCHOR.fullmatch(piece.text) and not any(line.text for line in lines):
-                grids[-1].about.key, piece = piece.text, Line(piece.number, "")
-            lines.append(piece)
-            continue
-        cells = "\n".join(cell for record in grids[-1].records for cell in record.cells) if grids else ""
+    grids, gaps, unused = [each for each in pieces if isinstance(each, Grid)], [list[Line]()], list[int]()
+    for piece in pieces:
+        gaps[-1].append(piece) if isinstance(piece, Line) else gaps.append([])
+    endnotes = [line.text for lines in gaps for line in lines if re.match(r"\[\^\w+\]:", line.text)][:1_000]
+    for before, lines, after in zip([None, *grids], gaps, [*grids, None], strict=True):
+        first = next((index for index, line in enumerate(lines) if line.text), None)
+        if before and first is not None and _ANCHOR.fullmatch(lines[first].text):
+            before.key = lines.pop(first).text
+        cells = "\n".join(line.text for line in before.lines) if before else ""
         if "*" in cells:  # to Markdown, the star of a footnote is a bullet
             lines = [each._replace(text=f"* {each.text}") if each.bullet == "*" else each for each in lines]
-        start = _describe(piece.about, lines, bool(grids)) if piece else len(lines)
-        kept = 0 if not grids else start if keep_below else _footnotes(lines[:start])
-        if grids:
-            cited = [each for each in endnotes[:1_000] if each.partition(":")[0] in cells]
-            grids[-1].about.notes += dict.fromkeys([*_paragraphs(lines[:kept], keep_below), *cited])
+        start = _describe(after, lines, before) if after else len(lines)
+        kept = 0 if not before else start if keep_below else _footnotes(lines[:start])
+        if before:
+            cited = [each for each in endnotes if each.partition(":")[0] in cells]
+            before.notes += dict.fromkeys([*_paragraphs(lines[:kept], keep_below), *cited])
         if numbers := [line.number for line in lines[kept:start] if line.text]:
             unused += range(min(numbers), max(numbers) + 1)
-        if piece:
-            section = [*section[-_REACH * 4 :], *lines]
-            if not piece.header and len(piece.used()) == 1:  # dice above an earlier list are not for this one
-                section = lines = lines[max((at + 1 for at, line in enumerate(lines) if line.bullet), default=0) :]
-            piece.about.prose = prose_of(lines if dice_named(prose_of(lines)) or piece.about.title else section)
-            grids.append(piece)
-        lines = []
-    if not unused or not grids:
-        return grids, []
-    message = f"Text that is not part of a table was left out: {lines_named(unused)}."
-    return grids, [note("left-out", message, Place(file))]
+    if unused and grids:
+        message = f"Text that is not part of a table was left out: {lines_named(unused)}."
+        notes.append(note("left-out", message, Place(grids[0].at.file)))
+    return grids
 
 
-def _describe(draft: Draft, lines: list[Line], after_table: bool) -> int:
-    """Give the draft what the lines above say of it. Returns where those lines start."""
-    texts = [index for index in range(max(len(lines) - _REACH * 4, 0), len(lines)) if lines[index].text][-_REACH:]
+def _describe(grid: Grid, lines: list[Line], before: Grid | None) -> int:
+    """Give the grid what the lines above say of it. Returns where those lines start."""
+    texts = _within_reach(lines)
     title = _title_among(lines, texts)
-    start = title if title is not None else len(lines)
-    if title is None and texts and not (after_table and _FOOTNOTE.match(lines[texts[-1]].text)):
-        start = texts[-1]
-        while start > texts[0] and lines[start - 1].text:
-            start -= 1
-    said = [
-        line
-        for line in lines[start + (title is not None) :]
-        if not re.fullmatch(r"(?i)(?:roll )?\S*d\d+\W*", line.text)
-    ]
+    start = len(lines) if title is None else title
     if title is not None:
-        draft.title, dice = _title_and_dice(lines[title].text)
-        draft.dice, draft.modifier = (dice.dice, dice.modifier) if dice else ("", "")
-    draft.notes[:0] = _paragraphs(said, by_line=False)
+        grid.title, grid.dice = _title_and_dice(lines[title].text)
+    elif texts and not (before and FOOTNOTE.match(lines[texts[-1]].text)):
+        start = next(index for index in reversed(texts) if index == texts[0] or not lines[index - 1].text)
+    grid.notes[:0] = _paragraphs(
+        [each for each in lines[start + (title is not None) :] if not _ONLY_DICE.fullmatch(each.text)]
+    )
+    if not grid.header and len(grid.used()) == 1:  # dice above an earlier list are not for this one
+        lines, before = lines[max((at + 1 for at, line in enumerate(lines) if line.bullet), default=0) :], None
+    grid.prose = prose_of(lines)
+    if before and not grid.title and not dice_named(grid.prose):  # a table of modifiers may stand under the dice
+        grid.prose = "\n".join([*before.prose.splitlines(), *grid.prose.splitlines()][-_REACH:])
     return start
 
 
@@ -117,47 +106,33 @@ def _title_among(lines: list[Line], texts: list[int]) -> int | None:
         return is_title(lines[index].text) and not lines[index].bullet and ends_before and not after[:1].islower()
 
     heading = next((index for index in reversed(texts) if lines[index].heading), None)
-    titles = [index for index in texts if (heading is None or index > heading) and stands_alone(index)]
-    called_so = [
-        index for index in titles if re.search(r"(?i)\b(?:table|chart)\b(?!.*:$)|\(\w*d\d+\)", lines[index].text)
-    ]
-    if called_so or heading is not None or not titles:
-        return called_so[-1] if called_so else heading
-    first = titles.pop()
-    while titles and titles[-1] == first - 1:
-        first = titles.pop()
-    return first
+    titles = [index for index in reversed(texts) if (heading is None or index > heading) and stands_alone(index)]
+    called_so = [index for index in titles if _CALLED_A_TABLE.search(lines[index].text)]
+    topmost = [index for index in titles if index - 1 not in titles]  # of several lines in a row
+    return next(iter(called_so or (topmost if heading is None else [heading])), None)
 
 
-def _title_and_dice(text: str) -> tuple[str, Named | None]:
+def _title_and_dice(text: str) -> tuple[str, str]:
     title = re.sub(r"(?i)^table ?[-:–—] +|^#+ *", "", one_line(text)).rstrip(": ")
     end = re.search(r"(?i) ?[(\[](?:roll )?([^()\[\]]+)[)\]]$|(?: [-–—]|[:,])?(?: roll)? (\S+)$", title)
-    return (title[: end.start()], dice) if end and (dice := dice_given(end[1] or end[2])) else (title, None)
+    return (title[: end.start()], end[1] or end[2]) if end and dice_given(end[1] or end[2]) else (title, "")
 
 
 def _footnotes(lines: list[Line]) -> int:
     """How many of the lines under a table are its footnotes."""
     count = 0
-    for index, line in enumerate(lines):
-        wrapped = count == index > 0
-        if (
-            line.text
-            and not _FOOTNOTE.match(line.text)
-            and (line.heading or not (wrapped or (line.bullet and (count or not index or KEY.match(line.text)))))
-        ):
+    for index, line in ((index, line) for index, line in enumerate(lines) if line.text):
+        is_wrapped, is_listed = count == index > 0, line.bullet and (count or not index or KEY.match(line.text))
+        if not FOOTNOTE.match(line.text) and (line.heading or not (is_wrapped or is_listed)):
             break
-        count = index + 1 if line.text else count
+        count = index + 1
     return count
 
 
-def _paragraphs(lines: Sequence[Line], by_line: bool) -> list[str]:
-    found: list[list[str]] = []
-    before = ""
+def _paragraphs(lines: Sequence[Line], by_line: bool = False) -> list[str]:
+    parts, before = [], ""
     for line in lines:
-        runs_on = before and not by_line and not line.bullet and not _FOOTNOTE.match(line.text)
-        if line.text and runs_on and (line.text[0].islower() or not before.endswith((".", ":"))):
-            found[-1].append(line.text)
-        elif line.text:
-            found.append([line.text])
-        before = line.text
-    return [one_line(" ".join(each)) for each in found]
+        may_run_on = before and line.text and not by_line and not line.bullet and not FOOTNOTE.match(line.text)
+        runs_on = may_run_on and (line.text[0].islower() or not before.endswith((".", ":")))
+        parts += [" " if runs_on else "\n", before := one_line(line.text)]
+    return paragraphs("".join(parts))

@@ -13,7 +13,7 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from rulecard.exchange.drafts import note, refuse_too_large
-from rulecard.exchange.grids import Grid, Merge, Record, with_merges_filled
+from rulecard.exchange.grids import Grid, Merge, fill_merges, line_of
 from rulecard.exchange.readers.documents import grids_among
 from rulecard.exchange.readers.number_formats import as_shown
 from rulecard.exchange.readers.sheets import cut_sheet
@@ -23,31 +23,26 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 _UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|hoja|foglio|blad) ?\d*")
 
 
-def read_workbook(data: bytes, file: str) -> tuple[list[Grid], list[Diagnostic]]:
-    grids: list[Grid] = []
-    notes: list[Diagnostic] = []
+def read_workbook(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[Grid]:
     try:
         sheets = list(_sheets(data, file, notes))
     except Mistake:
         raise
     except Exception:  # openpyxl reports damage with whatever its parsers raise
         hint = "Save it again as .xlsx or CSV. From a Word file, copy the table into a text file."
-        raise Mistake(
-            "unreadable-file", "This is not an Excel workbook, or it is damaged.", Place(file), hint
-        ) from None
-    for title, records in sheets:
-        place = f"{file} [{title}]"
-        found, said = grids_among(cut_sheet(records, place), place, keep_below=True)
+        message = "This is not an Excel workbook, or it is damaged."
+        raise Mistake("unreadable-file", message, Place(file), hint) from None
+    for title, rows in sheets:
+        place, lines = f"{file} [{title}]", [line_of(number, cells) for number, cells in enumerate(rows, 1)]
+        found = grids_among(cut_sheet(lines, place), place, True, notes)
         if len(found) == 1 and not _UNNAMED.fullmatch(title):
-            found[0].about.fallback_title = title
-        if not found and any(each.filled for each in records):
-            said.append(note("left-out", "This sheet has no dice table, so it was skipped.", Place(place)))
-        grids += found
-        notes += said
-    return grids, notes
+            found[0].fallback_title = title
+        if not found and any(map(any, rows)):
+            notes.append(note("left-out", "This sheet has no dice table, so it was skipped.", Place(place)))
+        yield from found
 
 
-def _sheets(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[tuple[str, list[Record]]]:
+def _sheets(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[tuple[str, list[list[str]]]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
         # A member can't unzip to more than the size that it states.
         refuse_too_large(sum(each.file_size for each in archive.infolist()), file, " once unzipped")
@@ -56,27 +51,21 @@ def _sheets(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[tuple[s
         size = 0  # shared strings and far-flung cells make a sheet larger than its file
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # the stated size is often wrong
-            records = []
-            for number, cells in enumerate(sheet.iter_rows(), 1):
-                texts = ["" if each.value is None else _text(each) for each in cells]
-                refuse_too_large(
-                    size := size + 8 + len(texts) + sum(map(len, texts)), file, " once its cells are written out"
-                )
-                records.append(Record(number, texts))
+            rows = []
+            for cells in sheet.iter_rows():
+                rows.append(["" if each.value is None else _text(each) for each in cells])
+                size += 8 + len(cells) + sum(map(len, rows[-1]))
+                refuse_too_large(size, file, " once its cells are written out")
             # A read-only sheet tells neither of merges nor of formulas, and any other makes a cell for all of a merge.
             source = ElementTree.fromstring(archive.read(sheet._worksheet_path))
-            merges = [each for each in map(_merge, source.iterfind(".//{*}mergeCell")) if each.row < len(records)]
-            blank = (
-                each
-                for each in source.iterfind(".//{*}c[{*}f]")
-                if not each.findtext("{*}v") and each.get("t") != "str"
-            )
-            if (cell := next(blank, None)) is not None:
-                message = f"The formula in {cell.get('r')} has never been worked out, so its cell was read as empty."
-                notes.append(
-                    note("left-out", message, Place(f"{file} [{sheet.title}]"), "Open the workbook and save it again.")
-                )
-            yield sheet.title, with_merges_filled(records, merges, file)
+            merges = map(_merge, source.iterfind(".//{*}mergeCell"))
+            fill_merges(rows, (each for each in merges if each[0] < len(rows)), file)
+            formulas = source.iterfind(".//{*}c[{*}f]")
+            if blank := [each.get("r") for each in formulas if not each.findtext("{*}v") and each.get("t") != "str"]:
+                message = f"The formula in {blank[0]} has never been worked out, so its cell was read as empty."
+                at = Place(f"{file} [{sheet.title}]")
+                notes.append(note("left-out", message, at, "Open the workbook and save it again."))
+            yield sheet.title, rows
 
 
 def _text(cell: Any) -> str:
@@ -85,4 +74,4 @@ def _text(cell: Any) -> str:
 
 def _merge(element: ElementTree.Element) -> Merge:
     left, top, right, bottom = (each or 1 for each in range_boundaries(element.get("ref", "")))
-    return Merge(top - 1, left - 1, bottom - top + 1, right - left + 1)
+    return top - 1, left - 1, bottom - top + 1, right - left + 1

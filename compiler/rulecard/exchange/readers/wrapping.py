@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from rulecard.exchange.drafts import Draft, few, lines_named, shortened
+from rulecard.exchange.drafts import Draft, few, shortened
 from rulecard.exchange.grids import Line
-from rulecard.exchange.readers.row_starts import Start, ends_sentence
-from rulecard.exchange.readers.surroundings import header_parts, is_footnote, is_title
-from rulecard.exchange.rolls import leading_roll
+from rulecard.exchange.readers.row_starts import ends_sentence
+from rulecard.exchange.readers.surroundings import FOOTNOTE, header_parts, is_title
+from rulecard.exchange.rolls import Leading, leading_roll
 
 _PAGE_NUMBER = re.compile(r"(?:page |p\. ?)?[-–— ]*[0-9]{1,4}(?: ?(?:of|/) ?[0-9]+)?[-–— ]*", re.IGNORECASE)
 _VARYING = re.compile(r"^[0-9]+\W+|\W+[0-9]+$|\W+cont(?:inued|'?d|\.)\W*$", re.IGNORECASE)
@@ -49,7 +49,7 @@ class Wrapping:
             numbered += [text] if _PAGE_NUMBER.fullmatch(above) or _PAGE_NUMBER.fullmatch(below) else []
         return {text for text, count in Counter(numbered).items() if count > 1 and _is_heading(text)}
 
-    def texts(self, run: Sequence[Start], limit: int, about: Draft) -> tuple[list[str], int]:
+    def texts(self, run: Sequence[Leading], limit: int, about: Draft) -> tuple[list[str], int]:
         """The text of each row, and where the table ends. Whatever is in doubt becomes a remark on `about`."""
         first = run[0].position
         above = {_stem(line.text) for line in self.lines[max(first - 7, 0) : first] if line.text}
@@ -65,56 +65,52 @@ class Wrapping:
                 end = kept[-1] + 1 if kept else start.position + 1
             more = [self.lines[at] for at in kept]
             texts.append(self._joined(start, more, about))
-            joined += [line.number for line in more if line.text][0 if start.found.text else 1 :]
+            joined += [line.number for line in more if line.text][0 if start.text else 1 :]
             if dropped := [self.lines[at] for at in furniture if at < end]:
                 named = few(f"“{shortened(line.text)}”" for line in dropped)
-                message = (
-                    f"A page number or repeated heading was left out of the row for `{start.found.typed}`: {named}."
-                )
+                message = f"A page number or repeated heading was left out of the row for `{start.typed}`: {named}."
                 about.remark("left-out", message, dropped[0].number)
-            if more and start.found.text[:1].islower() != run[0].found.text[:1].islower():
+            if more and start.text[:1].islower() != run[0].text[:1].islower():
                 message = f"“{shortened(self.lines[start.position].text)}” was read as a row, as its number fits."
                 about.remark(
                     "read-as", message, self.lines[start.position].number, "If it ends the row above, join the lines."
                 )
-        if joined:
-            message = f"Text with no roll of its own was joined to the row above: {lines_named(joined)}."
-            about.remark("joined-lines", message, joined[0])
+        about.remark_joined(joined)
         return texts, end
 
-    def _is_furniture(self, at: int, above: set[str], start: Start) -> bool:
+    def _is_furniture(self, at: int, above: set[str], start: Leading) -> bool:
         text = self.lines[at].text
-        if not text or len(text) > 100 or (not start.found.text and at <= start.position + 1):
+        if not text or len(text) > 100 or (not start.text and at <= start.position + 1):
             return False
         stem = _stem(text)
         is_repeated = stem in above and (header_parts(stem) or is_title(stem))
         return bool(_PAGE_NUMBER.fullmatch(text) or is_repeated or stem in self.running_heads)
 
-    def _last_row(self, start: Start, below: list[int], width: int, about: Draft) -> list[int]:
+    def _last_row(self, start: Leading, below: list[int], width: int, about: Draft) -> list[int]:
         """No next roll shows where the last row ends. `width` is 0 if no other row wraps."""
         before, kept = self.lines[start.position].text, list[int]()
         for at in below:
             line = self.lines[at]
-            if not start.found.text and not kept and not line.heading:  # its text comes under its roll
+            if not start.text and not kept and not line.heading:  # its text comes under its roll
                 kept, before = [at] if line.text else [], line.text
                 continue
             if not line.text or line.heading or line.bullet or line.text.startswith((*"*†‡^",)):
                 break
             is_full = 0 < width * 0.7 <= len(before) + len(line.text.partition(" ")[0])
-            opens_more = header_parts(line.text) or _is_heading(line.text) or is_footnote(line.text)
+            opens_more = header_parts(line.text) or _is_heading(line.text) or FOOTNOTE.match(line.text)
             if (opens_more and ends_sentence(before)) or (
                 not is_full and (line.text[0].isupper() or header_parts(line.text))
             ):
                 if is_full or not opens_more:
-                    message = f"The row for `{start.found.typed}` was taken to end before “{shortened(line.text)}”."
+                    message = f"The row for `{start.typed}` was taken to end before “{shortened(line.text)}”."
                     about.remark("read-as", message, line.number)
                 break
             kept.append(at)
             before = line.text
         return kept
 
-    def _joined(self, start: Start, more: Sequence[Line], about: Draft) -> str:
-        parts, apart, row = [start.found.text] if start.found.text else [], False, f"the row for `{start.found.typed}`"
+    def _joined(self, start: Leading, more: Sequence[Line], about: Draft) -> str:
+        parts, apart, row = [start.text] if start.text else [], False, f"the row for `{start.typed}`"
         for line in more:
             text, end = line.text, parts[-1] if parts else ""
             if text and end:
@@ -127,7 +123,7 @@ class Wrapping:
                     if self._is_one_word(broken[0], text, row, line.number, about):
                         parts[-1] = end[:-1]
                 else:
-                    is_name = len(parts) == 1 and not start.found.text and is_title(end) and len(end) < 30
+                    is_name = len(parts) == 1 and not start.text and is_title(end) and len(end) < 30
                     is_new = (apart and ends_sentence(end)) or line.bullet or is_name
                     parts.append(
                         "\n" if is_new and not text[0].islower() else "" if re.search(r"\w[/–—]$", end[-2:]) else " "
