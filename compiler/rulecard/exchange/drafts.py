@@ -25,6 +25,7 @@ class Link(NamedTuple):
     is_rolled: bool = True
     may_be_other: bool = False  # it may refer to something that is no table
     dice: str = ""  # if it is only dice to roll, inside the text
+    different: int = 0  # if it is rolled until it has given this many different results
 
 
 @dataclass

@@ -33,7 +33,7 @@ def settle_footnotes(draft: Draft) -> None:
             used.update(borne)
             mark = marks[typed := borne.pop(0)] if borne and not draft.is_deck else ""
             footnotes |= {mark: found[typed][2]} if mark else {}
-            row.marks.append(mark)
+            row.marks = [*row.marks, mark]
             texts[index] = renamed(text).removesuffix(mark).rstrip()
             further += [f"{marks[each]} {found[each][2]}" for each in borne]
         row.title, row.notes = "" if row.cells else texts[0], [*map(renamed, row.notes), *dict.fromkeys(further)]

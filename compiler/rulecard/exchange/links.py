@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence, Set
 
 from rulecard.exchange.dice import read_dice
+from rulecard.exchange.different import links_to
 from rulecard.exchange.drafts import Draft, Link, Row, few, shortened
 from rulecard.language.dice import sum_of_dice
 from rulecard.model.diagnostics import Place
@@ -58,7 +59,7 @@ def resolve_links(drafts: Sequence[Draft]) -> None:
                 labels = (link.key, "" if link.may_be_other else _plain_title(link.title))
                 places = ((file, label) for label in labels for file in (draft.at.file, ""))
                 if target := next((known[each] for each in places if each in known), None):
-                    _follow(row, link, target, is_once=links.count(link) == 1)
+                    _follow(draft, row, link, target, is_once=links.count(link) == 1)
                 elif link.may_be_other:
                     others.append(f"“{shortened(row.title)}”")
                     continue
@@ -86,7 +87,7 @@ def _is_dice(text: str) -> bool:
     return bool(read_dice(text) and sum_of_dice(text, Place("")))
 
 
-def _follow(row: Row, link: Link, target: Draft, is_once: bool) -> None:
+def _follow(draft: Draft, row: Row, link: Link, target: Draft, is_once: bool) -> None:
     """A link among a title's words is rolled in its place, and any other after the row is drawn."""
     is_whole = link.typed == row.title
     is_inside = link.is_rolled and is_once and not is_whole and bool(link.typed) and link.typed in row.title
@@ -94,4 +95,4 @@ def _follow(row: Row, link: Link, target: Draft, is_once: bool) -> None:
         words = target.full_title if is_whole else f"[{target.full_title}]"
         _replace(row, link.typed, words, f"{{{target.name}}}" if is_inside else "")
     if link.is_rolled and not is_inside:
-        row.links.append(Link(target.name))
+        row.links += links_to(target, link.different, row, draft)

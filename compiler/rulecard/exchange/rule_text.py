@@ -3,8 +3,9 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from rulecard.exchange.different import list_declared, row_clause, table_clause
 from rulecard.exchange.drafts import Draft, Row, few
 from rulecard.exchange.grids import KEY, NO_ROLL
 from rulecard.exchange.links import resolve_links
@@ -55,8 +56,11 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
     claims = dict.fromkeys(claim for draft in drafts for _, claim in draft.listed)
     facts = {each: names.new(each, "fact") for each in claims}
     resolve_links(drafts)
+    varied = dict.fromkeys(link.key for draft in drafts for row in draft.rows for link in row.links if link.different)
+    lists = {table: names.new(f"rolled on {table}", "list") for table in varied}
     declared = [f"fact {name}: number, usually 0" for name in numbers.values()]
     declared += [f"fact {name}: yes/no says {_string(claim)}" for claim, name in facts.items()]
+    declared += map(list_declared, lists.values())
     blocks = ["\n".join(declared)] if declared else []
     if credits := list(dict.fromkeys(draft.credit for draft in drafts if draft.credit)):
         head = f"pack {_Names().new(title, 'pack')} {_string(title)}"
@@ -64,8 +68,11 @@ def rule_text(drafts: Sequence[Draft], title: str) -> str:
     for draft in drafts:
         modifiers = [f"  modifier {numbers[draft.modifier]}"] if draft.modifier else []
         modifiers += [f"  {line} if {facts[claim]}" for line, claim in draft.listed]
+        modifiers += table_clause(draft.name, lists[draft.name]) if draft.name in lists else ()
         footnotes = [line for mark, text in draft.footnotes.items() for line in _prose(f"footnote {mark}", text, "  ")]
-        blocks.append("\n".join([*(_deck(draft, names) if draft.is_deck else _table(draft, modifiers)), *footnotes]))
+        blocks.append(
+            "\n".join([*(_deck(draft, names) if draft.is_deck else _table(draft, modifiers, lists)), *footnotes])
+        )
     text = "\n\n".join(blocks) + "\n"
     try:
         return format_text(text)
@@ -77,7 +84,7 @@ def _string(text: str) -> str:
     return quoted(one_line(text))
 
 
-def _table(draft: Draft, modifiers: list[str]) -> Iterator[str]:
+def _table(draft: Draft, modifiers: list[str], lists: Mapping[str, str]) -> Iterator[str]:
     head = f"table {draft.name} {_string(draft.full_title)} on {draft.dice}"
     if draft.columns:
         yield from _grid(draft, head, modifiers)
@@ -86,14 +93,14 @@ def _table(draft: Draft, modifiers: list[str]) -> Iterator[str]:
     if all(row.rolls for row in rows):
         rows = sorted(rows, key=lambda row: first_of(row.rolls))
     once = [f"  on repeat: roll {draft.name} instead"] if draft.is_drawn_once else []
-    written = [_row(row, rolls_text(row.rolls) or one_line(row.typed) or "?") for row in rows]
+    written = [_row(row, rolls_text(row.rolls) or one_line(row.typed) or "?", lists) for row in rows]
     yield from _laid_out([head, *modifiers, *once], draft.notes, written)
 
 
 def _deck(draft: Draft, names: _Names) -> Iterator[str]:
     copies: dict[tuple[str, ...], tuple[Row, int]] = {}
     for row in draft.rows:
-        alike = tuple(_row(row, ""))
+        alike = tuple(_row(row, "", {}))
         count = sum(last_of((span,)) - first_of((span,)) + 1 for span in row.rolls)
         copies[alike] = row, copies.get(alike, (row, 0))[1] + count
     written = []
@@ -101,7 +108,7 @@ def _deck(draft: Draft, names: _Names) -> Iterator[str]:
         usual = f"{draft.name}_{as_name(one_line(row.title))}"  # which a card has unless it is given another
         name = names.new(usual, "card") if usual in names.taken else ""
         names.taken.add(usual)
-        written.append(_row(row, f"{count} x {name}".rstrip()))
+        written.append(_row(row, f"{count} x {name}".rstrip(), {}))
     head = [f"deck {draft.name} {_string(draft.full_title)}", *(["  never reshuffled"] if draft.is_drawn_once else [])]
     return _laid_out(head, draft.notes, written)
 
@@ -158,14 +165,15 @@ def _cell(text: str) -> str:
     return "-" if text in NO_ROLL else text if re.fullmatch(r"[-+]?[1-9][0-9]{0,9}|0", text) else _string(text)
 
 
-def _row(row: Row, key: str) -> list[str]:
+def _row(row: Row, key: str, lists: Mapping[str, str]) -> list[str]:
     """`key` is its rolls, or its count of cards."""
     lines = [f"{key} {_string(row.title)}{''.join(row.marks)}", *_prose("flavour", row.flavour, "  ")]
-    rolled = [f"roll {link.key}" for link in row.links]
+    rolled = [f"roll {link.key}" for link in row.links if not link.different]
     if len(rolled) == 1:
         lines.append(f"  on draw: {rolled[0]}{' instead' if row.only_leads else ''}")
     elif rolled:
         lines += ["  on draw:", *(f"    {each}" for each in rolled)]
+    lines += (line for link in row.links if link.different for line in row_clause(link, lists[link.key]))
     for text in row.notes:
         lines += _prose("note", text, "  ")
     return [f"  {line}" if row.rolls else f"  # {line}" for line in lines]

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from rulecard.exchange.dice import read_dice
+from rulecard.exchange.different import NO_DUPLICATES
 from rulecard.exchange.drafts import Draft, Link, Row, few, note, refuse_too_many, shortened
 from rulecard.exchange.readers.markdown import markdown_text
 from rulecard.exchange.readers.values import is_true, list_of, mapping_of, number_of, range_of, text_of
+from rulecard.exchange.rolls import first_of, last_of
 from rulecard.exchange.text import one_line, paragraphs, titled
 from rulecard.model.diagnostics import Diagnostic, Place, listed
+from rulecard.model.statements import Span
 
 _NOT_TABLES = ("assets", "atlas", "moves", "npcs", "rarities", "truths", "delve_sites", "site_domains", "site_themes")
 _UNREAD = ("template", "embed_table", "suggestions", "recommended_rolls")
-_DUPLICATES = {
-    "reroll": "Roll again for a result that has come up already.",
-    "make_it_worse": "A result that comes up twice is made worse.",
-}
+DOUBLES = (*range(11, 100, 11), 100)
+"""The rolls of 1d100 on which its two dice match."""
 _MOST_ROLLS = 10
 Node = dict[Any, Any]
 
@@ -28,11 +31,8 @@ def read_datasworn(package: Node, file: str, notes: list[Diagnostic]) -> list[Dr
     found = list(_tables(package, (root,), {}))
     refuse_too_many(sum(len(table["rows"]) for _, table, _ in found), file)
     drafts = [_draft(path, table, parent, file) for path, table, parent in found]
-    for draft in drafts:
-        if not draft.rows:
-            notes.append(
-                note("left-out", f"“{draft.title}” has no row that can be rolled, so it was skipped.", draft.at)
-            )
+    for draft in (draft for draft in drafts if not draft.rows):
+        notes.append(note("left-out", f"“{draft.title}” has no row that can be rolled, so it was skipped.", draft.at))
     return drafts
 
 
@@ -55,13 +55,8 @@ def _plain(markdown: Any) -> str:
 
 def _draft(path: tuple[str, ...], table: Node, parent: Node, file: str) -> Draft:
     name = one_line(text_of(table.get("name")))
-    draft = Draft(
-        Place(file),
-        [],
-        name,
-        name=path[-1] if len(path) > 1 else "",
-        key=_key(text_of(table.get("_id")) or "/".join(path)),
-    )
+    key = _key(text_of(table.get("_id")) or "/".join(path))
+    draft = Draft(Place(file), [], name, name=path[-1] if len(path) > 1 else "", key=key)
     if text_of(table.get("oracle_type")).startswith("column") and text_of(parent.get("name")):
         draft.title, draft.name = f"{one_line(parent['name'])}: {name}", "_".join(path[-2:])
     draft.notes = paragraphs(f"{_plain(table.get('summary'))}\n{_plain(table.get('description'))}")
@@ -71,9 +66,6 @@ def _draft(path: tuple[str, ...], table: Node, parent: Node, file: str) -> Draft
         draft.dice = dice[0]
     else:
         draft.unknown_dice = shortened(formula)
-    if match := paragraphs(_plain(mapping_of(table.get("match")).get("text"))):
-        draft.notes += match
-        draft.remark("read-as", f"What “{draft.title}” does when the two dice match is kept only as a note.")
     unread = (key for each in (table, *table["rows"]) for key in _UNREAD if mapping_of(each).get(key))
     if keys := few(f"`{key}`" for key in unread):
         draft.remark("left-out", f"Rule text has no place for the {keys} of “{draft.title}”.")
@@ -85,7 +77,24 @@ def _draft(path: tuple[str, ...], table: Node, parent: Node, file: str) -> Draft
             draft.remark("read-as", f"“{shortened(row.title)}” can't be rolled, so it became a note on “{name}”.")
         else:
             draft.rows.append(row)
+    if (match := one_line(_plain(mapping_of(table.get("match")).get("text")))) and draft.dice == "1d100":
+        draft.notes.insert(0, f"† {match}")
+        draft.rows = [part for row in draft.rows for part in _with_doubles_apart(row)]
+    elif match:
+        draft.notes.append(match)
+        draft.remark("read-as", f"“{draft.title}” is not on 1d100, so what it does when the dice match is only a note.")
     return draft
+
+
+def _with_doubles_apart(row: Row) -> list[Row]:
+    """A row's doubles become a row of their own, which bears a footnote's mark."""
+    doubles = [roll for span in row.rolls for roll in DOUBLES if span.covers(roll)]
+    if not doubles:
+        return [row]
+    ends = pairwise([first_of(row.rolls) - 1, *doubles, last_of(row.rolls) + 1])
+    rest = tuple(Span(low + 1, high - 1) for low, high in ends if high > low + 1)
+    marked = replace(row, typed=f"{row.typed}†", rolls=tuple(map(Span, doubles, doubles)), notes=list(row.notes))
+    return [replace(row, rolls=rest), marked] if rest else [marked]
 
 
 def _row(source: Node, ends: list[Any], draft: Draft) -> Row:
@@ -95,19 +104,18 @@ def _row(source: Node, ends: list[Any], draft: Draft) -> Row:
     row = Row(0, *range_of(ends), title, notes)
     for roll in map(mapping_of, list_of(source.get("oracle_rolls"))):
         times = number_of(roll.get("number_of_rolls")) or 1
-        named = f"“{shortened(title)}” in “{draft.title}”"
+        named, key = f"“{shortened(title)}” in “{draft.title}”", _key(text_of(roll.get("oracle"))) or draft.key
+        duplicates = text_of(roll.get("duplicates")) or "reroll"
+        link = Link(key, different=times if duplicates == "reroll" and times > 1 else 0)
         if not is_true(roll.get("auto")):
-            draft.remark(
-                "left-out", f"Some rows of “{draft.title}” suggest further rolls, which are left to the player."
-            )
+            message = f"Some rows of “{draft.title}” suggest further rolls, which are left to the player."
+            draft.remark("left-out", message)
         elif roll.get("dice") or times > _MOST_ROLLS:
             draft.remark("left-out", f"The further rolls of {named} can't be written, so it is only text.")
         else:
-            row.links += [Link(_key(text_of(roll.get("oracle"))) or draft.key)] * times
-        if (rule := _DUPLICATES.get(text_of(roll.get("duplicates")) or "reroll")) and (
-            times > 1 or roll.get("duplicates")
-        ):
-            row.notes.append(rule)
+            row.links += [link] if link.different else [link] * times
+        if duplicates == "make_it_worse" or (link.different and link not in row.links):
+            row.notes.append(NO_DUPLICATES if link.different else "A result that comes up twice is made worse.")
             draft.remark("read-as", f"What {named} does with a repeated result is kept only as a note.")
     return row
 

@@ -3,17 +3,21 @@
 import datetime
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import gcd, lcm
 from typing import Any
 
 from rulecard.analysis.odds import NoOdds, row_chances
 from rulecard.exchange.drafts import few
+from rulecard.exchange.readers.datasworn import DOUBLES
 from rulecard.exchange.writers.outgoing import OutgoingRow, OutgoingTable, closed, emphasised
 from rulecard.model import limits
 from rulecard.model.dice import dice_text
 from rulecard.model.pack import Pack
+from rulecard.model.statements import Span as Rolled
 from rulecard.wording.paragraphs import Paragraph, Passage, Span
 from rulecard.wording.plain import body_of, markdown_of
 
@@ -35,8 +39,6 @@ def ruleset(pack: Pack, tables: Sequence[OutgoingTable], date: datetime.date, lo
     }
     losses.append("Datasworn asks for a `url`, `date` and `license`. Before you publish, edit the placeholders.")
     rolled = [(each, *found) for each in tables if (found := _dice_and_ranges(each, losses))]
-    if split := [each.table.title for each, _, ranges in rolled if any(len(own) > 1 for own in ranges)]:
-        losses.append(f"A row has one range, so rows that have several are repeated in {few(split)}.")
     if once := [each.table.title for each in tables if each.is_drawn_once]:
         losses.append(f"Datasworn has no draw without replacement, so each draw is like the first in {few(once)}.")
     if titles := [f"“{row.entry.title}”" for each in tables for row in each.rows if row.rule.template]:
@@ -49,12 +51,16 @@ def ruleset(pack: Pack, tables: Sequence[OutgoingTable], date: datetime.date, lo
             key += "_"
         taken.add(keys.setdefault(each.table.name, key))
     ids = {name: f"{package}/oracles/tables/{key}" for name, key in keys.items()}
+    contents = {keys[each.table.name]: _oracle(each, dice, ranges, ids, source) for each, dice, ranges in rolled}
+    several = (contents[keys[each.table.name]] for each, _, ranges in rolled if any(len(own) > 1 for own in ranges))
+    if split := [each["name"] for each in several if len({row["text"] for row in each["rows"]}) < len(each["rows"])]:
+        losses.append(f"A row has one range, so rows that have several are repeated in {few(split)}.")
     collection = {
         "_id": f"{package}/collections/oracles/tables",
         "type": "oracle_collection",
         "name": pack.title,
         "oracle_type": "tables",
-        "contents": {keys[each.table.name]: _oracle(each, dice, ranges, ids, source) for each, dice, ranges in rolled},
+        "contents": contents,
         "_source": source,
     }
     return {
@@ -121,13 +127,15 @@ def _marked(passage: Passage) -> Passage:
 def _oracle(
     outgoing: OutgoingTable, dice: str, ranges: Ranges, ids: Mapping[str, str], source: Mapping[str, Any]
 ) -> dict[str, Any]:
-    own_dice = dice_text(outgoing.table.dice)
+    own_dice, match = dice_text(outgoing.table.dice), _match(outgoing)
+    outgoing = _without_footnote(outgoing, match) if match else outgoing
     rows = [
         each
         for row, spans in zip(outgoing.rows, ranges, strict=True)
         for each in _rows(row, spans, ids, "" if own_dice == dice and spans else own_dice)
     ]
     rows.sort(key=lambda row: (row["min"] is None, row["min"] or 0))
+    rows = _rejoined(rows) if match else rows
     has_text = any(row["text2"] for row in rows)
     return {
         "_id": ids[outgoing.table.name],
@@ -136,10 +144,38 @@ def _oracle(
         "oracle_type": "table_text2" if has_text else "table_text",
         "dice": dice,
         **({"description": _paragraphs(outgoing.notes)} if outgoing.notes else {}),
+        **({"match": {"text": _paragraphs([replace(match, lead="")])}} if match else {}),
         "column_labels": {"roll": "Roll", "text": "Result", **({"text2": "Rules"} if has_text else {})},
         "rows": rows if has_text else [{key: value for key, value in row.items() if key != "text2"} for row in rows],
         "_source": source,
     }
+
+
+def _match(outgoing: OutgoingTable) -> Paragraph | None:
+    """A footnote that the doubles of 1d100 bear, and no other roll."""
+    doubles = [Rolled(roll, roll) for roll in DOUBLES]
+    for footnote in dict.fromkeys(each for row in outgoing.rows for each in row.footnotes):
+        rolls = [span for row in outgoing.rows if footnote in row.footnotes for span in row.rule.rolls]
+        if dice_text(outgoing.table.dice) == "1d100" and set(rolls) == set(doubles):
+            return footnote
+    return None
+
+
+def _without_footnote(outgoing: OutgoingTable, footnote: Paragraph) -> OutgoingTable:
+    rows = (
+        replace(row, footnotes=(), entry=replace(row.entry, title=row.entry.title.removesuffix(footnote.lead)))
+        if footnote in row.footnotes
+        else row
+        for row in outgoing.rows
+    )
+    return replace(outgoing, rows=tuple(rows), notes=tuple(each for each in outgoing.notes if each != footnote))
+
+
+def _rejoined(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Neighbours that only the footnote set apart are one row."""
+    alike = groupby(rows, key=lambda row: row | {"min": None, "max": row["max"] is None})
+    runs = (list(run) for _, run in alike)
+    return [run[0] | {"max": run[-1]["max"]} for run in runs]
 
 
 def _rows(
@@ -148,10 +184,13 @@ def _rows(
     own_roll = [Paragraph(f"Roll on {own_dice}:", f"{row.entry.roll}.")] if own_dice and not row.rule.copies else []
     flavour = f"*{_markdown(row.entry.flavour)}*" if row.entry.flavour else ""
     text = "\n\n".join(filter(None, [flavour, _paragraphs([*row.body, *own_roll])]))
+    counts = Counter(row.always_rolls)
+    further = [(name, True, 1) for name in row.always_rolls if name not in row.different]
+    further += [(name, True, count) for name, count in counts.items() if name in row.different]
     rolls = [
-        {"oracle": ids[name], "dice": None, "auto": auto, "duplicates": "keep", "number_of_rolls": 1}
-        for names, auto in ((row.always_rolls, True), (row.may_roll, False))
-        for name in names
+        {"oracle": ids[name], "dice": None, "auto": auto}
+        | {"duplicates": "reroll" if name in row.different else "keep", "number_of_rolls": count}
+        for name, auto, count in (*further, *((name, False, 1) for name in row.may_roll))
         if name in ids
     ]
     ends: Sequence[tuple[int | None, int | None]] = spans or _NO_RANGE

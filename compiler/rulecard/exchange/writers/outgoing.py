@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rulecard.model.checked.expressions import Result
-from rulecard.model.checked.statements import RollTable
+from rulecard.model.checked.expressions import Fact, IsIn, Result
+from rulecard.model.checked.statements import Branch, RollTable, Set
 from rulecard.model.dice import Runs, merged, possible
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
@@ -30,6 +30,7 @@ class OutgoingRow:
     rule: Rule
     entry: Entry
     always_rolls: tuple[str, ...]  # the tables that it rolls on whenever it is drawn
+    different: frozenset[str]  # those of them whose results must all differ
     may_roll: tuple[str, ...]  # the others that it names
     has_clauses: bool
     footnotes: tuple[Paragraph, ...]
@@ -137,6 +138,17 @@ def _always(pack: Pack, rule: Rule, moments: Sequence[str], instead: bool = Fals
     ]
 
 
+def _lists_of_results(pack: Pack, table: str) -> set[str]:
+    """The lists for whose rows a table rolls again, which is how `different.py` keeps several results apart."""
+    return {
+        step.condition.items.name
+        for row in pack.tables[table].rows[:1]
+        for step in walk(*(each for each in pack.meaning.behaviour(row.name).clauses if each.moment == "draw"))
+        if isinstance(step, Branch) and step.then == (RollTable(table, True, None),)
+        if isinstance(step.condition, IsIn) and isinstance(step.condition.items, Fact)
+    }
+
+
 def _row(pack: Pack, rule: Rule, entry: Entry, parts: Parts) -> OutgoingRow:
     behaviour = pack.meaning.behaviour(rule.name)
     in_title = [name for each in BRACES.findall(rule.template) if (name := each.strip().lower()) in pack.tables]
@@ -144,10 +156,19 @@ def _row(pack: Pack, rule: Rule, entry: Entry, parts: Parts) -> OutgoingRow:
     always = [name for name in rolled if not pack.tables[name].grid]  # a grid's column is for the player to pick
     named = [*rolled, *(node.table for node in walk(*behaviour.clauses) if isinstance(node, RollTable | Result))]
     skipped = {*always, *({rule.table} & {*_always(pack, rule, ("repeat",), instead=True)})}
+    clauses = [each for each in behaviour.clauses if each.moment == "draw" and not each.condition]
+    begun = {
+        each.target.name
+        for clause in clauses
+        for each in clause.body
+        if isinstance(each, Set) and isinstance(each.target, Fact)
+    }
+    different = frozenset(name for name in always if begun & _lists_of_results(pack, name))
+    skipped |= {rule.table} if _lists_of_results(pack, rule.table) else set()
     others = tuple(part for name in dict.fromkeys(named) if name not in skipped for part in parts.get(name, [name]))
     marked = (term for term in entry.terms if term.name in rule.tags and pack.tags[term.name].code)
     footnotes = tuple(each for term in marked for each in as_one(term.title, term.paragraphs))
-    return OutgoingRow(rule, entry, tuple(always), others, bool(behaviour.clauses), footnotes)
+    return OutgoingRow(rule, entry, tuple(always), different, others, bool(behaviour.clauses), footnotes)
 
 
 def emphasised(passage: Passage, escape: Callable[[str], str], forms: tuple[str, str]) -> str:
