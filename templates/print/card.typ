@@ -143,13 +143,14 @@
 #let foot(deck, number, count) = context {
   let colours = shades(deck.colours)
   set text(6pt, fill: faint)
-  let aside = if count > 1 { strong[#number of #count#if number < count [ →]] } else if deck.dice != "" {
-    shortened(deck.dice, inner / 3)
-  } else { shortened(pack-title, inner * 0.7) }
+  // Not `shortened`: to measure a `context` that is also printed makes Typst set all the cards twice.
+  let aside(size) = if count > 1 { strong[#number of #count#if number < count [ →]] } else if deck.dice != "" {
+    start-of(deck.dice, inner / 3, size)
+  } else { start-of(pack-title, inner * 0.7, size) }
   pad(x: margin, block(width: 100%, stroke: (top: 0.4pt + colours.line), inset: (top: 4.5pt), {
-    text(weight: "semibold", fill: colours.strong, shortened(deck.title, inner - measure(aside).width - 6pt))
+    text(weight: "semibold", fill: colours.strong, shortened(deck.title, inner - measure(aside(text.size)).width - 6pt))
     h(1fr)
-    aside
+    aside(6pt)
   }))
 }
 

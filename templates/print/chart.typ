@@ -3,12 +3,13 @@
 #import "/band.typ": band
 #import "/cross-index.typ": cross-index, intro-of, table-foot
 #import "/diagram.typ": with-diagram
-#import "/passages.typ": has-list, paragraphs, term
+#import "/passages.typ": has-list, opening, paragraphs, term
 #import "/small-tables.typ": in-two-columns
 #import "/tracker.typ": tracker-sheet
 
 #let chart = data.chart
 #let size = data.size * 1pt
+#let stacked = data.stacked // a function that named `data` would have Typst read through all of it for each row
 #let small = calc.max(8pt, size - 1pt)
 #let own = shades(chart.colours)
 #let margin = 11mm
@@ -84,8 +85,8 @@
     row.paragraphs,
     colours,
     width,
-    run-in: group.kind == "tags" or (group.kind in ("table", "rulings") and not data.stacked),
-    flow: group.kind == "order" or (group.kind in ("table", "terms") and not data.stacked),
+    run-in: group.kind == "tags" or (group.kind in ("table", "rulings") and not stacked),
+    flow: group.kind == "order" or (group.kind in ("table", "terms") and not stacked),
     before: if row.flavour != "" and not beside-title(row) { (flavour(row.flavour, width),) } else { () },
     asides: row.notes.map(note => text(fill: faint, words(note, width))),
   )
@@ -94,7 +95,16 @@
 }
 
 #let has-text(row) = row.paragraphs != () or row.notes != () or row.flavour != "" or row.diagram != none
-#let letters(row) = (row.title, row.roll, row.flavour, ..row.notes, ..row.paragraphs.map(it => it.lead + it.text)).sum().len()
+
+// More lines than some text can take, since it gives each letter twice its usual width, and a list half the room.
+#let most-lines(string, width) = 1 + string.len() * (size / width)
+#let list-lines(passage, width) = passage.items.map(it => most-lines(it.label + opening(it), width / 2) + list-lines(it, width)).sum(default: 0)
+#let row-lines(row, name-width, text-width) = calc.max(
+  most-lines(row.title + row.label + row.house_rule + if beside-title(row) { row.flavour }, name-width) + row.badges.len() + 3,
+  (row.flavour, ..row.notes).map(it => most-lines(it, text-width)).sum() + row.paragraphs.map(it => if has-list(it) {
+    most-lines(it.lead + opening(it.body), text-width) + list-lines(it.body, text-width)
+  } else { most-lines(it.lead + it.text, text-width) }).sum(default: 0),
+)
 
 // A grid's key has no band, since it follows the grid.
 #let section(group) = context {
@@ -125,7 +135,9 @@
     ..if worded { (text-cell(traits, row, colours, text-width - 2 * inset),) },
   )
   // A row is split only if no page could hold it.
-  let may-be-tall(row) = letters(row) > 700 or row.diagram != none or row.paragraphs.any(has-list)
+  let may-be-tall(row) = row.diagram != none or row.roll.len() > 40 or (
+    row-lines(row, calc.max(name-width, size), calc.max(text-width, size)) * 1.4 * size > 190mm
+  )
   let tall(row) = may-be-tall(row) and measure(grid(columns: columns, inset: inset, ..cells(row))).height > 190mm
 
   let is-key = group.grid != none

@@ -52,6 +52,15 @@
   }
 }
 
+// A letter is about 0.45 em wide, and a line 1.16 em high. Each paragraph and item of a list ends part-way along a line.
+#let likely-height(card, size) = {
+  let lines = card.blocks.map(it => {
+    let ends = 1 + if it.body == none { 0 } else { it.body.items.len() }
+    (it.lead.len() + it.text.len()) * 0.45 * (size / inner) + 0.8 * ends
+  })
+  lines.sum(default: 0) * 1.16 * size
+}
+
 #let faces(card, deck) = {
   let title-size = title-size(card)
   let room = room(card, deck, title-size)
@@ -67,11 +76,16 @@
   let suits(size) = fits(card.blocks, size, true) and card.blocks.zip(strings).all(((part, string)) => {
     whole-words(string, size * enlarged(part), text-width(card, true))
   })
-  if suits(text-sizes.first()) { return (face(card.blocks, text-sizes.first()),) }
-  if fits(card.blocks, least, true) {
-    let rising = text-sizes.rev()
-    return (face(card.blocks, rising.at(most(0, rising.len() - 2, at => suits(rising.at(at))))),)
+  // Measuring is slow, so it starts from a guess.
+  let at = text-sizes.position(size => likely-height(card, size) <= room)
+  if at == none { at = text-sizes.len() - 1 }
+  if suits(text-sizes.at(at)) {
+    while at > 0 and suits(text-sizes.at(at - 1)) { at -= 1 }
+    return (face(card.blocks, text-sizes.at(at)),)
   }
+  let found = text-sizes.slice(at + 1).find(suits)
+  if found != none { return (face(card.blocks, found),) }
+  if fits(card.blocks, least, true) { return (face(card.blocks, least),) }
 
   let (found, rest) = ((), card.blocks)
   // A `while` loop would be stopped by Typst after 10,000 turns.

@@ -39,13 +39,15 @@
 // The words that are wider than `width`. Only those long enough are measured, which saves most of the time.
 // Needs context.
 #let too-wide(string, width, size, ..style) = {
-  let candidates = string.matches(longer-than.at(clamp(int(width / size / 1.05 / 5), 0, 4)))
-  candidates.filter(found => measure(text(size, ..style, found.text)).width > width)
+  let fives = clamp(int(width / size / 1.05 / 5), 0, 4)
+  if string.len() <= 5 * fives { return () }
+  string.matches(longer-than.at(fives)).filter(found => measure(text(size, ..style, found.text)).width > width)
 }
 
 // Text for a column of `width`. A word that is wider breaks anywhere; failing that, one like "5-3D" never breaks.
 #let words(string, width) = context {
   let (from, wide) = (0, too-wide(string, width, text.size))
+  if wide == () and "-" not in string and "–" not in string and "/" not in string { return string }
   for found in if wide == () { string.matches(figures) } else { wide } {
     string.slice(from, found.start)
     if wide == () { box(found.text) } else { found.text.clusters().map(box).join() }
@@ -54,14 +56,16 @@
   string.slice(from)
 }
 
-// The start of `string`, for a heading or a foot that repeats what is printed in full elsewhere.
-#let shortened(string, width) = context {
+// The start of `string`, for a heading or a foot that repeats what is printed in full elsewhere. Needs context.
+#let start-of(string, width, size) = {
+  let fits(string) = measure(text(size, string)).width <= width
   let letters = string.clusters()
-  if letters.len() < 300 and measure(string).width <= width { return string }
-  let keep = clamp(int(width / text.size * 3), 0, letters.len())
-  while keep > 0 and measure(letters.slice(0, keep).join() + "…").width > width { keep -= 1 }
+  if letters.len() < 300 and fits(string) { return string }
+  let keep = clamp(int(width / size * 3), 0, letters.len())
+  while keep > 0 and not fits(letters.slice(0, keep).join() + "…") { keep -= 1 }
   if keep > 0 { letters.slice(0, keep).join() + "…" }
 }
+#let shortened(string, width) = context start-of(string, width, text.size)
 
 // A heading whose bookmark is `name`, and which looks like `body`.
 #let bookmarked(name, body, level: 1) = {

@@ -1,7 +1,9 @@
 """Runs Typst. Users' text reaches it only as JSON, and it reads only the templates and pictures put in its folder."""
 
+import ctypes
 import json
 import struct
+import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -59,6 +61,13 @@ class Press:
         blank = typst.Compiler(self.folder / _BLANK, self.folder, self.faces.fonts)
         for _ in range(11):
             blank.compile(format="svg")
+        _release_memory()
+
+
+def _release_memory() -> None:
+    """glibc keeps what one thread has freed from the others, so the chart's memory would add to the cards'."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _with_resolution(png: bytes, ppi: float) -> bytes:
