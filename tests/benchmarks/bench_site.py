@@ -31,6 +31,12 @@ BARE = {
         postMessage("");""",
 }
 STOPWATCH = "window.took = new Promise(done => addEventListener('started', () => done(performance.now() / 1000)))"
+FIRST_TAP = """() => new Promise((done) => {
+    const table = document.querySelector("#table"), start = performance.now();
+    document.querySelector("#next").click();
+    const look = () => table.ariaBusy === "false" && done((performance.now() - start) / 1000);
+    new MutationObserver(look).observe(table, {attributes: true});
+})"""
 
 
 def built(name):
@@ -53,15 +59,14 @@ def main():
             return {each["id"]: each["cpuTime"] for each in session.send("SystemInfo.getProcessInfo")["processInfo"]}
 
         def visit(context, name):
-            """Seconds by the clock, and of CPU time in all of the browser's processes."""
+            """Seconds by the clock, and of CPU time in all of the browser's processes. Then those for the first tap."""
             with context.new_page() as page:
                 page.add_init_script(STOPWATCH)
                 before = cpu_times()
                 page.goto(server.address + name)
                 costs = page.evaluate("took"), sum(now - before.get(id, 0) for id, now in cpu_times().items())
                 if page.locator("#next").count():  # so that a later visit has a game to open
-                    page.click("#next")
-                    page.locator("#table[aria-busy=false]").wait_for()
+                    return *costs, page.evaluate(FIRST_TAP)
                 return costs
 
         def first(name):
@@ -79,6 +84,7 @@ def main():
             bare, ours = map(median, zip(*pairs, strict=True))
             ratios.append(median(ours / bare for bare, ours in pairs))
             print(f"{words}, {measure}: Play {ours:.2f} s, bare Pyodide {bare:.2f} s, {ratios[-1]:.2f} times as long")
+    print(f"the first tap of a first visit is answered in {median(each[1][2] for each in rounds):.2f} s more")
     return max(ratios) > AIM
 
 

@@ -2,9 +2,21 @@
 import { explainRefusal, fetched, runtimeAddresses } from "./fetching.js";
 import { snapshotFor } from "./snapshots.js";
 
-const SET_UP = `
+// Python runs this before it imports Pyodide's 120 modules, which come as source in a zip file.
+const SITE_CUSTOMIZE = `
 import gc
+from zipimport import zipimporter
+
 gc.disable()  # until Calls has been made, since all that is made before then is kept
+
+def get_filename(self, name):
+    "Python's own compiles the module to find this out, and so compiles each one twice."
+    ending = "/__init__.py" if self.is_package(name) else ".py"
+    return f"{self.archive}/{self.prefix}{name.rpartition('.')[2]}{ending}"
+
+zipimporter.get_filename = get_filename
+`;
+const SET_UP = `
 from rulecard.apps.browser.libraries import Libraries
 libraries = Libraries("/tmp/libraries.zip")
 from rulecard.apps.browser.calls import Calls
@@ -35,6 +47,11 @@ const withRoomFor = (snapshot, create) => async (settings) => {
   return module;
 };
 
+async function customize(FS, { sitePackages }) {
+  FS.mkdirTree(sitePackages);
+  FS.writeFile(`${sitePackages}/sitecustomize.py`, SITE_CUSTOMIZE);
+}
+
 async function start({ kind, material: materialAddress }) {
   const address = await runtimeAddresses();
   const inputs = Promise.all([address("python.zip"), address("libraries.zip"), materialAddress].map(bytesOf));
@@ -55,7 +72,7 @@ async function start({ kind, material: materialAddress }) {
     pyodide.runPython("libraries.restore()");
   } else {
     postMessage({ doing: "Starting Python. The first time, it is 14 MB to fetch…", share: 0.2 });
-    pyodide = await load({ _makeSnapshot: true });
+    pyodide = await load({ _makeSnapshot: true, fsInit: customize });
     postMessage({ doing: "Reading the rules…", share: 0.75 });
     pyodide.runPython(`${SET_UP}calls = Calls("${kind}", "/tmp/material")`);
     snapshot.keep(() => pyodide.makeMemorySnapshot());
