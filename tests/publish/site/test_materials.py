@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import subprocess
 import sys
 import zipfile
 from itertools import takewhile
@@ -12,11 +13,12 @@ import pytest
 
 from rulecard.analysis.diff import differences
 from rulecard.apps.browser.pasting import read_pasted
-from rulecard.language.data import bundled_packs
+from rulecard.language.data import bundled_packs, data_folder
 from rulecard.language.loading import load, load_text
 from rulecard.language.shelf import Shelf
 from rulecard.publish.site import runtime
 from rulecard.publish.site.errors import SiteError
+from rulecard.publish.site.materials import materials
 from rulecard.publish.site.pages import Pages
 from support import checked
 
@@ -86,6 +88,40 @@ def test_advice_on_a_pasted_table_names_the_pages_boxes():
     assert "under “Columns”" in advice and "--" not in advice
     tables = read_pasted(pasted, "", "split", set())["tables"]
     assert [table["rows"] for table in tables] == [[("1–3", "Fog"), ("4–6", "Sun")], [("1–3", "Owl"), ("4–6", "Bat")]]
+
+
+def test_with_the_workers_set_up_a_zipped_module_is_compiled_once_and_knows_its_file(tmp_path):
+    worker = (data_folder("templates") / "site/theme/assets/worker.js").read_text(encoding="utf-8")
+    with zipfile.ZipFile(tmp_path / "lib.zip", "w") as archive:
+        archive.writestr("outer/__init__.py", "")
+        archive.writestr("outer/inner.py", "")
+    script = """
+import sys
+sys.path.append("lib.zip")
+sys.addaudithook(lambda event, given: event == "compile" and print("compiled"))
+import outer.inner
+print(outer.__file__, outer.__path__, outer.inner.__file__)
+"""
+    usual, ours = (
+        subprocess.check_output([sys.executable, "-c", first + script], cwd=tmp_path, text=True).splitlines()
+        for first in ("", worker.partition("SITE_CUSTOMIZE = `")[2].partition("`")[0])
+    )
+    assert ours == ["compiled", "compiled", usual[-1]]
+
+
+def test_a_game_starts_without_the_checker_the_reports_or_any_library(tmp_path):
+    pack, shelf = checked(load("tft")), Shelf.of("tft")
+    (tmp_path / "play.bin").write_bytes(materials(pack, shelf, Pages(pack, shelf))["play.bin"])
+    script = """
+import sys
+from rulecard.apps.browser.calls import Calls
+table = Calls("play", "play.bin").table
+table.start("", "1"), table.settings(), table.names(), table.enter("/next")
+print(*sys.modules)
+"""
+    imported = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
+    unwanted = ("lark", "jinja2", "rulecard.language.check", "rulecard.publish.reports", "rulecard.analysis")
+    assert [name for name in imported if name.startswith(unwanted)] == []
 
 
 def libraries():

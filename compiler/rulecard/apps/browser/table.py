@@ -1,4 +1,7 @@
-"""The Play page: the companion, and the log that the page keeps for it."""
+"""The Play page: the companion, and the log that the page keeps for it.
+
+A browser must compile whatever is imported, so what a first screen does not need is imported where it is used.
+"""
 
 from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +22,6 @@ from rulecard.language.decoding import decode
 from rulecard.model import types as t
 from rulecard.model.diagnostics import Mistake
 from rulecard.model.pack import Pack
-from rulecard.publish.reports.account import Account
 from rulecard.wording import english
 
 Shown = dict[str, Any]
@@ -79,6 +81,8 @@ class Table:
 
     def earlier(self) -> list[list[Shown]]:
         """The lines of each of the last steps, the latest first, as the player who has the phone may see them."""
+        from rulecard.publish.reports.account import Account
+
         companion, found = self.companion, list[list[Line]]()
         account = Account(companion.journal, None if companion.handover else companion.player)
         for number in range(len(account), 0, -1):
@@ -94,6 +98,8 @@ class Table:
 
     def chapters(self) -> Shown:
         """What a report can be had for."""
+        from rulecard.publish.reports.account import Account
+
         account, period = Account(self.companion.journal, None), self.companion.journal.pack.longest_period
         return {"period": english.spaced(period), "count": len(account), "latest": account.latest}
 
@@ -155,7 +161,7 @@ class Table:
 
 
 def _differences(old: Pack, new: Pack) -> Sequence[str]:
-    from rulecard.analysis.diff import summaries  # seldom needed, and slow to import in a browser
+    from rulecard.analysis.diff import summaries
 
     return summaries(old, new)
 

@@ -11,7 +11,6 @@ from rulecard.game.companion.board import board_for
 from rulecard.game.companion.commands import Commands, rule_named, word_for
 from rulecard.game.companion.facts import standing_facts
 from rulecard.game.companion.live import live_rules
-from rulecard.game.companion.looking import Looking
 from rulecard.game.companion.new_rules import new_start, starting_moment
 from rulecard.game.companion.offers import offers
 from rulecard.game.companion.seats import ONLOOKER
@@ -197,7 +196,7 @@ class Companion(Sitting):
         elif name == "name":
             self._name(rest)
         else:
-            self._lines += Looking(self.journal, self.commands, self.sources).at(name, words_of(rest), "")
+            self._look(name, words_of(rest), "")
 
     def _read(self, text: str) -> None:
         words, first, question = words_of(text), _first_word(text), self.journal.question
@@ -241,7 +240,12 @@ class Companion(Sitting):
         elif name == "quit":
             self.finished = True
         else:
-            self._lines += Looking(self.journal, self.commands, self.sources).at(name, rest, self._refused_by)
+            self._look(name, rest, self._refused_by)
+
+    def _look(self, name: str, words: Sequence[str], refused_by: str) -> None:
+        from rulecard.game.companion.looking import Looking  # a game in a browser starts sooner without it
+
+        self._lines += Looking(self.journal, self.commands, self.sources).at(name, words, refused_by)
 
     def _gm(self, text: str) -> None:
         verb, _, rest = text.partition(" ")
