@@ -257,3 +257,52 @@ def test_a_row_rolls_on_another_table(cell, drawn):
 def test_a_link_to_a_table_that_is_not_there_is_kept_and_named():
     text = grid(["d2", "Result"], [1, "`dice: [[Far^sea]]`"], [2, "Calm"])
     assert "not here" in said(text, "left-out") and tables(text)[0].rows[0].title == "dice: [[Far^sea]]"
+
+
+def test_a_row_of_two_links_rolls_both():
+    link = "`dice: [[A note with a rather long name#^sky]]`"
+    done = import_text(grid(["d2", "Day"], [1, f"{link} {link}"], [2, "Indoors"]) + SKY + "^sky")
+    reply = play(game_of(done.rules), roll("day"), 1, 1, 2)
+    assert sorted(each["title"] for each in reply["rules"]) == ["Rain", "Sun", "[Sky] [Sky]"]
+
+
+def test_odds_at_the_start_of_a_line_are_no_rolls():
+    text = SKY + "## Limits\n\nRoll one die.\n\n- Over 5:1 counts as 5:1\n- Under 1:2 is not allowed\n"
+    assert outline(text) == ["1d2: 1 Rain; 2 Sun"]
+
+
+@pytest.mark.parametrize(("top", "dice"), [(4, "1d4"), (8, "1d8")])
+def test_of_two_dice_in_a_header_the_one_that_fits_is_taken(top, dice):
+    text = grid(["d4/d8", "Sky"], ["1-2", "Rain"], [f"3-{top}", "Sun"])
+    assert dice_text(tables(text)[0].dice) == dice and "“d4/d8” is kept as a note" in said(text, "read-as")
+
+
+@pytest.mark.parametrize(("prose", "header"), [("", "d4+"), ("Roll d4 + Rank.\n\n", "d4")])
+def test_a_plus_after_the_dice_is_a_modifier(prose, header):
+    (table,) = tables(prose + grid([header, "Pay"], ["2-5", "Low"], ["6-10", "High"]))
+    assert (dice_text(table.dice), len(table.modifiers)) == ("1d4", 1)
+
+
+def test_the_text_above_says_which_dice_to_keep_though_the_header_has_one_die():
+    text = "Roll 2d4 and take the highest.\n\n" + grid(["d4", "Sea"], ["1-3", "Calm"], [4, "Gale"])
+    assert row_chances(tables(text)[0])[1][1] == 1 - Fraction(3, 4) ** 2
+    assert "text above" in said(text, "inferred-dice")
+
+
+def test_two_columns_of_rolls_may_be_on_any_small_dice():
+    text = grid(["d2", "d4", "Find"], [1, "-", "Sand"], [2, "1-3", "Shell"], ["", 4, "Pearl"])
+    assert [chance for _, chance in row_chances(tables(text)[0])] == [Fraction(ways, 8) for ways in (4, 3, 1)]
+
+
+def test_two_columns_with_every_pair_of_faces_are_a_d66_whatever_heads_them():
+    rows = ([luck, gold, f"Trade {'x' * luck}{'y' * gold}"] for luck in range(1, 7) for gold in range(1, 7))
+    _, trades = tables(SKY + grid(["Luck", "Gold", "Trade"], *rows))
+    assert (trades.rows[7].rolls[0].low, trades.rows[7].title) == (22, "Trade xxyy") and "“Gold”" in notes(trades)[0]
+
+
+def test_a_chart_with_two_headings_in_its_corner_and_its_key_further_down():
+    text = SKY + grid(["Roll \\ Odds", "1-1", "2-1"], [1, "NE", "DB"], [2, "DB", "DB"])
+    text += "Read across.\n\n### Results\n\n**NE (No effect):** Stay put.\n\n- **DB** (driven back): One hex.\n"
+    _, chart = tables(text)
+    assert {row.code: row.title for row in chart.rows} == {"NE": "No effect", "DB": "driven back"}
+    assert notes(chart) == ["The columns are headed “Odds”."]

@@ -42,7 +42,8 @@ def roll_column(grid: Grid) -> int | None:
 def says_roll(heading: str) -> bool:
     if not heading or len(heading) > 80:
         return False
-    return bool(d.dice_named(heading) or d.odd_dice(heading) or (d.heads_rolls(heading) and _SAYS_ROLL.search(heading)))
+    own = heading.partition("\\")[0].strip()  # a chart's corner may head its columns too, as in `Die \ Odds`
+    return bool(d.dice_named(heading) or d.odd_dice(heading) or (d.heads_rolls(own) and _SAYS_ROLL.search(own)))
 
 
 def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
@@ -110,7 +111,11 @@ def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
     """Among several tables, `given` is only for those whose dice are not otherwise clear. Raises `Mistake`."""
     stated = _stated_dice(draft)
     guesses = [] if draft.unknown_dice else d.readings(draft.rolls)
-    told = None if stated or draft.unknown_dice else _told_dice(draft, guesses)
+    told = None if draft.unknown_dice else _told_dice(draft, guesses)
+    # The header may have only `d6`, where the text says to roll 2d6 and use the lowest.
+    if stated and told and told.is_rolled and "keep" in told.dice and "keep" not in stated.dice and _suits(told, draft):
+        stated = None
+    told = None if stated else told
     if given and (alone or not (stated or told or (len(guesses) == 1 and not d.fits(given.dice, draft.rolls)))):
         stated, told = given, None
     title, hint = draft.full_title, "If that is wrong, give `--dice`."
@@ -139,8 +144,11 @@ def _stated_dice(draft: Draft) -> d.Named | None:
     """Those of the header, or else of the title or the format. What qualifies them is kept as a note."""
     heading = draft.heading
     draft.unknown_dice = draft.unknown_dice or d.odd_dice(heading)
-    named = None if draft.unknown_dice else d.dice_given(heading) or next(iter(d.dice_named(heading)), None)
-    if draft.unknown_dice or (named and draft.numbering != "none" and not d.heads_rolls(heading)):
+    offered = [] if draft.unknown_dice else list(filter(None, (d.dice_given(heading), *d.dice_named(heading))))
+    named = max(offered, key=lambda each: d.fits(each.dice, draft.rolls), default=None)  # as of `d6/d12`
+    if draft.unknown_dice or (
+        named and draft.numbering != "none" and (named != offered[0] or not d.heads_rolls(heading))
+    ):
         draft.notes.append(f"Roll: {heading or draft.unknown_dice}")
         if named:
             message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."

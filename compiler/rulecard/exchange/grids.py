@@ -11,8 +11,8 @@ from rulecard.exchange.rolls import is_roll, read_rolls
 from rulecard.exchange.text import one_line
 
 NO_ROLL = ("", "-", "–", "—")
-KEY = re.compile(r"([A-Z]{1,4}[0-9]?)(?: ?[=:]| [-–—]) (.+)")
-"""What a code in a chart's cells stands for, as in "DR = Defender retreats"."""
+KEY = re.compile(r"([A-Z]{1,4}[0-9]?)(?: \(([^()]+)\))?(?: ?[=:]| [-–—]) (.+)")
+"""What a code in a chart's cells stands for, as in "DR = Defender retreats" or "DR (retreat): Two hexes"."""
 _MEANINGS = {
     "title": "results?|names?|titles?|events?|outcomes?|entry|entries|items?|cards?|ergebnis|résultat|resultado",
     "text": "text|effects?|descriptions?|details?|rules?|notes?|comments?|explanation",

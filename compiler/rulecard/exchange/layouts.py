@@ -27,7 +27,7 @@ def plain_grids(grid: Grid) -> list[Grid]:
         return [plain for part in _grouped(grid, table, column) for plain in plain_grids(part)]
     lists_cards = count is not None and bool(_CARDS.search(" ".join([*grid.header, grid.title])))
     if column is None:
-        return [_from_amounts(grid, lists_cards) or _unnumbered(grid)]
+        return [_from_amounts(grid, lists_cards) or _from_two_dice(grid, 0) or _unnumbered(grid)]
     # Cards have numbers of their own, such as a rank or a cost, which may well run on as rolls do.
     if lists_cards and not says_roll(grid.label(column)) and (deck := _from_amounts(grid, lists_cards)):
         return [deck]
@@ -125,23 +125,30 @@ def _from_square(grid: Grid, first: int) -> Grid | None:
     return _from_two_dice(replace(grid, header=(), lines=lines), 0, message)
 
 
-def _from_two_dice(
-    grid: Grid, first: int, message: str = "The two columns of rolls were read as one d66."
-) -> Grid | None:
-    ten = ""  # which may stand only in the first of its rows
-    rolls = [_digits(ten := line.cell(first) or ten, line.cell(first + 1)) for line in grid.lines]
-    if not all(rolls) or not fits("d66", list(map(read_rolls, rolls))) or first + 2 > grid.used()[-1]:
+def _from_two_dice(grid: Grid, first: int, message: str = "") -> Grid | None:
+    """One die gives the tens, which may stand only in the first of their rows, and another the units."""
+    labels = [grid.label(first), grid.label(first + 1)]
+    high, low = (int(found[1]) if (found := re.fullmatch("1?[dD]([2-9])", each)) else 6 for each in labels)
+    dice, ten = "d66" if high == low == 6 else f"1d{high}*10+1d{low}", ""
+    rolls = [_digits(ten := line.cell(first) or ten, line.cell(first + 1), low) for line in grid.lines]
+    if not all(rolls) or not fits(dice, list(map(read_rolls, rolls))) or first + 2 > grid.used()[-1]:
         return None
-    grid.remark("read-as", message)
-    return _with_rolls(grid, "d66", rolls, grid.used(first, first + 1))
+    grid.remark("read-as", message or f"The two columns of rolls were read as one {dice}.")
+    if all(labels) and not any(says_roll(label.rpartition(" ")[2]) for label in labels):
+        grid.notes.append(f"The first die is headed “{labels[0]}”, and the second “{labels[1]}”.")
+    return _with_rolls(grid, dice, rolls, grid.used(first, first + 1))
 
 
-def _digits(tens: str, units: str) -> str:
-    first, second = read_rolls(tens), read_rolls(units)
-    if not all(len(each) == 1 and 1 <= first_of(each) <= last_of(each) <= 6 for each in (first, second)):
+def _digits(tens: str, units: str, sides: int) -> str:
+    """A dash for the units takes in them all."""
+    first, second = read_rolls(tens), read_rolls(f"1-{sides}" if units in NO_ROLL[1:] else units)
+    if not all(len(each) == 1 and 1 <= first_of(each) <= last_of(each) <= 9 for each in (first, second)):
         return ""
-    return ", ".join(
-        f"{ten}{first_of(second)}-{ten}{last_of(second)}" for ten in range(first_of(first), last_of(first) + 1)
+    low, high = first_of(second), last_of(second)
+    return (
+        ", ".join(f"{ten}{low}-{ten}{high}" for ten in range(first_of(first), last_of(first) + 1))
+        if high <= sides
+        else ""
     )
 
 

@@ -8,7 +8,9 @@ from rulecard.exchange.rolls import first_of, in_one_run, last_of
 from rulecard.model.statements import Span
 
 _USUAL_MODIFIER = 3
-SAYS_MODIFIER = re.compile(r"\b(?:add|subtract|modif[iy]\w+|d?r?ms?|bonus|penalty)\b|(?<!\w)[-+−–][0-9]", re.IGNORECASE)
+SAYS_MODIFIER = re.compile(
+    r"\b(?:add|subtract|modif[iy]\w+|d?r?ms?|bonus|penalty)\b|(?<!\w)[-+−–][0-9]|d[0-9]+ ?\+(?! ?[0-9d])", re.IGNORECASE
+)
 _LEAD = re.compile(r"(?:(?:die roll )?modifiers?|dr?ms?|column shifts?):\s*", re.IGNORECASE)
 _LISTED = re.compile(
     r"(?:[•-] )?(?:(?P<sign>[-+−–]|add |subtract )(?P<amount>[0-9]{1,3})(?: dr?m| (?:to|from) the (?:die |dice )?roll)?"
@@ -36,7 +38,7 @@ def settle_modifiers(draft: Draft) -> None:
 
 def _is_implied(draft: Draft, beyond: int) -> bool:
     """Rows a little beyond the dice imply one, as do those below 1 or with no end. Others need the text to say so."""
-    is_said = SAYS_MODIFIER.search("\n".join([draft.prose, *draft.notes]))
+    is_said = SAYS_MODIFIER.search("\n".join([draft.heading, draft.prose, *draft.notes]))
     if not d.covers(draft.dice, draft.rolls):
         return bool(is_said and beyond) and in_one_run(draft.rolls)
     is_open = any(span.low is None or span.high is None or span.low < 1 for rolls in draft.rolls for span in rolls)

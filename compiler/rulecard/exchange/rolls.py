@@ -25,8 +25,9 @@ _AND = r"(?:, ?(?:or |and )?| or | and | ?& ?|; ?)(?=[-+<>≤≥0-9])"
 _ROLLS = rf"(?P<rolls>{_ANY_SPAN}(?:{_AND}{_ANY_SPAN}){{0,99}})"
 FOOTNOTE_MARK = r"\*{1,3}|[†‡§]{1,2}|[⁰¹²³⁴-⁹]{1,2}|\[\^\w{1,20}\]"
 _CELL = re.compile(rf"['(\[#]?{_ROLLS}(?:\.0+)?[.:)\]]? ?(?:{FOOTNOTE_MARK}|\([a-z]\)){{0,3}}", re.IGNORECASE)
+# "Above 6:1" starts with odds, not with a roll.
 _LEADING = re.compile(
-    rf"[(\[#]?{_ROLLS}[)\]]?(?P<footnote>{FOOTNOTE_MARK})?"
+    rf"(?!\D+[0-9]+:[0-9])[(\[#]?{_ROLLS}[)\]]?(?P<footnote>{FOOTNOTE_MARK})?"
     r"(?P<mark> *(?:[-=]>|[:=|→]|\.+(?![0-9])|-+(?![0-9]))|(?=\s)|$)\s*"
 )
 _THOUSANDS = re.compile(r"[0-9]{1,2},[0-9]{3}\b")

@@ -154,8 +154,8 @@ def _keys(draft: Draft) -> dict[str, str]:
     keys: dict[str, str] = {}
     notes, draft.notes = draft.notes, []
     for text in notes:
-        if (found := KEY.fullmatch(text)) and found[1] in codes and found[1] not in keys and " = " not in found[2]:
-            keys[found[1]] = found[2]
+        if (found := KEY.fullmatch(text)) and found[1] in codes and found[1] not in keys and " = " not in found[3]:
+            keys[found[1]] = f"{found[2]}\n{found[3]}" if found[2] else found[3]
         else:
             draft.notes.append(text)
     return keys

@@ -74,7 +74,8 @@ def _as_one(lines: list[Line]) -> Line:
 
 
 def _with_rows(grid: Grid) -> Draft:
-    grid.heading = grid.label(0)
+    grid.heading, _, across = (part.strip() for part in grid.label(0).partition("\\"))
+    grid.notes += [f"The columns are headed “{across}”."] if across else []
     grid.rows = [
         Row(each.number, each.cell(0), read_rolls(each.cell(0)), cells=list(each.cells[1:])) for each in grid.lines
     ]

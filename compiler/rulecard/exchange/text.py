@@ -12,8 +12,9 @@ _UNSEEN = re.compile(
     "\x1b\\[[0-9;]*m|\xad(?!\n)|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _SENTENCE_END = r"(?:(?<=[^\W\d_]{3}[.!?])|(?<=[\d)][.!?])) (?=[^\W_a-z]|[\"“+−-])"
+_COLON = r"(?<!\bdice): "  # but for that of Obsidian's `dice: 2d6`
 # The ways in which a name is set off from the text after it.
-_LEADS = [re.compile(rf"([^(]{{2,{LONGEST_TITLE}}}?)(?:{end})(?=\S)") for end in (_SENTENCE_END, ": ", " [-–—] |—")]
+_LEADS = [re.compile(rf"([^(]{{2,{LONGEST_TITLE}}}?)(?:{end})(?=\S)") for end in (_SENTENCE_END, _COLON, " [-–—] |—")]
 
 
 def clean(text: str) -> str:

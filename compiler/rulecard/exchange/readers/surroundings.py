@@ -69,6 +69,8 @@ def described(pieces: Sequence[Piece], keep_below: bool, notes: list[Diagnostic]
         kept = 0 if not before else start if keep_below else _footnotes(lines[:start])
         if before:
             cited = [each for each in endnotes if each.partition(":")[0] in cells]
+            codes = {cell for line in before.lines for cell in line.cells}  # whose key may stand further down
+            cited += [each for each in _paragraphs(lines[kept:start]) if (key := KEY.match(each)) and key[1] in codes]
             before.notes += dict.fromkeys([*_paragraphs(lines[:kept], keep_below), *cited])
         if numbers := [line.number for line in lines[kept:start] if line.text]:
             unused += range(min(numbers), max(numbers) + 1)
