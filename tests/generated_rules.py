@@ -54,6 +54,12 @@ table spoils on 1d2
   2 gold "Gold"
     on start if thaw is spent: add 1d2 to score
 """
+PURSE = """
+table purse on 1d2 + score
+  1 or less "1"
+    on draw: add 1d2 to heat
+  2+ "{heat}"
+"""
 NUMBERS = ["hits", "lost", "score", "heat"]
 MOST_PATHS = 1_500
 
@@ -164,6 +170,20 @@ class Writer:
         lines += ["ability brave", self.pick(["  on echo: add 1 to power", "  on go if 1d2 is 1: add 1 to lost"])]
         lines += ["rule watching", "  when score > 1: add 1d2 to heat"] * (self.chance.random() < 0.2)
         return VOCABULARY + "\n".join(lines) + "\n"
+
+
+class PoolWriter(Writer):
+    """Also writes pools whose size or target is worked out, and tables that are rolled for their results."""
+
+    def number(self, names, depth=2):
+        name = self.pick(names)
+        pools = [f"(lesser(2, {name}))d2 counting 2+", f"2d2 counting >= {name}", "(1d2)d2 rerolling 1"]
+        if self.chance.random() < 0.3:
+            return f"({self.pick([*pools, 'result of purse', f'result of purse + {name}'])})"
+        return super().number(names, depth)
+
+    def pack(self):
+        return super().pack() + PURSE
 
 
 def every_ending(pack, state, action):

@@ -8,7 +8,7 @@ from math import comb
 import icepool
 import pytest
 
-from generated_rules import TooLong, Writer, by_brute_force
+from generated_rules import PoolWriter, TooLong, Writer, by_brute_force
 from rulecard.analysis.assumptions import Assumptions
 from rulecard.analysis.forecasts import Goal, Reaching, after_signal
 from rulecard.analysis.walk import effort
@@ -105,6 +105,34 @@ def test_hit_wound_and_save_however_it_is_written(rules):
     assert values(chances, "hits") == binomial(30, HIT)
     assert values(chances, "wounds") == binomial(30, HIT / 2)
     assert values(chances, "lost") == binomial(30, HIT / 6)
+
+
+def test_pools_that_are_sized_by_pools():
+    rules = """
+rule shooting
+  on go:
+    set hits to 100d6 rerolling misses counting 3+
+    set wounds to hits d6 counting 4+
+    set lost to wounds d6 counting <= 2"""
+    assert values(chances_of(SHOOTING + rules), "lost") == binomial(100, Fraction(8, 9) / 6)
+
+
+def test_a_result_of_a_table_goes_by_what_was_rolled_before_it():
+    chances = chances_of(
+        """
+        fact bonus: number, starts 0
+        table loot on 1d2 + bonus
+          2 or less "1"
+          3+ "5"
+        moment go
+          got: number, starts 0
+        rule looting
+          on go:
+            set bonus to 1d2 - 1
+            set got to result of loot
+        """
+    )
+    assert values(chances, "got") == {1: Fraction(3, 4), 5: Fraction(1, 4)}
 
 
 def test_a_pool_of_random_size_with_random_damage():
@@ -278,10 +306,11 @@ def test_work_that_is_out_of_reach_is_refused_long_before_the_limit(monkeypatch)
     assert max(shares) < 0.05
 
 
-def test_generated_rules_have_the_odds_of_brute_force():
+@pytest.mark.parametrize("writer", [Writer, PoolWriter])
+def test_generated_rules_have_the_odds_of_brute_force(writer):
     compared = 0
-    for seed in range(60):
-        if not (pack := load_text(text := Writer(random.Random(seed)).pack()).pack):
+    for seed in range(80):
+        if not (pack := load_text(text := writer(random.Random(seed)).pack()).pack):
             continue
         try:
             expected = by_brute_force(pack, first_state(pack), Signal("go"))

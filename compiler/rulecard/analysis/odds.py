@@ -100,9 +100,11 @@ def ways_of(expression: Expression) -> Ways:
 @lru_cache(maxsize=256)
 def branches(dice: Dice, alike: tuple[int, ...]) -> dict[int, int]:
     """One result for each range that a rule tells apart, the ranges beginning at `alike`, with the ways to it."""
+    if not alike:
+        return dict(sorted(ways_of(dice).items()))
     grouped: dict[int, int] = {}
     for result, number in sorted(ways_of(dice).items()):
-        lowest = alike[bisect_right(alike, result) - 1] if alike else result
+        lowest = alike[bisect_right(alike, result) - 1]
         grouped[lowest] = grouped.get(lowest, 0) + number
     return grouped
 

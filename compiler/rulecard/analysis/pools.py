@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from math import comb
 
 from rulecard.model import limits
@@ -20,18 +22,37 @@ def work_of(dice: Dice) -> int:
 
 
 def pool_ways(dice: Dice) -> Ways:
-    faces = range(1, dice.sides + 1)
-    again = sum(is_rerolled(dice, face) for face in faces)
-    first = {face: again + dice.sides * (not is_rerolled(dice, face)) if again else 1 for face in faces}
+    first, one = _single(replace(dice, count=1))
     if dice.keep:
         return _kept(dice, first)
-    one, ways = _one_die(dice, first, limits.EXPLOSIONS if dice.explodes else 0), Counter({0: 1})
+    if one.keys() == {0, 1}:
+        return dict(enumerate(binomial(dice.count, one[1], one[0])))
+    ways = Counter({0: 1})
     for _ in range(dice.count):
         ways, before = Counter(), ways
         for total, count in before.items():
             for value, weight in one.items():
                 ways[total + value] += count * weight
     return ways
+
+
+def binomial(size: int, good: int, bad: int) -> list[int]:
+    """The ways to each number of successes in `size` tries, each of which has so many ways to go well and badly."""
+    if not bad:
+        return [*[0] * size, good**size]
+    ways = [bad**size]
+    for n in range(size):
+        ways.append(ways[-1] * ((size - n) * good) // ((n + 1) * bad))
+    return ways
+
+
+@lru_cache(maxsize=16)  # a pool whose size was rolled is asked for in every size
+def _single(die: Dice) -> tuple[Ways, Ways]:
+    """The ways to each face that stands after any re-roll, and to each worth."""
+    faces = range(1, die.sides + 1)
+    again = sum(is_rerolled(die, face) for face in faces)
+    first = {face: again + die.sides * (not is_rerolled(die, face)) if again else 1 for face in faces}
+    return first, _one_die(die, first, limits.EXPLOSIONS if die.explodes else 0)
 
 
 def _one_die(dice: Dice, faces: Ways, explosions: int) -> Ways:

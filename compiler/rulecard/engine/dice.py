@@ -89,15 +89,21 @@ def _thrown_on(dice: Dice, faces: tuple[int, ...], throw: Callable[[int], tuple[
 
 
 def pool_roller(dice: Dice, amount: Code | None, target: Code | None) -> Code:
-    def roll(frame: Frame) -> int:
+    gather = pool_dice(dice, amount, target)
+    return lambda frame: roll_slowly(frame, these) if (these := gather(frame)) else 0
+
+
+def pool_dice(dice: Dice, amount: Code | None, target: Code | None) -> Callable[[Frame], Dice | None]:
+    """The dice that a pool comes to, if it has any."""
+
+    def gather(frame: Frame) -> Dice | None:
         count = (amount(frame) or 0) if amount else dice.count
         needed = (target(frame) or 0) if target else dice.target
         if count > limits.DICE:
             raise Refusal("limit", f"This roll of {count:,} dice is past the limit of {limits.DICE:,}.")
-        these = replace(dice, count=count, kept=min(dice.kept, count), target=needed)
-        return roll_slowly(frame, these) if count > 0 else 0
+        return replace(dice, count=count, kept=min(dice.kept, count), target=needed) if count > 0 else None
 
-    return roll
+    return gather
 
 
 def alike_of(dice: Dice, lows: Iterable[int | None]) -> tuple[int, ...]:

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from math import comb, gcd
+from math import gcd
 from typing import Any
 
 from rulecard.analysis.odds import branches
+from rulecard.analysis.pools import binomial
 from rulecard.analysis.walk.effort import SUMS_IN_A_PATH
 from rulecard.analysis.walk.mentions import Mentioner
 from rulecard.analysis.walk.outcomes import Halt
 from rulecard.analysis.walk.replay import Ending, Plan, Replay
 from rulecard.analysis.walk.spreads import Cost, Spread, certain
 from rulecard.analysis.walk.worlds import World
-from rulecard.engine.dice import alike_of
+from rulecard.engine.dice import alike_of, pool_dice
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Code, Frame
@@ -59,6 +60,10 @@ class MergingExpressions(Expressions):
 
     def _rolling(self, node: e.Expression) -> Plan:
         match node:
+            case e.Result():
+                return self.keeping(self._replayed(node))
+            case e.Pool():
+                return self._throw_pool(node)
             case e.Comparison(left=e.Count(e.Group())):
                 return self.if_all_known(node, self._binary(node), self._replayed(node))
             case e.Arithmetic() | e.Comparison():
@@ -71,6 +76,17 @@ class MergingExpressions(Expressions):
             case e.Among(extreme, value, source, variable):
                 return self._over_items(source, variable, value, None, partial(_best, _EXTREMES[extreme]))
         return self._replayed(node)
+
+    def keeping(self, plan: Plan) -> Plan:
+        """For a piece that runs other clauses and then goes on, so that they may retire nothing."""
+
+        def keeping(frame: Frame, world: World) -> Spread[Ending]:
+            later, self.replay.later = self.replay.later, self.mentioner.everything
+            found = plan(frame, world)
+            self.replay.later = later
+            return found
+
+        return keeping
 
     def if_all_known(self, node: e.Expression, plan: Plan, otherwise: Plan) -> Plan:
         """Where a list's items have fields that are not known, the engine has its own way of asking."""
@@ -93,6 +109,15 @@ class MergingExpressions(Expressions):
             return Spread({(world, result): n for result, n in ways.items()}, sum(ways.values()), cost=Cost(dice.count))
 
         return throw
+
+    def _throw_pool(self, node: e.Pool) -> Plan:
+        sizes = (self.compile(each) if each else None for each in (node.amount, node.target))
+        gather = self.replay.plan(pool_dice(node.dice, *sizes))
+
+        def throw(frame: Frame, world: World, dice: Dice | None) -> Spread[Ending]:
+            return self._throw(dice, ())(frame, world) if dice else certain((world, 0))
+
+        return lambda frame, world: self.replay.then(gather(frame, world), partial(throw, frame))
 
     def _once(self, plan: Plan) -> Plan:
         """For dice and arithmetic alone, which come to the same in any world."""
@@ -202,7 +227,7 @@ class MergingExpressions(Expressions):
 def _binomial(size: int, successes: int, total: int) -> tuple[int, list[int]]:
     divisor = gcd(successes, total)
     good, bad = successes // divisor, (total - successes) // divisor
-    return (good + bad) ** size, [comb(size, n) * good**n * bad ** (size - n) for n in range(size + 1)]
+    return (good + bad) ** size, binomial(size, good, bad)
 
 
 def _counting(count: int, holds: object) -> int:

@@ -115,7 +115,7 @@ class Mentioner:
                 case e.FieldOf(name, owner):
                     (found.of_item if is_item(owner) else found.names).add(name)
                     found.fields.add((owner.type, name))
-                case e.Throw() | s.Selection(manner="random"):
+                case e.Throw() | e.Pool() | s.Selection(manner="random"):
                     found.rolls = True
                 case e.NamedValue(name):
                     found.parts.add(("value", name))
@@ -124,7 +124,7 @@ class Mentioner:
                 case s.Signal(name) | d.ModifierFrom(name):
                     found.parts |= {("moment", name), AT_ANY_TIME}
                     found.rolls = True
-                case s.RollTable() | s.Draw():
+                case s.RollTable() | s.Draw() | e.Result():
                     found.parts |= {_TABLES, AT_ANY_TIME}
                     found.rolls = True
                 case s.End():
@@ -201,7 +201,7 @@ class Mentioner:
             yield from (each.name, each.field.counted_by) if each.field.counted_by else ()
 
 
-_SEEING = e.Named | e.Status | e.NewThing
+_SEEING = e.Named | e.Status | e.NewThing | e.Result
 
 
 def read_by_the_engine(pack: Pack) -> Iterator[str]:

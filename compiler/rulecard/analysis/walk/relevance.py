@@ -73,14 +73,14 @@ class Relevance:
                 used.add(id(part))
 
     def _may_be_refused(self, node: Node) -> bool:
-        """By dividing by zero, or by going past the limit on a number or on operations."""
+        """By dividing by zero, or by going past the limit on a number, on operations or on chained rolls."""
         for each in walk(node):
             match each:
                 case e.Arithmetic("/" | "/ up", _, e.Constant(int(divisor))) if divisor:
                     pass
                 case e.Arithmetic("*", e.Constant() | e.Throw(), e.Constant() | e.Throw()):
                     pass
-                case e.Arithmetic("*" | "/" | "/ up"):
+                case e.Arithmetic("*" | "/" | "/ up") | e.Result():
                     return True
                 case e.Constant(int(number)) if abs(number) >= _LARGE:
                     return True

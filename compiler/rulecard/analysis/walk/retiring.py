@@ -25,6 +25,11 @@ def retire(
     found = {world: retired(replay, world, names, lets) for world in {world for world, _ in spread.ways}}
     if all(new is old for old, (new, _) in found.items()):
         return spread
+    if len(found) == 1 and not spread.marks:  # as after a throw: no endings can merge
+        [(world, labels)] = found.values()
+        ways = {(world, value): number for (_, value), number in spread.ways.items()}
+        marks = {ending: dict.fromkeys(labels, number) for ending, number in ways.items()} if labels else None
+        return Spread(ways, spread.total, marks, spread.cost)
     return spread.marked(lambda ending: ((found[ending[0]][0], ending[1]), found[ending[0]][1]))
 
 

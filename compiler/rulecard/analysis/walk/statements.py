@@ -96,15 +96,8 @@ class MergingStatements(Statements):
                 return self._loops.removal(node, replay.plan(self._statement(node)))
             case s.RollCases() | s.Offer() | s.Decide() | s.Perform():  # it does nothing after the block that it runs
                 return replay.plan(self._statement(node))
-        whole = replay.plan(self._statement(node))
-
-        def keeping(frame: Frame, world: World) -> Spread[Ending]:
-            later, replay.later = replay.later, self._mentioner.everything
-            found = whole(frame, world)
-            replay.later = later
-            return found
-
-        return self._draws.signal(node.moment, keeping) if isinstance(node, s.Signal) else keeping
+        whole = self._expressions.keeping(replay.plan(self._statement(node)))
+        return self._draws.signal(node.moment, whole) if isinstance(node, s.Signal) else whole
 
     def _branch(self, node: s.Branch) -> Plan:
         condition, then, otherwise = (
