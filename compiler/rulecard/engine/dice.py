@@ -13,43 +13,47 @@ from rulecard.model import limits
 from rulecard.model.dice import is_plain, is_rerolled, notation, possible, result_of
 from rulecard.model.expressions import Dice
 
-_new_roll: Callable[[type[Roll], tuple[str, tuple[int, ...], int]], Roll] = tuple.__new__  # Roll(…), at half the cost
+_MOST_KEPT = 400  # for one throw in the rules: all that 2d20 can give
 
 
 def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int]:
     """If only the range of the result matters, `lows` are where the ranges begin."""
     count, sides, name, alike = dice.count, dice.sides, notation(dice), alike_of(dice, lows)
     if count > 2 or not is_plain(dice):
-        return lambda frame: roll_slowly(frame, dice, alike=alike)
-    worth = 10 if dice.digits else 1  # of the first of two dice
+        return lambda frame: roll_slowly(frame, dice, None, alike, name)
+    known: dict[tuple[int, ...], Roll] = {}  # finding a roll is quicker than making it
+
+    def remember(faces: tuple[int, ...]) -> Roll:
+        thrown = Roll(name, faces, result_of(dice, faces))
+        return known.setdefault(faces, thrown) if len(known) < _MOST_KEPT else thrown
 
     def roll(frame: Frame) -> int:
         run = frame.run
         if run.seed is None:
-            return roll_slowly(frame, dice, alike=alike)
+            return roll_slowly(frame, dice, None, alike, name)
         index = run.dice_rolled - run.batch_from
         if index > BATCH - 2:
             run.count(BATCH)
             run.batch, run.batch_from, index = mixed(run.seed, run.dice_rolled), run.dice_rolled, 0
         run.dice_rolled += count
-        result = (run.batch[index] * sides >> 64) + 1
-        if count == 2:
-            faces: tuple[int, ...] = result, (second := (run.batch[index + 1] * sides >> 64) + 1)
-            result = result * worth + second
-        elif frame.silent:
-            return result
+        first = (run.batch[index] * sides >> 64) + 1
+        if count == 1:
+            if frame.silent:
+                return first
+            faces: tuple[int, ...] = (first,)
         else:
-            faces = (result,)
+            faces = first, (run.batch[index + 1] * sides >> 64) + 1
+        thrown = known.get(faces) or remember(faces)
         if not frame.silent:
             run.answers.append([*faces])
-            run.unclaimed.append(_new_roll(Roll, (name, faces, result)))
-        return result
+            run.unclaimed.append(thrown)
+        return thrown[2]
 
     return roll
 
 
 def roll_slowly(
-    frame: Frame, dice: Dice, pick: Callable[[], PickByRoll] | None = None, alike: tuple[int, ...] = ()
+    frame: Frame, dice: Dice, pick: Callable[[], PickByRoll] | None = None, alike: tuple[int, ...] = (), name: str = ""
 ) -> int:
     """For any dice, and any source: faces that come from outside must be checked."""
     run = frame.run
@@ -72,7 +76,8 @@ def roll_slowly(
         faces = _thrown_on(dice, faces, lambda count: throw(Dice(count, dice.sides))[0])
         result = result_of(dice, faces)
     if not frame.silent:
-        run.unclaimed.append(Roll(notation(dice), tuple(each - 2 for each in faces) if dice.fate else faces, result))
+        faces = tuple(each - 2 for each in faces) if dice.fate else faces
+        run.unclaimed.append(Roll(name or notation(dice), faces, result))
     return result
 
 

@@ -121,6 +121,8 @@ def _diverted(
     run: Run, compiled: CompiledRule, moment: str, data: Data, actor: str, arrival: Arrival, serial: int = 0
 ) -> bool:
     """Run the clauses of one step on the way in: the standing rules', then the table's, the tags' and the row's."""
+    if moment not in compiled.handlers and moment not in run.program.always_awaited:
+        return False
     row = compiled.behaviour.rule
     for handler in (*run.program.standing(moment), *compiled.handlers.get(moment, ())):
         for frame in frames(run, handler, data, actor, serial if handler.rule is row else 0):
@@ -150,7 +152,7 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
             become(run, copy._replace(status="pending"), just_gained=True)
             return
     period = "" if behaviour.starts.how == "next" else terms.waits or behaviour.waits
-    waiting = copy._replace(period=period, until=run.periods.get(period, 0) + 1)
+    waiting = Copy(copy.serial, copy.rule, "waiting", period, run.periods.get(period, 0) + 1)
     become(run, waiting, just_gained=True, has_no_slot=has_no_slot)
 
 

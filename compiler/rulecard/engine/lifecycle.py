@@ -12,9 +12,8 @@ from rulecard.model.diagnostics import Place
 
 
 def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
-    frame = Frame(run, run.pack.rules[copy.rule], actor=actor, copy=copy.serial)
-    frame.locals[THIS] = copy.rule
-    frame.locals[RESULT] = run.pack.rules[copy.rule].number
+    frame = Frame(run, rule := run.pack.rules[copy.rule], None, actor, copy.serial)
+    frame.locals[THIS], frame.locals[RESULT] = copy.rule, rule.number
     return frame
 
 

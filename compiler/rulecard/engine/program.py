@@ -98,12 +98,12 @@ class CompiledPack:
 
     def row(self, table: str, roll: int, column: int | None = None) -> Rule:
         """A roll past either end reads as that end."""
-        if (table, column) not in self._rows:
+        if not (index := self._rows.get((table, column))):
             rows = (self.pack.tables[table] if column is None else self.pack.tables[table].column(column)).rows
             spans = [(-float("inf") if span.low is None else span.low, row.name) for row in rows for span in row.rolls]
             spans.sort()
-            self._rows[table, column] = [low for low, _ in spans], [self.pack.rules[name] for _, name in spans]
-        lows, found = self._rows[table, column]
+            index = self._rows[table, column] = [low for low, _ in spans], [self.pack.rules[name] for _, name in spans]
+        lows, found = index
         return found[bisect_right(lows, roll, 1) - 1]
 
     def happen(self, moment: str) -> Happen:

@@ -64,12 +64,12 @@ def whole(value: object) -> int | None:
 
 def read_roll(dice: Dice, answer: object, faces_only: bool = False) -> tuple[tuple[int, ...], int]:
     """The faces, if they were given, and the result."""
-    runs = possible(dice) or ((0, 0),)
-    if isinstance(answer, Sequence) and not isinstance(answer, str):
-        faces = tuple(whole(face) or 0 for face in answer)
-        if len(faces) == dice.count and all(1 <= face <= dice.sides for face in faces):
+    if type(answer) is not int and isinstance(answer, Sequence) and not isinstance(answer, str):
+        faces = tuple([whole(face) or 0 for face in answer])
+        if len(faces) == dice.count and min(faces, default=1) >= 1 and max(faces, default=1) <= dice.sides:
             return faces, result_of(dice, faces)
-    elif (result := whole(answer)) is not None and any(low <= result <= high for low, high in runs):
+    runs = possible(dice) or ((0, 0),)
+    if (result := whole(answer)) is not None and any(low <= result <= high for low, high in runs):
         if dice.digits:
             return tuple(map(int, str(result))), result
         if dice.count == 1 or not faces_only:

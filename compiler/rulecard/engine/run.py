@@ -103,6 +103,9 @@ class Inputs:
 
 
 _TRUSTING = Reader()
+_NO_COPIES = frozenset[int]()
+_NOWHERE = Place()
+_new_cause: Callable[..., Cause] = tuple.__new__  # Cause(…), at half the cost
 
 
 class Came(NamedTuple):
@@ -127,17 +130,12 @@ class Unknown(Exception):
 
 
 class Run(Workspace):
-    saw_secret = False
-    requested = False  # the outermost moment is the very one that the request signals
-    in_step = False  # of the sequence of play
-    operations = chained = nested = probing = asking = 0
-    seed: int | None = None  # if the dice are seeded, and no answers come before them
-    batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`
-    batch_from = -BATCH
-    details: list[Effect] | None = None  # the changes of the worded action under way
-    new_things: tuple[Made, ...] = ()  # made since the last change was told
-    acting: frozenset[int] = frozenset()  # copies whose `once` clause has begun
-    ending: frozenset[int] = frozenset()
+    # Python reads slots much faster than the attributes of an object that has this many.
+    __slots__ = (
+        *("acting", "answers", "asking", "awaited", "batch", "batch_from", "chained", "details", "effects", "ending"),
+        *("in_step", "inputs", "narrate", "nested", "new_things", "operations", "pack", "player", "probing"),
+        *("program", "requested", "saw_secret", "seed", "unclaimed"),
+    )
 
     def __init__(self, program: Program, state: State, inputs: Inputs, player: str = "", narrate: bool = True) -> None:
         """Without `narrate`, effects carry no notes, which is faster."""
@@ -153,8 +151,18 @@ class Run(Workspace):
         self.answers: list[Any] = []
         self.effects: list[Effect] = []
         self.unclaimed: list[Roll] = []  # rolled, and not yet the cause of any effect
-        if isinstance(inputs.dice, SeededDice) and not inputs.answers:
-            self.seed = inputs.dice.seed
+        self.saw_secret = False
+        self.requested = False  # the outermost moment is the very one that the request signals
+        self.in_step = False  # of the sequence of play
+        self.operations = self.chained = self.nested = self.probing = self.asking = 0
+        self.details: list[Effect] | None = None  # the changes of the worded action under way
+        self.new_things: tuple[Made, ...] = ()  # made since the last change was told
+        self.acting = self.ending = _NO_COPIES  # those whose `once` clause has begun, and those that are ending
+        dice = inputs.dice
+        # If the dice are seeded, and no answers come before them.
+        self.seed = dice.seed if dice and isinstance(dice, SeededDice) and not inputs.answers else None
+        self.batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`
+        self.batch_from = -BATCH
 
     @property
     def reader(self) -> Reader:
@@ -168,8 +176,11 @@ class Run(Workspace):
     def statuses(self, rule: Value) -> set[str]:
         """Those of every copy that shares this rule's history."""
         names = self.pack.meaning.sharing_history(rule)
-        found: set[str] = {copy.status for copy in self.copies.values() if copy.rule in names}
-        return found | {"spent"} if any(each in self.spent for each in names) else found
+        found: set[str] = set() if self.spent.keys().isdisjoint(names) else {"spent"}
+        for copy in self.copies.values():
+            if copy.rule in names:
+                found.add(copy.status)
+        return found
 
     def count(self, operations: int = 1) -> None:
         self.operations += operations
@@ -201,12 +212,7 @@ class Run(Workspace):
 class Frame:
     """One clause as it runs."""
 
-    arrival: Arrival | None = None
-    at = Place()
-    dice: tuple[Roll, ...] = ()
-    item: tuple[Value, str] | None = None  # that of the innermost loop, with its type
-    table = ""  # that its dice are rolled on
-    silent = False  # it stands for the player, whose own rolls are no effects
+    __slots__ = ("actor", "arrival", "at", "copy", "data", "dice", "item", "locals", "rule", "run", "silent", "table")
 
     def __init__(
         self, run: Run, rule: Rule | None = None, data: dict[str, Value] | None = None, actor: str = "", copy: int = 0
@@ -217,6 +223,12 @@ class Frame:
         self.data: dict[str, Value] = {} if data is None else data
         self.actor = actor or run.player
         self.locals: dict[str, Value] = {}
+        self.arrival: Arrival | None = None
+        self.at = _NOWHERE
+        self.dice: tuple[Roll, ...] = ()
+        self.item: tuple[Value, str] | None = None  # that of the innermost loop, with its type
+        self.table = ""  # that its dice are rolled on
+        self.silent = False  # it stands for the player, whose own rolls are no effects
 
     @property
     def rule_name(self) -> str:
@@ -232,9 +244,9 @@ class Frame:
             if only_for is None or not run.program.guards_secrets:  # secret dice are not handed on to later effects
                 self.dice = dice
         if not rule:
-            return Cause("", "", "", self.at.file, self.at.line, dice, only_for)
+            return _new_cause(Cause, ("", "", "", self.at.file, self.at.line, dice, only_for))
         at = self.at if self.at.line else rule.at
-        return Cause(rule.name, rule.ref, rule.title, at.file, at.line, dice, only_for)
+        return _new_cause(Cause, (rule.name, rule.ref, rule.title, at.file, at.line, dice, only_for))
 
     def audience(self, *about: Value) -> tuple[str, ...] | None:
         """While a clause has a secret thing in hand, only its keeper may see what the clause does. None is everyone."""

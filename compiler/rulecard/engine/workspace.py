@@ -10,11 +10,12 @@ from rulecard.model.types import Value
 class Workspace:
     """It shares what it starts with, and copies each part on the first change, so that starting costs little."""
 
-    dirty = True  # something has changed since the watching rules last looked
-    _own_facts: dict[str, Value] | None = None
-    _own_things: tuple[dict[str, ThingState], dict[tuple[str, str], None]] | None = None
+    __slots__ = (*State.__slots__, "_ordered_fields", "_own_facts", "_own_things", "dirty")
 
     def __init__(self, state: State, ordered_fields: frozenset[str]) -> None:
+        self.dirty = True  # something has changed since the watching rules last looked
+        self._own_facts: dict[str, Value] | None = None
+        self._own_things: tuple[dict[str, ThingState], dict[tuple[str, str], None]] | None = None
         self._ordered_fields = ordered_fields
         self.facts = state.facts
         self.options = state.options

@@ -160,7 +160,7 @@ class Rule(Declaration):
         """The row that it works as, if any."""
         return next((line.rule for line in self.lines if isinstance(line, WorksAs)), "")
 
-    @property
+    @cached_property
     def ref(self) -> str:
         return f"{self.table} {self.lowest_roll}" if self.table and not (self.code or self.copies) else self.name
 

@@ -181,10 +181,9 @@ class Replay:
     def _restore(self, frame: Frame, world: World) -> None:
         run, self._path.world = self.run, world
         position, data, names, diverted, self.arriving, run.acting, run.ending, used = world.scene
-        run._own_facts = run._own_things = None
         Workspace.__init__(run, position.state, run.program.ordered_fields)
         run.operations, run.chained = used
-        run.details, run.new_things, run.dirty = None, (), True
+        run.details, run.new_things = None, ()
         run.effects.clear()
         run.unclaimed.clear()
         run.answers.clear()
