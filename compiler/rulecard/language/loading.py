@@ -1,19 +1,18 @@
 """Loads a pack from a bundled name, a rule file, a folder, a pack.json or a string."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from rulecard.language.cache import cached
 from rulecard.language.data import bundled_packs
 from rulecard.language.sources import Source, rule_files
 from rulecard.model import limits
+from rulecard.model.collector import collecting_every
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 
-_RARELY = 2_000_000  # new objects between collections
+_RARELY = 2_000_000  # new objects between collections; at the usual 700, a large pack takes twice as long
 
 
 @record
@@ -38,7 +37,7 @@ def _load(pack: str | Path, unsaved: Mapping[Path, str]) -> Loaded:
 
     reader = Reader(unsaved)
     try:
-        with _without_collections():
+        with collecting_every(_RARELY):
             checked = reader.compile(pack)
     except Mistake as mistake:
         return Loaded(None, (mistake.diagnostic,), reader.sources)
@@ -53,19 +52,6 @@ def load_text(text: str, name: str = "rules") -> Loaded:
         message, at = "This text is past the limit of 5 MB.", Place(f"{name}.rules")
         return Loaded(None, (Diagnostic("limit", message, at, "Split it into several files."),), {})
     reader = Reader({})
-    with _without_collections():
+    with collecting_every(_RARELY):
         checked = reader.compile_text(text, name)
     return Loaded(checked.pack, checked.diagnostics, reader.sources)
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Python would search the growing tree for cycles again and again, and a large pack would take twice as long."""
-    young, *older = thresholds = gc.get_threshold()
-    if young < _RARELY:
-        gc.set_threshold(young and _RARELY, *older)
-    try:
-        yield
-    finally:
-        if young < _RARELY:
-            gc.set_threshold(*thresholds)

@@ -26,6 +26,7 @@ from rulecard.engine.step import deep_stack
 from rulecard.engine.watching import settle
 from rulecard.game.actions import RollOn, Signal
 from rulecard.model import limits
+from rulecard.model.collector import collecting_every
 from rulecard.model.pack import Pack
 from rulecard.model.types import Value
 
@@ -105,7 +106,7 @@ class Walk:
         replay.start, replay.counting = state, (False, False)
         for copy in state.copies:
             replay.run.keep(copy)
-        with deep_stack(_STACK_DEPTH):
+        with deep_stack(_STACK_DEPTH), collecting_every(50_000):
             found, was_cut = self._ever_deeper(action, is_last, weight)
             past = found.cost.operations > limits.OPERATIONS, found.cost.rolls > limits.CHAINED_ROLLS
             if any(past) and not was_cut:  # the engine may refuse some paths, so paths must differ by what they use

@@ -1,5 +1,6 @@
 """Parses one line by the grammar's LALR tables, and turns a failure into words."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rulecard.language.syntax.explain import unexpected
@@ -11,6 +12,8 @@ from rulecard.language.syntax.tokens import Token
 from rulecard.model import limits
 from rulecard.model.diagnostics import Mistake, Place
 
+_new: Callable[..., Any] = tuple.__new__  # makes a named tuple at half the cost of calling its class
+_ONLY = [0]
 _TERMINALS = {"word": "NAME", "number": "NUMBER", "dice": "DICE", "string": "STRING", "sign": ""}
 
 _LATER_KEYWORDS = frozenset({"choose", "play", "shuffle", "discard", "stack", "exploding", "rerolling", "counting"})
@@ -85,6 +88,7 @@ class LineParser:
                     terminal = _TERMINALS[kind]
             while (action := actions[state].get(terminal)) is not None and action < 0:
                 rule, size, form, kept, gives_way = productions[~action]
+                # Most only hand one value up, as from `product` to `sum`, and leave it where it is.
                 if size > 1 or not (gives_way and kept == _ONLY):
                     below = len(values) - size
                     start = starts[below] if size else done
@@ -92,11 +96,10 @@ class LineParser:
                     if gives_way and len(parts) == 1:
                         values[below:] = parts
                     else:
-                        values[below:] = [
-                            Parsed(form, parts, _span(tokens[start], tokens[done - 1])) if form else parts
-                        ]
+                        at = _span(tokens[start], tokens[done - 1])
+                        values[below:] = [_new(Parsed, (form, parts, at)) if form else parts]
                     starts[below:] = [start]
-                    states[below + 1 :] = [0]
+                    states[below + 1 :] = [state]
                 state = states[-1] = gotos[states[-2]][rule]
                 if state == last and terminal == END:
                     return values[-1], done, states
@@ -106,9 +109,6 @@ class LineParser:
             values.append(tokens[done])
             starts.append(done)
         return None, count, states
-
-
-_ONLY = [0]
 
 
 def _parts(symbols: list[Any], kept: list[int | None]) -> list[Any]:
@@ -129,7 +129,8 @@ def _span(first: Token, last: Token) -> Place:
     if first is last:
         return first.at
     (file, line, column, _), end = first.at, last.at
-    return Place(file, line, column, end.column + end.width - column if end.line == line else 1)
+    place: Place = _new(Place, (file, line, column, end.column + end.width - column if end.line == line else 1))
+    return place
 
 
 def _depth(tree: Parsed) -> int:
