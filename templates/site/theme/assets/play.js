@@ -28,8 +28,8 @@ async function busy(work) {
 }
 
 /** The screen that is shown at once after a reload, when no one knows who is holding the phone. */
-function forAnyone({ log, lines, ...shown }) {
-  return shown.secretive ? { ...shown, player: "", handover: false, question: null, board: null, offers: null, placing: null, live: [] } : shown;
+function forAnyone({ log, lines, placing, ...shown }) {
+  return shown.secretive ? { ...shown, player: "", handover: false, question: null, board: null, offers: null, live: [] } : shown;
 }
 
 /** Its controls wait for the engine. */
