@@ -22,7 +22,7 @@ example "5 and 6 jam"
   roll events answering 21, 4, 5, 6, 1, 1, 1, 1, 1, 1
   expect not jammed of nose and jammed of left_cheek and jammed of right_cheek
 """,
-        ("base_cold", "on 5–6, that gun position jams"),
+        ("base_cold", "on 5–6, it jams"),
     ),
     "an action gets new statements": (
         "tft",
@@ -103,6 +103,75 @@ example "No shot tells" after duel
 """,
         ("tough", "Applies only if the hit is not from a mine."),
     ),
+    "a few uses that may be saved": (
+        "tft",
+        """
+amend table events
+  44 chaff "Chaff" [RRX]
+    remembers bundles: number, starts 3
+    on flak if level >= medium:
+      offer:
+        lower level by 1
+        lower bundles by 1
+        if bundles is 0: end this
+example "A no costs nothing"
+  roll events answering 44
+  signal flak(level: heavy) answering yes
+  signal flak(level: heavy) answering no
+  signal flak(level: heavy) answering yes
+  expect level is medium and chaff is live
+""",
+        ("chaff", "Up to 3 times, when you meet medium or heavy flak, you may treat the flak as 1 level lighter."),
+    ),
+    "so much for each, with a limit": (
+        "tft",
+        """
+rule shaken "Shaken"
+  on bomb_run if any crewman where wound is fatal:
+    lower modifier by 2 * lesser(1, number of (man in crew where wound of man is fatal))
+example "The second death costs no more"
+  given wound of pilot is fatal
+  given wound of navigator is fatal
+  signal bomb_run
+  expect modifier is -2
+""",
+        ("shaken", "The bomb run (Table 6-6) is at −2 for each killed crewman (counting at most 1)."),
+    ),
+    "a shorter move": (
+        "troopers",
+        """
+rule limp "Limp"
+  on plan if wounded of mover: add -1 to move_bonus
+example "A Rifleman's 2 becomes 1" after skirmish
+  given put(a, rifleman, "1-D4")
+  given wounded of who("1-D4") is yes
+  signal move(piece: who("1-D4"), destination: "1-D6")
+  expect refused by basic_movement
+  signal move(piece: who("1-D4"), destination: "1-D5")
+  expect occupied("1-D5")
+""",
+        ("limp", "A wounded piece has −1 Move."),
+    ),
+    "two pieces that take each other down": (
+        "troopers",
+        """
+fact dead: number, starts 0
+rule tally "Tally"
+  on elimination: add 1 to dead
+ability last_gasp "Last Gasp"
+  on elimination as victim:
+    for each foe in pieces where fair_game(foe, bearer) and adjacent(foe, bearer):
+      signal elimination(victim: foe, killer: bearer)
+amend list kinds
+  sapper "Sapper": move: 2, range: 2, tbh: 3, abilities: [last_gasp]
+example "Each falls once" after skirmish
+  given put(a, sapper, "1-D4")
+  given put(b, sapper, "1-D5")
+  signal attack(piece: who("1-D4"), aim: "1-D5") answering 6
+  expect dead is 2 and count(a, sapper) is 0 and count(b, sapper) is 0
+""",
+        ("last_gasp", "enemy adjacent to it (other than a prisoner)"),
+    ),
     "weather for a round": (
         "troopers",
         """
@@ -119,7 +188,7 @@ example "It lifts" after duel
   signal done
   expect fog is spent
 """,
-        ("fog", "For the rest of this round, a piece that is more than 3 spaces from the target space cannot attack."),
+        ("fog", "For the rest of this round, a piece cannot attack from more than 3 spaces away."),
     ),
 }
 
@@ -144,15 +213,15 @@ def test_it_acts_and_reads_as_meant(base, text, printed):
     [
         (
             "on shot if friends(bearer, shooter) and adjacent(bearer, shooter): add 1 to bonus",
-            "A piece has +1 to hit if it is a friend of this piece and is adjacent to this piece.",
+            "A friend adjacent to this piece has +1 to hit.",
         ),
         (
             "on attack as target: refuse if distance(piece, target) > 3",
-            "This piece cannot be attacked if the attacker is more than 3 spaces from it.",
+            "This piece cannot be attacked from more than 3 spaces away.",
         ),
         (
             "on shot as victim if not hits: signal elimination(victim: shooter, killer: victim)",
-            "When an attacker misses this piece, the attacker is eliminated by this piece.",
+            "When an attacker misses this piece, this piece eliminates the attacker.",
         ),
     ],
 )
@@ -166,12 +235,29 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
         (
             "troopers",
             "on plan if wounded of mover: refuse if number of steps > 1",
-            "A wounded piece cannot move if its path is more than 1 space long.",
+            "A wounded piece cannot move more than 1 space.",
         ),
         (
             "troopers",
             "on elimination if kind of victim is captain: add 1 to round",
             "When a Captain† is eliminated, the round number goes up by 1.",
+        ),
+        (
+            "troopers",
+            "on shot if any chief in pieces where kind of chief is captain and friends(chief, shooter) and"
+            " distance(chief, shooter) <= 2: add 1 to bonus",
+            "A piece has +1 to hit if there is a friendly Captain† within 2 spaces of it.",
+        ),
+        (
+            "troopers",
+            "on attack if not piece has vision: refuse if distance(piece, aim) > 3",
+            "A piece without Vision cannot attack from more than 3 spaces away.",
+        ),
+        (
+            "tft",
+            "on escorts if zone >= 6 and leg is home: lower cover by 1",
+            "When you apply fighter cover, if you are in zone 6 or higher and are heading home, treat the cover as"
+            " 1 level lower.",
         ),
         # The first can be true for a long time, and acts once in it. The second ends each time that it acts.
         (
@@ -186,12 +272,19 @@ def test_a_trigger_is_as_short_as_it_can_truly_be(base, clause, words):
     assert rule_text(house(base, f'rule own "Own"\n  {clause}'), "own") == words
 
 
-def test_a_row_that_can_be_held_and_never_waits_is_warned_of():
+@pytest.mark.parametrize("lasts", ["", "    lasts the zone\n"])
+def test_a_row_that_can_be_held_and_never_waits_is_warned_of(lasts):
     text = 'pack house extends tft\namend table events\n  26 window "Window" [PND]\n{}'
-    text += "    lasts the zone\n    on flak if level > light: lower level by 1\n"
+    text += f"{lasts}    on flak if level > light: lower level by 1\n"
     [warning] = load_text(text.format("")).diagnostics
     assert "never be held" in warning.message
     assert not load_text(text.format("    starts when needed\n")).diagnostics
+
+
+@pytest.mark.parametrize("hits", [-1, 100])
+def test_any_number_of_flak_hits_is_taken_as_in_the_first_release(hits):
+    pack = house("tft", f'example "Taken"\n  signal flak_hits(hits: {hits})\n  expect hits is {max(hits, 0)}')
+    assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
 
 
 def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():

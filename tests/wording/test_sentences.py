@@ -117,7 +117,7 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
     ("line", "words"),
     [
         ("on attack: refuse if kind of piece is medic", "A Medic† cannot attack."),
-        ("on attack: refuse if grenades of piece < 1", "A piece that has no grenades cannot attack."),
+        ("on attack: refuse if grenades of piece < 1", "A piece with no grenades cannot attack."),
         ("on attack: refuse if tokens >= 3", "A piece cannot attack if you have at least 3 luck tokens."),
         (
             "on enlist: refuse if number of (pick in army where pick is mortar) > 1",
@@ -126,7 +126,8 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
         (
             "on attack if kind of piece is grenadier:\n"
             "    refuse if grenades of piece is 0\n    lower grenades of piece by 1",
-            "A Grenadier† cannot attack if it has 0 grenades. When a Grenadier† attacks, it loses 1 grenade.",
+            "A Grenadier† cannot attack if it has 0 grenades. When a Grenadier† attacks, it loses 1 grenade."
+            " At first, each piece has 2 grenades.",
         ),
     ],
 )

@@ -15,9 +15,9 @@ from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Pe
 from rulecard.model.written_pack import SECTIONS, Printout, Show, kind_of
 from rulecard.wording import english
 from rulecard.wording.book import Section, book_of
+from rulecard.wording.definitions import term_paragraphs
 from rulecard.wording.entries import Entry
 from rulecard.wording.plain import body_of
-from rulecard.wording.rules import term_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.view import view_of
 

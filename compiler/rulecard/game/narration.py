@@ -37,11 +37,12 @@ from rulecard.wording.entries import tag_title
 from rulecard.wording.expressions import part_phrase
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.picks import removal
 from rulecard.wording.rules import rule_text
 from rulecard.wording.sentences import condition_text, question_text
 from rulecard.wording.sequence import ending_words, step_numbers
 from rulecard.wording.speech import Speaker
-from rulecard.wording.statements import loop, removal, steps
+from rulecard.wording.statements import loop, steps
 from rulecard.wording.steps import running_text
 from rulecard.wording.timing import has_a_last_chance
 from rulecard.wording.view import View, Voice

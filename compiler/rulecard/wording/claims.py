@@ -52,5 +52,5 @@ def grades_of(view: View, node: e.Comparison) -> list[str]:
 
 def counted_noun(view: View, node: e.Stored) -> str:
     """What a field is the number of, if it is named so."""
-    name, _ = fields.name(view.pack.meaning.variable(node).field, owned=False)
+    name, _ = fields.name(view.field(node), owned=False)
     return name.removeprefix(fields.COUNT) if name.startswith(fields.COUNT) and "{" not in name else ""

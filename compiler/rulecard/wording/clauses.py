@@ -17,6 +17,9 @@ from rulecard.wording.authored import authored
 from rulecard.wording.expressions import claim, moment_field
 from rulecard.wording.fields import Subject
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
+from rulecard.wording.prohibitions import prohibitions
+from rulecard.wording.rewriting import all_of
+from rulecard.wording.roles import Roles, narrowed
 from rulecard.wording.speech import Ends, Speaker, closed
 from rulecard.wording.statements import steps, terms_text
 from rulecard.wording.steps import passage
@@ -47,7 +50,9 @@ class Setting(NamedTuple):
     ends_others: bool = False  # a `once` clause uses up a rule that has other things to do
     waits: bool = False  # the rule starts only when a clause's own condition holds
     bails_when_drawn: bool = False  # on the same condition as the clause's own bail-out
+    end: str = ""  # the trigger of an `on end` clause, if it also tells how long the rule lasts
     uses: int = 1  # of a `once` clause
+    may_be_saved: bool = False  # only an offer that is taken counts as a use
     started_by: e.Expression | None = None  # the condition that the rule starts on
 
 
@@ -91,6 +96,8 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
         said = paragraph("", passage(speaker, steps(replace(view, tells_terms=False), clause.body)))
         limits = [terms_text(node.terms) for node in walk(*clause.body) if isinstance(node, s.RollTable | s.Draw)]
         return [said, *(Paragraph("", english.sentence(each)) for each in limits if each)]
+    elif clause.moment == "end" and setting.end:
+        lead = setting.end
     elif clause.moment in _BUILT_IN:
         lead = (
             f"{(_BUILT_IN if setting.is_drawn else _FOR_ANY_ROW)[clause.moment][bool(condition)]} {condition}".strip()
@@ -102,6 +109,7 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
             lead = lead.replace("when you would", "before you", 1)
     else:
         once = "play this card when you choose" if view.is_card else "once, when you choose"
+        once = f"{_up_to(setting.uses)}, when you choose" if setting.uses > 1 else once
         choosing = once if clause.once else "whenever you choose"
         lead = ", ".join(
             filter(None, [setting.start if clause.moment == "start" else choosing, condition and f"if {condition}"])
@@ -115,10 +123,15 @@ def _only_redirects(clause: Clause) -> bool:
     return len(body) == 1 and isinstance(body[0], s.RollTable | s.Draw) and body[0].instead
 
 
+def _up_to(uses: int) -> str:
+    return "up to twice" if uses == 2 else f"up to {uses} times"
+
+
 def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
     """A condition in the trigger is part of it: if it fails, the rule is neither started nor used up."""
     opening = "when" if not clause.once else "the first time" if setting.timing else "the next time"
-    opening = f"each of the next {setting.uses} times" if setting.uses > 1 else opening
+    if setting.uses > 1:
+        opening = f"{_up_to(setting.uses)}, when" if setting.may_be_saved else f"each of the next {setting.uses} times"
     if not test:
         return f"{opening} {event}"
     joint = " and" if isinstance(test, w.Stated | w.There) else " while" if clause.once or setting.waits else ", if"
@@ -143,28 +156,34 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     found: list[Paragraph] = []
     refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
     if refusals and is_standing and setting.timing and len(refusals) == len(clause.body):
-        return facts.prohibitions(view, moment, clause, roles, event, setting.timing)
+        return prohibitions(view, moment, clause, roles, event, setting.timing)
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
-        found = facts.prohibitions(view, moment, replace(clause, body=refusals), roles, event)
+        found = prohibitions(view, moment, replace(clause, body=refusals), roles, event)
         clause = replace(clause, body=clause.body[len(refusals) :])
-    # When the trigger names just one thing, that thing is "it" from then on.
-    named = set(names_in(event.template))
-    if len(named) == 1:
-        roles |= facts.by_kind(view, {name: roles[name] for name in named & roles.keys()}, clause.condition)
-        view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
-    speaker = Speaker(roles.get(named.pop()) if len(named) == 1 else None)
-    event, test = facts.narrowed(
-        view, moment, event, roles, claim(view, clause.condition) if clause.condition else None
-    )
+    event, roles, left = narrowed(view, moment, event, roles, clause.condition)
+    view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
+    speaker = Speaker(_focus(roles, event))
+    test = all_of(*(claim(view, each) for each in left)) if left else None
     happens = speaker.phrase(event).text
-    if clause.once and isinstance(test, w.All) and not setting.ends_others:  # the effect goes before a long condition
-        said = _paragraph(view, speaker, _trigger(happens, None, speaker, clause, setting), clause, setting)
+    if (
+        clause.once and isinstance(test, w.All) and not (setting.ends_others or setting.may_be_saved)
+    ):  # the effect goes before a long condition
+        lead = _trigger(happens, None, speaker, clause, setting)
+        said = _paragraph(view, speaker, lead, replace(clause, condition=None), setting)
         only_if = english.sentence(f"this happens only if {speaker.claim(test).text}; until then, it waits")
         return [*said, paragraph("", Passage(terms.spans(only_if)))]
     return found + _paragraph(view, speaker, _trigger(happens, test, speaker, clause, setting), clause, setting)
 
 
-def _roles(view: View, moment: Moment, bearers: str) -> facts.Roles:
+def _focus(roles: Roles, event: w.Phrase) -> w.Ref | None:
+    """When the trigger names just one thing, that thing is "it" from then on."""
+    if named := set(names_in(event.template)):
+        return roles.get(named.pop()) if len(named) == 1 else None
+    people = [each for each in roles.values() if each.pronoun != "it"]
+    return people[0] if len(people) == 1 and english.indefinite(people[0].name) in event.template else None
+
+
+def _roles(view: View, moment: Moment, bearers: str) -> Roles:
     roles = {}
     for field in moment.fields:
         if field.name == bearers and isinstance(bearer := view.names.get(e.BEARER), w.Ref):
@@ -193,8 +212,15 @@ def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
     """The pick that opens a clause, if it is from the very items that the condition has just found."""
     first, condition = next(iter(clause.body), None), clause.condition
     condition = condition or (setting.started_by if clause.moment == "start" else None)
-    if isinstance(first, s.Loop | s.Remove) and isinstance(condition, e.Exists) and condition.group.where:
-        return first.selection if condition.group == first.selection.group else None
+    if isinstance(first, s.RollCases):
+        acting = [each.body[0] for each in first.cases if each.body and not isinstance(each.body[0], s.NothingHappens)]
+        first = acting[0] if len(acting) == 1 else None
+    last = e.operands(condition, "and")[-1] if condition else None
+    is_the_only_one = (
+        condition is last or sum(isinstance(each, e.Group) for each in walk(*filter(None, [condition]))) == 1
+    )
+    if isinstance(first, s.Loop | s.Remove) and isinstance(last, e.Exists) and last.group.where and is_the_only_one:
+        return first.selection if last.group == first.selection.group else None
     return None
 
 

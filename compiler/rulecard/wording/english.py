@@ -86,6 +86,12 @@ def indefinite(noun: str) -> str:
     return ("an " if is_vowel else "a ") + noun
 
 
+def with_determiner(determiner: str, noun: str) -> str:
+    if determiner != "a":
+        return f"{determiner} {noun}".lstrip()
+    return f"an{noun}" if noun.startswith("other ") else indefinite(noun)
+
+
 def series(items: Sequence[str], conjunction: str = "and") -> str:
     """Items joined, with a comma before the last if they are long enough to need it."""
     if len(items) < 2:

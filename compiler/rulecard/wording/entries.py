@@ -15,11 +15,12 @@ from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Declaration, Member, Ruling
 from rulecard.model.written_pack import kind_of
 from rulecard.wording import english
+from rulecard.wording.definitions import term_paragraphs
 from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import under
 from rulecard.wording.prose import prose_paragraphs
-from rulecard.wording.rules import rule_paragraphs, shared_paragraphs, term_paragraphs
+from rulecard.wording.rules import rule_paragraphs, shared_paragraphs
 from rulecard.wording.sentences import value_text
 from rulecard.wording.sequence import item_paragraphs, items_of, watched_paragraphs
 from rulecard.wording.view import Part, View, view_of

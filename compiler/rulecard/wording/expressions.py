@@ -9,26 +9,20 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.library import FUNCTIONS
 from rulecard.model.meaning.inlining import is_counted
 from rulecard.model.placeholders import is_literal, names_in
-from rulecard.model.vocabulary import Action, Field
-from rulecard.wording import english, fields, holdings, templates
+from rulecard.model.vocabulary import Action
+from rulecard.wording import english, fields, templates
 from rulecard.wording import tree as w
 from rulecard.wording.claims import (
-    COMPARED,
-    OPPOSITE,
-    RANKED,
-    SO_FAR,
-    SO_MANY,
     STATUSES,
-    counted_noun,
-    grades_of,
     is_plural_noun,
-    one_of,
     stated,
 )
+from rulecard.wording.comparisons import Sides, as_group, comparison, is_one_of, measured
 from rulecard.wording.decks import PILES
+from rulecard.wording.descriptions import describe
 from rulecard.wording.idioms import is_mutual
 from rulecard.wording.parts import default_wording, fits_body, fits_template
-from rulecard.wording.rewriting import all_of, either, negated
+from rulecard.wording.rewriting import all_of, either, has_items, negated
 from rulecard.wording.view import Part, View
 
 T = TypeVar("T", w.Noun, w.Claim)
@@ -140,7 +134,7 @@ def _name(view: View, node: e.Named) -> w.Noun:
 
 
 def field_noun(view: View, node: e.Stored) -> w.Noun:
-    template, is_bare = fields.name(view.pack.meaning.variable(node).field, isinstance(node, e.FieldOf))
+    template, is_bare = fields.name(view.field(node), isinstance(node, e.FieldOf))
     if isinstance(node, e.FieldOf) and (is_bare or template == "{it}"):
         return w.Owned(noun(view, node.owner), template) if is_bare else noun(view, node.owner)
     return field_phrase(view, node, fields.Template(template), {"field": w.Words("field")})
@@ -213,15 +207,15 @@ def _calculation(view: View, node: e.Calculation) -> w.Noun:
             assert_never(node)
 
 
+def _is_literal(view: View, node: e.NamedValue) -> bool:
+    return e.constant(view.pack.meaning.definitions[node.name].otherwise) is not None
+
+
 def _is_plain_series(noun: w.Noun) -> TypeGuard[w.Series]:
     return isinstance(noun, w.Series) and bool(noun.items)
 
 
 # ---- Lists
-
-
-def as_group(items: e.Expression) -> e.Group:
-    return items if isinstance(items, e.Group) else e.Group(items, "", "", None, type=items.type)
 
 
 def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[w.Some, View]:
@@ -233,11 +227,17 @@ def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[
     own = english.spaced(group.name)
     if own and t.element_of(group.type) == t.TEXT:
         singular, plural = own, own + "s"
-    item = view.new_ref(f"that {singular}", *([f"“{own}”"] if own else []), f"the other {singular}")
-    item = replace(item, pronoun=view.lexicon.pronoun(t.element_of(group.type)))
-    inside = view.naming({group.variable: item})
-    tests = [claim(inside.naming({each.variable: item}), each.where) for each in layers if each.where]
-    where = all_of(*tests) if tests else None
+
+    def called(name: str) -> tuple[w.Ref, View, w.Claim | None]:
+        item = view.new_ref(f"that {name}", *([f"“{own}”"] if own else []), f"the other {name}")
+        item = replace(item, pronoun=view.lexicon.pronoun(t.element_of(group.type)))
+        inside = replace(view.naming({group.variable: item}), in_hand=item)
+        tests = [claim(inside.naming({each.variable: item}), each.where) for each in layers if each.where]
+        return item, inside, all_of(*tests) if tests else None
+
+    item, inside, where = called(singular)
+    if where and not has_items(where) and (head := describe(singular, where, item, is_plural).head) != singular:
+        item, inside, where = called(head)  # "each enemy", and then "that enemy"
     return w.Some(w.Phrase(determiner), singular, plural, is_plural, item, source, where), inside
 
 
@@ -249,7 +249,7 @@ def _nouns_and_source(view: View, source: e.Expression) -> tuple[str, str, w.Phr
     if isinstance(source, e.Pile):
         return "card", "cards", w.ours(PILES[source.pile], deck=w.Words(view.pack.tables[source.deck].title))
     if isinstance(source, e.Stored):
-        says = view.pack.meaning.variable(source).field.says
+        says = view.field(source).says
         if says and says.opposite and "{" not in says.text + says.opposite:
             owner = w.ours("of {owner}", owner=noun(view, source.owner)) if isinstance(source, e.FieldOf) else None
             return says.text, says.opposite, owner
@@ -367,11 +367,11 @@ def claim(view: View, node: e.Expression) -> w.Claim:
         return _test(view, node)
     match node:
         case e.NamedValue():
-            node = replace(node, arguments=_bearer_last(view, node))
+            node = replace(node, arguments=_turned(view, node))
             return _named_value(view, node, claim, w.Stated, w.ClaimByCases, w.ClaimGiven, _marked_claim)
         case e.Function(name):
             template = FUNCTIONS[name].says
-            return w.Stated(w.Phrase(template, values_of(view, _bearer_last(view, node))), templates.denial(template))
+            return w.Stated(w.Phrase(template, values_of(view, _turned(view, node))), templates.denial(template))
         case e.SwitchedOn(option):
             return stated(
                 "{option} is in use", "{option} is not in use", option=w.Words(f"“{view.pack.rules[option].title}”")
@@ -386,18 +386,19 @@ def claim(view: View, node: e.Expression) -> w.Claim:
     return stated("{value} is yes", "{value} is no", value=value_of)
 
 
-def _bearer_last(view: View, node: e.Function | e.NamedValue) -> tuple[e.Binding, ...]:
-    """Where it is the same both ways round, the other thing is spoken of: "it is adjacent to this piece"."""
+def _turned(view: View, node: e.Function | e.NamedValue) -> tuple[e.Binding, ...]:
+    """Where it is the same both ways round, it is said of the item in hand, and never of an ability's bearer."""
     if not is_mutual(view.pack, node):
         return node.arguments
     first, second = node.arguments
-    if noun(view, first.value) != view.names.get(e.BEARER):
+    one, other = (noun(view, each.value) for each in node.arguments)
+    if one == view.in_hand or not (other == view.in_hand or one == view.names.get(e.BEARER)):
         return node.arguments
     return replace(first, value=second.value), replace(second, value=first.value)
 
 
 def field_statement(view: View, node: e.Stored) -> w.Stated:
-    so, not_so = fields.statements(view.pack.meaning.variable(node).field, isinstance(node, e.FieldOf))
+    so, not_so = fields.statements(view.field(node), isinstance(node, e.FieldOf))
     phrase = field_phrase(view, node, fields.Template(f"{so} {not_so}"))
     return w.Stated(replace(phrase, template=so), not_so)
 
@@ -409,9 +410,9 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.Logic(operator, left, right):
             return (all_of if operator == "and" else either)(claim(view, left), claim(view, right))
         case e.Comparison():
-            return _comparison(view, node)
+            return comparison(_SIDES, view, node)
         case e.Between(value, low, high):
-            ends = {"a": _measured(view, value), "b": noun(view, low), "c": noun(view, high)}
+            ends = {"a": measured(_SIDES, view, value), "b": noun(view, low), "c": noun(view, high)}
             return stated("{a} is from {b} to {c}", "{a} is outside the range {b} to {c}", **ends)
         case e.Exists(group):
             return w.There(some(view, group, "a", is_plural=False)[0], exists=True)
@@ -419,133 +420,25 @@ def _test(view: View, node: e.Test) -> w.Claim:
             return stated("{a} has {b}", "{a} does not have {b}", a=noun(view, abilities.owner), b=noun(view, ability))
         case e.Parity(number, test):
             return stated(
-                f"{{a}} is {test}", f"{{a}} is {'even' if test == 'odd' else 'odd'}", a=_measured(view, number)
+                f"{{a}} is {test}", f"{{a}} is {'even' if test == 'odd' else 'odd'}", a=measured(_SIDES, view, number)
             )
         case e.Status(rule, test):
             return stated(*(f"{{a}} {each}" for each in STATUSES[test]), a=noun(view, rule))
         case e.IsIn(item, e.ListOf(items)) if items:
-            return one_of(_measured(view, item), tuple(noun(view, each) for each in items))
+            return is_one_of(_SIDES, view, item, tuple(noun(view, each) for each in items))
         case e.IsIn(item, items):
-            listed = noun(view, items)
+            if (
+                _is_plain_series(listed := noun(view, items))
+                and isinstance(items, e.NamedValue)
+                and _is_literal(view, items)
+            ):
+                return is_one_of(_SIDES, view, item, listed.items)
             among = _among(listed, view.lexicon.nouns(t.element_of(items.type))[1])
-            return stated(f"{{a}} is {among} {{b}}", f"{{a}} is not {among} {{b}}", a=_measured(view, item), b=listed)
+            return stated(
+                f"{{a}} is {among} {{b}}", f"{{a}} is not {among} {{b}}", a=measured(_SIDES, view, item), b=listed
+            )
         case _:
             assert_never(node)
 
 
-def _comparison(view: View, node: e.Comparison) -> w.Claim:
-    operator, left, right = node.operator, node.left, node.right
-    if operator == "is not":
-        return negated(_comparison(view, replace(node, operator="is")))
-    if isinstance(right, e.Constant) and right.value is None and operator == "is":
-        return _missing(view, left)
-    if isinstance(right, e.Constant) and isinstance(right.value, bool):
-        return claim(view, left) if right.value else negated(claim(view, left))
-    if e.is_number(right, 0) and (counted := _any_at_all(view, left, operator)):
-        return counted
-    if counted := _so_long(view, node) or _so_often(view, node) or _so_many(view, node) or _so_far(view, node):
-        return counted
-    if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
-        sign = "negative" if operator == "<" else "positive"
-        return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=noun(view, left))
-    if len(grades := grades_of(view, node)) == 2:
-        return one_of(_measured(view, left), tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
-    verbs = COMPARED if t.is_number(left.type) else RANKED
-    if left.type == t.YES_NO or t.element_of(left.type):
-        verbs = {"is": "is the same as", "is not": "is not the same as"}
-    sides = {"a": _measured(view, left), "b": _measured(view, right)}
-    if isinstance(left, e.Stored) and (held := holdings.having(view, node, sides["a"])):
-        return held
-    if not isinstance(right, e.Constant):  # a field may go by its owner's name beside a plain value, but not here
-        for key, side in (("a", left), ("b", right)):
-            if isinstance(side, e.FieldOf) and fields.name(declared_field(view, side), owned=True)[0] == "{it}":
-                sides[key] = w.Owned(noun(view, side.owner), english.spaced(side.name))
-    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
-
-
-def _so_often(view: View, node: e.Comparison) -> w.Claim | None:
-    """How often a list holds one item, as "the army has more than 1 × Mortar"."""
-    number = node.right.value if isinstance(node.right, e.Constant) else None
-    if type(number) is not int or number < 1 or node.operator not in SO_MANY or not (found := holdings.alike_in(node)):
-        return None
-    times = f"{number} {{b}}" if number == 1 else f"{number} × {{b}}"
-    words = (
-        f"there {'is' if number == 1 else 'are'} {SO_MANY[each]} {times} in {{list}}"
-        for each in (node.operator, OPPOSITE[node.operator])
-    )
-    return stated(*words, list=noun(view, found[0]), b=noun(view, found[1]))
-
-
-def _so_many(view: View, node: e.Comparison) -> w.Claim | None:
-    """A count against a plain number, as "there are at least 2 hits"."""
-    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
-    if not isinstance(number, int) or number < 2 or node.operator not in SO_MANY or view.peek(left):
-        return None
-    words = [f"{SO_MANY[each]} {number}" for each in (node.operator, OPPOSITE[node.operator])]
-    if isinstance(left, e.Count):
-        items = some(view, as_group(left.items), "", is_plural=True)[0]
-        return stated(*(f"there are {each} {{items}}" for each in words), items=items)
-    if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
-        return stated(*(f"there are {each} {counted}" for each in words))
-    return None
-
-
-def _so_long(view: View, node: e.Comparison) -> w.Claim | None:
-    """The spaces of a path against a plain number, as "its path is more than 1 space long"."""
-    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
-    if not (isinstance(left, e.Count) and isinstance(left.items, e.MomentField) and node.operator in SO_MANY):
-        return None
-    path = noun(view, left.items)
-    if type(number) is not int or number < 1 or t.element_of(left.items.type) != t.SPACE or is_plural_noun(path):
-        return None
-    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
-    so, not_so = (f"{{a}} {COMPARED[each]} {spaces} long" for each in (node.operator, OPPOSITE[node.operator]))
-    return None if view.peek(left) else stated(so, not_so, a=path)
-
-
-def _so_far(view: View, node: e.Comparison) -> w.Claim | None:
-    """A distance against a plain number, as "it is within 3 spaces of the target"."""
-    number, left = node.right.value if isinstance(node.right, e.Constant) else None, node.left
-    if not (isinstance(left, e.Function) and left.name == "distance" and node.operator in SO_FAR) or view.peek(left):
-        return None
-    if type(number) is not int or number < 2:
-        return None
-    so, not_so = (f"{{a}} is {SO_FAR[each].format(number)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
-    return stated(so, not_so, **dict(values_of(view, _bearer_last(view, left))))
-
-
-def _any_at_all(view: View, number: e.Expression, operator: str) -> w.Claim | None:
-    """A count against 0, as "there are any" or "there are no"."""
-    if isinstance(number, e.Count) and operator in (">", "is", "<="):
-        return w.There(some(view, as_group(number.items), "a", is_plural=False)[0], exists=operator == ">")
-    is_named = isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number)
-    if isinstance(number, e.Stored) and is_named and (counted := counted_noun(view, number)):
-        found = stated(f"there are any {counted}", f"there are no {counted}")
-        return found if operator == ">" else negated(found)
-    return None
-
-
-def _missing(view: View, node: e.Expression) -> w.Claim:
-    subject = field_noun(view, node) if isinstance(node, e.FieldOf) else noun(replace(view, peeking=False), node)
-    is_one = not (t.is_number(node.type) or t.element_of(node.type) or node.type == t.YES_NO)
-    if is_one and isinstance(subject, w.Owned):
-        return stated(f"{{a}} has no {subject.noun}", f"{{a}} has {english.indefinite(subject.noun)}", a=subject.owner)
-    if is_one and isinstance(subject, w.Ref) and subject.name.startswith("the "):
-        subject = w.Phrase(subject.name)
-    if is_one and isinstance(subject, w.Phrase) and subject.template.startswith("the ") and not subject.term:
-        there = replace(subject, template=f"there is no {subject.template.removeprefix('the ')}")
-        return w.Stated(there, f"there is {english.indefinite(subject.template)}")
-    return stated("{a} has no value", "{a} has a value", a=subject)
-
-
-def _measured(view: View, node: e.Expression) -> w.Noun:
-    """A roll that is compared is said to be one. In play, any other number is followed by its value."""
-    words = noun(view, node)
-    if isinstance(node, e.Throw | e.Pool):
-        return w.ours("a roll of {dice}", dice=words)
-    present = view.peek(node) if t.is_number(node.type) and not isinstance(node, e.Constant) else None
-    return w.ours(f"{{value}} ({present})", value=words) if present and words != w.Words(present) else words
-
-
-def declared_field(view: View, node: e.Stored) -> Field:
-    return view.pack.meaning.variable(node).field
+_SIDES = Sides(noun, claim, some, field_noun, field_phrase, _turned)

@@ -21,7 +21,14 @@ class Template(NamedTuple):
 def phrase_of(field: Field, verb: str, standing: bool = False) -> Says | None:
     """A phrase that would read the same for any value is passed over."""
     found = (each.says for each in field.phrases if (each.verb, each.standing) == (verb, standing))
-    return next((each for each in found if field.type == t.YES_NO or verb == "refuse" or takes_value(each.text)), None)
+    if verb == "refuse":
+        return next((each for each in found if not takes_value(each.text)), None)
+    return next((each for each in found if field.type == t.YES_NO or takes_value(each.text)), None)
+
+
+def limit_of(field: Field) -> Says | None:
+    """What can't be done once the field is too long or too far off. `{value}` is such as "more than 2 spaces"."""
+    return next((each.says for each in field.phrases if each.verb == "refuse" and takes_value(each.says.text)), None)
 
 
 def name(field: Field, owned: bool) -> tuple[str, bool]:

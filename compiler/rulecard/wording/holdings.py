@@ -38,6 +38,15 @@ def gaining(subject: w.Noun, up: bool, amount: w.Noun) -> w.Phrase | None:
     return None
 
 
+def coming_to(subject: w.Noun, amount: w.Noun) -> w.Phrase | None:
+    """A count that is set, as "it now has 2 grenades"."""
+    if isinstance(subject, w.Owned) and (counted := _with_number(subject.noun)):
+        return w.ours(f"{{a}} now has {counted}", a=subject.owner, value=amount)
+    if (noun := _yours(subject)) and (counted := _with_number(noun)):
+        return w.ours(f"you now have {counted}", value=amount)
+    return None
+
+
 def _yours(subject: w.Noun) -> str:
     """ "your luck tokens" as "luck tokens", or "" for what is not yours."""
     if isinstance(subject, w.Phrase) and not subject.values and subject.template.startswith("your "):

@@ -1,6 +1,7 @@
 """Shapes of clause that a rulebook has a shorter way to say. Each is recognised only where it is exactly that."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
@@ -109,14 +110,22 @@ def without_switch(pack: Pack, lines: Lines) -> Lines | None:
     return replace(lines, clauses=plain, memory=[])
 
 
-def counted_uses(pack: Pack, lines: Lines) -> tuple[int, Lines] | None:
-    """For a rule that counts its uses down and then ends: how many it has, and its lines without the counting."""
+class Uses(NamedTuple):
+    number: int
+    lines: Lines  # without the counting
+    may_be_saved: bool  # only an offer that is taken counts
+
+
+def counted_uses(pack: Pack, lines: Lines) -> Uses | None:
+    """For a rule that counts its uses down and then ends."""
     if len(lines.memory) != 1 or len(lines.clauses) != 1 or lines.starts or lines.lasts or lines.conditions:
         return None
     [memory], [clause] = lines.memory, lines.clauses
-    if clause.once or clause.says or clause.bookkeeping or clause.moment not in pack.moments or memory.field.bounds:
+    if clause.once or clause.says or clause.bookkeeping or memory.field.bounds:
         return None
-    match memory.starts, clause.body:
+    first = clause.body[0] if len(clause.body) == 1 and clause.moment != "use" else None
+    offer = first if isinstance(first, s.Offer) and not first.otherwise else None
+    match memory.starts, offer.body if offer else clause.body:
         case e.Constant(int(uses)), (*body, s.Adjust(e.Memory() as left) as step, s.Branch(test, (s.End(),), ())):
             is_one_less = e.is_number(step.amount, -1 if step.up else 1)
             is_last = (
@@ -124,12 +133,13 @@ def counted_uses(pack: Pack, lines: Lines) -> tuple[int, Lines] | None:
                 and test.operator in ("is", "<=")
                 and (test.left, e.constant(test.right)) == (left, (0,))
             )
-            plain = replace(clause, body=tuple(body), once=True)
+            plain = replace(clause, body=(replace(offer, body=tuple(body)),) if offer else tuple(body), once=True)
             hazards = (e.Memory, s.Stop, s.Ignore, s.End, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
             is_apart = not any(isinstance(node, hazards) for node in walk(plain))
             is_apart &= not any(cell.part == "memory" for cell in pack.meaning.footprints.of(plain).reads)
-            if uses > 1 and body and is_one_less and is_last and is_apart:
-                return uses, replace(lines, clauses=[plain], memory=[])
+            is_in_play = clause.moment in pack.moments or (clause.moment == "use" and not clause.condition)
+            if uses > 1 and body and is_one_less and is_last and is_apart and is_in_play:
+                return Uses(uses, replace(lines, clauses=[plain], memory=[]), bool(offer))
     return None
 
 

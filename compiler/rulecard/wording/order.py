@@ -5,8 +5,8 @@ from itertools import groupby
 
 from rulecard.model import rules as r
 from rulecard.model.checked.statements import Refuse
-from rulecard.model.meaning.clashes import clashes
-from rulecard.model.meaning.order import DRAWN, Placed
+from rulecard.model.meaning.clashes import Clash, clashes
+from rulecard.model.meaning.order import DRAWN, Placed, changed_fields
 from rulecard.model.pack import Pack
 from rulecard.model.seals.wordings import timing_of
 from rulecard.wording import english, terms
@@ -33,11 +33,7 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
     listed += tuple(name for name, each in pack.moments.items() if (line := timing_of(each)) and pack.is_stale(line))
     sealed = {each.name for each in pack.seals if each.kind == "moment"}
     for trigger, clauses in _by_trigger(pack).items():
-        pairs = [
-            each
-            for each in clashes(pack, trigger, clauses)
-            if trigger in listed or _needs_telling(view, each.first, each.second)
-        ]
+        pairs = [each for each in clashes(pack, trigger, clauses) if trigger in listed or _needs_telling(view, each)]
         involved = {id(each) for pair in pairs for each in pair[:2]}
         text = _steps(view, [each for each in clauses if id(each) in involved])
         if moment := pack.moments.get(trigger):
@@ -65,13 +61,21 @@ def _by_trigger(pack: Pack) -> dict[str, list[Placed]]:
     return {trigger: sorted(clauses, key=lambda each: each.rank) for trigger, clauses in found.items() if clauses}
 
 
-def _needs_telling(view: View, first: Placed, second: Placed) -> bool:
-    """Any reader knows that a refusal stops all that goes with it, and that a modifier comes before its roll."""
+def _needs_telling(view: View, clash: Clash) -> bool:
+    """Any reader knows that a refusal stops all that goes with it, that a modifier comes before its roll, and that
+    what looks at an outcome comes after it."""
+    first, second = clash.first, clash.second
     if not (_is_derived(view, first) or _is_derived(view, second)):
         return False
     if any(all(isinstance(node, Refuse) for node in each.clause.body) for each in (first, second)):
         return False
-    is_in_time = first.rank.brought_forward or (not first.clause.stage and first.rank.stage < second.rank.stage)
+    is_a_change = not first.clause.stage and clash.cells <= changed_fields(first) - second.footprint.writes
+    is_in_time = (
+        is_a_change or first.rank.brought_forward or (not first.clause.stage and first.rank.stage < second.rank.stage)
+    )
+    is_an_onlooker = not (second.clause.stage or changed_fields(second)) and first.rank.stage < second.rank.stage
+    if is_an_onlooker and not _is_derived(view, first):
+        return False
     return not is_in_time or _is_derived(view, second)
 
 

@@ -18,9 +18,10 @@ def default_wording(view: View, part: Part) -> str:
     title = view.voice.title(part).replace("{", "(").replace("}", ")")
     if isinstance(part, Action):
         return f"follow “{title}” for {about}" if about else f"follow “{title}”"
-    subject = (
-        f"“{title}” is true" if view.pack.meaning.definitions[part.name].type == t.YES_NO else f"the {title.lower()}"
-    )
+    meant = view.pack.meaning.definitions[part.name]
+    subject = f"“{title}” is true" if meant.type == t.YES_NO else f"the {title.lower()}"
+    if isinstance(meant.otherwise, e.Count) and english.is_plural(subject):
+        subject = f"the number of {title.lower()}"
     return f"{subject} of {about}" if about else subject
 
 

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
@@ -24,6 +25,22 @@ def under(lead: str, paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
 def as_one(lead: str, paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
     """Under one lead, with the paragraphs' own leads as plain text."""
     return under(lead, run_on(part for each in paragraphs for part in under("", [each])))
+
+
+def bulleted(lead: str, paragraphs: Sequence[Paragraph]) -> Paragraph:
+    items = (replace(body_of(under("", [each])[0]), label="•") for each in paragraphs)
+    return paragraph(lead, Passage((), "cases", tuple(items)))
+
+
+def under_headings(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """One that has no lead goes on from the one before, if that has."""
+    found: list[Paragraph] = []
+    for each in paragraphs:
+        if found and found[-1].lead and not each.lead and not body_of(found[-1]).items:
+            found[-1] = _joined(found[-1].lead, [found[-1], each])
+        else:
+            found.append(each)
+    return found
 
 
 def run_on(paragraphs: Iterable[Paragraph]) -> tuple[Paragraph, ...]:

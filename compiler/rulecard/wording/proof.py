@@ -12,10 +12,11 @@ from rulecard.model.seals.review import Reviewed
 from rulecard.model.seals.wordings import Wording, ruling_users
 from rulecard.model.vocabulary import Action, Definition, Field, Moment, Ruling
 from rulecard.wording import english
+from rulecard.wording.definitions import term_paragraphs
 from rulecard.wording.entries import Entries
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import under
-from rulecard.wording.rules import clause_text, rule_paragraphs, shared_paragraphs, term_paragraphs
+from rulecard.wording.rules import clause_text, rule_paragraphs, shared_paragraphs
 from rulecard.wording.sentences import condition_text
 from rulecard.wording.view import View
 

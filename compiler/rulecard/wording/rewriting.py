@@ -62,6 +62,14 @@ def mentions(node: object, ref: w.Ref) -> int:
     return sum(mentions(each, ref) for each in parts)
 
 
+def refs_in(node: object) -> set[w.Ref]:
+    """All that a part of the tree brings in or speaks of."""
+    if isinstance(node, w.Ref):
+        return {node}
+    parts = node if isinstance(node, tuple) else vars(node).values() if hasattr(node, "__match_args__") else ()
+    return set().union(*map(refs_in, parts))
+
+
 def rolls(node: object) -> bool:
     """Whether any dice are rolled in a part of the tree."""
     if isinstance(node, w.Phrase) and node.rolls:
@@ -114,6 +122,16 @@ def _opening_with(noun: w.Noun, ref: w.Ref, new: w.Noun) -> w.Noun | None:
         return w.Owned(owner, noun.noun)
     is_possessive = isinstance(noun, w.Phrase) and noun.template.partition(" ")[0].endswith("}'s")
     return with_first_mention(noun, ref, new) if isinstance(noun, w.Phrase) and is_possessive else None
+
+
+def is_one_order(steps: w.Steps) -> bool:
+    """Whether they open with a verb that can follow "may" or "and", and are all under it."""
+    match steps:
+        case (w.Do(phrase),):
+            return templates.is_order(phrase.template)
+        case (w.Results(),) | (w.OnRoll(otherwise=()),):
+            return True
+    return False
 
 
 THAT = w.Words("that")

@@ -3,27 +3,22 @@
 from dataclasses import replace
 
 from rulecard.model import rules as r
-from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
-from rulecard.model.checked.rules import Clause, Lasts, SettledLine
-from rulecard.model.meaning.behaviour import Behaviour, Lines, sort_lines
+from rulecard.model.checked.rules import Clause, Lasts, SettledLine, Starts
+from rulecard.model.meaning.behaviour import Behaviour, Lines, behaviour_of, sort_lines
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Action, Field, Moment
+from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, idioms, terms, timing
-from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.clauses import Setting, clause_paragraphs, happening
-from rulecard.wording.expressions import claim, noun, part_phrase
-from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
-from rulecard.wording.parts import default_wording
-from rulecard.wording.sentences import condition_text
-from rulecard.wording.setup import is_printed, starting_value
+from rulecard.wording.paragraphs import Paragraph
+from rulecard.wording.plain import bulleted, under_headings
+from rulecard.wording.sentences import condition_text, sentence_of
+from rulecard.wording.setup import is_printed, own_beginnings, starting_value
 from rulecard.wording.speech import Speaker
-from rulecard.wording.statements import steps
-from rulecard.wording.steps import listing, passage
-from rulecard.wording.view import Part, View, view_of
+from rulecard.wording.view import View, view_of
 
 _MOST_NAMED = 6
 
@@ -39,10 +34,6 @@ def rule_text(pack: Pack, name: str) -> str:
 def moment_text(pack: Pack, moment: Moment) -> str:
     """Such as "a piece is hit"."""
     return Speaker().phrase(happening(view_of(pack), moment)).text
-
-
-def _sentence(text: str) -> Paragraph:
-    return paragraph("", Passage(terms.spans(english.sentence(text))))
 
 
 def _within(view: View, rule: r.Rule | r.Table) -> View:
@@ -67,33 +58,49 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         *pack.meaning.table_lines.get(rule.table, ()),
         *(each for tag in rule.tags for each in pack.meaning.tag_lines[tag]),
     )
-    said_above = [sort_lines(above).waits]
     lines = sort_lines(
-        tuple(each for each in behaviour.own_lines if not (isinstance(each, r.Waits) and each in said_above))
+        tuple(each for each in behaviour.own_lines if not _goes_without_saying(pack, behaviour, above, each))
     )
     found = _own_words(view, lines)
     if found is None and (switched_on := idioms.without_switch(pack, lines)):
-        found = [*_derived(view, switched_on, behaviour), _sentence("each repeat switches it off, or back on")]
+        found = [*_derived(view, switched_on, behaviour), sentence_of("each repeat switches it off, or back on")]
     elif found is None and (counted := idioms.counted_uses(pack, lines)) and not behaviour.slots:
-        found = _for_some_uses(view, behaviour, *counted)
+        found = _for_some_uses(view, behaviour, counted)
     elif found is None:
         found = _derived(view, lines, behaviour)
+    if found and not rule.table and (change := pack.changed.get(("rule", rule.name))) and change.how == "added":
+        found += map(sentence_of, own_beginnings(view, behaviour))
     if rule.includes:
-        found.insert(0, _sentence(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
+        found.insert(0, sentence_of(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
     adds_up = not (found and behaviour.clauses and all(idioms.only_refuses(pack, each) for each in behaviour.clauses))
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
-        found.append(_sentence("a repeat acts again" if only_starts else "repeats add up"))
+        found.append(sentence_of("a repeat acts again" if only_starts else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
-        found.append(_sentence(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats"))
+        found.append(
+            sentence_of(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats")
+        )
     return found
 
 
-def _for_some_uses(view: View, behaviour: Behaviour, uses: int, lines: Lines) -> list[Paragraph]:
-    [clause] = lines.clauses
-    setting = _setting(view, behaviour, clause)._replace(uses=uses, ends_others=False)
-    return [*clause_paragraphs(view, clause, setting), *map(_sentence, timing.waiting(view, lines))]
+def _goes_without_saying(pack: Pack, behaviour: Behaviour, above: tuple[SettledLine, ...], line: SettledLine) -> bool:
+    """Whether the rule would wait or start just so without this line of its own."""
+    if not isinstance(line, r.Waits | Starts) or (
+        isinstance(line, Starts) and (line.how != "at once" or behaviour.slots)
+    ):
+        return False
+    own = tuple(each for each in behaviour.own_lines if not isinstance(each, type(line)))
+    without = behaviour_of(behaviour.rule, above, own, pack.longest_period, joins=True)
+    return (without.waits, without.starts.how) == (behaviour.waits, behaviour.starts.how)
+
+
+def _for_some_uses(view: View, behaviour: Behaviour, uses: idioms.Uses) -> list[Paragraph]:
+    [clause] = uses.lines.clauses
+    setting = _setting(view, behaviour, clause)._replace(
+        uses=uses.number, may_be_saved=uses.may_be_saved, ends_others=False
+    )
+    return [*clause_paragraphs(view, clause, setting), *map(sentence_of, timing.waiting(view, uses.lines))]
 
 
 def _earlier_twins(pack: Pack, behaviour: Behaviour) -> list[str]:
@@ -129,7 +136,7 @@ def _for_every_row(view: View, table: r.Table, lines: Lines) -> list[Paragraph]:
     lasting = [each for each in rows if lines.waits and each.lasts and each.starts.how == "at once" and not each.slots]
     rolls = english.series([english.rolls(each.rule.rolls) for each in lasting])
     exempt = f"{rolls} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
-    return [*_derived(view, lines, None, start), *([_sentence(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
+    return [*_derived(view, lines, None, start), *([sentence_of(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
 
 
 def _is_all_derived(row: Behaviour) -> bool:
@@ -157,21 +164,28 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     lasts = lines.lasts or (_usual_duration(view, behaviour) if behaviour and speaks else None)
     is_kept = view.is_card and lasts and not lines.lasts and any(each.moment != "use" for each in in_play)
     lasts = None if view.is_card and not lines.lasts else lasts
-    is_one_trigger = len(in_play) == 1 and not on_start and speaks and in_play[0].moment not in (r.WATCH, "use")
+    speaks_as_one = bool(in_play) and not on_start and speaks and all(each.moment != "use" for each in in_play)
+    is_listed = len(in_play) > 1 and not any(each.once for each in in_play)
+    speaks_as_one &= is_listed or (len(in_play) == 1 and in_play[0].moment != r.WATCH)
     span = (
         timing.span(view, starts, lasts)
-        if behaviour and starts and is_one_trigger and behaviour.lasts == lines.lasts
+        if behaviour and starts and speaks_as_one and behaviour.lasts == lines.lasts
         else ""
     )
+    ending = timing.ending(view, starts, lasts) if behaviour and starts and not in_play and _ends_plainly(lines) else ""
 
     def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
         found: list[Paragraph] = []
+        was_authored = True
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
-            setting = setting._replace(start=setting.start if start is None else start)
+            setting = setting._replace(start=setting.start if start is None else start, end=ending)
             parts = [clause] if setting.is_drawn else idioms.refusal_apart(view.pack, clause)
-            found += (each for part in parts for each in clause_paragraphs(seen, part, setting))
+            said = [each for part in parts for each in clause_paragraphs(seen, part, setting)]
+            is_authored = bool(clause.says or clause.bookkeeping) and view.voice.trusts(clause)
+            found = under_headings([*found, *said]) if is_authored and was_authored else [*found, *said]
+            was_authored &= is_authored
         return found
 
     def on(*moments: str) -> list[Paragraph]:
@@ -183,7 +197,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         else []
     )
     opening += ["keep this card"] if is_kept else []
-    is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and not span)
+    effects = worded(in_play, "" if is_listed else span)
+    span = span if effects else ""
+    effects = [bulleted(f"{english.capitalised(terms.plain(span))}:", effects)] if span and is_listed else effects
+    is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and (not span or starts.condition))
     closing = []
     if starts and is_late and not (behaviour and speaks and worded(on_start)):
         closing.append(
@@ -198,21 +215,29 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         for each in lines.memory
         if behaviour and each.starts and e.constant(each.starts) not in ((None,), ((),)) and is_printed(view, each)
     )
-    if lasts and not span:
+    on_end = on("end")
+    if lasts and not span and not (ending and on_end):
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
-    if starts and is_late and not on_start and (starts.how == "next" or (starts.condition and len(in_play) < 2)):
+    if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"unless held, this gets one chance: as the next {english.spaced(behaviour.waits)} starts")
+        closing.append(f"unless it is held, only the next {english.spaced(behaviour.waits)} counts")
     return [
-        *map(_sentence, opening),
+        *map(sentence_of, opening),
         *worded(on_start),
-        *worded(in_play, span),
-        *map(_sentence, [*(f"at first, {each}" for each in memory), *closing]),
-        *on("end", "draw", "gain"),
-        *map(_sentence, timing.waiting(view, lines)),
+        *effects,
+        *map(sentence_of, [*(f"at first, {each}" for each in memory), *closing]),
+        *on_end,
+        *on("draw", "gain"),
+        *map(sentence_of, timing.waiting(view, lines)),
         *on("no_slot", "repeat"),
     ]
+
+
+def _ends_plainly(lines: Lines) -> bool:
+    ends = [each for each in lines.clauses if each.moment == "end"]
+    is_derived = not any(each.says or each.bookkeeping or each.condition for each in ends)
+    return bool(ends) and is_derived and not any(isinstance(node, s.End | s.Ignore) for node in walk(*lines.clauses))
 
 
 def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
@@ -307,43 +332,3 @@ def _is_harmless(view: View, node: object) -> bool:
         inner = walk(view.pack.meaning.actions[node.action])
         return not any(isinstance(each, s.Ignore | s.End | s.Perform) for each in inner)
     return False
-
-
-def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
-    """A part in full."""
-    view = replace(view, mark=view.lexicon.mark(part))
-    if part.in_full and view.voice.trusts(part.in_full[0]):
-        return authored(view, [each.text for each in part.in_full], defining=part.name)
-    names: dict[str, w.Noun] = {each.name: w.Ref(next(view.voice.keys), _parameter(each)) for each in part.parameters}
-    inside = replace(
-        view.naming({e.THIS: view.new_ref("this result")}).inside(part, names),
-        action=view.voice.title(part) or part.name,
-    )
-    if isinstance(part, Action):
-        return [paragraph("", passage(Speaker(), steps(inside, view.pack.meaning.actions[part.name].body)))]
-    meant, speaker = view.pack.meaning.definitions[part.name], Speaker()
-    template = says.text if (says := view.voice.words_of(part)) else _subject(view, part)
-    first: dict[str, w.Noun] = {each.name: w.Words(_parameter(each, is_new=True)) for each in part.parameters}
-    subject = speaker.phrase(replace(part_phrase(view, part, template, first), term=None)).text
-    subject += " if" if meant.type == t.YES_NO else " are" if english.is_plural(subject) else " is"
-
-    def value(node: e.Expression) -> str:
-        return (speaker.claim(claim(inside, node)) if meant.type == t.YES_NO else speaker.noun(noun(inside, node))).text
-
-    if not meant.cases:
-        return [_sentence(f"{subject} {value(meant.otherwise)}")]
-    cases = [
-        f"{'otherwise, if' if at else 'if'} {speaker.claim(claim(inside, each.condition)).text}: {value(each.value)}"
-        for at, each in enumerate(meant.cases)
-    ]
-    return [paragraph("", listing(english.capitalised(subject), [*cases, f"otherwise: {value(meant.otherwise)}"]))]
-
-
-def _parameter(parameter: Field, is_new: bool = False) -> str:
-    """A number goes by its name in quotes, since "move the count more pieces" would not do."""
-    name = english.spaced(parameter.name)
-    return f"“{name}”" if t.is_number(parameter.type) else english.indefinite(name) if is_new else f"the {name}"
-
-
-def _subject(view: View, part: Part) -> str:
-    return default_wording(view, part if view.voice.title(part) else replace(part, title=english.spaced(part.name)))

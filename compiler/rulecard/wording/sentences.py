@@ -3,9 +3,10 @@
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.pack import Pack
-from rulecard.wording import templates, terms
+from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.expressions import claim, noun
+from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View, view_of
@@ -13,6 +14,10 @@ from rulecard.wording.view import View, view_of
 
 def _view(where: View | Pack) -> View:
     return where if isinstance(where, View) else view_of(where)
+
+
+def sentence_of(text: str) -> Paragraph:
+    return paragraph("", Passage(terms.spans(english.sentence(text))))
 
 
 def value_text(where: View | Pack, node: e.Expression) -> str:

@@ -7,11 +7,13 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Variable
+from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.footprints import cell_of
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
 from rulecard.wording import english, holdings, terms
 from rulecard.wording import tree as w
+from rulecard.wording.changes import change
 from rulecard.wording.charts import how_to_modify
 from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
@@ -19,7 +21,6 @@ from rulecard.wording.expressions import claim, field_noun, field_statement, nou
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
-from rulecard.wording.statements import change
 from rulecard.wording.steps import listing, running_text
 from rulecard.wording.view import View
 
@@ -86,6 +87,34 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
         ("moments", "Until a rule changes it", list(_moments(view))),
     ]
     return [each for each in found if each[2]]
+
+
+def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
+    """How the numbers start that a house rule brings with it. It is read by itself, far from the set-up."""
+    meaning = view.pack.meaning
+    changed = meaning.footprints.of(*behaviour.clauses).writes
+    places: list[tuple[Variable, View, e.Stored]] = [
+        *((each, view, e.Fact(each.name, type=each.type)) for each in meaning.facts.values()),
+        *(
+            (each, *_field_of(view, thing, each, f"each {view.lexicon.nouns(thing.name)[0]}"))
+            for thing in view.pack.things.values()
+            for each in meaning.things[thing.name].variables
+        ),
+    ]
+    for variable, inside, target in places:
+        is_own = (
+            variable.at.file == behaviour.rule.at.file and cell_of(target) in changed and is_printed(view, variable)
+        )
+        if not (is_own and t.is_number(variable.type) and isinstance(variable.starts, e.Constant)):
+            continue
+        name = Speaker().noun(noun(inside, target)).text
+        if bounds := variable.field.bounds:
+            low, high = (english.number(each or 0) for each in (bounds.low, bounds.high))
+            yield f"at first, {starting_value(inside, target, variable.starts)} (it runs from {low} to {high})"
+        elif not _is_blank(variable.starts):
+            yield f"at first, {starting_value(inside, target, variable.starts)}"
+        if variable.field.lasts == FOREVER and (longest := english.spaced(view.pack.longest_period)):
+            yield f"keep {name} from {longest} to {longest}"
 
 
 def _facts(view: View) -> Iterator[str]:
@@ -187,12 +216,7 @@ def _tracks(view: View) -> list[Paragraph]:
     ]
     for variable, inside, target in places:
         is_given = isinstance(target, e.FieldOf) and variable.starts is None
-        is_hidden = isinstance(target, e.MomentField) and not is_printed(view, variable)
-        if (
-            (bounds := variable.field.bounds)
-            and not is_hidden
-            and not (is_given and cell_of(target) not in pack.changed_in_play)
-        ):
+        if (bounds := variable.field.bounds) and not (is_given and cell_of(target) not in pack.changed_in_play):
             span = f"{english.number(bounds.low or 0)} to {english.number(bounds.high or 0)}"
             if isinstance(target, e.Fact) and (start := _track_start(variable)):
                 span = f"{span}, starting at {start}"

@@ -4,7 +4,6 @@ There is one rule for scope. Each phrase knows how it `ends`, and whatever would
 brackets; a short pair inside a list has "both" or "either" instead.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -13,12 +12,14 @@ from typing import NamedTuple, assert_never
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
+from rulecard.wording.descriptions import Description, describe
 from rulecard.wording.rewriting import (
     THAT,
     as_relative,
     has_items,
     mentions,
     predicate_of,
+    refs_in,
     subject_of,
     with_first_mention,
 )
@@ -56,6 +57,11 @@ class Speaker:
 
     def about(self, ref: w.Ref | None) -> "Speaker":
         return replace(self, focus=ref)
+
+    def turning_to(self, item: w.Ref | None, body: object) -> "Speaker":
+        """For what is done to a list's item. It has a pronoun only if that could mean nothing else."""
+        is_clear = item and not (self.focus and self.focus.pronoun == item.pronoun) and refs_in(body) <= {item}
+        return self.about(item if is_clear else None)
 
     # ---- Nouns
 
@@ -147,25 +153,22 @@ class Speaker:
 
     def some(self, node: w.Some) -> Said:
         """The item is introduced by name only if something speaks of it by name, so a loop's body is said first."""
-        noun, where = node.plural if node.is_plural else node.singular, node.where
-        inside, clause = self.about(node.item), Said("")
-        if where and (adjective := as_adjective(where, node.item)):
-            noun = f"{adjective} {noun}"
-        elif where and (relative := as_relative(where, node.item, node.is_plural)):
-            clause = replace(inside, who=node.item.pronoun != "it").claim(relative)
-            clause = Said(
-                clause.text, Ends.LIST if isinstance(where, w.All | w.Either) else max(clause.ends, Ends.OPEN)
-            )
-        elif where:
-            said = inside.claim(where)
-            clause = Said(
-                f"for which {(said if isinstance(where, w.Stated) else bracketed(said)).text}",
-                max(said.ends, Ends.OPEN) if isinstance(where, w.Stated) else Ends.CLOSED,
-            )
-        determiner = self.phrase(node.determiner).text
-        words = [english.indefinite(noun) if determiner == "a" else f"{determiner} {noun}".lstrip()]
+        noun, determiner = node.plural if node.is_plural else node.singular, self.phrase(node.determiner).text
+        owned = _owned(node) if determiner not in _NEEDS_A_NOUN and "random" not in determiner else None
+        described = describe(noun, node.where, node.item, node.is_plural) if node.where else Description(noun)
+        if (owned and described.noun != noun) or (described.after and node.source):  # there is no place for them
+            described = Description(noun, rest=node.where)
+        clause = self._relative(node, described)
+        words = [english.with_determiner(determiner, described.noun)]
         listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
-        if isinstance(listed, w.Series) and len(listed.items) > 1 and not where and determiner not in _NEEDS_A_NOUN:
+        if owned:
+            words, node = [f"{determiner} of {self.noun(owned).text}"], replace(node, source=None)
+        elif (
+            isinstance(listed, w.Series)
+            and len(listed.items) > 1
+            and not node.where
+            and determiner not in _NEEDS_A_NOUN
+        ):
             words, node = [f"{determiner} of {closed(self.noun(listed), Ends.OPEN).text}"], replace(node, source=None)
             clause = Said("", Ends.OPEN)
         if node.item.introduced and node.item in self.named:
@@ -176,7 +179,9 @@ class Speaker:
         if node.source:
             source = self.phrase(node.source)
             is_open = (source.ends and not _is_names(node.source)) or has_items(node.source)
-            if clause.text and is_open:  # or the clause would seem to belong to the last thing in the source
+            if (
+                clause.text or described.exceptions
+            ) and is_open:  # or it would seem to belong to the source's last thing
                 [(name, listed)] = node.source.values
                 source = self.phrase(replace(node.source, values=((name, w.Words(bracketed(self.noun(listed)).text)),)))
             words.append(source.text)
@@ -184,9 +189,29 @@ class Speaker:
         if clause.text:
             words.append(clause.text)
             ends = clause.ends
+        if described.exceptions:
+            others = english.series([self.about(None).phrase(each).text for each in described.exceptions], "or")
+            words[-1] += f", other than {others}" if "(" in others else f" (other than {others})"
+            ends = Ends.OPEN if "(" in others else min(ends, Ends.OPEN)
         if node.order:
             return Said(f"{' '.join(words)} ({node.order})", Ends.OPEN if ends else Ends.CLOSED)
         return Said(" ".join(words), Ends.OPEN if ends == Ends.SUM else ends)
+
+    def _relative(self, node: w.Some, described: Description) -> Said:
+        """What follows the noun. Whatever is in focus stays so, unless "it" is needed for the item."""
+        if described.after:
+            said = self.phrase(described.after)
+            return Said(said.text, max(said.ends, Ends.OPEN))
+        if not (where := described.rest):
+            return Said("")
+        if relative := as_relative(where, node.item, node.is_plural):
+            inside = self.about(node.item) if mentions(relative, node.item) or has_items(relative) else self
+            said = replace(inside, who=node.item.pronoun != "it").claim(relative)
+            return Said(said.text, Ends.LIST if isinstance(where, w.All | w.Either) else max(said.ends, Ends.OPEN))
+        said = self.about(node.item).claim(where)
+        if isinstance(where, w.Stated):
+            return Said(f"for which {said.text}", max(said.ends, Ends.OPEN))
+        return Said(f"for which {bracketed(said).text}")
 
     def _cases(self, cases: Sequence[tuple[w.Claim, Said]], otherwise: Said) -> Said:
         said = [f"{closed(each, Ends.SUM).text} if {self.claim(test).text}" for test, each in cases]
@@ -225,11 +250,12 @@ class Speaker:
     def _there(self, node: w.There) -> Said:
         items, where = node.items, node.items.where
         is_said_once = isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1
-        if isinstance(where, w.Stated) and is_said_once and not as_adjective(where, items.item):
+        if isinstance(where, w.Stated) and is_said_once and not describe("", where, items.item).adjectives:
             opening = w.Words(f"{'any' if node.exists else 'no'} {items.singular}")
             is_plain = "," not in where.phrase.template and (node.exists or not where.denied)
-            if is_plain and (phrase := with_first_mention(where.phrase, items.item, opening)):
-                return self.about(None).claim(w.Stated(phrase))
+            is_a_kind = describe("", where, items.item).head
+            if is_plain and not is_a_kind and (phrase := with_first_mention(where.phrase, items.item, opening)):
+                return self.claim(w.Stated(phrase))
         said = self.some(replace(items, determiner=w.Phrase("a" if node.exists else "no"), is_plural=False))
         return Said(f"there is {said.text}", said.ends)
 
@@ -263,7 +289,11 @@ class Speaker:
         phrases = [
             each.phrase for each in claims if isinstance(each, w.Stated) and not templates.is_list(each.phrase.template)
         ]
-        return self.sharing_subject(phrases) if len(phrases) == len(claims) else None
+        if len(phrases) != len(claims) or not (said := self.sharing_subject(phrases)):
+            return None
+        if len(phrases) == 2 and (rest := templates.after_shared_verb(*(each.template for each in phrases))):
+            return [said[0], self.phrase(replace(phrases[1], template=rest))]
+        return said
 
     def sharing_subject(self, phrases: Sequence[w.Phrase]) -> list[Said] | None:
         """ "it is red", "it has wings" as "it is red", "has wings"; None unless all have the one subject."""
@@ -278,7 +308,6 @@ class Speaker:
         ]
 
 
-_ADJECTIVE = re.compile(r"is (negative|positive|un[a-z]{3,}|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
 _POSSESSIVES = {"he": "his", "she": "her"}
 _NEEDS_A_NOUN = ("a", "no", "the", "the number of")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
@@ -289,9 +318,7 @@ def _is_names(source: w.Phrase) -> bool:
     return isinstance(listed, w.Series) and all(isinstance(each, w.Words) for each in listed.items)
 
 
-def as_adjective(where: w.Claim, item: w.Ref) -> str:
-    """ "that is lightly wounded" as "lightly wounded"."""
-    if not (isinstance(where, w.Stated) and subject_of(where.phrase) == item and mentions(where, item) == 1):
-        return ""
-    said = Speaker().phrase(predicate_of(where.phrase)).text
-    return found[1] if (found := _ADJECTIVE.fullmatch(said)) else ""
+def _owned(node: w.Some) -> w.Noun | None:
+    """The list, if it is somebody's things of this very kind, as in "each of its pieces"."""
+    listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
+    return listed if isinstance(listed, w.Phrase) and listed.template.endswith(f"}}'s {node.plural}") else None

@@ -10,24 +10,22 @@ from rulecard.model.meaning.inlining import is_counted, without_stops
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
-from rulecard.wording import english, fields, holdings
+from rulecard.wording import english, fields
 from rulecard.wording import tree as w
+from rulecard.wording.changes import change, set_by_cases
 from rulecard.wording.decks import CARD_MOVES, SHUFFLE
 from rulecard.wording.expressions import (
     Bound,
     bind,
     claim,
-    declared_field,
-    field_noun,
-    field_phrase,
     labelled,
     moment_field,
     noun,
     part_phrase,
-    some,
 )
 from rulecard.wording.parts import default_wording, fits_body, fits_template
-from rulecard.wording.rewriting import all_of, mentions, negated, predicate_of, rolls, subject_of, with_first_mention
+from rulecard.wording.picks import loop_step, picked
+from rulecard.wording.rewriting import all_of, negated
 from rulecard.wording.view import View
 
 _ON_A_ROLL = {"is": "a {value}", "is not": "anything but a {value}", ">=": "{value} or more", "<=": "{value} or less"}
@@ -44,9 +42,25 @@ def steps(view: View, block: s.Block) -> w.Steps:
                 found.append(w.Do(w.ours("for {name}, roll {dice}", name=w.Words(bound[0][0].name), dice=bound[0][1])))
             else:
                 found += _worked_out(bound)
+        elif then := _makes_sure(view, block[position:]):
+            return (*found, *then, *steps(view, block[position + 2 :]))
         else:
             found += _statement(view, node)
     return tuple(found)
+
+
+def _makes_sure(view: View, block: s.Block) -> w.Steps:
+    """A pick after a step that sees to it that there is something to pick. The pick is the point, so it goes first."""
+    match block:
+        case (s.Branch(e.Not(e.Exists(group)), making, ()), s.Loop() as pick, *_) if group == pick.selection.group:
+            first, main = steps(view, making), _statement(view, pick)
+            if (
+                group.where
+                and len(first) == len(main) == 1
+                and all(isinstance(each, w.Picked | w.Do) for each in first + main)
+            ):
+                return *main, w.Within(w.Phrase("if there is none"), first, ", first", is_aside=True)
+    return ()
 
 
 def _worked_out(bound: Bound) -> list[w.Step]:
@@ -67,7 +81,7 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             either_way = ((s.Set(target, e.Constant(each, type=t.YES_NO)),) for each in (True, False))
             return _branch(view, s.Branch(value, *either_way))
         case s.Set(target, e.NamedValue() as value) if isinstance(words := noun(view, value), w.NounByCases):
-            return _set_by_cases(view, target, words.choice)
+            return set_by_cases(view, target, words.choice)
         case s.Set() | s.Adjust() | s.Append() | s.Discard() | s.Remove():
             return (change(view, node),)
         case s.Let():
@@ -84,15 +98,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
                 for each in alternatives
             )
             return (w.Courses(noun(view, chooser) if chooser else None, tuple(courses)),)
-        case s.RollCases(dice, cases):
-            # Beside a case that alters a moment, "nothing happens" would seem to say that the moment does not.
-            alters = any(isinstance(each, s.Set) and isinstance(each.target, e.MomentField) for each in walk(*cases))
-            idle = (w.Do(w.Phrase("no change")),) if alters else ()
-            rows = tuple(
-                (english.rolls(each.rolls), (idle if _is_idle(each.body) else ()) or steps(view, each.body))
-                for each in cases
-            )
-            return (w.Results(noun(view, dice), rows),)
+        case s.RollCases():
+            return (_results(view, node),)
         case s.RollTable(name):
             table = view.pack.tables[name]
             return (
@@ -149,103 +156,29 @@ def _in_text(view: View, placeholder: e.Binding) -> tuple[str, w.Noun]:
     return placeholder.name, noun(view, placeholder.value)
 
 
-# ---- Changes
-
-
-def _made(view: View, target: e.Stored, true: bool) -> w.Do:
-    template = fields.made(declared_field(view, target), isinstance(target, e.FieldOf), true)
-    return w.Do(field_phrase(view, target, fields.Template(template)))
-
-
-def change(view: View, node: s.Change) -> w.Do:
-    target = node.target
-    field, owned = declared_field(view, target), isinstance(target, e.FieldOf)
-    match node:
-        case s.Set(value=e.Constant(value)) if target.type == t.YES_NO:
-            return _made(view, target, bool(value))
-        case s.Set(value=value) if e.constant(value) in ((None,), ((),)):
-            return w.Do(field_phrase(view, target, fields.Template(fields.cleared(field, value.type != t.NOTHING))))
-        case s.Set(value=value) if not fields.phrase_of(field, "set") and (scaled := _scaled(view, target, value)):
-            return w.Do(field_phrase(view, target, fields.Template(scaled, ours=True)))
-        case s.Set(value=e.Throw() as dice) if fields.set_to(field, owned).text.endswith(
-            (" is {value}", " becomes {value}")
-        ):
-            return w.Do(
-                field_phrase(view, target, fields.Template("roll {value} for {field}"), {"value": noun(view, dice)})
-            )
-        case s.Set(value=value):
-            words = noun(view, value)
-            return w.Do(field_phrase(view, target, fields.set_to(field, owned), {"value": words, "change": words}))
-        case s.Adjust():
-            up, amounts = amount_of(view, node)
-            is_plain = target.type == t.NUMBER and not fields.phrase_of(field, "raise" if up else "lower")
-            is_plain &= isinstance(node.amount, e.Constant | e.Throw)
-            if is_plain and (gain := holdings.gaining(field_noun(view, target), up, amounts["value"])):
-                return w.Do(gain)
-            is_short = isinstance(amounts["change"], w.Phrase) and "(" not in amounts["change"].template
-            return w.Do(field_phrase(view, target, fields.moved(field, up, is_short), amounts))
-        case s.Append(item=item) | s.Discard(item=item):
-            joins, words = isinstance(node, s.Append), noun(view, item)
-            if isinstance(target, e.Collection) or (not owned and target.name in view.pack.collections):
-                return w.Do(w.ours("put {value} into play" if joins else "remove {value}", value=words))
-            return w.Do(field_phrase(view, target, fields.joined_by(field, joins), {"value": words, "change": words}))
-        case s.Remove(selection):
-            return removal(view, selection)
-        case _:
-            assert_never(node)
-
-
-def _set_by_cases(view: View, target: e.Stored, choice: w.Cases[w.Noun]) -> w.Steps:
-    """A sentence for each case reads better than one with them all in brackets."""
-    template = fields.set_to(declared_field(view, target), isinstance(target, e.FieldOf))
-
-    def becomes(value: w.Noun) -> w.Steps:
-        return (w.Do(field_phrase(view, target, template, {"value": value, "change": value})),)
-
-    found = becomes(choice.otherwise)
-    for test, value in reversed(choice.cases):
-        found = (w.If(test, becomes(value), found),)
-    return found
-
-
-def _scaled(view: View, target: e.Stored, value: e.Expression) -> str:
-    """The template for a change to half or twice what it was, or "" for any other."""
-    if view.pack.meaning.footprints.of(target).rolls:
-        return ""
-    match value:
-        case e.Half(operand) if operand == target:
-            return "halve {field} (round up)"
-        case e.Arithmetic(operator, left, right) if left == target and e.is_number(right, 2):
-            return {"*": "double {field}", "/": "halve {field} (round down)"}.get(operator, "")
-    return ""
-
-
-def amount_of(view: View, node: s.Adjust) -> tuple[bool, dict[str, w.Noun]]:
-    """Whether it goes up, with its `value` and its signed `change`."""
-    amount, up = node.amount, node.up
-    if isinstance(amount, e.NamedValue) and not amount.arguments and not view.pack.definitions[amount.name].says:
-        meant = view.pack.meaning.definitions[amount.name]
-        is_plain = not meant.cases and not view.pack.definitions[amount.name].title and not view.lexicon.mark(meant)
-        amount = meant.otherwise if is_plain and isinstance(meant.otherwise, e.Constant) else amount
-    if isinstance(amount, e.Constant) and isinstance(number := amount.value, int):
-        amount, up = e.Constant(abs(number), type=t.NUMBER), (number >= 0) == up
-    value = noun(view, amount)
-    is_bare = isinstance(amount, e.Constant | e.Throw) or (isinstance(value, w.Words) and value.text[:1].isdigit())
-    sign = "+" if up else "−"
-    return up, {"value": value, "change": w.ours(f"{sign}{{value}}" if is_bare else f"{sign}({{value}})", value=value)}
-
-
-def removal(view: View, selection: s.Selection, count: int | None = None) -> w.Do:
-    """In play, `count` is how many are really removed."""
-    items, _ = picked(view, selection, count, "all")
-    return w.Do(w.ours("remove {items}", items=items))
-
-
 # ---- Choices and loops
 
 
 def _is_idle(body: s.Block) -> bool:
     return all(isinstance(each, s.NothingHappens) for each in body)
+
+
+def _results(view: View, node: s.RollCases) -> w.Step:
+    """One result that does a thing or two needs no table."""
+    match [each for each in node.cases if not _is_idle(each.body)]:
+        case [only] if len(node.cases) > 1 and len(only.rolls) == 1:
+            then, rolls = steps(view, only.body), english.rolls(only.rolls)
+            if 0 < len(then) <= 2 and all(isinstance(each, w.Do | w.Picked) for each in then):
+                outcome = w.Phrase(english.indefinite(f"{rolls} ").rstrip() if rolls.isdigit() else rolls)
+                return w.OnRoll(noun(view, node.dice), outcome, then)
+    # Beside a case that alters a moment, "nothing happens" would seem to say that the moment does not.
+    alters = any(isinstance(each, s.Set) and isinstance(each.target, e.MomentField) for each in walk(*node.cases))
+    idle = (w.Do(w.Phrase("no change")),) if alters else ()
+    rows = (
+        (english.rolls(each.rolls), (idle if _is_idle(each.body) else ()) or steps(view, each.body))
+        for each in node.cases
+    )
+    return w.Results(noun(view, node.dice), tuple(rows))
 
 
 def _nothing_more(view: View, head: Node | None) -> w.Steps:
@@ -290,131 +223,12 @@ def _offer(view: View, node: s.Offer) -> w.Steps:
     return (w.May(who, body, otherwise),) if (otherwise := steps(view, node.otherwise)) or body else ()
 
 
-def picked(view: View, selection: s.Selection, count: int | None, everything: str) -> tuple[w.Some, View]:
-    """The items that a selection takes, with the manner of picking them."""
-    items, inside = some(view, selection.group, everything, is_plural=everything == "all")
-    if selection is view.just_found:
-        items = replace(
-            items, singular=f"such {items.singular}", plural=f"such {items.plural}", source=None, where=None
-        )
-    orders = {
-        "lowest": "most negative first" if t.element_of(selection.group.type) == t.MODIFIER else "lowest first",
-        "highest": "highest first",
-        "latest": f"latest {english.spaced(selection.field)} first",
-    }
-    if selection.amount is None:
-        return replace(items, order=orders.get(selection.manner, "")), inside
-    amount = noun(view, selection.amount) if count is None else w.Words(str(count))
-    is_one = amount == w.Words("1")
-    number: w.Values = () if is_one else (("number", amount),)
-    items = replace(items, determiner=w.Phrase("one" if is_one else "{number}", number), is_plural=not is_one)
-    match selection.manner:
-        case "first":
-            return replace(items, determiner=w.Phrase("the first" if is_one else "the first {number}", number)), inside
-        case "lowest" | "highest" if is_one:
-            return replace(items, determiner=w.Phrase(f"the {selection.manner}")), inside
-        case "lowest" | "highest":
-            return replace(items, determiner=w.Phrase("up to {number}", number), order=orders[selection.manner]), inside
-        case "latest":
-            return replace(items, order=orders["latest"]), inside
-        case "random" if items.where:  # or the clause would seem to be about "random"
-            return replace(items, determiner=w.Phrase("one random" if is_one else "{number} random", number)), inside
-        case "random":
-            return replace(items, manner=w.Phrase("at random")), inside
-        case "choice":
-            who = selection.chooser
-            manner = w.Phrase("of {who}'s choice", (("who", noun(view, who)),)) if who else w.Phrase("of your choice")
-            return replace(items, manner=manner), inside
-        case _:
-            assert_never(selection.manner)
-
-
 def loop(view: View, node: s.Loop, count: int | None = None) -> w.Steps:
     """In play, `count` is how many are really picked."""
     items, inside = picked(view, node.selection, count, "each")
     if not (body := steps(replace(inside, looping=items.plural), node.body) or _nothing_more(view, node.selection)):
         return ()
-    if node.selection.amount is None:
-        return (_for_each(view, node, items, body),)
-    if (predicates := _predicates(items.item, body)) and isinstance(items.where, w.Stated | None):
-        number = items.determiner.template
-        if node.selection.manner == "random" and items.manner and not items.singular.startswith("such "):
-            number, items = f"{number} random", replace(items, manner=None)
-        determiner = replace(items.determiner, template=f"each of {number}" if items.is_plural else number)
-        return (w.Picked(replace(items, determiner=determiner), predicates),)
-    if not items.is_plural and node.selection.manner in ("choice", "random") and (merged := _done_to(items, body)):
-        return (merged,)
-    if items.is_plural:
-        return (w.Within(w.ours("pick {items}, and for each", items=items), body, ","),)
-    if node.selection.manner == "choice" and not node.selection.chooser:
-        return (w.Within(w.ours("choose {items}", items=replace(items, manner=None)), body),)
-    return (w.Within(w.ours("pick {items}", items=items), body),)
-
-
-def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
-    """One thing to do whose last word is the item, with the items in its place: "discard one card"."""
-    first = body[0]
-    if len(body) > 1 or not isinstance(first, w.Do) or first.ends or first.alone or items.order or rolls(first):
-        return None
-    if mentions(first, items.item) != 1 or not first.phrase.template.endswith("}"):
-        return None
-    last = names_in(first.phrase.template)[-1]
-    if dict(first.phrase.values)[last] != items.item:
-        return None
-    if (
-        first.phrase.template == "{field} becomes {value}"
-        and not items.is_plural
-        and items.determiner.template != "each"
-    ):
-        return w.Do(
-            w.ours("pick {items} to be {field}", items=items, field=dict(first.phrase.values)["field"]), alone=True
-        )
-    return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
-
-
-def _predicates(item: w.Ref, body: w.Steps) -> tuple[w.Phrase, ...]:
-    """What steps say of an item, if it is the subject of each and they have no more to say of it."""
-    phrases = [each.phrase for each in body if isinstance(each, w.Do) and not (each.ends or each.alone)]
-    if len(phrases) < len(body) or any(subject_of(each) != item or mentions(each, item) > 1 for each in phrases):
-        return ()
-    return tuple(map(predicate_of, phrases))
-
-
-def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
-    source, first = node.selection.group.source, body[0]
-    counts = (
-        isinstance(source, e.Function)
-        and source.name == "numbers"
-        and not items.where
-        and not mentions(body, items.item)
-    )
-    if counts and isinstance(source, e.Function):
-        ends = {each.name: each.value for each in source.arguments}
-        if e.is_number(ends["low"], 1):
-            count = (("count", noun(view, ends["high"])),)
-            if isinstance(ends["high"], e.Constant | e.Throw):
-                return w.Within(w.Phrase("{count} times over", count), body, ",")
-            return w.Within(w.Phrase("do this as many times as {count}", count), body)
-    if (
-        len(body) == 1
-        and isinstance(first, w.OnRoll)
-        and not first.each
-        and not first.otherwise
-        and not mentions((first.dice, first.outcome), items.item)
-    ):
-        return replace(first, each=items)
-    if (
-        len(body) == 1
-        and isinstance(first, w.Do)
-        and not (first.ends or first.alone or items.order or rolls(first))
-        and mentions(first, items.item) == 1
-        and ", or " not in first.phrase.template
-        and subject_of(first.phrase) == items.item
-        and not isinstance(items.where, w.All | w.Either)
-    ):
-        merged = with_first_mention(first.phrase, items.item, items)
-        return w.Do(merged or first.phrase, alone=True)
-    return _done_to(items, body) or w.Within(w.ours("for {items}", items=items), body, ",")
+    return (loop_step(view, node, items, body),)
 
 
 # ---- Other rules and moments

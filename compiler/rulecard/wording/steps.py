@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, assert_never
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.paragraphs import Passage, Span
+from rulecard.wording.rewriting import is_one_order
 from rulecard.wording.speech import Ends, Speaker, closed
 
 _LONG_SENTENCE = 72  # characters, past which things to do that need not share a sentence don't
@@ -92,6 +93,8 @@ def _ends(steps: w.Steps) -> bool:
 
 
 def _link(before: w.Step | None, step: w.Step) -> str:
+    if isinstance(step, w.Within) and step.is_aside:
+        return ""
     if isinstance(before, w.If | w.May) or (isinstance(before, w.OnRoll) and not before.each):
         return "" if isinstance(step, w.If) else "either way, "
     return "then " if isinstance(before, w.Within | w.Picked | w.OnRoll | w.Courses) else ""
@@ -154,13 +157,15 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
         case w.If(condition, then, otherwise):
             return _choice(speaker, f"if {speaker.claim(condition).text}", then, otherwise)
         case w.OnRoll(dice, outcome, then, otherwise, each):
-            inside = speaker.about(None) if each else speaker
+            inside = speaker.turning_to(each.item, then) if each else speaker
             opening = f"on {speaker.phrase(outcome).text}"
             first, *rest = _choice(inside, opening, then, otherwise)
             about = f" for {speaker.some(each).text}" if each else ""
             return [first._replace(text=f"roll {speaker.noun(dice).text}{about}: {first.text}"), *rest]
-        case w.Within(opening, body, joint):
-            inner = _sentences(speaker.about(None), body)  # first, so that the opening knows what it must introduce
+        case w.Within(opening, body, joint, item):
+            inner = _sentences(
+                speaker.turning_to(item, body), body
+            )  # first, so that the opening knows what to introduce
             return [_governing(speaker.phrase(opening).text, joint, inner)]
         case w.Picked(item, predicates):
             parts = [speaker.about(None).phrase(each) for each in predicates]
@@ -180,8 +185,10 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
 
 def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
     chooser, body, inner = speaker.noun(step.who).text, step.body, _sentences(speaker, step.body)
-    if len(body) == 1 and isinstance(body[0], w.Do) and templates.is_order(body[0].phrase.template):
-        found = Sentence(f"{chooser} may {step.spends and f'{step.spends} to '}{inner[0].text}")
+    if len(inner) == 1 and is_one_order(body):
+        found = inner[0]._replace(
+            text=f"{chooser} may {step.spends and f'{step.spends} to '}{inner[0].text}", is_plain=False
+        )
     elif len(body) == 1 and isinstance(body[0], w.Do) and step.spends and _is_modifier(body[0].phrase):
         found = Sentence(f"{chooser} may {step.spends} for {inner[0].text}")
     else:

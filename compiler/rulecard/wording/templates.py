@@ -25,6 +25,7 @@ _ORDERS = {"accept", "add", "cancel", "clear", "discard", "draw", "empty", "gain
 _ORDERS |= {"make", "move", "pay", "pick", "place", "put", "redo", "remove", "reroll", "reveal", "roll", "skip"}
 _ORDERS |= {"spend", "swap", "take", "treat", "use", "abort", "bail", "read", "try", "lose", "apply", "let"}
 _ORDERS |= {"follow", "count", "replace", "note", "halve", "double"}
+_PLACES = ("in ", "on ", "within ", "adjacent ")
 _PLURAL = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PLAIN = {"is": "be", "are": "be", "has": "have", "does": "do", "goes": "go"}
 _NONE_OF = {"add", "remove", "ignore", "get", "gets", "has", "have", "take", "takes", "gain", "gains", "lose", "loses"}
@@ -127,6 +128,16 @@ def agreeing(template: str) -> str:
     """One of ours that opens with a placeholder and a verb, for when that placeholder is plural."""
     subject, _, predicate = template.partition(" ")
     return f"{subject} {in_plural(predicate)}" if parts(template) and subject.startswith("{") else template
+
+
+def after_shared_verb(first: str, second: str) -> str:
+    """The second less its subject and verb, where the first's will do: "you are in a wood and [you are] on foot"."""
+    one, other = parts(first), parts(second)
+    if not (one and other and one.verb == other.verb and one.verb in ("is", "are") and is_simple(f"{first} {second}")):
+        return ""
+    are_values = one.rest == other.rest == "{b}"
+    are_places = other.rest.startswith(_PLACES) and not {"not", "no"} & set(one.rest.split(" "))
+    return other.rest if are_values or are_places else ""
 
 
 def as_forbidden(template: str) -> str:

@@ -6,7 +6,10 @@ from rulecard.model.checked.rules import Lasts, Starts
 from rulecard.model.meaning.behaviour import Behaviour, Lines
 from rulecard.model.pack import Pack
 from rulecard.wording import english
+from rulecard.wording import tree as w
+from rulecard.wording.expressions import claim
 from rulecard.wording.sentences import condition_text
+from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
 
@@ -24,6 +27,17 @@ def is_brief(view: View, lasts: Lasts | None) -> bool:
 def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
     """Both ends in a few words that can open a sentence, such as "in the next zone only"; "" if they take more."""
     longest, period = view.pack.longest_period, english.spaced(lasts.period) if lasts else ""
+    if starts.condition and lasts:
+        if lasts.condition:
+            until = claim(view, lasts.condition)
+            return f"from then until {Speaker().claim(until).text}" if isinstance(until, w.Stated) else ""
+        return (
+            f"from then to the end of the {period}"
+            if lasts.how == "period" and not is_brief(view, lasts) and not lasts.more
+            else ""
+        )
+    if lasts and lasts.how == "period" and lasts.more and starts.how == "at once" and lasts.period != longest:
+        return f"for this {period} and the next{'' if lasts.more == 1 else f' {lasts.more}'}"
     if starts.condition or (lasts and (lasts.how != "period" or lasts.more)):
         return ""
     is_whole = not lasts or lasts.period == longest
@@ -34,6 +48,14 @@ def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
     if not lasts or (starts.how == "when needed" and not is_whole):
         return ""
     return f"for the rest of {'the' if is_whole else 'this'} {period}"
+
+
+def ending(view: View, starts: Starts, lasts: Lasts | None) -> str:
+    """For a rule that does no more until it ends: when that is, or "" if it takes more than a few words."""
+    is_this_period = starts.how == "at once" and lasts and lasts.how == "period" and not lasts.more
+    return (
+        f"when this {english.spaced(lasts.period)} ends" if lasts and is_this_period and is_brief(view, lasts) else ""
+    )
 
 
 def duration(view: View, lasts: Lasts, starts: Starts | None) -> str:

@@ -202,6 +202,8 @@ class Within:
     opening: Phrase
     body: Steps
     joint: str = ":"
+    item: Ref | None = None  # the one in hand
+    is_aside: bool = False  # it does not follow from the step before
 
 
 @record

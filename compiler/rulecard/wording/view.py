@@ -8,7 +8,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked.statements import Perform, Selection
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.vocabulary import Action, Definition, Says
+from rulecard.model.vocabulary import Action, Definition, Field, Says
 from rulecard.wording import english
 from rulecard.wording import tree as w
 from rulecard.wording.lexicon import Lexicon
@@ -83,6 +83,7 @@ class View:
     tells_terms: bool = True  # of a roll or a draw; otherwise they get a sentence of their own
     peeking: bool = True
     is_card: bool = False  # the rule in hand
+    in_hand: w.Ref | None = None  # the item of the innermost list
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 
     @property
@@ -92,6 +93,9 @@ class View:
     @property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.pack, self.mark)
+
+    def field(self, node: e.Stored) -> Field:
+        return self.pack.meaning.variable(node).field
 
     def peek(self, node: e.Expression) -> str | None:
         return self.voice.peek(node) if self.voice.peek and self.peeking else None

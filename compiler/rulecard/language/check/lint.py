@@ -107,7 +107,7 @@ def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
     own = behaviour.own_lines
     is_by_default = behaviour.starts.how == "at once" and not any(isinstance(each, Starts) for each in own)
     acts = {each.moment for each in own if isinstance(each, Clause)}
-    if behaviour.slots and is_by_default and behaviour.lasts and acts and acts.isdisjoint((*r.LIFECYCLE, r.WATCH)):
+    if behaviour.slots and is_by_default and acts and acts.isdisjoint((*r.LIFECYCLE, r.WATCH)):
         message = f"“{behaviour.rule.title}” starts at once, so it will never be held."
         hint = "Add `starts when needed` to have it wait for its first chance, or else `starts at once`."
         yield _warning("easily-misread", message, behaviour.rule.at, hint)

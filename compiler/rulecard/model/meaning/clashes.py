@@ -54,6 +54,12 @@ def _never_both_apply(pack: Pack, first: Placed, second: Placed, cells: set[Cell
     return bool(both and not pack.meaning.footprints.of(both).reads & cells and cannot_hold(pack, both))
 
 
+def _outlives(pack: Pack, cell: Cell) -> bool:
+    """Whether what a signalled moment does to it could matter afterwards. A flag that no player hears of can't."""
+    field = pack.things[cell.owner].field(cell.name) if cell.part == "field" and cell.owner in pack.things else None
+    return cell.part != "moment" and not (field and field.quiet and field.bookkeeping)
+
+
 def _with_consequences(pack: Pack, placed: Placed, trigger: str) -> Footprint:
     """With what the standing rules do at the moments that it signals, and less what is no concern of other rules."""
     meaning, found = pack.meaning, Footprint()
@@ -65,10 +71,10 @@ def _with_consequences(pack: Pack, placed: Placed, trigger: str) -> Footprint:
     todo = list(found.signals)
     for name in todo:
         for each in meaning.standing_clauses(name):
-            found.reads |= {cell for cell in each.footprint.reads if cell.part != "moment"}
-            found.sums |= {cell for cell in each.footprint.sums if cell.part != "moment"}
+            found.reads |= {cell for cell in each.footprint.reads if _outlives(pack, cell)}
+            found.sums |= {cell for cell in each.footprint.sums if _outlives(pack, cell)}
             for cell, values in each.footprint.sets.items():
-                if cell.part != "moment":
+                if _outlives(pack, cell):
                     found.sets.setdefault(cell, set()).update(values)
             todo += [signal for signal in each.footprint.signals if signal not in todo]
     if trigger in pack.moments or trigger == WATCH or (placed.rule.table and trigger in LIFECYCLE):

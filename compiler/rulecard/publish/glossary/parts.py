@@ -10,7 +10,7 @@ from rulecard.publish.glossary import samples
 from rulecard.publish.glossary.entries import Entry, Sample
 from rulecard.publish.glossary.samples import TELL
 from rulecard.wording import english
-from rulecard.wording.rules import term_paragraphs
+from rulecard.wording.definitions import term_paragraphs
 from rulecard.wording.view import view_of
 
 _LONGEST = 300  # characters of a part's meaning

@@ -1,0 +1,209 @@
+"""Comparisons as claims, in the shortest English that is exactly what they ask."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulecard.model import types as t
+from rulecard.model.checked import expressions as e
+from rulecard.wording import english, fields, holdings, templates
+from rulecard.wording import tree as w
+from rulecard.wording.claims import (
+    COMPARED,
+    OPPOSITE,
+    RANKED,
+    SO_FAR,
+    SO_MANY,
+    counted_noun,
+    grades_of,
+    is_plural_noun,
+    one_of,
+    stated,
+)
+from rulecard.wording.rewriting import mentions, negated, rolls
+from rulecard.wording.view import View
+
+_OR_BEYOND = {">=": ("higher", "later"), "<=": ("lower", "earlier")}
+
+
+class Sides(NamedTuple):
+    """How the things compared are worded. It is handed in, since they may hold comparisons themselves."""
+
+    noun: Callable[[View, e.Expression], w.Noun]
+    claim: Callable[[View, e.Expression], w.Claim]
+    some: Callable[[View, e.Group, str, bool], tuple[w.Some, View]]
+    field_noun: Callable[[View, e.Stored], w.Noun]
+    field_phrase: Callable[[View, e.Stored, fields.Template, Mapping[str, w.Noun]], w.Phrase]
+    turned: Callable[[View, e.Function], tuple[e.Binding, ...]]
+
+
+def as_group(items: e.Expression) -> e.Group:
+    return items if isinstance(items, e.Group) else e.Group(items, "", "", None, type=items.type)
+
+
+def comparison(say: Sides, view: View, node: e.Comparison) -> w.Claim:
+    operator, left, right = node.operator, node.left, node.right
+    if operator == "is not":
+        return negated(comparison(say, view, replace(node, operator="is")))
+    if isinstance(right, e.Constant) and right.value is None and operator == "is":
+        return _missing(say, view, left)
+    if isinstance(right, e.Constant) and isinstance(right.value, bool):
+        return say.claim(view, left) if right.value else negated(say.claim(view, left))
+    if e.is_number(right, 0) and (counted := _any_at_all(say, view, left, operator)):
+        return counted
+    for idiom in (_so_long, _so_often, _so_many, _so_far, _in_reach):
+        if found := idiom(say, view, node):
+            return found
+    if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
+        sign = "negative" if operator == "<" else "positive"
+        return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=say.noun(view, left))
+    if len(grades := grades_of(view, node)) == 2:
+        return is_one_of(say, view, left, tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
+    is_a_value = isinstance(right, e.Constant) and (
+        operator == "is" or (operator in _OR_BEYOND and t.is_number(left.type))
+    )
+    if is_a_value and (found := _as_it_stands(say, view, left, say.noun(view, right), operator)):
+        return found
+    verbs = COMPARED if t.is_number(left.type) else RANKED
+    if left.type == t.YES_NO or t.element_of(left.type):
+        verbs = {"is": "is the same as", "is not": "is not the same as"}
+    sides = {"a": measured(say, view, left), "b": measured(say, view, right)}
+    if isinstance(left, e.Stored) and (held := holdings.having(view, node, sides["a"])):
+        return held
+    if not isinstance(right, e.Constant):  # a field may go by its owner's name beside a plain value, but not here
+        for key, side in (("a", left), ("b", right)):
+            if isinstance(side, e.FieldOf) and fields.name(view.field(side), owned=True)[0] == "{it}":
+                sides[key] = w.Owned(say.noun(view, side.owner), english.spaced(side.name))
+    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
+
+
+def is_one_of(say: Sides, view: View, node: e.Expression, choices: tuple[w.Noun, ...]) -> w.Claim:
+    return _as_it_stands(say, view, node, w.Series(choices, "or")) or one_of(measured(say, view, node), choices)
+
+
+def measured(say: Sides, view: View, node: e.Expression) -> w.Noun:
+    """A roll that is compared is said to be one. In play, any other number is followed by its value."""
+    words = say.noun(view, node)
+    if isinstance(node, e.Throw | e.Pool):
+        return w.ours("a roll of {dice}", dice=words)
+    present = view.peek(node) if t.is_number(node.type) and not isinstance(node, e.Constant) else None
+    return w.ours(f"{{value}} ({present})", value=words) if present and words != w.Words(present) else words
+
+
+def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, operator: str = "is") -> w.Claim | None:
+    """In a field's own words for having a value, as "you are in zone 3"."""
+    if isinstance(node, e.SpacePart) and node.part in ("board", "square") and operator == "is" and not view.peek(node):
+        is_on = f"{'on board' if node.part == 'board' else 'on square'} {{b}}"
+        return stated(f"{{a}} is {is_on}", f"{{a}} is not {is_on}", a=say.noun(view, node.space), b=value)
+    if not isinstance(node, e.Stored) or node.type == t.YES_NO or t.element_of(node.type) or view.peek(node):
+        return None
+    says = fields.phrase_of(view.field(node), "set", standing=True)
+    if not says or not (denial := templates.denial(says.text)):
+        return None
+    if operator in _OR_BEYOND:
+        is_a_time = says.text.startswith("it is ")
+        value = w.ours(f"{{a}} or {_OR_BEYOND[operator][is_a_time]}", a=value)
+    return w.Stated(say.field_phrase(view, node, fields.Template(says.text), {"value": value, "change": value}), denial)
+
+
+def _plain_number(node: e.Comparison) -> int:
+    """What is compared with, if that is a number above 0 and the comparison is one of size; else 0."""
+    number = node.right.value if isinstance(node.right, e.Constant) and node.operator in SO_MANY else None
+    return number if type(number) is int and number > 0 else 0
+
+
+def _so_often(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
+    """How often a list holds one item, as "the army has more than 1 × Mortar"."""
+    if not (number := _plain_number(node)) or not (found := holdings.alike_in(node)):
+        return None
+    times = f"{number} {{b}}" if number == 1 else f"{number} × {{b}}"
+    words = (
+        f"there {'is' if number == 1 else 'are'} {SO_MANY[each]} {times} in {{list}}"
+        for each in (node.operator, OPPOSITE[node.operator])
+    )
+    return stated(*words, list=say.noun(view, found[0]), b=say.noun(view, found[1]))
+
+
+def _so_many(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
+    """A count against a plain number, as "there are at least 2 hits"."""
+    number, left = _plain_number(node), node.left
+    if number < 2 or view.peek(left):
+        return None
+    words = [f"{SO_MANY[each]} {number}" for each in (node.operator, OPPOSITE[node.operator])]
+    if isinstance(left, e.Count):
+        items = say.some(view, as_group(left.items), "", True)[0]
+        return stated(*(f"there are {each} {{items}}" for each in words), items=items)
+    if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
+        return stated(*(f"there are {each} {counted}" for each in words))
+    return None
+
+
+def _so_long(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
+    """The spaces of a path against a plain number, as "its path is more than 1 space long"."""
+    number, left = _plain_number(node), node.left
+    if not (number and isinstance(left, e.Count) and isinstance(left.items, e.MomentField)):
+        return None
+    path = say.noun(view, left.items)
+    if t.element_of(left.items.type) != t.SPACE or is_plural_noun(path) or view.peek(left):
+        return None
+    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
+    return stated(
+        *(f"{{a}} {COMPARED[each]} {spaces} long" for each in (node.operator, OPPOSITE[node.operator])), a=path
+    )
+
+
+def _ends_of_distance(say: Sides, view: View, node: e.Expression) -> dict[str, w.Noun]:
+    if not (isinstance(node, e.Function) and node.name == "distance") or view.peek(node):
+        return {}
+    return {each.name: say.noun(view, each.value) for each in say.turned(view, node)}
+
+
+def _so_far(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
+    """A distance against a plain number, as "it is within 3 spaces of the target"."""
+    if (number := _plain_number(node)) < 2 or not (ends := _ends_of_distance(say, view, node.left)):
+        return None
+    so, not_so = (f"{{a}} is {SO_FAR[each].format(number)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
+    return stated(so, not_so, **ends)
+
+
+def _in_reach(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
+    """A distance against a number that belongs to one of its ends, as "the target is within its range"."""
+    if (
+        node.operator not in ("<=", ">")
+        or view.peek(node.right)
+        or not (ends := _ends_of_distance(say, view, node.left))
+    ):
+        return None
+    reach = say.noun(view, node.right)
+    is_owned = isinstance(reach, w.Owned) or (isinstance(reach, w.Phrase) and "}'s " in reach.template)
+    others = [each for each in ends.values() if not (isinstance(each, w.Ref) and mentions(reach, each))]
+    if not is_owned or len(others) != 1 or rolls(reach):
+        return None
+    within = stated("{a} is within {b}", "{a} is beyond {b}", a=others[0], b=reach)
+    return within if node.operator == "<=" else negated(within)
+
+
+def _any_at_all(say: Sides, view: View, number: e.Expression, operator: str) -> w.Claim | None:
+    """A count against 0, as "there are any" or "there are no"."""
+    if isinstance(number, e.Count) and operator in (">", "is", "<="):
+        return w.There(say.some(view, as_group(number.items), "a", False)[0], exists=operator == ">")
+    is_named = isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number)
+    if isinstance(number, e.Stored) and is_named and (counted := counted_noun(view, number)):
+        found = stated(f"there are any {counted}", f"there are no {counted}")
+        return found if operator == ">" else negated(found)
+    return None
+
+
+def _missing(say: Sides, view: View, node: e.Expression) -> w.Claim:
+    subject = (
+        say.field_noun(view, node) if isinstance(node, e.FieldOf) else say.noun(replace(view, peeking=False), node)
+    )
+    is_one = not (t.is_number(node.type) or t.element_of(node.type) or node.type == t.YES_NO)
+    if is_one and isinstance(subject, w.Owned):
+        return stated(f"{{a}} has no {subject.noun}", f"{{a}} has {english.indefinite(subject.noun)}", a=subject.owner)
+    if is_one and isinstance(subject, w.Ref) and subject.name.startswith("the "):
+        subject = w.Phrase(subject.name)
+    if is_one and isinstance(subject, w.Phrase) and subject.template.startswith("the ") and not subject.term:
+        there = replace(subject, template=f"there is no {subject.template.removeprefix('the ')}")
+        return w.Stated(there, f"there is {english.indefinite(subject.template)}")
+    return stated("{a} has no value", "{a} has a value", a=subject)

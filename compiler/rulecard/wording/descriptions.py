@@ -1,0 +1,130 @@
+"""Claims about a thing, moved into its name: "a wounded Medic in a trench, other than a prisoner"."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulecard.model.placeholders import names_in
+from rulecard.wording import english, templates
+from rulecard.wording import tree as w
+from rulecard.wording.rewriting import all_of, conjuncts, has_items, mentions, predicate_of, rolls, subject_of
+
+_ADJECTIVE = re.compile(r"is (negative|positive|un[a-z]{3,}|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
+_KIND = re.compile(r"is an? ((?:[A-Z][\w-]*[†‡*]? ?)+|[a-z]+)")
+_RELATION = re.compile(r"is an? ([a-z]+) of \{\w+\}")
+_PLACE = re.compile(
+    r"is ((?:in|on|at|next|under|inside|within|behind|adjacent) .*|(?:more|less) than \d+ spaces from .*)"
+)
+_HAVING = re.compile(r"(has|does not have) (\{b\}|(?:any|no|at least \d+|at most \d+|(?:more|fewer) than \d+) [a-z ]+)")
+_EXCEPTION = re.compile(r"is not (\{\w+\}|an? [\w†‡*-]+)")
+_OF_A_RELATION = {"friend": "friendly", "enemy": "enemy", "ally": "allied", "neighbour": "neighbouring"}
+
+
+class Description(NamedTuple):
+    head: str
+    adjectives: tuple[str, ...] = ()
+    after: w.Phrase | None = None  # such as "in a trench"
+    exceptions: tuple[w.Phrase, ...] = ()  # what it is "other than"
+    rest: w.Claim | None = None  # what is still to be said of it
+
+    @property
+    def noun(self) -> str:
+        return " ".join((*self.adjectives, self.head))
+
+    def as_one(self, determiner: str) -> w.Phrase:
+        """Without its exceptions and its rest. `determiner` is such as "a" or "any"."""
+        words = english.with_determiner(determiner, self.noun)
+        return w.Phrase("{noun} {after}" if self.after else "{noun}", (("noun", w.Words(words)), *self._after))
+
+    @property
+    def _after(self) -> w.Values:
+        return (("after", self.after),) if self.after else ()
+
+
+def describe(noun: str, where: w.Claim, item: w.Ref, is_plural: bool = False, partly: bool = False) -> Description:
+    """Words go after the noun only if nothing is left for a clause, which they would cut off from it.
+
+    `partly` is for a caller that says the rest elsewhere. It has no use for exceptions.
+    """
+    claims = list(conjuncts(where))
+    said = {} if rolls(where) else {id(each): phrase for each in claims if (phrase := _predicate(each, item))}
+    anchors = [_object(phrase) for phrase in said.values() if _PLACE.fullmatch(phrase.template) and _object(phrase)]
+    head, adjectives = "", list[str]()
+    relations: list[tuple[w.Claim, str]] = []
+    for each in [each for each in claims if id(each) in said]:
+        phrase = said[id(each)]
+        is_anchored = isinstance(anchor := _object(phrase), w.Ref) and anchor in anchors
+        if found := _ADJECTIVE.fullmatch(_plain_text(phrase)):
+            adjectives.append(found[1])
+        elif (found := _KIND.fullmatch(_plain_text(phrase))) and not head and not is_plural:
+            head = found[1]
+        elif (found := _RELATION.fullmatch(phrase.template)) and is_anchored and found[1] in _OF_A_RELATION:
+            relations.append((each, found[1]))
+        elif _EXCEPTION.fullmatch(phrase.template) and is_anchored and "other" not in adjectives:
+            adjectives.insert(0, "other")
+        else:
+            continue
+        claims = [other for other in claims if other is not each]
+    if len(set(anchors)) > 1 and (relations or "other" in adjectives):
+        return Description(noun, rest=where)  # nothing would show whose friend it is
+    for _, relation in relations:
+        if head or is_plural:
+            adjectives.append(_OF_A_RELATION[relation])
+        else:
+            head = relation
+    found_so_far = Description(head or noun, tuple(adjectives), rest=all_of(*claims) if claims else None)
+    return _with_words_after(found_so_far, claims, said, partly)
+
+
+def _with_words_after(
+    so_far: Description, claims: list[w.Claim], said: dict[int, w.Phrase], partly: bool
+) -> Description:
+    afters = [(each, words) for each in claims if id(each) in said and (words := _after(said[id(each)]))]
+    afters.sort(key=lambda each: (each[1].template.startswith(("with ", "without ")), not _object(each[1])))
+    first, after = afters[0] if afters else (None, None)
+    others = [each for each in claims if each is not first]
+    if partly:
+        return so_far._replace(after=after, rest=all_of(*others) if others else None)
+    exceptions = [
+        replace(said[id(each)], template=found[1])
+        for each in others
+        if id(each) in said and (found := _EXCEPTION.fullmatch(said[id(each)].template))
+    ]
+    if len(exceptions) < len(others) or not all(_is_a_name(each) for each in exceptions):
+        return so_far
+    return so_far._replace(after=after, exceptions=tuple(exceptions), rest=None)
+
+
+def _predicate(claim: w.Claim, item: w.Ref) -> w.Phrase | None:
+    """What a claim says of the item, if it is plain and says no more."""
+    if not isinstance(claim, w.Stated) or subject_of(claim.phrase) != item or mentions(claim, item) > 1:
+        return None
+    return predicate_of(claim.phrase) if templates.is_simple(claim.phrase.template) and not has_items(claim) else None
+
+
+def _plain_text(phrase: w.Phrase) -> str:
+    """If it holds only words, with nothing to mark."""
+    values = dict(phrase.values)
+    words = {name: each.text for name in names_in(phrase.template) if isinstance(each := values[name], w.Words)}
+    is_plain = not (phrase.term or phrase.mark) and len(words) == len(set(names_in(phrase.template)))
+    return templates.filled(phrase.template, words.__getitem__) if is_plain else ""
+
+
+def _object(phrase: w.Phrase) -> w.Noun | None:
+    return dict(phrase.values)[names_in(phrase.template)[-1]] if phrase.template.endswith("}") else None
+
+
+def _after(phrase: w.Phrase) -> w.Phrase | None:
+    if found := _PLACE.fullmatch(phrase.template):
+        return replace(phrase, template=found[1])
+    if found := _HAVING.fullmatch(phrase.template):
+        return replace(phrase, template=f"{'with' if found[1] == 'has' else 'without'} {found[2]}")
+    return None
+
+
+def _is_a_name(phrase: w.Phrase) -> bool:
+    """ "other than a prisoner" or "other than the pilot", but not "other than green"."""
+    value = _object(phrase)
+    if isinstance(value, w.Words):
+        return value.text.startswith("the ") or value.text[:1].isupper()
+    return value is None or isinstance(value, w.Ref)
