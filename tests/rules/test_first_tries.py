@@ -141,7 +141,7 @@ example "The second death costs no more"
         "troopers",
         """
 rule limp "Limp"
-  on plan if wounded of mover: add -1 to move_bonus
+  on plan if wounded of mover: add -1 to move_change
 example "A Rifleman's 2 becomes 1" after skirmish
   given put(a, rifleman, "1-D4")
   given wounded of who("1-D4") is yes
@@ -171,6 +171,63 @@ example "Each falls once" after skirmish
   expect dead is 2 and count(a, sapper) is 0 and count(b, sapper) is 0
 """,
         ("last_gasp", "enemy adjacent to it (other than a prisoner)"),
+    ),
+    "a number that the card shows and a named value holds": (
+        "troopers",
+        """
+amend value terrain_bonus
+  change 1 to 2
+example "Cover is worth 2" after skirmish
+  given put(b, medic, "1-D6")
+  expect terrain_bonus(who("1-D6")) is 2
+""",
+        ("trench_warfare", "TBH 4 in a trench"),
+    ),
+    "a bonus that Vision takes away": (
+        "troopers",
+        """
+ability camouflage "Camouflage"
+  on shot as victim if in_cover(victim): add 1 to terrain
+amend list kinds
+  scout "Scout": move: 3, range: 3, tbh: 3, abilities: [camouflage]
+example "A Rifleman's 4 misses, and a Marksman's 3 hits" after skirmish
+  given put(a, rifleman, "1-D4")
+  given put(a, marksman, "1-F6")
+  given put(b, scout, "1-D6")
+  signal attack(piece: who("1-D4"), aim: "1-D6") answering 4
+  expect count(b, scout) is 1
+  given next_round
+  signal attack(piece: who("1-F6"), aim: "1-D6") answering 3
+  expect count(b, scout) is 0
+""",
+        ("camouflage", "This piece has +1 on its terrain bonus if it is in cover."),
+    ),
+    "a marker that stops the next attack, under the alternate sequence": (
+        "troopers",
+        """
+amend thing piece
+  jammed: yes/no, starts no says "{it} is jammed"
+rule jams "Jams"
+  on shot if rolled(1): set jammed of shooter to yes
+  on turn_begins:
+    for each trooper in troops(side) where jammed of trooper:
+      set holding_fire of trooper to yes
+      set jammed of trooper to no
+example "It misses one fire phase" after volleys
+  given put(a, rifleman, "1-F5")
+  given put(b, medic, "1-F7")
+  given next_round
+  signal attack(piece: who("1-F5"), aim: "1-F7") answering 1
+  given next_round
+  given next_round
+  signal attack(piece: who("1-F5"), aim: "1-F7")
+  expect refused by turns
+  given next_round
+  given next_round
+  signal attack(piece: who("1-F5"), aim: "1-F7") answering 6
+  expect count(b, medic) is 0
+""",
+        ("jams", "When an attacker rolls a natural 1 against its chosen target, it is now jammed."),
     ),
     "weather for a round": (
         "troopers",
@@ -285,6 +342,25 @@ def test_a_row_that_can_be_held_and_never_waits_is_warned_of(lasts):
 def test_any_number_of_flak_hits_is_taken_as_in_the_first_release(hits):
     pack = house("tft", f'example "Taken"\n  signal flak_hits(hits: {hits})\n  expect hits is {max(hits, 0)}')
     assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
+
+
+def test_two_effects_that_each_use_the_row_up_are_warned_of():
+    text = 'pack house extends tft\namend table events\n  14 cloud "Cloud" [CAV]\n    {}on flak: lower level by 1\n'
+    text += "    once on bomb_run: add -1 to modifier\n"
+    [warning] = load_text(text.format("once ")).diagnostics
+    assert "Only one of these will ever act" in warning.message
+    assert not load_text(text.format("")).diagnostics
+
+
+def test_a_new_scenario_is_printed_with_the_others():
+    text = 'amend scale scenario_name: raid "Raid"\nrule raiding "Raid"\n  applies if scenario is raid\n'
+    pack = house("troopers", text + "  on set_up during choosing: set turn_order to [a, b]")
+    [section] = [each for each in book_of(pack).chart if any(entry.name == "raiding" for entry in each.entries)]
+    assert section.title == "Scenarios"
+
+
+def test_more_slots_mark_the_tag_that_tells_of_them():
+    assert [tag.name for tag in book_of(house("tft", "slots pending: 3")).tags if tag.house_rule] == ["PND"]
 
 
 def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():

@@ -61,7 +61,7 @@ def test_new_numbers_and_other_readings_keep_the_words():
         'value mines_a_piece: 4\nvalue cover_squares: ["C3"]\nchoose spent_mines: stay\nchoose blasts: enemies'
     )
     text = " ".join(str(each) for part in book_of(pack).chart for entry in part.entries for each in entry.paragraphs)
-    for words in ("TBH 5 in a trench", "A has 12 picks", "up to 4 mines", "C3 of each board", "spares its own side"):
+    for words in ("TBH 5 in a trench", "A has 12 picks", "buys up to 4", "C3 of each board", "spares its own side"):
         assert words in text
     assert "Show its slip" in text and "remove the mine" not in text
 

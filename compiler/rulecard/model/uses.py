@@ -4,12 +4,12 @@ from rulecard.model.checked.expressions import NamedValue, Reading
 from rulecard.model.checked.statements import Perform
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import WorksAs
+from rulecard.model.rules import Hold, WorksAs
 from rulecard.model.vocabulary import Declaration
 
 
 def used_declarations(pack: Pack, start: Node) -> list[tuple[str, str]]:
-    """The kind and name of each value, action, ruling and twin that decides what `start` does, however indirectly.
+    """The kind and name of each declaration that decides what `start` does, however indirectly.
 
     `start` is a written declaration, or any checked node.
     """
@@ -24,6 +24,8 @@ def used_declarations(pack: Pack, start: Node) -> list[tuple[str, str]]:
                     key = "ruling", name
                 case Perform(name):
                     key = "action", name
+                case Hold(name) if name:
+                    key = "slots", name
                 case WorksAs(name):
                     key = "rule", name
                 case _:

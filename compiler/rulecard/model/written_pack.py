@@ -235,8 +235,9 @@ class WrittenPack(Node):
         return {example.name: example for example in self.examples if example.name}
 
     def repeated_term(self, paragraph: str) -> Definition | None:
-        """The term whose definition a paragraph repeats, by holding only its name in braces."""
-        part = self.definitions.get(paragraph[1:-1].lower()) if paragraph[:1] + paragraph[-1:] == "{}" else None
+        """The term whose definition a paragraph repeats, by holding only its name in braces, after any heading."""
+        words = paragraph.partition(": ")[2] if paragraph[:1] != "{" else paragraph
+        part = self.definitions.get(words[1:-1].lower()) if words[:1] + words[-1:] == "{}" else None
         return part if part and part.title and part.parameters else None
 
     @cached_property

@@ -8,7 +8,7 @@ from rulecard.wording import terms
 from rulecard.wording import tree as w
 from rulecard.wording.expressions import placeholder
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
-from rulecard.wording.plain import body_of
+from rulecard.wording.plain import body_of, under
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
@@ -25,9 +25,9 @@ def authored(view: View, texts: Sequence[str], defining: str = "") -> list[Parag
     unmarked = {name: part for name, part in view.pack.terms.items() if name != defining}
     for text in texts:
         if (term := view.pack.repeated_term(text)) and term.in_full and view.voice.trusts(term.in_full[0]):
-            found += (
-                (each.lead, body_of(each)) for each in authored(view, [each.text for each in term.in_full], term.name)
-            )
+            quoted = authored(view, [each.text for each in term.in_full], term.name)
+            heading = text.rpartition(" {")[0]
+            found += ((each.lead, body_of(each)) for each in (under(heading, quoted) if heading else quoted))
             continue
         if term:  # its own words are stale, or it has none
             text = f"See {terms.mentioned(term.title, term.name, term.title)}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from rulecard.model.checked.expressions import Comparison, Constant, Fact
 from rulecard.model.meaning.behaviour import sort_lines
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
@@ -83,7 +84,7 @@ def book_of(pack: Pack, exact: bool = False) -> Book:
     ]
     everything = [*pack.tables, *own_lists, *SECTIONS[1:-1]]
     shows = [
-        *chart.sections,
+        *_with_their_like(pack, chart.sections),
         *(Show((name,)) for name in (needed if chart.sections else everything) if not _shows(chart, name)),
     ]
     shows[:0] = [Show((name,)) for name in ("setup", "sequence") if not _shows(chart, name)]
@@ -105,6 +106,26 @@ def book_of(pack: Pack, exact: bool = False) -> Book:
         cards=_Sections(entries, card_shows).all(),
         stock=cards.stock or "poker",
     )
+
+
+def _with_their_like(pack: Pack, shows: tuple[Show, ...]) -> Iterator[Show]:
+    """A new rule that applies for one value of a fact, such as a scenario, joins those that apply for its others."""
+
+    def chosen_by(name: str) -> str:
+        match pack.meaning.behaviour(name).applies if name in pack.rules and pack.rules[name].kind == "rule" else None:
+            case Comparison("is", Fact(fact), Constant(str())):
+                return fact
+        return ""
+
+    shown = {name for show in shows for name in show.names}
+    new = [name for (kind, name) in pack.changed if kind == "rule" and name not in shown and chosen_by(name)]
+    for show in shows:
+        names = list(show.names)
+        for name in list(new):
+            if len(like := [at for at, each in enumerate(names) if chosen_by(each) == chosen_by(name)]) > 1:
+                names.insert(like[-1] + 1, name)
+                new.remove(name)
+        yield replace(show, names=tuple(names))
 
 
 def _shows(printout: Printout, name: str) -> bool:

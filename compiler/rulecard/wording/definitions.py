@@ -36,6 +36,10 @@ def term_paragraphs(view: View, part: Part) -> list[Paragraph]:
     subject = speaker.phrase(replace(part_phrase(view, part, template, first), term=None)).text
     subject += " if" if meant.type == t.YES_NO else " are" if english.is_plural(subject) else " is"
 
+    only = next(iter(names.values())) if len(names) == 1 and not meant.cases else None
+    is_its_subject = isinstance(only, w.Ref) and template.startswith(f"{{{part.parameters[0].name}}} ")
+    speaker = Speaker(only) if isinstance(only, w.Ref) and is_its_subject else speaker
+
     def value(node: e.Expression) -> str:
         return (speaker.claim(claim(inside, node)) if meant.type == t.YES_NO else speaker.noun(noun(inside, node))).text
 

@@ -8,7 +8,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import fields
+from rulecard.wording import english, fields
 from rulecard.wording import tree as w
 from rulecard.wording.changes import amount_of, tallied, tally_of
 from rulecard.wording.expressions import claim, field_phrase, noun
@@ -62,8 +62,10 @@ def _finds_any(view: View, test: e.Expression, items: e.Group) -> bool:
 
 
 def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> Paragraph | None:
-    """For a clause that only modifies a table's roll: "rolls on Weather are at +1"."""
+    """For a clause that only modifies or stops a table's roll: "rolls on Weather are at +1"."""
     match clause.body:
+        case (s.Ignore(),) if timing and not (does_more or clause.once or clause.condition):
+            return sentence_of(f"{timing}, do not {english.rolling_on(view.pack.tables[clause.table])}")
         case (s.Adjust(e.MomentField(), e.Constant()) as change,) if not (
             does_more or (clause.once and (clause.condition or timing))
         ):

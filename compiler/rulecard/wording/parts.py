@@ -22,7 +22,7 @@ def default_wording(view: View, part: Part) -> str:
     subject = f"“{title}” is true" if meant.type == t.YES_NO else f"the {title.lower()}"
     if isinstance(meant.otherwise, e.Count) and english.is_plural(subject):
         subject = f"the number of {title.lower()}"
-    return f"{subject} of {about}" if about else subject
+    return f"{subject.removesuffix(' of')} of {about}" if about else subject
 
 
 def fits_template(view: View, template: str) -> Callable[[e.Binding], bool]:

@@ -84,15 +84,18 @@ def loop_step(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
 
 
 def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
-    """One thing to do whose last word is the item, with the items in its place: "discard one card"."""
+    """One thing to do that ends with the item, with the items in its place: "discard one card"."""
     first = body[0]
     if len(body) > 1 or not isinstance(first, w.Do) or first.ends or first.alone or items.order or rolls(first):
         return None
-    if mentions(first, items.item) != 1 or not first.phrase.template.endswith("}"):
+    template = first.phrase.template
+    last = names_in(template)[-1] if mentions(first, items.item) == 1 else ""
+    if not last or dict(first.phrase.values)[last] != items.item:
         return None
-    last = names_in(first.phrase.template)[-1]
-    if dict(first.phrase.values)[last] != items.item:
-        return None
+    if not template.endswith("}"):  # then the items must be short, and be what an order is about
+        if items.where or items.source or items.manner != w.Phrase("at random") or not templates.is_order(template):
+            return None
+        items = replace(items, determiner=w.Phrase("one random"), manner=None)
     if (
         first.phrase.template == "{field} becomes {value}"
         and not items.is_plural
@@ -146,6 +149,9 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
     ):
         merged = with_first_mention(first.phrase, items.item, items)
         return w.Do(merged or first.phrase, alone=True)
+    is_short = isinstance(items.where, w.Stated | None) and not (items.order or rolls(body))
+    if len(body) > 1 and is_short and (predicates := _predicates(items.item, body)):
+        return w.Picked(items, predicates)
     if isinstance(first, w.Do) and adds_for_each(view, node) and (added := for_each(first.phrase, items)):
         return w.Do(added, alone=True)
     return _done_to(items, body) or w.Within(w.ours("for {items}", items=items), body, ",", items.item)

@@ -8,9 +8,9 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import english, fields, templates
+from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
-from rulecard.wording.expressions import claim
+from rulecard.wording.expressions import claim, noun
 from rulecard.wording.paragraphs import Paragraph, paragraph
 from rulecard.wording.rewriting import (
     all_of,
@@ -103,7 +103,7 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         return None
     tests = [each for node in (clause.condition, refusal.condition) if node for each in e.operands(node, "and")]
     for test in tests:
-        name, spaces = _measure(test, doer)
+        name, spaces = _how_many(view, test) or _measure(test, doer)
         says = fields.limit_of(field) if (field := moment.field(name)) else None
         if not says or clause.role not in ("", subject := name if name in roles else doer):
             continue
@@ -119,6 +119,16 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         text = f"{Speaker().noun(who).text} cannot {speaker.phrase(w.Phrase(says.text, values)).text}"
         text = f"{timing}, {text}" if timing else text
         return sentence_of(f"{text} if {speaker.claim(all_of(*rest)).text}" if rest else text)
+    return None
+
+
+def _how_many(view: View, test: e.Expression) -> tuple[str, str] | None:
+    """The list in which a test counts one item, and its limit in words."""
+    match test:
+        case e.Comparison(">", _, e.Constant(int(number))) if number > 0 and (found := holdings.alike_in(test)):
+            source, item = found[0], Speaker().noun(noun(view, found[1])).text
+            words = f"more than {number} {item}" if number == 1 else f"more than {number} × {item}"
+            return (source.name, words) if isinstance(source, e.MomentField) else None
     return None
 
 

@@ -202,7 +202,10 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     effects = [bulleted(f"{english.capitalised(terms.plain(span))}:", effects)] if span and is_listed else effects
     is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and (not span or starts.condition))
     closing = []
-    if starts and is_late and not (behaviour and speaks and worded(on_start)):
+    if starts and lasts and lasts.condition and span.startswith("while "):
+        closing.append(f"once {condition_text(view, lasts.condition, marked=True)} again, this is used up")
+        is_late = False
+    elif starts and is_late and not (behaviour and speaks and worded(on_start)):
         closing.append(
             "waits until it can act" if starts.how == "when needed" else f"starts {timing.start(view, starts)}"
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rulecard.model.checked import expressions as e
 from rulecard.model.checked.rules import Lasts, Starts
 from rulecard.model.meaning.behaviour import Behaviour, Lines
 from rulecard.model.pack import Pack
@@ -24,12 +25,20 @@ def is_brief(view: View, lasts: Lasts | None) -> bool:
     return bool(lasts and lasts.period != view.pack.longest_period)
 
 
+def is_one_spell(starts: Starts, lasts: Lasts | None) -> bool:
+    """Whether it lasts just as long as what starts it."""
+    start, end = starts.condition, lasts.condition if lasts else None
+    return any(isinstance(one, e.Not) and one.operand == other for one, other in ((start, end), (end, start)))
+
+
 def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
     """Both ends in a few words that can open a sentence, such as "in the next zone only"; "" if they take more."""
     longest, period = view.pack.longest_period, english.spaced(lasts.period) if lasts else ""
     if starts.condition and lasts:
         if lasts.condition:
             until = claim(view, lasts.condition)
+            if is_one_spell(starts, lasts) and isinstance(until, w.Stated):
+                return f"while {condition_text(view, starts.condition, marked=True)}"
             return f"from then until {Speaker().claim(until).text}" if isinstance(until, w.Stated) else ""
         return (
             f"from then to the end of the {period}"

@@ -208,7 +208,7 @@ class Within:
 
 @record
 class Picked:
-    """One item is picked, and is the subject of all that follows."""
+    """Items that are each the subject of all that follows."""
 
     item: Some
     predicates: tuple[Phrase, ...]

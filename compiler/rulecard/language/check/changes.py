@@ -1,6 +1,6 @@
 """Finds the number or the dice that an overlay's `change … to …` means, and changes it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from rulecard.model.placeholders import with_placeholders
 from rulecard.model.rules import Lasts, Prose, Under
 from rulecard.model.seals.marks import literal_of
 from rulecard.model.statements import Branch
-from rulecard.model.vocabulary import Says
+from rulecard.model.vocabulary import Declaration, Definition, Says, is_named_number
 
 _WRITE_OUT = "Write out the whole clause instead: `rulecard glossary PACK NAME` gives its text to copy."
 Readings = Mapping[str, str]
@@ -39,6 +39,22 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
         else:
             placeholders[literal_of(old)] = literal_of(value)
     return rewrite_all(nodes, lambda node: _changed(node, new, placeholders, ranges)) if new else nodes
+
+
+def by_owner(old: Declaration, amend: Amend, find: Callable[[str], Declaration | None]) -> list[Amend]:
+    """The amendment, less each change to a number that `old` prints but keeps in a named value, which gets its own."""
+    own = {_written(each).lstrip("-") for each in walk(old) if literal_of(each)}
+    used = (find(name) for name in dict.fromkeys(each.name for each in walk(old) if isinstance(each, Name)))
+    named = [each for each in used if isinstance(each, Definition) and is_named_number(each)] if amend.edits else []
+    moved: list[Amend] = []
+    for change in (each for each in amend.edits if isinstance(each, ChangeLiteral) and not each.up_to):
+        owners = [each for each in named if _written(each.cases[0].value) == _written(change.old)]
+        if len(owners) == 1 and _written(change.old).lstrip("-") not in own:
+            moved.append(Amend("value", owners[0].name, "", None, edits=(change,), at=change.at))
+    return [
+        replace(amend, edits=tuple(each for each in amend.edits if all(each not in it.edits for it in moved))),
+        *moved,
+    ]
 
 
 def _check_range(nodes: Sequence[Node], old: Node, change: ChangeLiteral) -> None:

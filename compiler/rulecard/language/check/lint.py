@@ -38,6 +38,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
                 *_never(pack, behaviour, used),
                 *_tags_switched_off(pack, behaviour),
                 *_never_held(behaviour),
+                *_once_twice(behaviour),
             )
         ),
     ]
@@ -111,6 +112,17 @@ def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
         message = f"“{behaviour.rule.title}” starts at once, so it will never be held."
         hint = "Add `starts when needed` to have it wait for its first chance, or else `starts at once`."
         yield _warning("easily-misread", message, behaviour.rule.at, hint)
+
+
+def _once_twice(behaviour: Behaviour) -> Iterator[Diagnostic]:
+    once = {each.trigger: each for each in behaviour.own_lines if isinstance(each, Clause) and each.once}
+    if len(once) > 1 and behaviour.rule.kind == "row":
+        message = f"Only one of these will ever act: the first `once` to do so uses up all of “{behaviour.rule.title}”."
+        hint = (
+            "To have both, keep `once` on the later one alone. If one or the other is meant, write `end this` in each."
+        )
+        first, second, *_ = once.values()
+        yield Diagnostic("easily-misread", message, second.at, hint, "warning", ((first.at, "the other"),))
 
 
 def _tags_switched_off(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:

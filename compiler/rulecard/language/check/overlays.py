@@ -6,9 +6,10 @@ from itertools import chain, count
 from typing import Literal
 
 from rulecard.language.check.amend import amended, amended_lines
-from rulecard.language.check.changes import only_changes_numbers
+from rulecard.language.check.changes import by_owner, only_changes_numbers
 from rulecard.language.check.charts import with_cells, with_keys
 from rulecard.language.check.decks import with_card
+from rulecard.language.check.redeclaring import with_needed_memory, with_what_is_needed
 from rulecard.language.check.tables import results, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
@@ -63,6 +64,7 @@ class Merger:
     implied: list[Seal] = field(default_factory=list)  # of unsealed words, as they stood before an overlay
     claims: dict[Key, tuple[Unit, Place]] = field(default_factory=dict)
     rows: dict[str, dict[str, Rule]] = field(default_factory=dict)  # by table, then by name
+    dropped: dict[str, Rule] = field(default_factory=dict)  # rows, as they last were
     table_of: dict[str, str] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     doubtful: set[str] = field(default_factory=set)
@@ -146,9 +148,12 @@ class Merger:
                     self._attempt(member)
             case Amend(kind, name):
                 old = self._take((kind, name), item.at, "changed")
-                before = self._so_far() if only_changes_numbers(item) and takes_numbers(old) else None
-                self._put(amended(old, item, self._readings(item)))
+                own, *others = by_owner(old, item, lambda each: self.declared.get(("value", each)))
+                before = self._so_far() if only_changes_numbers(own) and takes_numbers(old) else None
+                self._put(amended(old, own, self._readings(own)))
                 self.seals += carried_over(before, self._so_far(), (kind, name)) if before else ()
+                for other in others:
+                    self._apply_item(other)
             case Seal():
                 self.seals.append(item)
             case Choose(name, reading):
@@ -251,7 +256,8 @@ class Merger:
         for row in self.rows.get(new.name, ()) if isinstance(new, Table) else ():
             self._refuse_conflict(("rule", row), new.at)  # before half of the table is gone
         self._claim(key, new.at, "changed" if old else "added")
-        self.declared[key] = new
+        rows = (row for table in self.rows.values() for row in table.values())
+        self.declared[key] = with_what_is_needed(old, new, chain(self.declared.values(), rows))
         if isinstance(new, Table):
             self._drop_rows(new.name, new.at)
             self._add_rows(new.name, new.rows)
@@ -262,7 +268,7 @@ class Merger:
 
     def _drop_row(self, name: str, at: Place) -> None:
         self._claim(("rule", name), at, "removed")
-        del self.rows[self.table_of.pop(name)][name]
+        self.dropped[name] = self.rows[self.table_of.pop(name)].pop(name)
 
     def _add_rows(self, table: str, rows: tuple[Rule, ...]) -> None:
         for row in rows:
@@ -281,7 +287,7 @@ class Merger:
                     self.doubtful.add(table)
                     continue
             self._claim(("rule", row.name), row.at, "changed" if ("rule", row.name) in self.claims else "added")
-            self.rows[table][row.name] = row
+            self.rows[table][row.name] = with_needed_memory(self.dropped.get(row.name), row, self.declared.values())
             self.table_of[row.name] = table
 
     def _retire(self, old: Declaration, at: Place) -> None:

@@ -79,7 +79,8 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     read = {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)} - gates
 
     def uses(each: Placed) -> bool:
-        return bool(changed & gates or changed & (each.footprint.reads - each.footprint.writes))
+        overruled = placed.footprint.sums & each.footprint.reads & _set_to_a_constant(each)
+        return bool(changed & (gates | overruled | (each.footprint.reads - each.footprint.writes)))
 
     def settles(each: Placed) -> bool:
         if each.clause.stage:
@@ -100,6 +101,12 @@ def set_afresh(placed: Placed) -> set[Cell]:
     if placed.condition or placed.clause.role:
         return set()
     return {cell_of(each.target) for each in placed.clause.body if isinstance(each, s.Set)} - _read_first(placed)
+
+
+def _set_to_a_constant(placed: Placed) -> set[Cell]:
+    """As in "its targets get no bonus", which would be untrue if a bonus came later."""
+    sets = (each for each in walk(*placed.clause.body) if isinstance(each, s.Set))
+    return {cell_of(each.target) for each in sets if e.constant(each.value)}
 
 
 def _read_first(placed: Placed) -> set[Cell]:

@@ -36,6 +36,8 @@ def command(pack_name: str, as_json: bool) -> None:
         for result in results:
             if result.outcome == "failed":
                 say(failure_text(result, loaded) + "\n")
+            elif result.outcome == "passed" and pack.based_on and not result.example.inherited:
+                say(f"Passed: {result.example.title}")
         aside = [each for each in results if each.outcome == "set aside"]
         for result in aside[:_MOST_NAMED]:
             say(f"Set aside: {result.example.title}. {result.found}")
