@@ -229,6 +229,33 @@ example "It misses one fire phase" after volleys
 """,
         ("jams", "When an attacker rolls a natural 1 against its chosen target, it is now jammed."),
     ),
+    "a standing change that an event goes by": (
+        "tft",
+        """
+rule far_out "Far out"
+  on escorts if zone > 4: set cover to none
+example "Good Shepherds improve on no cover, not on the good cover that it would have been"
+  given zone is 5
+  given in_formation is no
+  roll events answering 12
+  signal escorts(cover: good)
+  expect cover is poor and fixed_first is nothing
+""",
+        ("far_out", "Fighter cover is none if you are in a zone higher than 4."),
+    ),
+    "a standing rule that looks at what an event changes": (
+        "tft",
+        """
+fact fatigue: number, starts 0
+rule tired "Tired"
+  on flak_hits if hits > 0: add 1 to fatigue
+example "A hit that is ignored tires nobody"
+  roll events answering 46, yes
+  signal flak_hits(hits: 1)
+  expect fatigue is 0
+""",
+        ("tired", "When flak hits you, add 1 to the fatigue."),
+    ),
     "weather for a round": (
         "troopers",
         """
@@ -361,6 +388,14 @@ def test_a_new_scenario_is_printed_with_the_others():
 
 def test_more_slots_mark_the_tag_that_tells_of_them():
     assert [tag.name for tag in book_of(house("tft", "slots pending: 3")).tags if tag.house_rule] == ["PND"]
+
+
+def test_an_order_that_the_stages_overrule_is_warned_of():
+    text = 'pack house extends troopers\nrule hill "Hill"\n  acts before victory\n  acts after turns\n'
+    text += "  on round_begins{} if round > 8: finish(b)\n"
+    [warning] = load_text(text.format("")).diagnostics
+    assert "`on round_begins during timing`" in warning.hint
+    assert not load_text(text.format(" during timing")).diagnostics
 
 
 def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():

@@ -121,7 +121,7 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
         ("on attack: refuse if tokens >= 3", "A piece cannot attack if you have at least 3 luck tokens."),
         (
             "on enlist: refuse if number of (pick in army where pick is mortar) > 1",
-            "A side cannot enlist an army if there is more than 1 Mortar† in the army.",
+            "A side cannot pick more than 1 Mortar†.",
         ),
         (
             "on attack if kind of piece is grenadier:\n"

@@ -24,6 +24,7 @@ from rulecard.wording.rewriting import mentions, negated, rolls
 from rulecard.wording.view import View
 
 _OR_BEYOND = {">=": ("higher", "later"), "<=": ("lower", "earlier")}
+_BEYOND = {">": ("higher", "later"), "<": ("lower", "earlier")}
 
 
 class Sides(NamedTuple):
@@ -59,9 +60,7 @@ def comparison(say: Sides, view: View, node: e.Comparison) -> w.Claim:
         return stated(f"{{a}} is {sign}", f"{{a}} is not {sign}", a=say.noun(view, left))
     if len(grades := grades_of(view, node)) == 2:
         return is_one_of(say, view, left, tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
-    is_a_value = isinstance(right, e.Constant) and (
-        operator == "is" or (operator in _OR_BEYOND and t.is_number(left.type))
-    )
+    is_a_value = isinstance(right, e.Constant) and (operator == "is" or t.is_number(left.type))
     if is_a_value and (found := _as_it_stands(say, view, left, say.noun(view, right), operator)):
         return found
     verbs = COMPARED if t.is_number(left.type) else RANKED
@@ -100,10 +99,21 @@ def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, ope
     says = fields.phrase_of(view.field(node), "set", standing=True)
     if not says or not (denial := templates.denial(says.text)):
         return None
+    template, is_a_time = says.text, says.text.startswith("it is ")
     if operator in _OR_BEYOND:
-        is_a_time = says.text.startswith("it is ")
         value = w.ours(f"{{a}} or {_OR_BEYOND[operator][is_a_time]}", a=value)
-    return w.Stated(say.field_phrase(view, node, fields.Template(says.text), {"value": value, "change": value}), denial)
+    elif operator in _BEYOND:
+        opening, _, noun = template.removesuffix(" {value}").rpartition(" ")
+        if not template.endswith(" {value}") or not (is_a_time or opening.endswith((" in", " at", " on"))):
+            return None
+        than = f"{_BEYOND[operator][is_a_time]} than"
+        template = (
+            f"{opening} {than} {noun} {{value}}"
+            if is_a_time
+            else f"{opening} {english.indefinite(noun)} {than} {{value}}"
+        )
+        denial = templates.denial(template)
+    return w.Stated(say.field_phrase(view, node, fields.Template(template), {"value": value, "change": value}), denial)
 
 
 def _plain_number(node: e.Comparison) -> int:

@@ -73,7 +73,7 @@ def _needs_telling(view: View, clash: Clash) -> bool:
     is_in_time = (
         is_a_change or first.rank.brought_forward or (not first.clause.stage and first.rank.stage < second.rank.stage)
     )
-    is_an_onlooker = not (second.clause.stage or changed_fields(second)) and first.rank.stage < second.rank.stage
+    is_an_onlooker = not second.clause.stage and first.rank.stage < second.rank.stage
     if is_an_onlooker and not _is_derived(view, first):
         return False
     return not is_in_time or _is_derived(view, second)

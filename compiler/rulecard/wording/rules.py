@@ -224,7 +224,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"unless it is held, only the next {english.spaced(behaviour.waits)} counts")
+        closing.append(f"unless you hold this result, it must act as the next {english.spaced(behaviour.waits)} starts")
     return [
         *map(sentence_of, opening),
         *worded(on_start),

@@ -103,6 +103,7 @@ def _warnings(pack: Pack, reviewed: list[Reviewed], checker: Checker, own_files:
         *wordings.lost_bookkeeping(pack, reviewed),
         *wordings.phrases_without_value(pack),
         *order.undeclared_orders(pack, own_files),
+        *order.overruled_orders(pack, own_files),
         *order.wasted_changes(pack, own_files),
     ]
     return [each for each in found if each.at.file in own_files]

@@ -61,6 +61,35 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
         yield replace(warning, hint=f"Add `acts before {others}` or `acts after {others}` to `{name}`.")
 
 
+def overruled_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
+    """`acts before` settles the order only within a stage."""
+    meaning = pack.meaning
+    rules = {name: pack.rules[name] for name in meaning.standing}
+    for first, second in dict.fromkeys(declared_pairs(rules)):
+        for trigger in sorted(
+            meaning.behaviour(first).triggers & meaning.behaviour(second).triggers & pack.moments.keys()
+        ):
+            both = [each for each in meaning.standing_clauses(trigger) if each.rule.name in (first, second)]
+            if not (
+                ours := next(
+                    (each for each in both if each.clause.at.file in own_files and not each.clause.stage), None
+                )
+            ):
+                continue
+            found = list(clashes(pack, trigger, both))
+            if found and all(each.first.rule.name == second for each in found) and not ours.rank.brought_forward:
+                theirs = found[0].first if found[0].second.rule is ours.rule else found[0].second
+                stage = pack.moments[trigger].stage_names[theirs.rank.stage]
+                titles = rules[second].title, rules[first].title
+                message = "On `{}`, “{}” still acts before “{}”, because they are in different stages.".format(
+                    trigger, *titles
+                )
+                hint = f"Put this clause in the other's stage: `on {trigger} during {stage}`."
+                yield Diagnostic(
+                    "rule-order", message, ours.clause.at, hint, "warning", ((theirs.clause.at, "the other"),)
+                )
+
+
 def _by_name_alone(one: Placed, other: Placed) -> bool:
     if one.rank.stage != other.rank.stage or (one.rule.kind == "ability") != (other.rule.kind == "ability"):
         return False

@@ -92,7 +92,8 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     settled = max((each.rank for each in earlier if settles(each)), default=Rank(-1, 0, 0))
     if not (first := next((each for each in earlier if each.rank > settled and uses(each)), None)):
         return placed.rank
-    if first.rank.stage == placed.rank.stage and any(uses(each) for each in others if each.rank > placed.rank):
+    is_used_later = placed.rank.rule != DRAWN and any(uses(each) for each in others if each.rank > placed.rank)
+    if first.rank.stage == placed.rank.stage and is_used_later:
         return placed.rank  # it already matters where it is, so the order is for the author to declare
     return first.rank._replace(brought_forward=-1)
 

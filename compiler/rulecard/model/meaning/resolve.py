@@ -12,7 +12,7 @@ from rulecard.model.checked.sequences import Sequence, Step
 from rulecard.model.checked.statements import Say
 from rulecard.model.meaning import order, starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
-from rulecard.model.meaning.footprints import Footprints
+from rulecard.model.meaning.footprints import Cell, Footprints
 from rulecard.model.meaning.rulings import settled, settled_lines
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Waits
@@ -42,6 +42,7 @@ class Meaning:
         self.nothing_is_empty = self._corrected
         self._behaviours: dict[str, Behaviour] = {}
         self._declared: dict[str, list[order.Placed]] = {}
+        self._row_reads: dict[str, dict[str, set[Cell]]] = {}
         self._in_order: dict[str, list[order.Placed]] = {}
 
     def _all(self, kind: type[D]) -> dict[str, D]:
@@ -242,7 +243,15 @@ class Meaning:
             self._corrected and moment and moment.variables and clause.moment in self._pack.moments
         ):
             return usual
-        if rule in self._declared_order or not (standing := self._as_declared(clause.moment)):
+        if rule in self._declared_order:
+            return usual
+        if len(stages := (declared := self._pack.moments[clause.moment]).stage_names) > 1 and not declared.usual_stage:
+            changed = order.changed_fields(self._placed(rule, number, usual))
+            reading = (
+                stages.index(stage) for stage, cells in self._read_by_rows(clause.moment).items() if cells & changed
+            )
+            usual = usual._replace(stage=min(reading, default=usual.stage))
+        if not (standing := self._as_declared(clause.moment)):
             return usual
         return order.in_time(self._placed(rule, number, usual), standing, self.footprints.of(moment.only_if).reads)
 
@@ -259,6 +268,15 @@ class Meaning:
             )
             self._in_order[trigger] = sorted(moved, key=lambda each: each.rank)
         return self._in_order[trigger]
+
+    def _read_by_rows(self, moment: str) -> dict[str, set[Cell]]:
+        """What drawn rules go by, in each stage that they name."""
+        if moment not in self._row_reads:
+            found = self._row_reads[moment] = {}
+            rows = (self.behaviour(name) for name, rule in self._pack.rules.items() if rule.table and rule.lines)
+            for clause in (each for row in rows for each in row.clauses if each.moment == moment and each.stage):
+                found.setdefault(clause.stage, set()).update(self.footprints.of(clause).reads)
+        return self._row_reads[moment]
 
     def _usual_rank(self, rule: str, number: int) -> order.Rank:
         """A clause that names no stage takes its moment's usual one, or else the last."""

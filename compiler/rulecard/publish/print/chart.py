@@ -140,7 +140,7 @@ class Arranger:
         return Chart(
             book.title,
             book.version,
-            book.based_on,
+            tuple(f"“{title}”" for title in book.based_on),
             book.credits,
             book.notes,
             book.removed,
