@@ -256,6 +256,24 @@ example "A hit that is ignored tires nobody"
 """,
         ("tired", "When flak hits you, add 1 to the fatigue."),
     ),
+    "an event that looks at what a later one changes": (
+        "tft",
+        """
+fact nerves: number, starts 0 says "nerves marker" / "nerves markers"
+amend table events
+  14 jumpy "Jumpy" [RRX]
+    on flak if level is heavy: add 1 to nerves
+example "Flak that is made lighter is not heavy"
+  given target is yes
+  roll events answering 14
+  roll events answering 62, yes
+  signal flak(level: heavy)
+  expect nerves is 0
+  signal flak(level: heavy)
+  expect nerves is 1
+""",
+        ("jumpy", "when you meet heavy flak, you gain 1 nerves marker."),
+    ),
     "weather for a round": (
         "troopers",
         """
@@ -272,7 +290,7 @@ example "It lifts" after duel
   signal done
   expect fog is spent
 """,
-        ("fog", "For the rest of this round, a piece cannot attack from more than 3 spaces away."),
+        ("fog", "For the rest of this round, a piece cannot attack at a range of more than 3 spaces."),
     ),
 }
 
@@ -301,7 +319,7 @@ def test_it_acts_and_reads_as_meant(base, text, printed):
         ),
         (
             "on attack as target: refuse if distance(piece, target) > 3",
-            "This piece cannot be attacked from more than 3 spaces away.",
+            "This piece cannot be attacked at a range of more than 3 spaces.",
         ),
         (
             "on shot as victim if not hits: signal elimination(victim: shooter, killer: victim)",
@@ -335,13 +353,18 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
         (
             "troopers",
             "on attack if not piece has vision: refuse if distance(piece, aim) > 3",
-            "A piece without Vision cannot attack from more than 3 spaces away.",
+            "A piece without Vision cannot attack at a range of more than 3 spaces.",
         ),
         (
             "tft",
             "on escorts if zone >= 6 and leg is home: lower cover by 1",
             "When you apply fighter cover, if you are in zone 6 or higher and are heading home, treat the cover as"
             " 1 level lower.",
+        ),
+        (
+            "troopers",
+            'on attack: refuse if square of piece is in ["C4", "F5"] or place of piece is "2-D1"',
+            "A piece on square C4 or F5 of any board cannot attack. A piece in D1 of board 2 cannot attack.",
         ),
         # The first can be true for a long time, and acts once in it. The second ends each time that it acts.
         (
@@ -396,6 +419,14 @@ def test_an_order_that_the_stages_overrule_is_warned_of():
     [warning] = load_text(text.format("")).diagnostics
     assert "`on round_begins during timing`" in warning.hint
     assert not load_text(text.format(" during timing")).diagnostics
+
+
+def test_an_amended_clause_is_printed_where_the_old_one_was():
+    pack = house(
+        "troopers",
+        'amend rule trench_warfare\n  on move during planning:\n    says "Room for {3}."\n    refuse if overfills(3)',
+    )
+    assert rule_text(pack, "trench_warfare").startswith("Room for 3. Firing out:")
 
 
 def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():

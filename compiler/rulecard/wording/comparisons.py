@@ -92,7 +92,11 @@ def measured(say: Sides, view: View, node: e.Expression) -> w.Noun:
 def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, operator: str = "is") -> w.Claim | None:
     """In a field's own words for having a value, as "you are in zone 3"."""
     if isinstance(node, e.SpacePart) and node.part in ("board", "square") and operator == "is" and not view.peek(node):
-        is_on = f"{'on board' if node.part == 'board' else 'on square'} {{b}}"
+        is_on = (
+            "on board {b}"
+            if node.part == "board"
+            else f"on square {{b}}{' of any board' if view.lexicon.has_boards else ''}"
+        )
         return stated(f"{{a}} is {is_on}", f"{{a}} is not {is_on}", a=say.noun(view, node.space), b=value)
     if not isinstance(node, e.Stored) or node.type == t.YES_NO or t.element_of(node.type) or view.peek(node):
         return None

@@ -46,6 +46,8 @@ def noun(view: View, node: e.Expression) -> w.Noun:
 
 def _noun(view: View, node: e.Expression) -> w.Noun:
     match node:
+        case e.Constant(str(value)) if not view.voice.peek and (space := view.lexicon.spaces([value])):
+            return w.Words(space[0])
         case e.Constant(value):
             member = view.pack.members.get(str(value)) if node.type in view.pack.things else None
             return w.Words(view.lexicon.value(value, node.type) + (view.lexicon.mark(member) if member else ""))
@@ -60,7 +62,9 @@ def _noun(view: View, node: e.Expression) -> w.Noun:
             template = "a card drawn from {table}" if table.deck else "the result of a roll on {table}"
             return w.Phrase(template, (("table", w.Words(table.title)),), rolls=True)
         case e.ListOf(items):
-            return _series(view, items)
+            constants = [each.value if isinstance(each, e.Constant) else None for each in items]
+            spaces = [] if view.voice.peek else view.lexicon.spaces(constants)
+            return w.Series(tuple(map(w.Words, spaces))) if spaces else _series(view, items)
         case e.SpaceOf(field):
             return noun(view, field.owner)
         case e.SpacePart(part, space):

@@ -36,6 +36,8 @@ def name(field: Field, owned: bool) -> tuple[str, bool]:
     says = field.says
     if says and t.element_of(field.type) and says.opposite:
         return (says.opposite, True) if owned else (f"the {says.opposite}", False)
+    if says and says.opposite and field.type == t.NUMBER and "{" not in says.text:  # one marker, and many
+        return (says.opposite, True) if owned else (f"your {says.opposite}", False)
     if says and (not owned or "{it}" in says.text):
         return says.text, False
     noun = says.text if says else english.spaced(field.name)

@@ -1,6 +1,10 @@
 """How a pack's own words read: its values, things, rules and fields."""
 
+from collections.abc import Sequence
+
 from rulecard.model import types as t
+from rulecard.model.expressions import Number
+from rulecard.model.library import read_space
 from rulecard.model.nodes import Node
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
@@ -35,6 +39,20 @@ class Lexicon:
         return {t.RULE: ("result", "results"), t.ABILITY: ("ability", "abilities"), t.TEXT: ("one", "ones")}.get(
             kind, (kind, kind + "s")
         )
+
+    @property
+    def has_boards(self) -> bool:
+        """Whether there may be more than one."""
+        settings = self.pack.grid.settings if self.pack.grid else ()
+        return any(each.label in ("across", "down") and each.value != Number(1) for each in settings)
+
+    def spaces(self, values: Sequence[t.Value]) -> list[str]:
+        """As a rulebook names them, "C4" and "C5 of board 2"; none unless they are all spaces, of one board."""
+        found = [each.partition("-") for each in values if isinstance(each, str) and "-" in each and read_space(each)]
+        if not self.pack.grid or len(found) < len(values) or len({board for board, _, _ in found}) != 1:
+            return []
+        *others, last = (square.upper() for _, _, square in found)
+        return [*others, f"{last} of board {found[0][0]}" if self.has_boards else last]
 
     def pronoun(self, kind: str) -> str:
         return thing.pronoun if (thing := self.pack.things.get(kind)) else "it"

@@ -28,7 +28,7 @@ from rulecard.wording.view import View
 
 _NOT_AN_ACT = {"has", "have", "can", "may", "must", "will", "would"}
 _MOST_APART = 2
-_LIMITS = {">": "more than {}", "<": "less than {}", ">=": "at least {}", "<=": "at most {}"}
+_LIMITS = {">": "more than {}", "<": "less than {}", ">=": "{} or more", "<=": "{} or less"}
 
 
 def prohibitions(

@@ -75,7 +75,15 @@ def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings)
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
     replacing = [*removals, *unworded, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
     new = tuple(_in_old_stage(line, clauses) for line in amend.lines)
-    return (*rewrite_all(lines, lambda node: () if any(_replaces(each, node) for each in replacing) else node), *new)
+    found: list[RuleLine] = []
+    for line in lines:  # a new clause is printed where the old one was
+        heirs = [each for each in new if isinstance(each, Clause) and _replaces(each, line)]
+        new = tuple(each for each in new if not any(each is heir for heir in heirs))
+        found += (
+            *heirs,
+            *rewrite_all((line,), lambda node: () if any(_replaces(each, node) for each in replacing) else node),
+        )
+    return (*found, *new)
 
 
 def _borrowed(lines: tuple[RuleLine, ...]) -> str:

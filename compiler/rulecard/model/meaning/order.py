@@ -66,6 +66,13 @@ def changed_fields(placed: Placed) -> set[Cell]:
     return {cell for cell in placed.footprint.writes if cell[:2] == ("moment", placed.clause.moment)}
 
 
+def only_looks(placed: Placed) -> bool:
+    """Whether it goes by fields of its moment, and changes none."""
+    return not changed_fields(placed) and any(
+        cell[:2] == ("moment", placed.clause.moment) for cell in placed.footprint.reads
+    )
+
+
 def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Rank:
     """The rank of a clause that names no stage: its usual one, unless what it changes would by then have been used.
 

@@ -245,6 +245,10 @@ class Meaning:
             return usual
         if rule in self._declared_order:
             return usual
+        clauses = self.behaviour(rule).clauses
+        is_alone = usual.rule == order.DRAWN and sum(each.moment == clause.moment for each in clauses) == 1
+        if is_alone and order.only_looks(self._placed(rule, number, usual)):
+            return usual._replace(clause=1)  # after the other drawn rules
         if len(stages := (declared := self._pack.moments[clause.moment]).stage_names) > 1 and not declared.usual_stage:
             changed = order.changed_fields(self._placed(rule, number, usual))
             reading = (

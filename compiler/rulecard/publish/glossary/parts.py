@@ -27,6 +27,8 @@ def parts(pack: Pack, kind: str) -> Iterator[Entry]:
 def _words(pack: Pack, part: Definition | Action) -> str:
     if isinstance(part, Definition) and is_named_number(part) and (value := samples.written(part.cases[0].value)):
         text = f"it is {value}"
+    elif isinstance(part, Action) and part.bookkeeping:
+        text = "bookkeeping, which is not printed"
     elif part.says and not part.title and not pack.is_stale(part.says):
         text = fill(part.says.text, lambda name: name if is_literal(name) else f"‹{name}›")
     else:

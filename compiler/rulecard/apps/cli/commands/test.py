@@ -10,7 +10,7 @@ from rulecard.language.loading import Loaded
 from rulecard.language.syntax.tokens import split_lines
 from rulecard.model.diagnostics import Place
 
-_MOST_NAMED = 10
+_MOST_NAMED = 3
 
 
 @click.command("test")
