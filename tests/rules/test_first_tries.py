@@ -318,6 +318,10 @@ def test_it_acts_and_reads_as_meant(base, text, printed):
             "A friend adjacent to this piece has +1 to hit.",
         ),
         (
+            "on shot as victim if distance(shooter, victim) > 3: add -1 to bonus",
+            "An attacker more than 3 spaces from this piece has −1 to hit it.",
+        ),
+        (
             "on attack as target: refuse if distance(piece, target) > 3",
             "This piece cannot be attacked at a range of more than 3 spaces.",
         ),
@@ -365,6 +369,17 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
             "troopers",
             'on attack: refuse if square of piece is in ["C4", "F5"] or place of piece is "2-D1"',
             "A piece on square C4 or F5 of any board cannot attack. A piece in D1 of board 2 cannot attack.",
+        ),
+        (
+            "tft",
+            "on escorts if zone >= 2 and zone <= 5: raise cover by 1",
+            "When you apply fighter cover and you are in a zone from 2 to 5, treat the cover as 1 level higher.",
+        ),
+        (
+            "troopers",
+            "on enlist:\n    refuse if number of (one in army where one is mortar) > 1\n"
+            "    refuse if number of (one in army where one is marksman) > 2",
+            "A side cannot pick more than 1 Mortar†. A side cannot pick more than 2 Marksmen†.",
         ),
         # The first can be true for a long time, and acts once in it. The second ends each time that it acts.
         (

@@ -83,9 +83,10 @@ def book_of(pack: Pack, exact: bool = False) -> Book:
         "terms",
     ]
     everything = [*pack.tables, *own_lists, *SECTIONS[1:-1]]
-    shows = [
-        *_with_their_like(pack, chart.sections),
-        *(Show((name,)) for name in (needed if chart.sections else everything) if not _shows(chart, name)),
+    shows = list(_with_their_like(pack, chart.sections))
+    appendix = next((at for at, show in enumerate(shows) if {"rulings", "grid"} & set(show.names)), len(shows))
+    shows[appendix:appendix] = [
+        Show((name,)) for name in (needed if chart.sections else everything) if not _shows(chart, name)
     ]
     shows[:0] = [Show((name,)) for name in ("setup", "sequence") if not _shows(chart, name)]
     card_shows = (

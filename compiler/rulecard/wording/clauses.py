@@ -76,6 +76,7 @@ def happening(view: View, moment: Moment, role: str = "", stage: str = "", templ
 def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Paragraph]:
     if (clause.says or clause.bookkeeping) and view.voice.trusts(clause):
         return authored(view, clause.says)
+    clause = replace(clause, condition=idioms.with_ranges(view.pack, clause.condition))
     if moment := view.pack.moments.get(clause.moment):
         return _on_moment(view, moment, clause, setting)
     this = view.names.get(e.THIS)

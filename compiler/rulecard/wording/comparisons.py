@@ -24,7 +24,7 @@ from rulecard.wording.rewriting import mentions, negated, rolls
 from rulecard.wording.view import View
 
 _OR_BEYOND = {">=": ("higher", "later"), "<=": ("lower", "earlier")}
-_BEYOND = {">": ("higher", "later"), "<": ("lower", "earlier")}
+_BEYOND = {">": ("higher", "later"), "<": ("lower", "earlier"), "between": ("", "")}
 
 
 class Sides(NamedTuple):
@@ -80,6 +80,13 @@ def is_one_of(say: Sides, view: View, node: e.Expression, choices: tuple[w.Noun,
     return _as_it_stands(say, view, node, w.Series(choices, "or")) or one_of(measured(say, view, node), choices)
 
 
+def is_between(say: Sides, view: View, node: e.Expression, low: w.Noun, high: w.Noun) -> w.Claim:
+    found = _as_it_stands(say, view, node, w.ours("{b} to {c}", b=low, c=high), "between")
+    return found or stated(
+        "{a} is from {b} to {c}", "{a} is outside the range {b} to {c}", a=measured(say, view, node), b=low, c=high
+    )
+
+
 def measured(say: Sides, view: View, node: e.Expression) -> w.Noun:
     """A roll that is compared is said to be one. In play, any other number is followed by its value."""
     words = say.noun(view, node)
@@ -110,7 +117,8 @@ def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, ope
         opening, _, noun = template.removesuffix(" {value}").rpartition(" ")
         if not template.endswith(" {value}") or not (is_a_time or opening.endswith((" in", " at", " on"))):
             return None
-        than = f"{_BEYOND[operator][is_a_time]} than"
+        than = "from" if operator == "between" else f"{_BEYOND[operator][is_a_time]} than"
+        is_a_time &= operator != "between"
         template = (
             f"{opening} {than} {noun} {{value}}"
             if is_a_time

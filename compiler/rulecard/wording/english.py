@@ -79,6 +79,8 @@ def sentence(text: str) -> str:
 def indefinite(noun: str) -> str:
     """ "the piece" or "piece" as "a piece"."""
     noun = noun.removeprefix("the ")
+    if noun.partition(" ")[0] == "other":
+        return f"an{noun}"
     lower, is_spelt_out = noun.lower(), noun.partition(" ")[0].partition("-")[0].isupper()
     if is_spelt_out and lower[:1].isalpha():
         return ("an " if lower[0] in "aefhilmnorsx" else "a ") + noun
@@ -87,9 +89,16 @@ def indefinite(noun: str) -> str:
 
 
 def with_determiner(determiner: str, noun: str) -> str:
-    if determiner != "a":
-        return f"{determiner} {noun}".lstrip()
-    return f"an{noun}" if noun.startswith("other ") else indefinite(noun)
+    return indefinite(noun) if determiner == "a" else f"{determiner} {noun}".lstrip()
+
+
+def plural(name: str) -> str:
+    """Of a name whose last word is its noun."""
+    if name.endswith("man") and not name.endswith(("Roman", "German", "uman", "haman")):
+        return f"{name[:-2]}en"
+    if name.endswith("y") and name[-2:-1] not in "aeou":
+        return f"{name[:-1]}ies"
+    return f"{name}es" if name.endswith(("s", "x", "ch", "sh")) else f"{name}s"
 
 
 def series(items: Sequence[str], conjunction: str = "and") -> str:

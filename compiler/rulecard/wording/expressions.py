@@ -17,7 +17,7 @@ from rulecard.wording.claims import (
     is_plural_noun,
     stated,
 )
-from rulecard.wording.comparisons import Sides, as_group, comparison, is_one_of, measured
+from rulecard.wording.comparisons import Sides, as_group, comparison, is_between, is_one_of, measured
 from rulecard.wording.decks import PILES
 from rulecard.wording.descriptions import describe
 from rulecard.wording.idioms import is_mutual
@@ -416,8 +416,7 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.Comparison():
             return comparison(_SIDES, view, node)
         case e.Between(value, low, high):
-            ends = {"a": measured(_SIDES, view, value), "b": noun(view, low), "c": noun(view, high)}
-            return stated("{a} is from {b} to {c}", "{a} is outside the range {b} to {c}", **ends)
+            return is_between(_SIDES, view, value, noun(view, low), noun(view, high))
         case e.Exists(group):
             return w.There(some(view, group, "a", is_plural=False)[0], exists=True)
         case e.Has(abilities, ability):

@@ -6,7 +6,6 @@ from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
-from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields
 from rulecard.wording import tree as w
@@ -16,6 +15,7 @@ from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.rewriting import (
     all_of,
     conjuncts,
+    mentions,
     subject_of,
     with_first_mention,
 )
@@ -28,10 +28,10 @@ from rulecard.wording.view import View
 def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str) -> Paragraph | None:
     """For a clause that makes one change, which its field has a way to `state`: "a mule in mud has −1"."""
     tally = tally_of(view, clause.body[0]) if clause.body else None
-    if len(clause.body) != 1 or not (phrase := _standing_phrase(view, tally.change if tally else clause.body[0])):
+    if len(clause.body) != 1 or not (
+        phrase := _standing_phrase(view, tally.change if tally else clause.body[0], clause.role)
+    ):
         return None
-    if clause.role and clause.role not in names_in(phrase.template):
-        return None  # the fact would not say whose ability it is
     tests = e.operands(clause.condition, "and") if clause.condition else []
     tests = [each for each in tests if not (tally and _finds_any(view, each, tally.items))]
     opens_with = next((name for name, role in roles.items() if with_first_mention(phrase, role, role)), "")
@@ -39,10 +39,13 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     rest = [each for test in tests for each in conjuncts(claim(replace(view, in_hand=focus), test))]
     if focus and opens_with != clause.role:
         if subject_of(phrase) == focus:
-            who, rest = subject_and_rest(view, moment, opens_with, focus, rest)
+            called = focus.name.removeprefix("the ") if clause.role else ""  # not "a piece" beside "this piece"
+            who, rest = subject_and_rest(view, moment, opens_with, focus, rest, noun=called)
         else:  # "a piece in a trench's targets" would not do
             who = described(view, moment, opens_with, focus, ()).as_one("a")
         phrase = with_first_mention(phrase, focus, who) or phrase
+        if clause.role and mentions(who, roles[clause.role]):  # "an attacker next to this piece has −1 to hit it"
+            phrase, focus = replace(phrase, values=(*phrase.values, (clause.role, w.Words("it")))), None
     if tally and not (phrase := tallied(view, tally, phrase)):
         return None
     speaker = Speaker(focus)
@@ -78,9 +81,13 @@ def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> P
     return sentence_of(f"{text} if {Speaker().claim(claim(view, clause.condition)).text}" if clause.condition else text)
 
 
-def _standing_phrase(view: View, node: s.Statement) -> w.Phrase | None:
+def _standing_phrase(view: View, node: s.Statement, role: str) -> w.Phrase | None:
+    """It must name the bearer's `role`, or it would not say whose ability it is."""
     if isinstance(node, s.Append) and node.target.type == t.list_of(t.MODIFIER) and isinstance(node.item, e.Constant):
-        says, value = fields.phrase_of(view.field(node.target), "raise", standing=True), noun(view, node.item)
+        says, value = (
+            fields.phrase_of(view.field(node.target), "raise", standing=True, naming=role),
+            noun(view, node.item),
+        )
         values = dict.fromkeys(("value", "change"), value)
         return field_phrase(view, node.target, fields.Template(says.text), values) if says else None
     if not isinstance(node, s.Set | s.Adjust) or not isinstance(node.target, e.MomentField):
@@ -88,8 +95,12 @@ def _standing_phrase(view: View, node: s.Statement) -> w.Phrase | None:
     field, values = view.field(node.target), {}
     if isinstance(node, s.Adjust):
         up, values = amount_of(view, node)
-        template = says.text if (says := fields.phrase_of(field, "raise" if up else "lower", standing=True)) else ""
-    elif not (says := fields.phrase_of(field, "set", standing=True)):
+        template = (
+            says.text
+            if (says := fields.phrase_of(field, "raise" if up else "lower", standing=True, naming=role))
+            else ""
+        )
+    elif not (says := fields.phrase_of(field, "set", standing=True, naming=role)):
         return None
     elif field.type == t.YES_NO:
         template = (says.text if node.value.value else says.opposite) if isinstance(node.value, e.Constant) else ""

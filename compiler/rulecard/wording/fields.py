@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rulecard.model import types as t
-from rulecard.model.placeholders import takes_value
+from rulecard.model.placeholders import names_in, takes_value
 from rulecard.model.records import record
 from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english, templates
@@ -18,9 +18,10 @@ class Template(NamedTuple):
     ours: bool = False
 
 
-def phrase_of(field: Field, verb: str, standing: bool = False) -> Says | None:
-    """A phrase that would read the same for any value is passed over."""
+def phrase_of(field: Field, verb: str, standing: bool = False, naming: str = "") -> Says | None:
+    """A phrase that would read the same for any value is passed over. With `naming`, so is one without that name."""
     found = (each.says for each in field.phrases if (each.verb, each.standing) == (verb, standing))
+    found = (each for each in found if not naming or naming in names_in(each.text))
     if verb == "refuse":
         return next((each for each in found if not takes_value(each.text)), None)
     return next((each for each in found if field.type == t.YES_NO or takes_value(each.text)), None)

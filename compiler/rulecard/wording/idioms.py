@@ -28,6 +28,21 @@ def is_mutual(pack: Pack, node: e.Function | e.NamedValue) -> bool:
     return False
 
 
+def with_ranges(pack: Pack, condition: e.Expression | None) -> e.Expression | None:
+    """ "at least 2 and at most 5" as one test."""
+    tests: list[e.Expression] = []
+    for test in e.operands(condition, "and") if condition else ():
+        match tests[-1:], test:
+            case [e.Comparison(">=", one, e.Constant(int()) as low)], e.Comparison(
+                "<=", other, e.Constant(int()) as high
+            ):
+                is_a_range = one == other and not pack.meaning.footprints.of(one).rolls
+                tests[-1:] = [e.Between(one, low, high, type=YES_NO)] if is_a_range else [tests[-1], test]
+            case _:
+                tests.append(test)
+    return e.all_of(tests) if any(isinstance(each, e.Between) for each in tests) else condition
+
+
 def only_refuses(pack: Pack, clause: Clause) -> bool:
     """Twice is then no different from once."""
     is_sure = not pack.meaning.footprints.of(clause).rolls

@@ -10,7 +10,7 @@ from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
-from rulecard.wording.expressions import claim, noun
+from rulecard.wording.expressions import claim
 from rulecard.wording.paragraphs import Paragraph, paragraph
 from rulecard.wording.rewriting import (
     all_of,
@@ -35,8 +35,10 @@ def prohibitions(
     view: View, moment: Moment, clause: Clause, roles: Roles, event: w.Phrase, timing: str = ""
 ) -> list[Paragraph]:
     """For a clause that only refuses. Each reason is said of the thing that it is about, where there is one."""
-    if limited := _limit(view, moment, clause, roles, timing):
-        return [limited]
+    tests = [each for node in clause.body if isinstance(node, s.Refuse) for each in e.operands(node.condition, "or")]
+    limits = [_limit(view, moment, replace(clause, body=(s.Refuse(each),)), roles, timing) for each in tests]
+    if all(limits):
+        return list(filter(None, limits))
     reasons = [
         each for node in clause.body if isinstance(node, s.Refuse) for each in alternatives(claim(view, node.condition))
     ]
@@ -126,9 +128,10 @@ def _how_many(view: View, test: e.Expression) -> tuple[str, str] | None:
     """The list in which a test counts one item, and its limit in words."""
     match test:
         case e.Comparison(">", _, e.Constant(int(number))) if number > 0 and (found := holdings.alike_in(test)):
-            source, item = found[0], Speaker().noun(noun(view, found[1])).text
-            words = f"more than {number} {item}" if number == 1 else f"more than {number} × {item}"
-            return (source.name, words) if isinstance(source, e.MomentField) else None
+            source, member = found[0], view.pack.members.get(str(found[1].value))
+            if isinstance(source, e.MomentField) and member and member.title.count(" ") < 2:
+                name = member.title if number == 1 else english.plural(member.title)
+                return source.name, f"more than {number} {name}{view.lexicon.mark(member)}"
     return None
 
 

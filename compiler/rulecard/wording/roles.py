@@ -81,11 +81,17 @@ def split_claims(condition: w.Claim | None, role: w.Ref) -> tuple[list[w.Claim],
 
 
 def subject_and_rest(
-    view: View, moment: Moment, name: str, role: w.Ref, claims: Sequence[w.Claim], for_all: str = "every"
+    view: View,
+    moment: Moment,
+    name: str,
+    role: w.Ref,
+    claims: Sequence[w.Claim],
+    for_all: str = "every",
+    noun: str = "",
 ) -> tuple[w.Noun, list[w.Claim]]:
     """The subject of a fact about any thing in a role, and the claims that are left for an "if"."""
     about, others = split_claims(all_of(*claims), role) if claims and not rolls(tuple(claims)) else ([], list(claims))
-    found = described(view, moment, name, role, about)
+    found = described(view, moment, name, role, about, noun)
     if found.rest and len(about) == 1:
         return anyone(view, moment, name, role, about[0]), others
     determiner = for_all if not claims else "any" if "other" in found.adjectives else "a"
