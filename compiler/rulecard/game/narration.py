@@ -161,7 +161,12 @@ class Narrator:
         if effect.status == "spent" and any(each.once for each in behaviour.clauses):
             return f"{behaviour.rule.title} is used up"
         if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
-            news += f", for this {english.spaced(copy.period)} only"
+            period = english.spaced(copy.period)
+            news += (
+                f", until the next {period} starts"
+                if has_a_last_chance(self.pack, behaviour)
+                else f", for this {period} only"
+            )
         if note.ignored_at:
             news += why_ignored(self.pack, copy.rule, note.ignored_at)
         if note.has_no_slot:
@@ -248,7 +253,9 @@ class Narrator:
                 return f"which column of {pack.tables[table].title}?"
             case n.HoldWanted():
                 title = pack.rules[question.rule].title
-                return f"{title} can't act yet. Hold it until it can?{self._if_not_held(question.rule)}"
+                most = pack.slots[pack.meaning.behaviour(question.rule).slots].count
+                limit = f" You can hold {most} at a time, and can't give one up."
+                return f"{title} can't act yet. Hold it until it can?{limit}{self._if_not_held(question.rule)}"
             case n.PickWanted(selection, item):
                 group = selection.group
                 noun = english.spaced(group.name) or Lexicon(pack).nouns(t.element_of(group.type))[0]

@@ -232,3 +232,30 @@ def test_what_is_amiss_with_a_listed_thing_stays_in_view_and_can_be_put_right():
 )
 def test_an_event_that_is_passed_over_says_why(typed, said):
     assert said in typing(table_of("tft"), *typed)
+
+
+def offered_changes(table):
+    return {change["label"]: each["waiting"] for each in table.offers()["facts"] for change in each["changes"]}
+
+
+def test_an_answer_that_a_waiting_event_will_go_by_can_be_changed():
+    table = table_of("tft")
+    typing(table, "next 9", "13", "yes")
+    assert offered_changes(table) == {"You drop out of formation": ["Friendly Fire"]}
+
+
+def test_the_way_back_into_formation_is_offered_though_no_event_waits_for_it():
+    table = table_of("tft")
+    typing(table, "next 9", "/set in_formation no", "/set low_squadron yes")
+    assert offered_changes(table) == {"You are back in formation": []}
+    typing(table, "/set in_formation yes")
+    assert offered_changes(table) == {}
+
+
+@pytest.mark.parametrize(
+    ("typed", "assumed"), [(["42"], "no seriously wounded crewman"), (["56", "yes"], "no stopped engine")]
+)
+def test_an_event_that_waits_says_what_it_takes_for_granted(typed, assumed):
+    table = table_of("tft")
+    assert f"So far as this game has been told, there is {assumed}" in typing(table, "next 9", *typed)
+    assert "So far as" not in typing(table, "next")

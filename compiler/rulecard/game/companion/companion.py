@@ -27,6 +27,8 @@ LONGEST_LINE = 2_000
 _ANY_TIME = ("undo", "redo", "why", "live", "show", "board", "help", "as", "gm", "quit")
 _SHORT = {"u": "undo", "r": "roll", "?": "help", "exit": "quit", "q": "quit"}
 
+_ONLY_NEWS = ("heading", "news", "lapsed")  # beside which a step's own instructions still stand
+
 
 def _first_word(text: str) -> str:
     first = "".join(words_of(text)[:1]).lower()
@@ -269,7 +271,7 @@ class Companion(Sitting):
         elif question := journal.question:
             if answer:
                 self._answer(question, answer)
-        elif len(self._lines) == before + 1 and (step := journal.state.progress.step):  # no rule has added anything
+        elif (step := journal.state.progress.step) and all(each.style in _ONLY_NEWS for each in self._lines[before:]):
             self._lines += [Line("note", text) for text in [step_text(journal.pack, step)] if text]
 
     def _name(self, text: str) -> None:

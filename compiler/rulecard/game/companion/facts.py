@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecard.engine.run import Inputs, Run
+from rulecard.engine.state import Copy
 from rulecard.engine.step import Done, Refused, first_state, step
 from rulecard.game.actions import SetFacts
 from rulecard.game.companion.live import conditions_watched, moments_that_set
@@ -14,24 +15,70 @@ from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.sequences import Step
+from rulecard.model.meaning.footprints import Cell
 from rulecard.model.nodes import Node, walk
+from rulecard.model.pack import Pack
+from rulecard.model.rules import ARRIVAL
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
+from rulecard.wording.sentences import condition_text
 
 _MOST_THINGS = 12  # of one kind, each with its own offer
 
 
 def awaited_facts(run: Run) -> list[dict[str, Any]]:
-    """Each with its present value, the rules that wait on it, and the line that gives it each other value."""
+    """Each with its present value, any rules that go by it, and the line that gives it each other value."""
     found: dict[str, dict[str, Any]] = {}
     for copy in run.copies.values() if not run.pack.players else ():
-        for condition in conditions_watched(run.pack.meaning.behaviour(copy.rule), copy):
-            for key, field in _slots(run, condition):
-                waiting = found.setdefault(key, _shown(run, key, field))["waiting"]
-                waiting += [title] if (title := run.pack.rules[copy.rule].title) not in waiting else []
+        behaviour = run.pack.meaning.behaviour(copy.rule)
+        watched = (each for condition in conditions_watched(behaviour, copy) for each in _slots(run, condition))
+        in_play = (each for each in behaviour.clauses if each.moment not in ARRIVAL)
+        for key, field in (*watched, *_answered(run, run.pack.meaning.footprints.of(*in_play).reads)):
+            waiting = found.setdefault(key, _shown(run, key, field))["waiting"]
+            waiting += [title] if (title := behaviour.rule.title) not in waiting else []
+    for key, field in _passing(run):
+        found.setdefault(key, _shown(run, key, field))
     return list(found.values())
+
+
+def _answered(run: Run, cells: set[Cell]) -> Iterator[tuple[str, Field]]:
+    """The facts among these that only the player knows. Once given, they are not asked for again."""
+    for name, field in run.pack.facts.items():
+        is_short = field.type == t.YES_NO or field.type in run.pack.scales
+        if is_short and not field.starts and run.facts.get(name) is not None and Cell("fact", "", name) in cells:
+            yield name, field
+
+
+def _passing(run: Run) -> Iterator[tuple[str, Field]]:
+    """Those that are not as usual, and that some row lasts until: they may well change back."""
+    meaning = run.pack.meaning
+    unusual = {
+        Cell("fact", "", name)
+        for name, fact in meaning.facts.items()
+        if fact.type == t.YES_NO
+        and isinstance(fact.usually, e.Constant)
+        and run.facts.get(name) is (not fact.usually.value)
+    }
+    rows = (meaning.behaviour(name) for name, rule in run.pack.rules.items() if rule.table and rule.lines)
+    ends = (each.lasts.condition for each in rows if each.lasts) if unusual and not run.pack.players else ()
+    return _answered(run, unusual & meaning.footprints.of(*ends).reads)
+
+
+def as_recorded(pack: Pack, copy: Copy) -> list[str]:
+    """For a rule that waits on the state of some things, which the player may not have kept up to date."""
+    conditions = conditions_watched(behaviour := pack.meaning.behaviour(copy.rule), copy)
+    waits = [
+        each
+        for each in conditions
+        if isinstance(each, e.Exists) and (not behaviour.lasts or each is not behaviour.lasts.condition)
+    ]
+    return [
+        f"So far as this game has been told, {condition_text(pack, each, true=False)}. If there is already, say so now."
+        for each in waits
+        if not pack.players
+    ]
 
 
 def turning_facts(run: Run) -> list[dict[str, Any]]:

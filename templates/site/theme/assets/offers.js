@@ -22,7 +22,7 @@ export function drawOffers({ offers, players, lines = [] }, does) {
   const waiters = [...new Set(offers?.facts.map((each) => each.waiting.join(", ")))];
   const facts = (who) => offers.facts.filter((each) => each.waiting.join(", ") === who).flatMap((each) => fact(each, does));
   const group = (heading, tiles) => (tiles.length ? [aside(heading), make("div", { className: "commands" }, ...tiles)] : []);
-  fill($("#cues"), ...group("Say so when it happens:", awaited), ...waiters.flatMap((who) => group(`For ${who}, say so if this changes:`, facts(who))));
+  fill($("#cues"), ...group("Say so when it happens:", awaited), ...waiters.flatMap((who) => group(who ? `For ${who}, say so if this changes:` : "Say so if this changes:", facts(who))));
 
   const label = (name) => players.find((each) => each.name === name).label;
   const passes = (offers?.others ?? []).map((name) => button(`Pass to ${label(name)}`, () => does.enter(`/as ${name}`)));
