@@ -274,6 +274,51 @@ example "Flak that is made lighter is not heavy"
 """,
         ("jumpy", "when you meet heavy flak, you gain 1 nerves marker."),
     ),
+    "two effects, each once": (
+        "tft",
+        """
+amend table events
+  44 smoke "Smoke" [RRX]
+    remembers met: yes/no, starts no
+    on flak if not met:
+      lower level by 1
+      set met to yes
+    on bomb_run: add -1 to modifier
+example "Only the first flak is lighter"
+  roll events answering 44
+  signal flak(level: heavy)
+  expect level is medium
+  signal flak(level: heavy)
+  expect level is heavy
+""",
+        ("smoke", "• The first time you check for flak, treat the flak as 1 level lighter. • The bomb run"),
+    ),
+    "a false alarm, and then a repeat": (
+        "tft",
+        """
+amend action stop_an_engine
+  roll 1d2:
+    1: fail_engine(engine_1)
+    2: nothing happens
+example "It is rolled again"
+  roll events answering 23, 2
+  roll events answering 23, 1
+  expect not running of engine_1
+""",
+        ("engine_failure", "roll 1D2: on a 1, engine no. 1 stops"),
+    ),
+    "a refusal by what the deed would change": (
+        "troopers",
+        """
+rule zeal "One Mortar"
+  on swap: refuse if recruit is mortar and count(side of piece, mortar) >= 1
+example "The first is allowed" after three_way
+  given put(c, runner, "2-D2")
+  signal swap(piece: who("2-D2"), recruit: mortar)
+  expect count(c, mortar) is 1
+""",
+        ("zeal", "if the new trooper is a Mortar†"),
+    ),
     "weather for a round": (
         "troopers",
         """
@@ -306,6 +351,7 @@ def house(base, text):
 @pytest.mark.parametrize(("base", "text", "printed"), FIRST_TRIES.values(), ids=FIRST_TRIES)
 def test_it_acts_and_reads_as_meant(base, text, printed):
     pack, (name, *words) = house(base, text), printed
+    assert "rule-order" not in [each.code for each in load_text(f"pack house extends {base}\n{text}").diagnostics]
     assert [(each.outcome, each.found) for each in run_examples(pack) if not each.example.inherited] == [("passed", "")]
     assert [each for each in words if each not in rule_text(pack, name)] == []
 
@@ -380,6 +426,11 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
             "on enlist:\n    refuse if number of (one in army where one is mortar) > 1\n"
             "    refuse if number of (one in army where one is marksman) > 2",
             "A side cannot pick more than 1 Mortar†. A side cannot pick more than 2 Marksmen†.",
+        ),
+        (
+            "troopers",
+            'on plan: refuse if any spot in steps where square of spot is in ["C5", "F4"]',
+            "A piece cannot move into or through C5 or F4 of any board.",
         ),
         # The first can be true for a long time, and acts once in it. The second ends each time that it acts.
         (

@@ -51,6 +51,7 @@ class Setting(NamedTuple):
     waits: bool = False  # the rule starts only when a clause's own condition holds
     bails_when_drawn: bool = False  # on the same condition as the clause's own bail-out
     end: str = ""  # the trigger of an `on end` clause, if it also tells how long the rule lasts
+    first_time: bool = False  # it acts only once, but does not use its rule up
     uses: int = 1  # of a `once` clause
     may_be_saved: bool = False  # only an offer that is taken counts as a use
     started_by: e.Expression | None = None  # the condition that the rule starts on
@@ -131,11 +132,18 @@ def _up_to(uses: int) -> str:
 def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
     """A condition in the trigger is part of it: if it fails, the rule is neither started nor used up."""
     opening = "when" if not clause.once else "the first time" if setting.timing else "the next time"
+    opening = "the first time" if setting.first_time else opening
     if setting.uses > 1:
         opening = f"{_up_to(setting.uses)}, when" if setting.may_be_saved else f"each of the next {setting.uses} times"
     if not test:
         return f"{opening} {event}"
-    joint = " and" if isinstance(test, w.Stated | w.There) else " while" if clause.once or setting.waits else ", if"
+    joint = (
+        " and"
+        if isinstance(test, w.Stated | w.There)
+        else " while"
+        if clause.once or setting.waits or setting.first_time
+        else ", if"
+    )
     return f"{opening} {event}{joint} {speaker.claim(test).text}"
 
 
@@ -147,6 +155,7 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     has_words = any(each.words for each in moment.stages if each.name == setting.stage)
     is_timeless = not (clause.once or setting.timing or template or has_words)
     is_standing = is_timeless or (setting.timing and not (clause.once or template or setting.waits or has_words))
+    is_standing = is_standing and not setting.first_time
     if is_standing and (fact := facts.standing_fact(view, moment, clause, roles, setting.timing)):
         return [fact]
     if (bail := idioms.bail_out(clause)) and bail[0] and clause.once and setting.is_drawn and not template:

@@ -15,10 +15,10 @@ def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
     if not isinstance(node.right, e.Constant) or view.peek(node.left):
         return None
     value = node.right.value
-    if isinstance(subject, w.Owned) and subject.noun in _KINDS and value in view.pack.members:
-        member = view.pack.members[str(value)]
+    owner = subject.owner if isinstance(subject, w.Owned) and subject.noun in _KINDS else None
+    if (owner or node.left.type in _KINDS) and (member := view.pack.members.get(str(value))):
         kind = english.indefinite(member.title + view.lexicon.mark(member))
-        return _about(subject.owner, f"{{a}} is {kind}", f"{{a}} is not {kind}") if "{" not in kind else None
+        return _about(owner or subject, f"{{a}} is {kind}", f"{{a}} is not {kind}") if "{" not in kind else None
     if type(value) is not int or node.left.type != t.NUMBER or not (amounts := _amounts(node.operator, value)):
         return None
     if isinstance(subject, w.Owned) and _is_counted(subject.noun):

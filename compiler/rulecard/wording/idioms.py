@@ -158,6 +158,37 @@ def counted_uses(pack: Pack, lines: Lines) -> Uses | None:
     return None
 
 
+def without_first_time_flags(pack: Pack, lines: Lines) -> tuple[Lines, list[Clause]]:
+    """Less each yes/no that a clause keeps only so as to act no more than once. With them come those clauses."""
+    firsts: list[Clause] = []
+    for memory in [
+        each for each in lines.memory if each.starts and e.constant(each.starts) == (False,) and not each.field.lasts
+    ]:
+        uses = [
+            each
+            for each in walk(*lines.clauses, *lines.conditions, *filter(None, [lines.starts, lines.lasts]))
+            if isinstance(each, e.Memory) and each.name == memory.name
+        ]
+        for clause in lines.clauses if len(uses) == 2 else ():
+            tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(uses[0], type=YES_NO)
+            body = tuple(each for each in clause.body if each != s.Set(uses[0], e.Constant(True, type=YES_NO)))
+            is_plain = clause.moment in pack.moments and not (clause.once or clause.says or clause.bookkeeping)
+            hazards = (s.Stop, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
+            is_plain &= not any(isinstance(node, hazards) for node in walk(*body))
+            if is_plain and unset in tests and 0 < len(body) < len(clause.body) and not _parts_use_memory(pack, lines):
+                firsts.append(replace(clause, condition=e.all_of([each for each in tests if each != unset]), body=body))
+                clauses = [firsts[-1] if each is clause else each for each in lines.clauses]
+                lines = replace(lines, clauses=clauses, memory=[each for each in lines.memory if each is not memory])
+                break
+    return lines, firsts
+
+
+def _parts_use_memory(pack: Pack, lines: Lines) -> bool:
+    parts = (each for each in walk(*lines.clauses) if isinstance(each, e.NamedValue | s.Perform))
+    found = pack.meaning.footprints.of(*parts)
+    return any(cell.part == "memory" for cell in found.reads | found.writes)
+
+
 def _toggled(clause: Clause) -> e.Memory | None:
     if clause.condition or clause.once or clause.says or clause.bookkeeping:
         return None

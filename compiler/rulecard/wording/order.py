@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rulecard.model import rules as r
-from rulecard.model.checked.statements import Refuse
 from rulecard.model.meaning.clashes import Clash, clashes
-from rulecard.model.meaning.order import DRAWN, Placed, changed_fields
+from rulecard.model.meaning.order import DRAWN, Placed, changed_fields, only_refuses
 from rulecard.model.pack import Pack
 from rulecard.model.seals.wordings import timing_of
 from rulecard.wording import english, terms
@@ -67,7 +66,7 @@ def _needs_telling(view: View, clash: Clash) -> bool:
     first, second = clash.first, clash.second
     if not (_is_derived(view, first) or _is_derived(view, second)):
         return False
-    if any(all(isinstance(node, Refuse) for node in each.clause.body) for each in (first, second)):
+    if only_refuses(first) or only_refuses(second) or not (first.clause.body and second.clause.body):
         return False
     is_a_change = not first.clause.stage and clash.cells <= changed_fields(first) - second.footprint.writes
     is_in_time = (

@@ -10,7 +10,7 @@ from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
-from rulecard.wording.expressions import claim
+from rulecard.wording.expressions import claim, some
 from rulecard.wording.paragraphs import Paragraph, paragraph
 from rulecard.wording.rewriting import (
     all_of,
@@ -19,6 +19,7 @@ from rulecard.wording.rewriting import (
     either,
     negated,
     rolls,
+    subject_of,
 )
 from rulecard.wording.roles import Roles, anyone, described, split_claims, subject_and_rest
 from rulecard.wording.sentences import sentence_of
@@ -105,7 +106,7 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         return None
     tests = [each for node in (clause.condition, refusal.condition) if node for each in e.operands(node, "and")]
     for test in tests:
-        name, spaces = _how_many(view, test) or _measure(test, doer)
+        name, spaces = _how_many(view, test) or _crossing(view, test) or _measure(test, doer)
         says = fields.limit_of(field) if (field := moment.field(name)) else None
         if not says or clause.role not in ("", subject := name if name in roles else doer):
             continue
@@ -133,6 +134,23 @@ def _how_many(view: View, test: e.Expression) -> tuple[str, str] | None:
                 name = member.title if number == 1 else english.plural(member.title)
                 return source.name, f"more than {number} {name}{view.lexicon.mark(member)}"
     return None
+
+
+def _crossing(view: View, test: e.Expression) -> tuple[str, str] | None:
+    """The path on which a test looks for some spaces, and those in words."""
+    match test:
+        case e.Exists(e.Group(e.MomentField(name) as path) as group) if (
+            t.element_of(path.type) == t.SPACE and group.where
+        ):
+            spaces = replace(some(view, group, "any", is_plural=False)[0], source=None)
+        case _:
+            return None
+    words = Speaker().some(spaces).text
+    if isinstance(spaces.where, w.Stated) and subject_of(phrase := spaces.where.phrase) == spaces.item:
+        for opening in ("{a} is on square ", "{a} is "):
+            if phrase.template.startswith(f"{opening}{{b}}"):
+                words = Speaker().phrase(replace(phrase, template=phrase.template.removeprefix(opening))).text
+    return name, f"into or through {words}"
 
 
 def _measure(test: e.Expression, doer: str) -> tuple[str, str]:

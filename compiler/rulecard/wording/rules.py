@@ -153,9 +153,12 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     starts = behaviour.starts if behaviour else lines.starts
     if early := behaviour and idioms.early_bail_out(lines):
         lines = replace(lines, clauses=[each for each in lines.clauses if each is not early])
-    in_play = _merged(
-        view, behaviour, [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
+    is_alone = (
+        behaviour and len(view.pack.meaning.twins.get(behaviour.history, ())) < 2 and behaviour.rule.kind == "row"
     )
+    lines, firsts = idioms.without_first_time_flags(view.pack, lines) if is_alone else (lines, [])
+    in_play = [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
+    in_play = in_play if firsts else _merged(view, behaviour, in_play)
     on_start = [each for each in lines.clauses if each.moment == "start"]
     speaks = all(
         not (each.says or each.bookkeeping) or view.voice.exact or view.pack.is_stale(each)
@@ -181,6 +184,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
             setting = setting._replace(start=setting.start if start is None else start, end=ending)
+            setting = setting._replace(first_time=any(clause is each for each in firsts))
             parts = [clause] if setting.is_drawn else idioms.refusal_apart(view.pack, clause)
             said = [each for part in parts for each in clause_paragraphs(seen, part, setting)]
             is_authored = bool(clause.says or clause.bookkeeping) and view.voice.trusts(clause)

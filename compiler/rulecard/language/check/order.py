@@ -9,7 +9,7 @@ from rulecard.model.checked.statements import Signal
 from rulecard.model.diagnostics import Diagnostic, listed
 from rulecard.model.meaning.clashes import clashes
 from rulecard.model.meaning.footprints import ARRIVAL, Cell
-from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs, set_afresh
+from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs, only_refuses, set_afresh
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WATCH, Acts
@@ -97,7 +97,12 @@ def _by_name_alone(one: Placed, other: Placed) -> bool:
 
 
 def _is_in_time(first: Placed, second: Placed, cells: frozenset[Cell]) -> bool:
-    """A clause that names no stage, and changes fields that the other only goes by, is first under any name."""
+    """A clause that names no stage, and changes fields that the other only goes by, is first under any name.
+
+    So is one that only refuses, by what the other goes on to change.
+    """
+    if not first.clause.stage and only_refuses(first) and all(cell.part != "moment" for cell in cells):
+        return True
     return not first.clause.stage and cells <= changed_fields(first) - second.footprint.writes
 
 

@@ -66,6 +66,10 @@ def changed_fields(placed: Placed) -> set[Cell]:
     return {cell for cell in placed.footprint.writes if cell[:2] == ("moment", placed.clause.moment)}
 
 
+def only_refuses(placed: Placed) -> bool:
+    return bool(placed.clause.body) and all(isinstance(each, s.Refuse) for each in placed.clause.body)
+
+
 def only_looks(placed: Placed) -> bool:
     """Whether it goes by fields of its moment, and changes none."""
     return not changed_fields(placed) and any(
@@ -79,10 +83,14 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     It then comes just before the first standing clause that uses any of it, but after those that settle what it reads
     or that set the field afresh. `gates` are what the moment's `happens only if` reads, and so every clause uses.
     """
-    if not (changed := changed_fields(placed)):
-        return placed.rank
     others = [each for each in standing if each.rule is not placed.rule]
     earlier = [each for each in others if each.rank < placed.rank]
+    if only_refuses(placed):  # it asks how things stood before the deed
+        asked = {cell for cell in placed.footprint.reads if cell.part != "moment"}
+        doing = (each for each in earlier if each.rank.stage == placed.rank.stage and each.footprint.writes & asked)
+        return next((each.rank._replace(brought_forward=-1) for each in doing), placed.rank)
+    if not (changed := changed_fields(placed)):
+        return placed.rank
     read = {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)} - gates
 
     def uses(each: Placed) -> bool:

@@ -247,7 +247,11 @@ class Meaning:
             return usual
         clauses = self.behaviour(rule).clauses
         is_alone = usual.rule == order.DRAWN and sum(each.moment == clause.moment for each in clauses) == 1
-        if is_alone and order.only_looks(self._placed(rule, number, usual)):
+        if (
+            is_alone
+            and order.only_looks(placed := self._placed(rule, number, usual))
+            and not order.only_refuses(placed)
+        ):
             return usual._replace(clause=1)  # after the other drawn rules
         if len(stages := (declared := self._pack.moments[clause.moment]).stage_names) > 1 and not declared.usual_stage:
             changed = order.changed_fields(self._placed(rule, number, usual))
