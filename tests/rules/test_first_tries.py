@@ -319,6 +319,23 @@ example "The first is allowed" after three_way
 """,
         ("zeal", "if the new trooper is a Mortar†"),
     ),
+    "the next two zones": (
+        "tft",
+        """
+amend table events
+  44 cloud "Cloud" [RRX]
+    starts next zone
+    lasts the zone and 1 more
+    on roll_waves: add -1 to modifier
+example "It still holds in the second"
+  roll events answering 44
+  signal enter_zone
+  signal enter_zone
+  signal roll_waves
+  expect modifier is -1
+""",
+        ("cloud", "In the next zone and the one after it, roll for fighter waves at −1"),
+    ),
     "weather for a round": (
         "troopers",
         """

@@ -47,6 +47,14 @@ def span(view: View, starts: Starts, lasts: Lasts | None) -> str:
         )
     if lasts and lasts.how == "period" and lasts.more and starts.how == "at once" and lasts.period != longest:
         return f"for this {period} and the next{'' if lasts.more == 1 else f' {lasts.more}'}"
+    if (
+        lasts
+        and lasts.how == "period"
+        and lasts.more
+        and starts.how == "next"
+        and lasts.period == starts.period != longest
+    ):
+        return f"in the next {period} and the {'one' if lasts.more == 1 else lasts.more} after it"
     if starts.condition or (lasts and (lasts.how != "period" or lasts.more)):
         return ""
     is_whole = not lasts or lasts.period == longest

@@ -252,10 +252,57 @@ def test_the_way_back_into_formation_is_offered_though_no_event_waits_for_it():
     assert offered_changes(table) == {}
 
 
+def at_the_table(*typed):
+    table = Companion(Journal(bundled("tft"), seed=1), manner="touch")
+    typing(table, "next", "9", *typed)
+    return table
+
+
+def statuses(table):
+    return {each["name"]: each["status"] for each in table.screen()["live"]}
+
+
+def test_an_answer_from_an_earlier_zone_is_checked_before_an_event_goes_by_it():
+    table = at_the_table("/set in_formation yes", "next", "45")
+    assert asked(table) == "Are you in formation?"
+    assert "Table A" in typing(table, "no", "3")
+    assert statuses(table) == {"one_more_fighter": "waiting"}
+
+
+def test_one_from_this_zone_is_not():
+    assert "2D6" in asked(at_the_table("next", "/set in_formation yes", "45"))
+
+
+def test_an_answer_that_still_holds_leaves_the_draw_as_it_was():
+    table = at_the_table("/set in_formation yes", "next", "45")
+    revision = table.journal.revision
+    assert "Mid-Air Close Call" in typing(table, "yes")
+    assert table.journal.revision == revision and "2D6" in asked(table)
+
+
+def test_a_wound_that_was_never_reported_is_asked_about():
+    table = at_the_table("next", "16")
+    assert asked(table) == "How is the bombardier?"
+    typing(table, "serious", "yes")
+    assert "wounded" in placed(table, "awaited")
+    assert "lapses, because the bombardier is unfit" in typing(table, "accuracy")
+
+
 @pytest.mark.parametrize(
-    ("typed", "assumed"), [(["42"], "no seriously wounded crewman"), (["56", "yes"], "no stopped engine")]
+    ("roll", "question", "which", "told"),
+    [
+        ("56", "Is there already a stopped engine that has not burned?", "engine_3", "Engine no. 3 restarts"),
+        ("42", "Is there already a seriously wounded crewman?", "copilot", "The copilot stays at his post"),
+    ],
 )
-def test_an_event_that_waits_says_what_it_takes_for_granted(typed, assumed):
+def test_what_an_event_waits_for_may_have_happened_already(roll, question, which, told):
+    table = at_the_table("next", roll)
+    assert asked(table) == question
+    assert told in typing(table, "yes", which)
+    assert not asked(table)
+
+
+def test_a_script_is_asked_nothing_that_the_first_release_did_not_ask():
     table = table_of("tft")
-    assert f"So far as this game has been told, there is {assumed}" in typing(table, "next 9", *typed)
-    assert "So far as" not in typing(table, "next")
+    typing(table, "42")
+    assert not asked(table) and statuses(table) == {"true_grit": "waiting"}

@@ -157,7 +157,7 @@ class Companion(Sitting):
         assert self._doubt
         (doubt, self._override), self._doubt = self._doubt, None
         if _first_word(text).removeprefix("/") in ("undo", "back"):
-            self._lines.append(Line("note", "Nothing was changed."))
+            self._lines += self._told() or [Line("note", "Nothing was changed.")]
             return True
         try:
             value, is_answer = answers.read_answer(self._run(self._sender), doubt.question, text), True

@@ -69,14 +69,14 @@ def unseen_default(journal: Journal, run: Run, request: Request, asked: Collecti
         reads = pack.meaning.footprints.of(condition).reads
         for field in (each for each in moment.fields if each.name not in {*given, *asked} and each.name in defaults):
             if Cell("moment", moment.name, field.name) in reads and not field.bookkeeping:
-                tried = (_holds(run, copy, condition, data | {field.name: each}) for each in _values(run, field))
-                if not _values(run, field) or any(each is not False for each in tried):
-                    return _question(run, field, defaults[field.name])
+                tried = (_holds(run, copy, condition, data | {field.name: each}) for each in values_of(run, field))
+                if not values_of(run, field) or any(each is not False for each in tried):
+                    return question_for(run, field, defaults[field.name])
         for fact in (each for each in _assumed(journal, run) if each.name not in {*given, *asked}):
             if Cell("fact", "", fact.name) in reads:
-                worlds = (_with_fact(run, fact.name, each) for each in _values(run, fact))
+                worlds = (_with_fact(run, fact.name, each) for each in values_of(run, fact))
                 if any(_holds(each, copy, condition, data) is not False for each in worlds):
-                    return _question(run, fact, run.facts.get(fact.name))
+                    return question_for(run, fact, run.facts.get(fact.name))
     return None
 
 
@@ -108,7 +108,7 @@ def _with_fact(run: Run, name: str, value: t.Value) -> Run:
     return Run(run.program, replace(run.state(), facts={**run.facts, name: value}), Inputs(), run.player)
 
 
-def _values(run: Run, field: Field) -> list[t.Value]:
+def values_of(run: Run, field: Field) -> list[t.Value]:
     return [True, False] if field.type == t.YES_NO else [each.value for each in options(run, field.type)]
 
 
@@ -135,6 +135,6 @@ def _was_stated(journal: Journal, moment: Moment, fact: str) -> bool:
     return False
 
 
-def _question(run: Run, field: Field, default: t.Value) -> Question:
-    text, choices = Subject(field).question, options(run, field.type)
+def question_for(run: Run, field: Field, default: t.Value, subject: Subject | None = None) -> Question:
+    text, choices = (subject or Subject(field)).question, options(run, field.type)
     return Question("fact", HoldWanted(), name=field.name, type=field.type, default=default, options=choices, text=text)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecard.engine.run import Inputs, Run
-from rulecard.engine.state import Copy
 from rulecard.engine.step import Done, Refused, first_state, step
 from rulecard.game.actions import SetFacts
 from rulecard.game.companion.live import conditions_watched, moments_that_set
@@ -17,13 +16,11 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked.sequences import Step
 from rulecard.model.meaning.footprints import Cell
 from rulecard.model.nodes import Node, walk
-from rulecard.model.pack import Pack
 from rulecard.model.rules import ARRIVAL
 from rulecard.model.vocabulary import Field
 from rulecard.wording import english
 from rulecard.wording.fields import Subject
 from rulecard.wording.lexicon import Lexicon
-from rulecard.wording.sentences import condition_text
 
 _MOST_THINGS = 12  # of one kind, each with its own offer
 
@@ -64,21 +61,6 @@ def _passing(run: Run) -> Iterator[tuple[str, Field]]:
     rows = (meaning.behaviour(name) for name, rule in run.pack.rules.items() if rule.table and rule.lines)
     ends = (each.lasts.condition for each in rows if each.lasts) if unusual and not run.pack.players else ()
     return _answered(run, unusual & meaning.footprints.of(*ends).reads)
-
-
-def as_recorded(pack: Pack, copy: Copy) -> list[str]:
-    """For a rule that waits on the state of some things, which the player may not have kept up to date."""
-    conditions = conditions_watched(behaviour := pack.meaning.behaviour(copy.rule), copy)
-    waits = [
-        each
-        for each in conditions
-        if isinstance(each, e.Exists) and (not behaviour.lasts or each is not behaviour.lasts.condition)
-    ]
-    return [
-        f"So far as this game has been told, {condition_text(pack, each, true=False)}. If there is already, say so now."
-        for each in waits
-        if not pack.players
-    ]
 
 
 def turning_facts(run: Run) -> list[dict[str, Any]]:
@@ -129,7 +111,7 @@ def _slots(run: Run, condition: e.Expression) -> Iterator[tuple[str, Field]]:
     pack = run.pack
     stated = {each.name for moment in pack.moments.values() for each in moment.fields if not each.type}
     of_any: list[tuple[str, Field]] = []
-    for node in _written_out(run, condition):
+    for node in written_out(run, condition):
         if isinstance(node, e.Fact) and node.name not in stated and not t.element_of(node.type):
             yield node.name, pack.facts[node.name]
         elif isinstance(node, e.FieldOf) and (thing := pack.things.get(node.owner.type)):
@@ -143,11 +125,11 @@ def _slots(run: Run, condition: e.Expression) -> Iterator[tuple[str, Field]]:
     yield from [each for each in of_any if _would_tell(run, *each)] or of_any
 
 
-def _written_out(run: Run, node: Node) -> Iterator[Node]:
+def written_out(run: Run, node: Node) -> Iterator[Node]:
     for each in walk(node):
         yield each
         if isinstance(each, e.NamedValue):
-            yield from _written_out(run, run.pack.meaning.definitions[each.name])
+            yield from written_out(run, run.pack.meaning.definitions[each.name])
 
 
 def _would_tell(run: Run, key: str, field: Field) -> bool:

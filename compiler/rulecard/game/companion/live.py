@@ -45,9 +45,10 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
         triggers = dict.fromkeys(_trigger(pack, each) for each in clauses)
         spending = [_spending(pack, behaviour)] if token else []
         waits = "; ".join([*spending, *triggers]) or "in force"
-        cues = [cue for each in clauses for cue in _cues(pack, each)]
+        cues = [*(cue for each in clauses for cue in _cues(pack, each)), *_reports(pack, *clauses)]
     elif starts.condition:
         waits, cues = f"starts when {condition_text(pack, starts.condition)}", _facts(pack, starts.condition)
+        cues += _reports(pack, starts.condition)
     else:
         period = pack.periods.get(starts.period)
         waits = f"starts in the next {english.spaced(starts.period)}"
@@ -106,6 +107,12 @@ def _facts(pack: Pack, condition: Expression) -> list[str]:
     facts = [each.name for each in walk(condition) if isinstance(each, Fact)]
     fields = {each.name for each in walk(condition) if isinstance(each, FieldOf)}
     return facts + moments_that_set(pack, fields) or ["set"]
+
+
+def _reports(pack: Pack, *nodes: Clause | Expression) -> list[str]:
+    """The commands by which a player who plays alone tells of the fields that these go by."""
+    fields = {cell.name for cell in pack.meaning.footprints.of(*nodes).reads if cell.part == "field"}
+    return moments_that_set(pack, fields) if fields and not pack.players else []
 
 
 def moments_that_set(pack: Pack, fields: set[str]) -> list[str]:

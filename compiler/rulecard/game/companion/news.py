@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rulecard.engine.notes import RollWanted
-from rulecard.game.companion.facts import as_recorded
 from rulecard.game.guards import guarded, reasons
 from rulecard.game.journal.entries import Told, recorded, seen
 from rulecard.game.journal.journal import Journal
@@ -119,10 +118,6 @@ class News:
             lines += [Line("news", "The rules have changed:"), *(Line("plain", f"- {each}") for each in changes)]
         fresh = self._fresh(effects := seen(entry.get("effects", ()), self.player))
         lines = self._headed(lines + fresh, entry.get("place", {}))
-        if position.state.copies:
-            gained = self.journal.pages.position(position.latest.before).state.gained
-            new = (each for each in position.state.copies if each.serial > gained)
-            lines += [Line("note", text) for each in new for text in as_recorded(position.rules.pack, each)]
         return lines + result_lines(position.rules.pack, request, effects, self._is_own(request) and entry.get("data"))
 
     def _fresh(self, effects: list[Told]) -> list[Line]:

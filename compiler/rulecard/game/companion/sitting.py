@@ -9,6 +9,7 @@ from rulecard.engine.program import program_of
 from rulecard.engine.questions import Question
 from rulecard.engine.run import Inputs, Run
 from rulecard.game.companion import answers
+from rulecard.game.companion.assumptions import Assumption, Changes, assumptions
 from rulecard.game.companion.commands import Commands, Request, word_for
 from rulecard.game.companion.doubts import Doubt, caution, unseen_default, yes_or_no
 from rulecard.game.companion.live import did_not_act, live_rules
@@ -17,6 +18,7 @@ from rulecard.game.companion.news import News
 from rulecard.game.companion.placing import can_place
 from rulecard.game.companion.seats import has_secrets, to_act
 from rulecard.game.companion.typed import Misread
+from rulecard.game.journal.entries import recorded
 from rulecard.game.journal.journal import Journal
 from rulecard.game.progress import coming
 from rulecard.game.telling import Line, request_words
@@ -229,17 +231,64 @@ class Sitting:
         elif numbers and question:
             self._lines.append(Line("note", "First, a question. The dice will be asked for again."))
 
-    def _answered(self, request: Request) -> bool:
+    def _answered(self, request: Request, is_last: bool = True) -> bool:
+        """`is_last` unless more answers follow on the same line."""
+        latest = self.journal.position.latest
+        is_a_draw = bool(latest and latest.request["op"] == "roll" and not latest.answers and self._own_dice())
         note = getattr(self.journal.question, "note", None)
         picked = self.journal.pack.things.get(note.kind) if isinstance(note, PickByRoll) else None
         if not self._send(request):
             return False
-        thrown, told = self.journal.entry(self._revision).get("thrown"), self._told()
+        thrown = self.journal.entry(self._revision).get("thrown")
+        if is_a_draw and is_last and self.manner != "script" and self._check_draw(thrown or request.get("value")):
+            return True
+        told = self._told()
         is_hidden = isinstance(note, CardWanted) or (picked and picked.secret_to)  # a card's number means nothing
         if thrown and not is_hidden and not (told and "Rolled " in told[0].text):
             self._lines.append(Line("note", f"Rolled {', '.join(map(str, thrown))}."))
         self._lines += told if told or self._news[self.player].told else self._nothing_acts(request)
         return True
+
+    def _check_draw(self, dice: Any) -> bool:
+        """Asks about what the row that came up takes for granted. False if there is nothing to ask."""
+        journal, latest = self.journal, self.journal.position.latest
+        assert latest
+        effects = recorded(journal.so_far()) if journal.question else journal.entry(latest.entry).get("effects", ())
+        drawn = next((each for each in effects if each["kind"] == "drawn" and each["rule"]), None)
+        before = Run(program_of(journal.pack), journal.pages.position(latest.before).state, Inputs(), self.player)
+        if not drawn or self._override is not None or not (found := assumptions(journal, before, drawn["rule"])):
+            return False
+
+        def go_on(changes: Changes) -> None:
+            if changes and self._send({"op": "undo"}):  # and draw it again, with the same dice
+                self._told()
+                self._request({"op": "set", "facts": changes})
+                self._request({"op": "roll", "table": latest.request["table"]})
+                self._send({"op": "answer", "value": dice})
+            self._lines += self._told()
+
+        self._lines.append(Line("note", f"That is {journal.pack.rules[drawn['rule']].title}. First, how things stand."))
+        self._ask_about(found, {}, go_on)
+        return True
+
+    def _ask_about(self, assumed: Sequence[Assumption], changes: Changes, then: Callable[[Changes], None]) -> None:
+        if not assumed:
+            then(changes)
+            return
+        first, *rest = assumed
+
+        def chosen(value: Any) -> None:
+            self._ask_about(rest, changes | dict(first.changes).get(value, {}), then)
+
+        def answered(value: Any) -> None:
+            if value == plain(first.question.default):
+                self._ask_about(rest, changes, then)
+            elif first.which:
+                self._doubt = Doubt(first.which, chosen, None), None
+            else:
+                self._ask_about(rest, changes | {first.key: value}, then)
+
+        self._doubt = Doubt(first.question, answered, plain(first.question.default)), None
 
     def _own_dice(self) -> Dice | None:
         question = self.journal.question
@@ -248,14 +297,14 @@ class Sitting:
     def _throw(self, every: bool) -> None:
         if every and (limit := self.journal.limit_ahead()):  # at once, and not after hundreds of rolls
             raise Misread(limit if self.manner == "touch" else f"{limit} Type `undo`, to drop the roll.")
-        while self._answered({"op": "throw"}) and every and self._own_dice():
+        while self._answered({"op": "throw"}, is_last=not every) and every and self._own_dice():
             pass
 
     def _give_dice(self, numbers: Sequence[int]) -> None:
         """Several rolls may be typed on one line."""
         while numbers and (dice := self._own_dice()):
             value, numbers = answers.first_roll(dice, numbers)
-            if not self._answered({"op": "answer", "value": value}):
+            if not self._answered({"op": "answer", "value": value}, is_last=not numbers):
                 return
         if numbers:
             self._lines.append(Line("note", f"Not needed: {' '.join(map(str, numbers))}."))
