@@ -26,15 +26,15 @@ def test_a_copy_of_any_released_file_is_still_an_overlay(pack, name):
     assert [each.message for each in found.diagnostics if each.severity == "error"] == []
 
 
-def test_a_moment_that_is_declared_again_keeps_its_stages_in_their_order():
-    pack = pack_of("""pack house extends tft
-moment flak_hits says "the flak has rolled to hit"
-  hits: number, usually 0
-  near_misses: number, usually 0
-rule armour "Armour"
-  on flak_hits: lower hits by 2
-example "No fewer than none"
-  signal flak_hits(hits: 1, near_misses: 3)
-  expect hits is 0 and near_misses is 3
+def test_a_moment_that_is_declared_again_keeps_the_stages_that_its_rules_name():
+    pack = pack_of("""pack house extends troopers
+moment turn_begins says "{side} begins a turn"
+  happens only by rule
+  side: side
+  extra: number, starts 1
+rule hurry "Hurry"
+  on turn_begins: add extra to moves_left of side
+example "It acts after the moves are dealt out" after skirmish
+  expect moves_left of a is 2
 """)
     assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]

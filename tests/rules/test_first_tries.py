@@ -473,7 +473,7 @@ def test_a_row_that_can_be_held_and_never_waits_is_warned_of(lasts):
 
 @pytest.mark.parametrize("hits", [-1, 100])
 def test_any_number_of_flak_hits_is_taken_as_in_the_first_release(hits):
-    pack = house("tft", f'example "Taken"\n  signal flak_hits(hits: {hits})\n  expect hits is {max(hits, 0)}')
+    pack = house("tft", f'example "Taken"\n  signal flak_hits(hits: {hits})\n  expect hits is {hits}')
     assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
 
 

@@ -269,7 +269,11 @@ def test_an_answer_from_an_earlier_zone_is_checked_before_an_event_goes_by_it():
     assert statuses(table) == {"one_more_fighter": "waiting"}
 
 
-def test_one_from_this_zone_is_not():
+def test_so_is_one_from_this_zone():
+    assert asked(at_the_table("next", "/set in_formation yes", "36", "12")) == "Are you in formation?"
+
+
+def test_one_that_has_just_been_given_is_not():
     assert "2D6" in asked(at_the_table("next", "/set in_formation yes", "45"))
 
 
@@ -306,3 +310,8 @@ def test_a_script_is_asked_nothing_that_the_first_release_did_not_ask():
     table = table_of("tft")
     typing(table, "42")
     assert not asked(table) and statuses(table) == {"true_grit": "waiting"}
+
+
+def test_the_flaks_hits_are_asked_for_only_when_an_event_goes_by_them():
+    assert not asked(at_the_table("next", "hits"))
+    assert asked(at_the_table("next", "46", "yes", "hits")) == "How many hits are there?"

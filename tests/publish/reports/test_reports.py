@@ -86,7 +86,7 @@ def test_a_report_tells_what_happened_in_the_players_names_and_not_the_rules_wor
     report = mission_report(fleet["Penny"], "Penny", "markdown")
     assert report.startswith("# Penny (Lucky Penny): Mission 1") and "**Came home.**" in report
     assert "Jo March (pilot) is seriously wounded." in report and "- > Cold.\n  >\n  > Very cold." in report
-    assert "drops 1 level, to medium" in report
+    assert "1 level lighter, to medium" in report
     assert not any(words in report for words in ("The next time", "used up", "name is", "Step "))
 
 
@@ -94,7 +94,7 @@ def test_each_roll_stands_beside_what_it_decided(fleet):
     taken_back, close_call = Account(fleet["Belle"], None).chapter(1).parts[1].steps
     assert taken_back.text.endswith("with dice 5.")
     assert [text for _, text in close_call.lines if "D6" in text] == [
-        "You go into a steep dive, and cannot rejoin. [2D6 = 11]",
+        "You drop out for good in a steep dive: lose your bombs, and roll for each wing. [2D6 = 11]",
         "Rolled 3 on 1D6 for the left wing.",
         "The bomber is destroyed. [1D6 = 6]",
     ]

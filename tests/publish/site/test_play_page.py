@@ -79,7 +79,7 @@ def test_a_mission_is_led_to_its_end_within_the_budget_and_goes_as_on_the_comman
     player.press("#dock .faces >> nth=1 >> text=2")
     assert "redoes a roll" in player.press("#live button")
     player.press("#next", "#next")
-    assert "level, to medium" in player.answer("heavy")
+    assert "level lighter, to medium" in player.answer("heavy")
     player.unfold("#note")
     page.fill("#note textarea", HOSTILE)
     player.press("#note button")

@@ -1,6 +1,6 @@
 """What a row that has just come up takes for granted, though it may have changed at the player's table."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from rulecard.engine.step import evaluate
 from rulecard.game.companion.doubts import question_for, values_of, yes_or_no
 from rulecard.game.companion.facts import written_out
 from rulecard.game.companion.live import moments_that_set
-from rulecard.game.journal.journal import Journal
 from rulecard.game.values import options
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
@@ -23,7 +22,6 @@ from rulecard.wording.lexicon import Lexicon
 from rulecard.wording.sentences import question_text
 from rulecard.wording.view import view_of
 
-_LOOK_BACK = 200  # requests, for the start of the period
 Changes = dict[str, t.Value]
 
 
@@ -36,16 +34,16 @@ class Assumption(NamedTuple):
     changes: tuple[tuple[t.Value, Changes], ...] = ()  # by the answer to that
 
 
-def assumptions(journal: Journal, run: Run, row: str) -> list[Assumption]:
-    """`run` is the game as it stood before the draw."""
+def assumptions(run: Run, row: str, just_said: Collection[str]) -> list[Assumption]:
+    """`run` is the game as it stood before the draw, and `just_said` the facts that the request before it set."""
     behaviour = run.pack.meaning.behaviour(row)
     if run.pack.players or row in run.state().spent or any(each.rule == row for each in run.copies.values()):
         return []
-    return [*_old_answers(journal, run, behaviour), *_named_things(run, behaviour), *_any_such(run, behaviour)]
+    return [*_old_answers(run, behaviour, just_said), *_named_things(run, behaviour), *_any_such(run, behaviour)]
 
 
-def _old_answers(journal: Journal, run: Run, behaviour: Behaviour) -> Iterator[Assumption]:
-    """Facts that only the player knows, that the row asks at once, and that he gave in an earlier period."""
+def _old_answers(run: Run, behaviour: Behaviour, just_said: Collection[str]) -> Iterator[Assumption]:
+    """Facts that only the player knows, that the row asks at once, and that he gave some time ago."""
     at_once = (each for each in behaviour.clauses if each.moment in (*ARRIVAL, WATCH))
     reads = {
         cell.name
@@ -54,21 +52,8 @@ def _old_answers(journal: Journal, run: Run, behaviour: Behaviour) -> Iterator[A
     }
     for name, field in run.pack.facts.items():
         is_kept_by_him = name in reads and not field.starts and run.facts.get(name) is not None
-        if is_kept_by_him and values_of(run, field) and _is_old(journal, run, name):
+        if is_kept_by_him and values_of(run, field) and name not in just_said:
             yield Assumption(question_for(run, field, run.facts[name]), name)
-
-
-def _is_old(journal: Journal, run: Run, fact: str) -> bool:
-    position = journal.position
-    for _ in range(_LOOK_BACK):
-        if not position.latest or fact in position.latest.request.get("facts", ()):
-            return False
-        position = journal.pages.position(position.latest.before)
-        if position.state.facts.get(fact) != run.facts[fact]:
-            return False
-        if position.state.periods != run.state().periods:
-            break
-    return True
 
 
 def _named_things(run: Run, behaviour: Behaviour) -> Iterator[Assumption]:

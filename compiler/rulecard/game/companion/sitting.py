@@ -255,8 +255,10 @@ class Sitting:
         assert latest
         effects = recorded(journal.so_far()) if journal.question else journal.entry(latest.entry).get("effects", ())
         drawn = next((each for each in effects if each["kind"] == "drawn" and each["rule"]), None)
-        before = Run(program_of(journal.pack), journal.pages.position(latest.before).state, Inputs(), self.player)
-        if not drawn or self._override is not None or not (found := assumptions(journal, before, drawn["rule"])):
+        before = journal.pages.position(latest.before)
+        run = Run(program_of(journal.pack), before.state, Inputs(), self.player)
+        just_said = before.latest.request.get("facts", ()) if before.latest else ()
+        if not drawn or self._override is not None or not (found := assumptions(run, drawn["rule"], just_said)):
             return False
 
         def go_on(changes: Changes) -> None:
