@@ -89,10 +89,10 @@ def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
     if len(body) > 1 or not isinstance(first, w.Do) or first.ends or first.alone or items.order or rolls(first):
         return None
     template = first.phrase.template
-    last = names_in(template)[-1] if mentions(first, items.item) == 1 else ""
-    if not last or dict(first.phrase.values)[last] != items.item:
+    name = next((each for each in names_in(template) if dict(first.phrase.values)[each] == items.item), "")
+    if not name or mentions(first, items.item) != 1:
         return None
-    if not template.endswith("}"):  # then the items must be short, and be what an order is about
+    if not template.lower().endswith(f"{{{name}}}"):  # then the items must be short, and be what an order is about
         if items.where or items.source or items.manner != w.Phrase("at random") or not templates.is_order(template):
             return None
         items = replace(items, determiner=w.Phrase("one random"), manner=None)
@@ -104,7 +104,7 @@ def _done_to(items: w.Some, body: w.Steps) -> w.Do | None:
         return w.Do(
             w.ours("pick {items} to be {field}", items=items, field=dict(first.phrase.values)["field"]), alone=True
         )
-    return w.Do(replace(first.phrase, values=(*first.phrase.values, (last, items))), alone=True)
+    return w.Do(replace(first.phrase, values=(*first.phrase.values, (name, items))), alone=True)
 
 
 def _predicates(item: w.Ref, body: w.Steps) -> tuple[w.Phrase, ...]:
