@@ -46,6 +46,14 @@ def test_a_row_that_stays_and_does_nothing_is_told_from_one_that_does_not_stay()
     assert (found.printed, found.report()) == (2, "")
 
 
+def test_a_roll_that_is_handed_on_under_another_name_is_still_rolled_once():
+    head = 'option trial#x "Trial"\n  on march:\n'
+    each_time = f"{head}    for each m1 in mules:\n      lower food by 1d2\n"
+    handed_on = f"{head}    part0#x(1d2)\naction part0#x(n1: number)\n  let n2 be n1\n"
+    found = search([each_time, f"{handed_on}  for each m1 in mules:\n    lower food by n2\n"], 2)
+    assert (found.printed, found.compared) == (2, 0)
+
+
 def test_each_form_by_itself_checks_and_reads_like_no_other(every_form):
     assert every_form.refused == {}
     assert every_form.report() == ""

@@ -22,7 +22,7 @@ from rulecard.wording.decks import PILES
 from rulecard.wording.descriptions import describe
 from rulecard.wording.idioms import is_mutual
 from rulecard.wording.parts import default_wording, fits_body, fits_template
-from rulecard.wording.rewriting import all_of, either, has_items, negated
+from rulecard.wording.rewriting import all_of, either, has_items, negated, rolls
 from rulecard.wording.view import Part, View
 
 T = TypeVar("T", w.Noun, w.Claim)
@@ -297,8 +297,8 @@ def part_phrase(view: View, part: Part, template: str, given: Mapping[str, w.Nou
         if name not in values:
             is_field = part.during in pack.moments and pack.moments[part.during].field(name)
             values[name] = moment_field(view, part.during, name) if is_field else placeholder(view, name)
-    term, rolls = (part.name, title) if title else None, pack.meaning.footprints.of(meant).rolls
-    return w.Phrase(template, tuple(values.items()), term=term, mark=view.lexicon.mark(part), rolls=rolls)
+    term, has_dice = (part.name, title) if title else None, pack.meaning.footprints.of(meant).rolls
+    return w.Phrase(template, tuple(values.items()), term=term, mark=view.lexicon.mark(part), rolls=has_dice)
 
 
 def placeholder(view: View, name: str) -> w.Noun:
@@ -316,7 +316,8 @@ def bind(
     bound = []
     for each in arguments:
         names[each.name] = value = noun(view, each.value)
-        if not fits(each):
+        # A name that stands for a roll looks harmless to `fits`, but saying it twice would roll twice.
+        if not fits(each) or (rolls(value) and not view.pack.meaning.footprints.of(each.value).rolls):
             is_a_roll = isinstance(each.value, e.Throw) and not is_counted(each.value)
             rolled = ["the number rolled"] if is_a_roll else []
             names[each.name] = ref = view.new_ref(*rolled, f"“{english.spaced(each.name)}”")
