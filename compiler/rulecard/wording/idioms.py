@@ -7,6 +7,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.meaning.behaviour import Lines
+from rulecard.model.meaning.order import only_refuses
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
@@ -43,10 +44,9 @@ def with_ranges(pack: Pack, condition: e.Expression | None) -> e.Expression | No
     return e.all_of(tests) if any(isinstance(each, e.Between) for each in tests) else condition
 
 
-def only_refuses(pack: Pack, clause: Clause) -> bool:
-    """Twice is then no different from once."""
-    is_sure = not pack.meaning.footprints.of(clause).rolls
-    return is_sure and bool(clause.body) and not clause.once and all(isinstance(each, s.Refuse) for each in clause.body)
+def is_a_plain_ban(pack: Pack, clause: Clause) -> bool:
+    """It only refuses, and not by dice, so that twice is no different from once."""
+    return only_refuses(clause) and not (clause.once or pack.meaning.footprints.of(clause).rolls)
 
 
 def undoes_its_condition(clause: Clause) -> bool:
@@ -161,26 +161,30 @@ def counted_uses(pack: Pack, lines: Lines) -> Uses | None:
 def without_first_time_flags(pack: Pack, lines: Lines) -> tuple[Lines, list[Clause]]:
     """Less each yes/no that a clause keeps only so as to act no more than once. With them come those clauses."""
     firsts: list[Clause] = []
-    for memory in [
-        each for each in lines.memory if each.starts and e.constant(each.starts) == (False,) and not each.field.lasts
-    ]:
-        uses = [
-            each
-            for each in walk(*lines.clauses, *lines.conditions, *filter(None, [lines.starts, lines.lasts]))
-            if isinstance(each, e.Memory) and each.name == memory.name
-        ]
-        for clause in lines.clauses if len(uses) == 2 else ():
-            tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(uses[0], type=YES_NO)
-            body = tuple(each for each in clause.body if each != s.Set(uses[0], e.Constant(True, type=YES_NO)))
-            is_plain = clause.moment in pack.moments and not (clause.once or clause.says or clause.bookkeeping)
-            hazards = (s.Stop, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
-            is_plain &= not any(isinstance(node, hazards) for node in walk(*body))
-            if is_plain and unset in tests and 0 < len(body) < len(clause.body) and not _parts_use_memory(pack, lines):
-                firsts.append(replace(clause, condition=e.all_of([each for each in tests if each != unset]), body=body))
-                clauses = [firsts[-1] if each is clause else each for each in lines.clauses]
-                lines = replace(lines, clauses=clauses, memory=[each for each in lines.memory if each is not memory])
-                break
+    nodes = list(walk(*lines.clauses, *lines.conditions, *filter(None, [lines.starts, lines.lasts])))
+    for memory in lines.memory:
+        uses = [each for each in nodes if isinstance(each, e.Memory) and each.name == memory.name]
+        is_a_flag = memory.starts and e.constant(memory.starts) == (False,) and not memory.field.lasts
+        if not is_a_flag or len(uses) != 2 or _parts_use_memory(pack, lines):
+            continue
+        plain = [_without_flag(pack, each, uses[0]) for each in lines.clauses]
+        if any(plain):
+            firsts += filter(None, plain)
+            clauses = [new or old for new, old in zip(plain, lines.clauses, strict=True)]
+            lines = replace(lines, clauses=clauses, memory=[each for each in lines.memory if each is not memory])
     return lines, firsts
+
+
+def _without_flag(pack: Pack, clause: Clause, flag: e.Memory) -> Clause | None:
+    """None unless the clause needs the flag to be unset, and is sure to set it."""
+    tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(flag, type=YES_NO)
+    body = tuple(each for each in clause.body if each != s.Set(flag, e.Constant(True, type=YES_NO)))
+    hazards = (s.Stop, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
+    is_plain = clause.moment in pack.moments and not (clause.once or clause.says or clause.bookkeeping)
+    is_plain &= not any(isinstance(node, hazards) for node in walk(*body))
+    if not (is_plain and unset in tests and 0 < len(body) < len(clause.body)):
+        return None
+    return replace(clause, condition=e.all_of([each for each in tests if each != unset]), body=body)
 
 
 def _parts_use_memory(pack: Pack, lines: Lines) -> bool:

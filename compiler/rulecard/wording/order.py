@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rulecard.model import rules as r
 from rulecard.model.meaning.clashes import Clash, clashes
-from rulecard.model.meaning.order import DRAWN, Placed, changed_fields, only_refuses
+from rulecard.model.meaning.order import DRAWN, Placed, is_first_by_nature, only_refuses
 from rulecard.model.pack import Pack
 from rulecard.model.seals.wordings import timing_of
 from rulecard.wording import english, terms
@@ -66,15 +66,12 @@ def _needs_telling(view: View, clash: Clash) -> bool:
     first, second = clash.first, clash.second
     if not (_is_derived(view, first) or _is_derived(view, second)):
         return False
-    if only_refuses(first) or only_refuses(second) or not (first.clause.body and second.clause.body):
+    if only_refuses(first.clause) or only_refuses(second.clause) or not (first.clause.body and second.clause.body):
         return False
-    is_a_change = not first.clause.stage and clash.cells <= changed_fields(first) - second.footprint.writes
-    is_in_time = (
-        is_a_change or first.rank.brought_forward or (not first.clause.stage and first.rank.stage < second.rank.stage)
-    )
-    is_an_onlooker = not second.clause.stage and first.rank.stage < second.rank.stage
-    if is_an_onlooker and not _is_derived(view, first):
-        return False
+    is_earlier = first.rank.stage < second.rank.stage
+    if is_earlier and not second.clause.stage and not _is_derived(view, first):
+        return False  # an onlooker
+    is_in_time = is_first_by_nature(*clash) or first.rank.brought_forward or (is_earlier and not first.clause.stage)
     return not is_in_time or _is_derived(view, second)
 
 

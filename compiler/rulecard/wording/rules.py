@@ -72,7 +72,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found += map(sentence_of, own_beginnings(view, behaviour))
     if rule.includes:
         found.insert(0, sentence_of(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
-    adds_up = not (found and behaviour.clauses and all(idioms.only_refuses(pack, each) for each in behaviour.clauses))
+    adds_up = not (found and behaviour.clauses and all(idioms.is_a_plain_ban(pack, each) for each in behaviour.clauses))
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)

@@ -43,11 +43,13 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
 
 def by_owner(old: Declaration, amend: Amend, find: Callable[[str], Declaration | None]) -> list[Amend]:
     """The amendment, less each change to a number that `old` prints but keeps in a named value, which gets its own."""
-    own = {_written(each).lstrip("-") for each in walk(old) if literal_of(each)}
-    used = (find(name) for name in dict.fromkeys(each.name for each in walk(old) if isinstance(each, Name)))
-    named = [each for each in used if isinstance(each, Definition) and is_named_number(each)] if amend.edits else []
+    changes = [each for each in amend.edits if isinstance(each, ChangeLiteral) and not each.up_to]
+    nodes = list(walk(old)) if changes else []
+    own = {_written(each).lstrip("-") for each in nodes if literal_of(each)}
+    used = (find(name) for name in dict.fromkeys(each.name for each in nodes if isinstance(each, Name)))
+    named = [each for each in used if isinstance(each, Definition) and is_named_number(each)]
     moved: list[Amend] = []
-    for change in (each for each in amend.edits if isinstance(each, ChangeLiteral) and not each.up_to):
+    for change in changes:
         owners = [each for each in named if _written(each.cases[0].value) == _written(change.old)]
         if len(owners) == 1 and _written(change.old).lstrip("-") not in own:
             moved.append(Amend("value", owners[0].name, "", None, edits=(change,), at=change.at))

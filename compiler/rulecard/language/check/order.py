@@ -9,7 +9,7 @@ from rulecard.model.checked.statements import Signal
 from rulecard.model.diagnostics import Diagnostic, listed
 from rulecard.model.meaning.clashes import clashes
 from rulecard.model.meaning.footprints import ARRIVAL, Cell
-from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs, only_refuses, set_afresh
+from rulecard.model.meaning.order import Placed, changed_fields, declared_pairs, is_first_by_nature, set_afresh
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import WATCH, Acts
@@ -39,7 +39,7 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
         for one, other, cells in clashes(pack, trigger, clauses):
             names = one.rule.name, other.rule.name
             ours, theirs = (other, one) if other.clause.at.file in own_files else (one, other)
-            is_settled = names[1] in later[names[0]] or _is_in_time(one, other, cells)
+            is_settled = names[1] in later[names[0]] or is_first_by_nature(one, other, cells)
             if is_settled or not _by_name_alone(one, other):
                 continue
             if ours.rule.name in told:
@@ -66,44 +66,30 @@ def overruled_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
     meaning = pack.meaning
     rules = {name: pack.rules[name] for name in meaning.standing}
     for first, second in dict.fromkeys(declared_pairs(rules)):
-        for trigger in sorted(
-            meaning.behaviour(first).triggers & meaning.behaviour(second).triggers & pack.moments.keys()
-        ):
-            both = [each for each in meaning.standing_clauses(trigger) if each.rule.name in (first, second)]
-            if not (
-                ours := next(
-                    (each for each in both if each.clause.at.file in own_files and not each.clause.stage), None
-                )
-            ):
-                continue
-            found = list(clashes(pack, trigger, both))
-            if found and all(each.first.rule.name == second for each in found) and not ours.rank.brought_forward:
-                theirs = found[0].first if found[0].second.rule is ours.rule else found[0].second
-                stage = pack.moments[trigger].stage_names[theirs.rank.stage]
-                titles = rules[second].title, rules[first].title
-                message = "On `{}`, “{}” still acts before “{}”, because they are in different stages.".format(
-                    trigger, *titles
-                )
-                hint = f"Put this clause in the other's stage: `on {trigger} during {stage}`."
-                yield Diagnostic(
-                    "rule-order", message, ours.clause.at, hint, "warning", ((theirs.clause.at, "the other"),)
-                )
+        shared = meaning.behaviour(first).triggers & meaning.behaviour(second).triggers & pack.moments.keys()
+        yield from filter(None, (_overruled(pack, first, second, moment, own_files) for moment in sorted(shared)))
+
+
+def _overruled(pack: Pack, first: str, second: str, moment: str, own_files: set[str]) -> Diagnostic | None:
+    both = [each for each in pack.meaning.standing_clauses(moment) if each.rule.name in (first, second)]
+    ours = next((each for each in both if each.clause.at.file in own_files and not each.clause.stage), None)
+    if not ours or ours.rank.brought_forward:
+        return None
+    found = list(clashes(pack, moment, both))
+    if not found or any(each.first.rule.name == first for each in found):
+        return None
+    theirs = found[0].first if found[0].second.rule is ours.rule else found[0].second
+    earlier, later = pack.rules[second].title, pack.rules[first].title
+    message = f"On `{moment}`, “{earlier}” still acts before “{later}”, because they are in different stages."
+    stage = pack.moments[moment].stage_names[theirs.rank.stage]
+    hint = f"Put this clause in the other's stage: `on {moment} during {stage}`."
+    return Diagnostic("rule-order", message, ours.clause.at, hint, "warning", ((theirs.clause.at, "the other"),))
 
 
 def _by_name_alone(one: Placed, other: Placed) -> bool:
     if one.rank.stage != other.rank.stage or (one.rule.kind == "ability") != (other.rule.kind == "ability"):
         return False
     return one.rank == other.rank or not (one.rank.brought_forward or other.rank.brought_forward)
-
-
-def _is_in_time(first: Placed, second: Placed, cells: frozenset[Cell]) -> bool:
-    """A clause that names no stage, and changes fields that the other only goes by, is first under any name.
-
-    So is one that only refuses, by what the other goes on to change.
-    """
-    if not first.clause.stage and only_refuses(first) and all(cell.part != "moment" for cell in cells):
-        return True
-    return not first.clause.stage and cells <= changed_fields(first) - second.footprint.writes
 
 
 def wasted_changes(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:

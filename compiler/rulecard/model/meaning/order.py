@@ -66,15 +66,33 @@ def changed_fields(placed: Placed) -> set[Cell]:
     return {cell for cell in placed.footprint.writes if cell[:2] == ("moment", placed.clause.moment)}
 
 
-def only_refuses(placed: Placed) -> bool:
-    return bool(placed.clause.body) and all(isinstance(each, s.Refuse) for each in placed.clause.body)
+def _read_fields(placed: Placed) -> set[Cell]:
+    return {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)}
+
+
+def only_refuses(clause: Clause) -> bool:
+    return bool(clause.body) and all(isinstance(each, s.Refuse) for each in clause.body)
 
 
 def only_looks(placed: Placed) -> bool:
-    """Whether it goes by fields of its moment, and changes none."""
-    return not changed_fields(placed) and any(
-        cell[:2] == ("moment", placed.clause.moment) for cell in placed.footprint.reads
-    )
+    """Whether it goes by fields of its moment, and neither changes nor refuses it."""
+    return bool(_read_fields(placed)) and not (changed_fields(placed) or only_refuses(placed.clause))
+
+
+def is_first_by_nature(first: Placed, second: Placed, cells: frozenset[Cell]) -> bool:
+    """Whether a clause that names no stage goes before the other under any name, when they share only these cells.
+
+    It does if it changes fields that the other only goes by, or only refuses by what the other goes on to change.
+    """
+    is_a_refusal = only_refuses(first.clause) and all(cell.part != "moment" for cell in cells)
+    return not first.clause.stage and (is_a_refusal or cells <= changed_fields(first) - second.footprint.writes)
+
+
+def ahead_of_rows(placed: Placed, read_by_rows: Mapping[int, set[Cell]]) -> Placed:
+    """In the first stage in which a drawn rule goes by what it changes, if there is one."""
+    changed = changed_fields(placed)
+    stage = min((stage for stage, cells in read_by_rows.items() if cells & changed), default=placed.rank.stage)
+    return placed._replace(rank=placed.rank._replace(stage=stage))
 
 
 def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Rank:
@@ -85,13 +103,13 @@ def in_time(placed: Placed, standing: Sequence[Placed], gates: set[Cell]) -> Ran
     """
     others = [each for each in standing if each.rule is not placed.rule]
     earlier = [each for each in others if each.rank < placed.rank]
-    if only_refuses(placed):  # it asks how things stood before the deed
+    if only_refuses(placed.clause):  # it asks how things stood before the deed
         asked = {cell for cell in placed.footprint.reads if cell.part != "moment"}
         doing = (each for each in earlier if each.rank.stage == placed.rank.stage and each.footprint.writes & asked)
         return next((each.rank._replace(brought_forward=-1) for each in doing), placed.rank)
     if not (changed := changed_fields(placed)):
         return placed.rank
-    read = {cell for cell in placed.footprint.reads if cell[:2] == ("moment", placed.clause.moment)} - gates
+    read = _read_fields(placed) - gates
 
     def uses(each: Placed) -> bool:
         overruled = placed.footprint.sums & each.footprint.reads & _set_to_a_constant(each)

@@ -42,7 +42,7 @@ class Meaning:
         self.nothing_is_empty = self._corrected
         self._behaviours: dict[str, Behaviour] = {}
         self._declared: dict[str, list[order.Placed]] = {}
-        self._row_reads: dict[str, dict[str, set[Cell]]] = {}
+        self._row_reads: dict[str, dict[int, set[Cell]]] = {}
         self._in_order: dict[str, list[order.Placed]] = {}
 
     def _all(self, kind: type[D]) -> dict[str, D]:
@@ -237,31 +237,18 @@ class Meaning:
 
     def rank(self, rule: str, number: int) -> order.Rank:
         """When one of a rule's clauses acts, among all those on its moment."""
-        clause = self.behaviour(rule).clauses[number]
-        moment, usual = self.moments.get(clause.moment), self._usual_rank(rule, number)
-        if clause.stage or not (
-            self._corrected and moment and moment.variables and clause.moment in self._pack.moments
-        ):
+        clauses, usual = self.behaviour(rule).clauses, self._usual_rank(rule, number)
+        moment = self._pack.moments.get(clauses[number].moment)
+        if not (self._corrected and moment and moment.fields) or clauses[number].stage or rule in self._declared_order:
             return usual
-        if rule in self._declared_order:
-            return usual
-        clauses = self.behaviour(rule).clauses
-        is_alone = usual.rule == order.DRAWN and sum(each.moment == clause.moment for each in clauses) == 1
-        if (
-            is_alone
-            and order.only_looks(placed := self._placed(rule, number, usual))
-            and not order.only_refuses(placed)
-        ):
+        placed = self._placed(rule, number, usual)
+        is_alone = usual.rule == order.DRAWN and sum(each.moment == moment.name for each in clauses) == 1
+        if is_alone and order.only_looks(placed):
             return usual._replace(clause=1)  # after the other drawn rules
-        if len(stages := (declared := self._pack.moments[clause.moment]).stage_names) > 1 and not declared.usual_stage:
-            changed = order.changed_fields(self._placed(rule, number, usual))
-            reading = (
-                stages.index(stage) for stage, cells in self._read_by_rows(clause.moment).items() if cells & changed
-            )
-            usual = usual._replace(stage=min(reading, default=usual.stage))
-        if not (standing := self._as_declared(clause.moment)):
-            return usual
-        return order.in_time(self._placed(rule, number, usual), standing, self.footprints.of(moment.only_if).reads)
+        if len(moment.stages) > 1 and not moment.usual_stage:
+            placed = order.ahead_of_rows(placed, self._read_by_rows(moment.name))
+        gates = self.footprints.of(self.moments[moment.name].only_if).reads
+        return order.in_time(placed, self._as_declared(moment.name), gates)
 
     def placed(self, rule: str) -> list[order.Placed]:
         return [
@@ -277,13 +264,14 @@ class Meaning:
             self._in_order[trigger] = sorted(moved, key=lambda each: each.rank)
         return self._in_order[trigger]
 
-    def _read_by_rows(self, moment: str) -> dict[str, set[Cell]]:
+    def _read_by_rows(self, moment: str) -> dict[int, set[Cell]]:
         """What drawn rules go by, in each stage that they name."""
         if moment not in self._row_reads:
             found = self._row_reads[moment] = {}
             rows = (self.behaviour(name) for name, rule in self._pack.rules.items() if rule.table and rule.lines)
             for clause in (each for row in rows for each in row.clauses if each.moment == moment and each.stage):
-                found.setdefault(clause.stage, set()).update(self.footprints.of(clause).reads)
+                stage = self._pack.moments[moment].stage_names.index(clause.stage)
+                found.setdefault(stage, set()).update(self.footprints.of(clause).reads)
         return self._row_reads[moment]
 
     def _usual_rank(self, rule: str, number: int) -> order.Rank:
