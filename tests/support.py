@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -95,3 +96,12 @@ def texts(reply):
 def undescribed(definitions):
     """The names of the JSON Schema definitions whose description says no more than the name does."""
     return [name for name, each in definitions.items() if len(each.get("description", "").split()) < 3]
+
+
+def own_examples(pack):
+    """The pack without the inherited examples that no other can go on from, which are many."""
+    dropped = {each.at for each in pack.examples if each.inherited and not each.name}
+    declarations, checked = (
+        tuple(x for x in each if x.at not in dropped) for each in (pack.declarations, pack.checked)
+    )
+    return replace(pack, declarations=declarations, checked=checked)

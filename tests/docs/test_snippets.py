@@ -6,7 +6,6 @@ rewrites those.
 """
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from docs.quotations import quotation
 from rulecard.game.examples import run_examples
 from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load
-from support import ROOT, bundled
+from support import ROOT, bundled, own_examples
 
 WITHOUT_WARNINGS = ("language.md", "words.md", "charts.md", "cookbook.md")
 
@@ -45,15 +44,6 @@ def snippets():
 
 
 SNIPPETS = dict(snippets())
-
-
-def own_examples(pack):
-    """The pack without the inherited examples that no other can go on from, which are many."""
-    dropped = {each.at for each in pack.examples if each.inherited and not each.name}
-    declarations, checked = (
-        tuple(x for x in each if x.at not in dropped) for each in (pack.declarations, pack.checked)
-    )
-    return replace(pack, declarations=declarations, checked=checked)
 
 
 def test_the_snippets_are_found():

@@ -415,7 +415,7 @@ def test_an_ability_speaks_of_others_by_their_parts(clause, words):
             "troopers",
             "on shot if any chief in pieces where kind of chief is captain and friends(chief, shooter) and"
             " distance(chief, shooter) <= 2: add 1 to bonus",
-            "A piece has +1 to hit if there is a friendly Captain† within 2 spaces of it.",
+            "A piece within 2 spaces of a friendly Captain† has +1 to hit.",
         ),
         (
             "troopers",

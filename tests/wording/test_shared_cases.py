@@ -28,7 +28,7 @@ def warnings(loaded):
         ("one_roll", "the number rolled to your food", "1D6 to your food"),
         ("half", "the crew × (the days ÷ 2", "the crew × the days ÷ 2"),
         ("logic", "both night has fallen and you are lost", "(it is raining, night has fallen and you are lost)"),
-        ("search", "no mule is lame and night has fallen", "(it is lame and night has fallen)"),
+        ("search", "no mule is lame and night has fallen", "no mule is lame or night has not fallen"),
         ("stop", "Either way, add 1 to your gold", "go no further"),
         ("signal", "light", "heavy"),
         ("pick", "lowest", "highest"),

@@ -83,7 +83,7 @@ def words_of(clause):
         ),
         (
             "if no boat where leaky and foggy: add 1 to fish",
-            "(it is leaky and it is foggy)",
+            "no boat is leaky or it is not foggy",
             "if (no boat where leaky) and foggy: add 1 to fish",
         ),
         ("let n be 1d6\noffer: add n to fish", "roll 1D6", "offer: add 1d6 to fish"),
@@ -232,7 +232,7 @@ def test_denials_values_and_articles_are_good_english():
         thing unit, units
           worn: yes/no, starts no says "{it} is worn"
         rule dry
-          on sail if not soaked and (any unit where worn and foggy): set dock to A
+          on sail if not soaked and (any unit where worn or foggy): set dock to A
         """).pack
     )
     assert "spray has not soaked you" in text and "the dock becomes A." in text and "a unit" in text

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rulecard.engine.state import Slot
 from rulecard.model.checked.expressions import Expression
-from rulecard.model.checked.statements import Alternative, Block, Loop, Selection
+from rulecard.model.checked.statements import Alternative, Block, Loop, Selection, Signal
 from rulecard.model.diagnostics import Place
 from rulecard.model.records import record
 
@@ -124,6 +124,14 @@ class LoopLeft:
 
 
 @record
+class MomentLeft:
+    """A rule has brought about a moment that the player must carry out."""
+
+    signal: Signal
+    glance: Glance
+
+
+@record
 class ActionDone:
     arguments: tuple[tuple[str, Named], ...]
     glance: Glance
@@ -170,6 +178,7 @@ EffectNote = (
     | ItemsMoved
     | SomeRemoved
     | LoopLeft
+    | MomentLeft
     | ActionDone
     | Said
     | SecretShown

@@ -16,6 +16,7 @@ from rulecard.engine.notes import (
     CourseWanted,
     Forbidden,
     LoopLeft,
+    MomentLeft,
     Named,
     Offered,
     Said,
@@ -243,7 +244,8 @@ class Statements:
         happen, scripted = self.moment(node.moment), self.scripted
         name, all_fixed = node.moment, all(self.compiler.fixed(each.value) for each in node.arguments)
         usual = moments.fields_if_idle(self.pack, name)
-        may_skip = then is None and all_fixed and usual is not None
+        is_told = not (scripted or then) and self.pack.meaning.is_left_to_the_player(name)
+        may_skip = then is None and all_fixed and usual is not None and not is_told
         named = {each.name for each in node.arguments}
         lists = (each for each in self.pack.moments[name].fields if each.counted_by and each.name in named)
         counts = [(each.counted_by, each.name) for each in lists if each.counted_by not in named]
@@ -255,6 +257,9 @@ class Statements:
             data = given(frame)
             for count, listed in counts:
                 data = data | {count: len(items) if isinstance(items := data[listed], tuple) else 0}
+            if is_told and frame.rule and run.details is None:
+                note = MomentLeft(node, glance(frame, [node])) if run.narrate else None
+                frame.emit(Instruction(frame.cause(*data.values()), "", note=note))
             if run.unclaimed:
                 show_dice(frame)
             data = happen(run, data, frame.actor) if usual is None or name in run.awaited else usual | data

@@ -200,7 +200,7 @@ class _Player:
     def _request(self, action: Action, player: str, given: tuple[e.Expression, ...], at: Place) -> None:
         """A declared fact takes its usual value. Every other question takes the next answer."""
         game, answers, lines = self.game, [self._sent(each) for each in given], []
-        self.told = []
+        self.told, took_usual = [], False
         try:
             turn = game.begin(action, player)
             while game.open and isinstance(asked := game.open.outcome, Asked):
@@ -210,14 +210,16 @@ class _Player:
                 if not usual and not answers:
                     raise _Failure("no more questions", f"“{question.text}” Add its answer after `answering`.")
                 answer = question.default if usual else answers.pop(0)
-                lines.append(f"{question.text} → {'yes' if answer is True else 'no' if answer is False else answer}")
+                lines.append(f"{question.text} → {_as_typed(answer)}")
+                took_usual |= usual
                 turn = game.answer(answer)
             assert turn and isinstance(turn.outcome, Done)
             self._note(turn.outcome.effects)
             self.told = [effect.text for effect in turn.outcome.effects if effect.text]
             self.data = self.data if isinstance(action, Arrange) else turn.outcome.data
             if answers:
-                raise _Failure(f"a question for the answer {answers[0]}", "no more was asked")
+                advice = ". A fact is not answered here: state it first, with `given`" if took_usual else ""
+                raise _Failure(f"a question for the answer {_as_typed(answers[0])}", f"no more was asked{advice}")
         except Refusal as refusal:
             self.refusal, self.told, self.data = refusal, [refusal.message], None
             self.touched.add(refusal.rule)
@@ -258,6 +260,10 @@ class _Player:
                 value, run = self._value(subject)
                 return f"{value_text(pack, subject)} is {words_for(run, value, subject.type)}"
         return condition_text(pack, condition, False)
+
+
+def _as_typed(answer: object) -> str:
+    return "yes" if answer is True else "no" if answer is False else str(answer)
 
 
 def _squeezed(text: str) -> str:

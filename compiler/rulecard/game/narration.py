@@ -112,6 +112,8 @@ class Narrator:
                 return running_text(Speaker(), (removal(self._view(glance), selection, count),))
             case n.LoopLeft(node, count, glance):
                 return running_text(Speaker(), loop(self._view(glance), node, count))
+            case n.MomentLeft(signal, glance):
+                return running_text(Speaker(), steps(self._view(glance), (signal,)))
             case n.ActionDone(arguments, glance):
                 assert isinstance(effect, Performed)
                 action, view = pack.actions[effect.action], self._view(glance)

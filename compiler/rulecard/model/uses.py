@@ -8,13 +8,13 @@ from rulecard.model.rules import Hold, WorksAs
 from rulecard.model.vocabulary import Declaration
 
 
-def used_declarations(pack: Pack, start: Node) -> list[tuple[str, str]]:
-    """The kind and name of each declaration that decides what `start` does, however indirectly.
+def used_declarations(pack: Pack, *starts: Node) -> list[tuple[str, str]]:
+    """The kind and name of each declaration that decides what these do, however indirectly.
 
-    `start` is a written declaration, or any checked node.
+    Each is a written declaration, or any checked node.
     """
     found: dict[tuple[str, str], None] = {}
-    todo = [pack.checked_form(start) if isinstance(start, Declaration) else start]
+    todo = [pack.checked_form(each) if isinstance(each, Declaration) else each for each in starts]
     while todo:
         for node in walk(*filter(None, [todo.pop()])):
             match node:

@@ -10,7 +10,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
-from rulecard.model.vocabulary import Moment
+from rulecard.model.vocabulary import FOREVER, Moment
 from rulecard.wording import english, facts, idioms, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
@@ -129,6 +129,13 @@ def _up_to(uses: int) -> str:
     return "up to twice" if uses == 2 else f"up to {uses} times"
 
 
+def _how_often(period: str, may_be_saved: bool) -> str:
+    """It goes before "when" if the player may save it, and otherwise before "the first time"."""
+    if period == FOREVER:
+        return "once only"
+    return f"{'once per' if may_be_saved else 'in each'} {english.spaced(period)}"
+
+
 def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause, setting: Setting) -> str:
     """A condition in the trigger is part of it: if it fails, the rule is neither started nor used up."""
     opening = "when" if not clause.once else "the first time" if setting.timing else "the next time"
@@ -148,6 +155,9 @@ def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause,
 
 
 def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> list[Paragraph]:
+    if not setting.is_drawn and (once := idioms.once_in_a_period(view.pack, clause)):
+        period, clause, may_be_saved = once
+        setting = setting._replace(timing=_how_often(period, may_be_saved), first_time=not may_be_saved)
     roles = _roles(view, moment, clause.role)
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     template, clause = _occasion(view, moment, clause, setting.stage)
@@ -210,12 +220,20 @@ def _occasion(view: View, moment: Moment, clause: Clause, stage: str) -> tuple[s
     parts = e.operands(clause.condition, "and") if clause.condition else []
     if not any(each.words for each in moment.stages[:-1] if each.name == stage):
         for occasion in view.pack.meaning.moments[moment.name].occasions:
-            wanted = e.operands(occasion.condition, "and")
+            wanted = [each for each in e.operands(occasion.condition, "and") if not _is_filled(each, clause.role)]
             if all(each in parts for each in wanted) and view.voice.trusts(occasion):
                 return occasion.text, replace(
                     clause, condition=e.all_of([each for each in parts if each not in wanted])
                 )
     return "", clause
+
+
+def _is_filled(test: e.Expression, role: str) -> bool:
+    """Whether a test only asks if there is anyone in this role."""
+    match test:
+        case e.Comparison("is not", e.MomentField(name), e.Constant(None)):
+            return name == role
+    return False
 
 
 def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:

@@ -20,11 +20,14 @@ from rulecard.wording.claims import (
     one_of,
     stated,
 )
-from rulecard.wording.rewriting import mentions, negated, rolls
+from rulecard.wording.descriptions import describe
+from rulecard.wording.rewriting import mentions, negated, refs_in, rolls
+from rulecard.wording.searches import more_of, so_many_of
 from rulecard.wording.view import View
 
 _OR_BEYOND = {">=": ("higher", "later"), "<=": ("lower", "earlier")}
 _BEYOND = {">": ("higher", "later"), "<": ("lower", "earlier"), "between": ("", "")}
+_DURING = {">": "after", "<": "before"}
 
 
 class Sides(NamedTuple):
@@ -50,9 +53,11 @@ def comparison(say: Sides, view: View, node: e.Comparison) -> w.Claim:
         return _missing(say, view, left)
     if isinstance(right, e.Constant) and isinstance(right.value, bool):
         return say.claim(view, left) if right.value else negated(say.claim(view, left))
+    if e.is_number(right, 1) and operator in (">=", "<") and isinstance(left, e.Count):
+        operator, right = ">" if operator == ">=" else "<=", e.Constant(0, type=t.NUMBER)
     if e.is_number(right, 0) and (counted := _any_at_all(say, view, left, operator)):
         return counted
-    for idiom in (_so_long, _so_often, _so_many, _so_far, _in_reach):
+    for idiom in (_so_long, _so_many, _so_far, _in_reach):
         if found := idiom(say, view, node):
             return found
     if e.is_number(right, 0) and isinstance(left, e.Local) and left.name == "it" and operator in ("<", ">"):
@@ -61,19 +66,35 @@ def comparison(say: Sides, view: View, node: e.Comparison) -> w.Claim:
     if len(grades := grades_of(view, node)) == 2:
         return is_one_of(say, view, left, tuple(w.Words(view.lexicon.value(each, left.type)) for each in grades))
     is_a_value = isinstance(right, e.Constant) and (operator == "is" or t.is_number(left.type))
+    is_a_value |= operator == "is" and (left.type in view.pack.things or isinstance(left, e.SpacePart))
     if is_a_value and (found := _as_it_stands(say, view, left, say.noun(view, right), operator)):
         return found
     verbs = COMPARED if t.is_number(left.type) else RANKED
     if left.type == t.YES_NO or t.element_of(left.type):
         verbs = {"is": "is the same as", "is not": "is not the same as"}
     sides = {"a": measured(say, view, left), "b": measured(say, view, right)}
-    if isinstance(left, e.Stored) and (held := holdings.having(view, node, sides["a"])):
+    if isinstance(left, e.Stored | e.Local | e.NamedValue) and (held := holdings.having(view, node, sides["a"])):
         return held
     if not isinstance(right, e.Constant):  # a field may go by its owner's name beside a plain value, but not here
         for key, side in (("a", left), ("b", right)):
             if isinstance(side, e.FieldOf) and fields.name(view.field(side), owned=True)[0] == "{it}":
                 sides[key] = w.Owned(say.noun(view, side.owner), english.spaced(side.name))
-    return stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
+    if e.is_number(right, 0) and operator == "<=":
+        return stated("{a} is 0 or less", "{a} is more than 0", a=sides["a"])
+    found = stated(f"{{a}} {verbs[operator]} {{b}}", f"{{a}} {verbs[OPPOSITE[operator]]} {{b}}", **sides)
+    return identified(view, left, (right,), found) if operator == "is" else found
+
+
+def identified(view: View, node: e.Expression, things: tuple[e.Expression, ...], claim: w.Claim) -> w.Claim:
+    """Marks a claim that the thing in a moment's role is one of these, which the sentence can then name at once."""
+    is_a_role = isinstance(node, e.MomentField) and node.type in view.pack.things
+    are_known = all(
+        isinstance(each, e.Constant) or (isinstance(each, e.FieldOf) and isinstance(each.owner, e.Local))
+        for each in things
+    )
+    if is_a_role and are_known and isinstance(claim, w.Stated) and claim.phrase.template == "{a} is {b}":
+        return replace(claim, is_identity=True)
+    return claim
 
 
 def is_one_of(say: Sides, view: View, node: e.Expression, choices: tuple[w.Noun, ...]) -> w.Claim:
@@ -98,13 +119,8 @@ def measured(say: Sides, view: View, node: e.Expression) -> w.Noun:
 
 def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, operator: str = "is") -> w.Claim | None:
     """In a field's own words for having a value, as "you are in zone 3"."""
-    if isinstance(node, e.SpacePart) and node.part in ("board", "square") and operator == "is" and not view.peek(node):
-        is_on = (
-            "on board {b}"
-            if node.part == "board"
-            else f"on square {{b}}{' of any board' if view.lexicon.has_boards else ''}"
-        )
-        return stated(f"{{a}} is {is_on}", f"{{a}} is not {is_on}", a=say.noun(view, node.space), b=value)
+    if isinstance(node, e.SpacePart) and operator == "is" and not view.peek(node):
+        return _on_a_part(say, view, node, value)
     if not isinstance(node, e.Stored) or node.type == t.YES_NO or t.element_of(node.type) or view.peek(node):
         return None
     says = fields.phrase_of(view.field(node), "set", standing=True)
@@ -125,7 +141,22 @@ def _as_it_stands(say: Sides, view: View, node: e.Expression, value: w.Noun, ope
             else f"{opening} {english.indefinite(noun)} {than} {{value}}"
         )
         denial = templates.denial(template)
-    return w.Stated(say.field_phrase(view, node, fields.Template(template), {"value": value, "change": value}), denial)
+    phrase = say.field_phrase(view, node, fields.Template(template), {"value": value, "change": value})
+    period = says.text.removeprefix("it is ").removesuffix(" {value}")
+    adverb = f"{_DURING.get(operator, 'in')} {period} {{value}}" if period in view.pack.periods else ""
+    return w.Stated(phrase, denial, adverb=adverb)
+
+
+def _on_a_part(say: Sides, view: View, node: e.SpacePart, value: w.Noun) -> w.Claim | None:
+    """As "it is in row 3", or "it is in its back row"."""
+    where = f"{'on' if node.part in ('board', 'square') else 'in'} {node.part} {{b}}"
+    if isinstance(value, w.Owned) and value.noun.endswith(f" {node.part}"):
+        where = where.replace(f" {node.part}", "")
+    elif refs_in(value) or isinstance(value, w.Owned | w.Sum) or (isinstance(value, w.Phrase) and not value.ours):
+        return None
+    elif node.part == "square" and view.lexicon.has_boards:
+        where += " of any board"
+    return stated(f"{{a}} is {where}", f"{{a}} is not {where}", a=say.noun(view, node.space), b=value)
 
 
 def _plain_number(node: e.Comparison) -> int:
@@ -134,29 +165,21 @@ def _plain_number(node: e.Comparison) -> int:
     return number if type(number) is int and number > 0 else 0
 
 
-def _so_often(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
-    """How often a list holds one item, as "the army has more than 1 × Mortar"."""
-    if not (number := _plain_number(node)) or not (found := holdings.alike_in(node)):
-        return None
-    times = f"{number} {{b}}" if number == 1 else f"{number} × {{b}}"
-    words = (
-        f"there {'is' if number == 1 else 'are'} {SO_MANY[each]} {times} in {{list}}"
-        for each in (node.operator, OPPOSITE[node.operator])
-    )
-    return stated(*words, list=say.noun(view, found[0]), b=say.noun(view, found[1]))
-
-
 def _so_many(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
-    """A count against a plain number, as "there are at least 2 hits"."""
+    """A count against a plain number, as "there are at least 2 hits", or against another count."""
     number, left = _plain_number(node), node.left
-    if number < 2 or view.peek(left):
+    if view.peek(left) or node.operator not in SO_MANY:
         return None
-    words = [f"{SO_MANY[each]} {number}" for each in (node.operator, OPPOSITE[node.operator])]
-    if isinstance(left, e.Count):
-        items = say.some(view, as_group(left.items), "", True)[0]
-        return stated(*(f"there are {each} {{items}}" for each in words), items=items)
-    if isinstance(left, e.Fact | e.MomentField) and (counted := counted_noun(view, left)):
-        return stated(*(f"there are {each} {counted}" for each in words))
+    if isinstance(left, e.Count) and isinstance(node.right, e.Count) and not view.peek(node.right):
+        one, other = (say.some(view, as_group(each.items), "", True)[0] for each in (left, node.right))
+        is_plain = all(not (each.where and describe("", each.where, each.item).rest) for each in (one, other))
+        return more_of(one, other, node.operator) if is_plain else None
+    if isinstance(left, e.Count) and number:
+        return so_many_of(say.some(view, as_group(left.items), "", True)[0], node.operator, number)
+    if isinstance(left, e.Fact | e.MomentField) and number > 1 and (counted := counted_noun(view, left)):
+        return stated(
+            *(f"there are {SO_MANY[each]} {number} {counted}" for each in (node.operator, OPPOSITE[node.operator]))
+        )
     return None
 
 
@@ -185,7 +208,7 @@ def _so_far(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
     if (number := _plain_number(node)) < 2 or not (ends := _ends_of_distance(say, view, node.left)):
         return None
     so, not_so = (f"{{a}} is {SO_FAR[each].format(number)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
-    return stated(so, not_so, **ends)
+    return replace(stated(so, not_so, **ends), is_nearness=node.operator in ("<", "<="))
 
 
 def _in_reach(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
@@ -208,11 +231,12 @@ def _in_reach(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
 def _any_at_all(say: Sides, view: View, number: e.Expression, operator: str) -> w.Claim | None:
     """A count against 0, as "there are any" or "there are no"."""
     if isinstance(number, e.Count) and operator in (">", "is", "<="):
-        return w.There(say.some(view, as_group(number.items), "a", False)[0], exists=operator == ">")
+        found = say.claim(view, e.Exists(as_group(number.items), type=t.YES_NO))
+        return found if operator == ">" else negated(found)
     is_named = isinstance(number, e.Fact | e.MomentField) and operator in (">", "<=") and not view.peek(number)
     if isinstance(number, e.Stored) and is_named and (counted := counted_noun(view, number)):
-        found = stated(f"there are any {counted}", f"there are no {counted}")
-        return found if operator == ">" else negated(found)
+        some = stated(f"there are any {counted}", f"there are no {counted}")
+        return some if operator == ">" else negated(some)
     return None
 
 

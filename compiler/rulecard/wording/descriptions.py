@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates
 from rulecard.wording import tree as w
-from rulecard.wording.rewriting import all_of, conjuncts, has_items, mentions, predicate_of, rolls, subject_of
+from rulecard.wording.rewriting import all_of, conjuncts, has_items, mentions, predicate_of, refs_in, rolls, subject_of
 
 _ADJECTIVE = re.compile(r"is (negative|positive|un[a-z]{3,}|(?:[a-z]+ly )?[a-z]{3,}ed|[a-z]{4,}ing)")
-_KIND = re.compile(r"is an? ((?:[A-Z][\w-]*[†‡*]? ?)+|[a-z]+)")
+_KIND = re.compile(r"is an? ([A-Z][\w-]*[†‡*]?(?:(?: |, | or )[A-Z][\w-]*[†‡*]?)*|[a-z]+)")
 _RELATION = re.compile(r"is an? ([a-z]+) of \{\w+\}")
 _PLACE = re.compile(
     r"is ((?:in|on|at|next|under|inside|within|behind|adjacent) .*|(?:more|less) than \d+ spaces from .*)"
@@ -26,6 +26,7 @@ class Description(NamedTuple):
     after: w.Phrase | None = None  # such as "in a trench"
     exceptions: tuple[w.Phrase, ...] = ()  # what it is "other than"
     rest: w.Claim | None = None  # what is still to be said of it
+    named: w.Noun | None = None  # the very thing that it is, which needs no determiner
 
     @property
     def noun(self) -> str:
@@ -33,6 +34,8 @@ class Description(NamedTuple):
 
     def as_one(self, determiner: str) -> w.Phrase:
         """Without its exceptions and its rest. `determiner` is such as "a" or "any"."""
+        if self.named:
+            return w.Phrase("{noun}", (("noun", self.named),))
         words = english.with_determiner(determiner, self.noun)
         return w.Phrase("{noun} {after}" if self.after else "{noun}", (("noun", w.Words(words)), *self._after))
 
@@ -41,23 +44,35 @@ class Description(NamedTuple):
         return (("after", self.after),) if self.after else ()
 
 
-def describe(noun: str, where: w.Claim, item: w.Ref, is_plural: bool = False, partly: bool = False) -> Description:
-    """Words go after the noun only if nothing is left for a clause, which they would cut off from it.
+def describe(
+    noun: str,
+    where: w.Claim,
+    item: w.Ref,
+    is_plural: bool = False,
+    room: Literal["for all", "for some", "none"] = "for all",
+    anchor: w.Noun | None = None,
+) -> Description:
+    """`room` is for words after the noun. They usually go there only if nothing is left for a clause, which they would
+    cut off from it; but a caller that says the rest elsewhere has room for some.
 
-    `partly` is for a caller that says the rest elsewhere. It has no use for exceptions.
+    A "friend" is that of the `anchor`, or else of what the item is near, or else of an ability's bearer.
     """
     claims = list(conjuncts(where))
     said = {} if rolls(where) else {id(each): phrase for each in claims if (phrase := _predicate(each, item))}
-    anchors = [_object(phrase) for phrase in said.values() if _PLACE.fullmatch(phrase.template) and _object(phrase)]
+    for each in claims if room == "for some" else ():
+        if id(each) in said and isinstance(each, w.Stated) and each.is_identity:
+            others = [other for other in claims if other is not each]
+            return Description(noun, rest=all_of(*others) if others else None, named=_object(each.phrase))
+    anchors = [anchor] if anchor else _anchors(list(said.values()))
     head, adjectives = "", list[str]()
     relations: list[tuple[w.Claim, str]] = []
     for each in [each for each in claims if id(each) in said]:
         phrase = said[id(each)]
-        is_anchored = isinstance(anchor := _object(phrase), w.Ref) and anchor in anchors
+        is_anchored = isinstance(whose := _object(phrase), w.Ref) and whose in anchors
         if found := _ADJECTIVE.fullmatch(_plain_text(phrase)):
             adjectives.append(found[1])
-        elif (found := _KIND.fullmatch(_plain_text(phrase))) and not head and not is_plural:
-            head = found[1]
+        elif (found := _KIND.fullmatch(_plain_text(phrase))) and not head:
+            head = english.plural_of_each(found[1]) if is_plural else found[1]
         elif (found := _RELATION.fullmatch(phrase.template)) and is_anchored and found[1] in _OF_A_RELATION:
             relations.append((each, found[1]))
         elif _EXCEPTION.fullmatch(phrase.template) and is_anchored and "other" not in adjectives:
@@ -68,12 +83,43 @@ def describe(noun: str, where: w.Claim, item: w.Ref, is_plural: bool = False, pa
     if len(set(anchors)) > 1 and (relations or "other" in adjectives):
         return Description(noun, rest=where)  # nothing would show whose friend it is
     for _, relation in relations:
-        if head or is_plural:
+        if head:
             adjectives.append(_OF_A_RELATION[relation])
         else:
-            head = relation
+            head = english.plural(relation) if is_plural else relation
     found_so_far = Description(head or noun, tuple(adjectives), rest=all_of(*claims) if claims else None)
-    return _with_words_after(found_so_far, claims, said, partly)
+    return found_so_far if room == "none" else _with_words_after(found_so_far, claims, said, room == "for some")
+
+
+def _anchors(predicates: list[w.Phrase]) -> list[w.Noun]:
+    objects = [(each, whose) for each in predicates if (whose := _object(each))]
+    near = [whose for each, whose in objects if _PLACE.fullmatch(each.template) and refs_in(whose)]
+    return near or [whose for _, whose in objects if isinstance(whose, w.Ref) and whose.name.startswith("this ")]
+
+
+def is_its_name(claim: w.Claim, item: w.Ref) -> bool:
+    """Whether it says what kind of thing the item is, or which."""
+    found = describe("", claim, item, room="for some")
+    return bool(found.head or found.named)
+
+
+def related_to(where: w.Claim, item: w.Ref) -> w.Ref | None:
+    """The one thing whose friend, enemy or the like the item is said to be."""
+    said = filter(None, (_predicate(each, item) for each in conjuncts(where)))
+    found = [_object(each) for each in said if (tie := _RELATION.fullmatch(each.template)) and tie[1] in _OF_A_RELATION]
+    return found[0] if len(found) == 1 and isinstance(found[0], w.Ref) and not rolls(where) else None
+
+
+def owner_of(items: w.Some) -> w.Noun | None:
+    """If they are from all of somebody's things of this very kind, as "its pieces" are."""
+    listed = items.source.values[0][1] if items.source else None
+    if items.source and items.source.template == "of {owner}":
+        return listed
+    if isinstance(listed, w.Owned):
+        return listed.owner if listed.noun == items.plural else None
+    if isinstance(listed, w.Phrase) and not (listed.term or listed.mark) and (names := names_in(listed.template)):
+        return dict(listed.values)[names[0]] if listed.template == f"{{{names[0]}}}'s {items.plural}" else None
+    return None
 
 
 def _with_words_after(
@@ -99,7 +145,8 @@ def _predicate(claim: w.Claim, item: w.Ref) -> w.Phrase | None:
     """What a claim says of the item, if it is plain and says no more."""
     if not isinstance(claim, w.Stated) or subject_of(claim.phrase) != item or mentions(claim, item) > 1:
         return None
-    return predicate_of(claim.phrase) if templates.is_simple(claim.phrase.template) and not has_items(claim) else None
+    is_plain = templates.is_simple(claim.phrase.template) or _KIND.fullmatch(predicate_of(claim.phrase).template)
+    return predicate_of(claim.phrase) if is_plain and not has_items(claim) else None
 
 
 def _plain_text(phrase: w.Phrase) -> str:

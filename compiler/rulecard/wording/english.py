@@ -1,5 +1,6 @@
 """Small facts of English grammar."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -99,6 +100,11 @@ def plural(name: str) -> str:
     if name.endswith("y") and name[-2:-1] not in "aeou":
         return f"{name[:-1]}ies"
     return f"{name}es" if name.endswith(("s", "x", "ch", "sh")) else f"{name}s"
+
+
+def plural_of_each(names: str) -> str:
+    """ "Mule† or Pony" as "Mules† or Ponies"."""
+    return re.sub(r"([\w-]+)(?=[†‡*]?(?:,| or |$))", lambda found: plural(found[1]), names)
 
 
 def series(items: Sequence[str], conjunction: str = "and") -> str:

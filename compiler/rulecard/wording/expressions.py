@@ -10,24 +10,26 @@ from rulecard.model.library import FUNCTIONS
 from rulecard.model.meaning.inlining import is_counted
 from rulecard.model.placeholders import is_literal, names_in
 from rulecard.model.vocabulary import Action
-from rulecard.wording import english, fields, templates
+from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
 from rulecard.wording.claims import (
     STATUSES,
     is_plural_noun,
     stated,
 )
-from rulecard.wording.comparisons import Sides, as_group, comparison, is_between, is_one_of, measured
+from rulecard.wording.comparisons import Sides, as_group, comparison, identified, is_between, is_one_of, measured
 from rulecard.wording.decks import PILES
 from rulecard.wording.descriptions import describe
-from rulecard.wording.idioms import is_mutual
+from rulecard.wording.idioms import all_tests, as_one_test, is_mutual
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, either, has_items, negated, rolls
+from rulecard.wording.searches import any_of
 from rulecard.wording.view import Part, View
 
 T = TypeVar("T", w.Noun, w.Claim)
 Bound = tuple[tuple[w.Ref, w.Noun], ...]
 
+ALWAYS = w.Stated(w.Phrase("always"), "never")
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "/ up": "÷"}
 
 # ---- Values
@@ -139,8 +141,10 @@ def _name(view: View, node: e.Named) -> w.Noun:
 
 def field_noun(view: View, node: e.Stored) -> w.Noun:
     template, is_bare = fields.name(view.field(node), isinstance(node, e.FieldOf))
-    if isinstance(node, e.FieldOf) and (is_bare or template == "{it}"):
-        return w.Owned(noun(view, node.owner), template) if is_bare else noun(view, node.owner)
+    if isinstance(node, e.FieldOf) and is_bare:
+        return w.Owned(noun(view, holdings.holder(view, node)), template)
+    if isinstance(node, e.FieldOf) and template == "{it}":
+        return noun(view, node.owner)
     return field_phrase(view, node, fields.Template(template), {"field": w.Words("field")})
 
 
@@ -240,7 +244,8 @@ def some(view: View, group: e.Group, determiner: str, is_plural: bool) -> tuple[
         return item, inside, all_of(*tests) if tests else None
 
     item, inside, where = called(singular)
-    if where and not has_items(where) and (head := describe(singular, where, item, is_plural).head) != singular:
+    head = describe(singular, where, item).head if where and not has_items(where) else singular
+    if head != singular and " or " not in head:
         item, inside, where = called(head)  # "each enemy", and then "that enemy"
     return w.Some(w.Phrase(determiner), singular, plural, is_plural, item, source, where), inside
 
@@ -376,7 +381,8 @@ def claim(view: View, node: e.Expression) -> w.Claim:
             return _named_value(view, node, claim, w.Stated, w.ClaimByCases, w.ClaimGiven, _marked_claim)
         case e.Function(name):
             template = FUNCTIONS[name].says
-            return w.Stated(w.Phrase(template, values_of(view, _turned(view, node))), templates.denial(template))
+            phrase = w.Phrase(template, values_of(view, _turned(view, node)))
+            return w.Stated(phrase, templates.denial(template), is_nearness=is_mutual(view.pack, node))
         case e.SwitchedOn(option):
             return stated(
                 "{option} is in use", "{option} is not in use", option=w.Words(f"“{view.pack.rules[option].title}”")
@@ -384,7 +390,7 @@ def claim(view: View, node: e.Expression) -> w.Claim:
         case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
             return field_statement(view, node)
         case e.Constant(value):
-            return w.Stated(w.Phrase("always" if value else "never"), "never" if value else "always")
+            return ALWAYS if value else negated(ALWAYS)
     value_of = _noun(view, node)  # a name, or the first of a list
     if isinstance(value_of, w.Whether):
         return value_of.claim
@@ -412,14 +418,18 @@ def _test(view: View, node: e.Test) -> w.Claim:
     match node:
         case e.Not(operand):
             return negated(claim(view, operand))
+        case e.Logic("or") if one_test := as_one_test(view.pack, node):
+            return _test(view, one_test)
         case e.Logic(operator, left, right):
             return (all_of if operator == "and" else either)(claim(view, left), claim(view, right))
         case e.Comparison():
             return comparison(_SIDES, view, node)
         case e.Between(value, low, high):
             return is_between(_SIDES, view, value, noun(view, low), noun(view, high))
+        case e.Exists() if len(tests := all_tests(view.pack, node)) > 1:
+            return all_of(*(claim(view, each) for each in tests))
         case e.Exists(group):
-            return w.There(some(view, group, "a", is_plural=False)[0], exists=True)
+            return any_of(some(view, group, "a", is_plural=False)[0], view.in_hand)
         case e.Has(abilities, ability):
             return stated("{a} has {b}", "{a} does not have {b}", a=noun(view, abilities.owner), b=noun(view, ability))
         case e.Parity(number, test):
@@ -429,7 +439,13 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.Status(rule, test):
             return stated(*(f"{{a}} {each}" for each in STATUSES[test]), a=noun(view, rule))
         case e.IsIn(item, e.ListOf(items)) if items:
-            return is_one_of(_SIDES, view, item, tuple(noun(view, each) for each in items))
+            if of_a_kind := holdings.being(view, item, noun(view, item), items):
+                return of_a_kind
+            choices = tuple(noun(view, each) for each in items)
+            return identified(view, item, items, is_one_of(_SIDES, view, item, choices))
+        case e.IsIn(e.Constant() as item, items) if kind := holdings.kinds(view, (item,)):
+            so, not_so = (f"there is {each} in {{a}}" for each in (english.indefinite(kind), f"no {kind}"))
+            return w.Stated(w.ours(so, a=noun(view, items)), not_so)
         case e.IsIn(item, items):
             if (
                 _is_plain_series(listed := noun(view, items))

@@ -6,6 +6,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
+from rulecard.model.nodes import walk
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields
 from rulecard.wording import tree as w
@@ -33,6 +34,8 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     ):
         return None
     tests = e.operands(clause.condition, "and") if clause.condition else []
+    if isinstance(first := clause.body[0], s.Set) and first.target in walk(*tests):
+        return None  # it goes by the value before, which a standing fact would seem to deny
     tests = [each for each in tests if not (tally and _finds_any(view, each, tally.items))]
     opens_with = next((name for name, role in roles.items() if with_first_mention(phrase, role, role)), "")
     focus = roles.get(opens_with)
@@ -51,7 +54,7 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
     text = f"{timing}, {text}" if timing else text
-    return sentence_of(f"{text}{',' if tally else ''} if {speaker.claim(all_of(*rest)).text}" if rest else text)
+    return sentence_of(f"{text}{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else text)
 
 
 def _finds_any(view: View, test: e.Expression, items: e.Group) -> bool:
@@ -78,7 +81,7 @@ def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> P
     title = view.pack.tables[clause.table].title
     text = f"the next roll on {title} is at {amount}" if clause.once else f"rolls on {title} are at {amount}"
     text = f"{timing}, {text}" if timing else text
-    return sentence_of(f"{text} if {Speaker().claim(claim(view, clause.condition)).text}" if clause.condition else text)
+    return sentence_of(f"{text} {Speaker().proviso(claim(view, clause.condition))}" if clause.condition else text)
 
 
 def _standing_phrase(view: View, node: s.Statement, role: str) -> w.Phrase | None:

@@ -1,5 +1,9 @@
 """Comparisons that English puts as having or being: "it has no grenades", "it is a Medic"."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.wording import english, templates
@@ -8,6 +12,7 @@ from rulecard.wording.claims import OPPOSITE, SO_MANY
 from rulecard.wording.view import View
 
 _KINDS = ("kind", "type")
+_HAD = re.compile(r"the number of (.+) that (\{\w+\}) has")
 
 
 def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
@@ -15,17 +20,62 @@ def having(view: View, node: e.Comparison, subject: w.Noun) -> w.Claim | None:
     if not isinstance(node.right, e.Constant) or view.peek(node.left):
         return None
     value = node.right.value
-    owner = subject.owner if isinstance(subject, w.Owned) and subject.noun in _KINDS else None
-    if (owner or node.left.type in _KINDS) and (member := view.pack.members.get(str(value))):
-        kind = english.indefinite(member.title + view.lexicon.mark(member))
-        return _about(owner or subject, f"{{a}} is {kind}", f"{{a}} is not {kind}") if "{" not in kind else None
-    if type(value) is not int or node.left.type != t.NUMBER or not (amounts := _amounts(node.operator, value)):
+    if type(value) is not int or node.left.type != t.NUMBER:
+        return being(view, node.left, subject, (node.right,))
+    if counted := _had_by_someone(node.operator, value, subject):
+        return counted
+    if not isinstance(node.left, e.Stored) or not (amounts := _amounts(node.operator, value)):
         return None
     if isinstance(subject, w.Owned) and _is_counted(subject.noun):
         return _about(subject.owner, *(f"{{a}} has {each} {subject.noun}" for each in amounts))
     if (noun := _yours(subject)) and _is_counted(noun):
         return w.Stated(w.ours(f"you have {amounts[0]} {noun}"), f"you have {amounts[1]} {noun}")
     return None
+
+
+def _had_by_someone(operator: str, number: int, subject: w.Noun) -> w.Claim | None:
+    """For a value that is worded as "the number of … that {someone} has"."""
+    found = _HAD.fullmatch(subject.template) if isinstance(subject, w.Phrase) and not subject.rolls else None
+    if not (found and isinstance(subject, w.Phrase)) or subject.term or subject.mark:
+        return None
+    counted, owner = found.groups()
+    amounts = _amounts("<=" if (operator, number) == ("is", 0) else operator, number)
+    if not amounts and number == 1 and english.is_plural(last := counted.rpartition(" ")[2]):
+        counted = counted.removesuffix(last) + templates.plain_verb(last)
+        amounts = ("exactly 1", "other than 1") if operator == "is" else _so_many(operator, 1)
+    if not amounts:
+        return None
+    so, not_so = (f"{owner} has {each} {counted}" for each in amounts)
+    return w.Stated(replace(subject, template=so), not_so)
+
+
+def kinds(view: View, items: Sequence[e.Expression]) -> str:
+    """Such as "Mule or Pony", if each is an entry in a list of kinds."""
+    names = (str(each.value) if isinstance(each, e.Constant) and each.type in _KINDS else "" for each in items)
+    return _titles(view, list(names))
+
+
+def _titles(view: View, names: list[str]) -> str:
+    members = [view.pack.members[name] for name in names if name in view.pack.members]
+    titles = [each.title + view.lexicon.mark(each) for each in members]
+    return english.series(titles, "or") if len(members) == len(names) and "{" not in "".join(titles) else ""
+
+
+def being(view: View, node: e.Expression, subject: w.Noun, items: Sequence[e.Expression]) -> w.Claim | None:
+    """That something is of one of these kinds, as "it is a Mule or Pony". `subject` is the node in words."""
+    owner = subject.owner if isinstance(subject, w.Owned) and subject.noun in _KINDS else None
+    names = [str(each.value) if isinstance(each, e.Constant) else "" for each in items]
+    if view.peek(node) or not (owner or node.type in _KINDS) or not (titles := _titles(view, names)):
+        return None
+    kind = english.indefinite(titles)
+    return _about(owner or subject, f"{{a}} is {kind}", f"{{a}} is not {kind}")
+
+
+def holder(view: View, node: e.FieldOf) -> e.Expression:
+    """A thing has what its kind has, as in "its range", unless it has one of its own."""
+    if isinstance(kind := node.owner, e.FieldOf) and kind.name in _KINDS and not view.peek(kind):
+        return kind if view.pack.things[kind.owner.type].field(node.name) else kind.owner
+    return node.owner
 
 
 def gaining(subject: w.Noun, up: bool, amount: w.Noun) -> w.Phrase | None:
@@ -62,14 +112,6 @@ def _with_number(noun: str) -> str:
     return " ".join(["{value}", *before, f"{{{templates.plain_verb(last)}|{last}}}"])
 
 
-def alike_in(node: e.Comparison) -> tuple[e.Expression, e.Constant] | None:
-    """The list and the item, if the left side counts how often the one holds the other."""
-    match node.left:
-        case e.Count(e.Group(source, variable, _, e.Comparison("is", e.Local() as item, e.Constant() as wanted))):
-            return (source, wanted) if item.variable == variable and isinstance(source, e.MomentField) else None
-    return None
-
-
 def _about(owner: w.Noun, template: str, opposite: str) -> w.Stated:
     return w.Stated(w.ours(template, a=owner), opposite)
 
@@ -86,4 +128,8 @@ def _amounts(operator: str, number: int) -> tuple[str, str] | None:
         return "no", "any"
     if operator == "is" and number != 1:
         return english.number(number), f"other than {english.number(number)}"
-    return (f"{SO_MANY[operator]} {number}", f"{SO_MANY[OPPOSITE[operator]]} {number}") if number > 1 else None
+    return _so_many(operator, number) if number > 1 else None
+
+
+def _so_many(operator: str, number: int) -> tuple[str, str]:
+    return f"{SO_MANY[operator]} {number}", f"{SO_MANY[OPPOSITE[operator]]} {number}"

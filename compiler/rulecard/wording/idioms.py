@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
+from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Clause
 from rulecard.model.meaning.behaviour import Lines
+from rulecard.model.meaning.footprints import cell_of
 from rulecard.model.meaning.order import only_refuses
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
-from rulecard.model.types import YES_NO
+from rulecard.model.types import YES_NO, list_of
+from rulecard.model.vocabulary import FOREVER
 
 _MUTUAL = ("distance", "adjacent", "together", "same_board")
 
@@ -42,6 +45,40 @@ def with_ranges(pack: Pack, condition: e.Expression | None) -> e.Expression | No
             case _:
                 tests.append(test)
     return e.all_of(tests) if any(isinstance(each, e.Between) for each in tests) else condition
+
+
+def as_one_test(pack: Pack, node: e.Logic) -> e.IsIn | None:
+    """ "it is red or it is blue" as "it is red or blue"."""
+    tests = e.operands(node, "or")
+    alike = [
+        each
+        for each in tests
+        if isinstance(each, e.Comparison) and each.operator == "is" and isinstance(each.right, e.Constant)
+    ]
+    if len(alike) < len(tests) or len({each.left for each in alike}) > 1 or pack.meaning.footprints.of(node).rolls:
+        return None
+    if not all(isinstance(each.right, e.Constant) and isinstance(each.right.value, str) for each in alike):
+        return None  # `nothing` may count as 0, but is never in a list
+    listed = e.ListOf(tuple(each.right for each in alike), type=list_of(alike[0].left.type))
+    return e.IsIn(alike[0].left, listed, type=YES_NO)
+
+
+def all_tests(pack: Pack, condition: e.Expression) -> list[e.Expression]:
+    """Those that must all hold. `where` takes in the rest of a line, so a search may hold some that aren't its own."""
+    found: list[e.Expression] = []
+    for test in e.operands(condition, "and"):
+        if not (isinstance(test, e.Exists) and test.group.where) or pack.meaning.footprints.of(test).rolls:
+            found.append(test)
+            continue
+        inner = e.operands(test.group.where, "and")
+        apart = [each for each in inner if not _speaks_of(each, test.group.variable)]
+        own = e.all_of([each for each in inner if each not in apart])
+        found += [replace(test, group=replace(test.group, where=own)), *apart] if apart else [test]
+    return found
+
+
+def _speaks_of(node: e.Expression, variable: str) -> bool:
+    return any(isinstance(each, e.Local) and each.variable == variable for each in walk(node))
 
 
 def is_a_plain_ban(pack: Pack, clause: Clause) -> bool:
@@ -175,7 +212,41 @@ def without_first_time_flags(pack: Pack, lines: Lines) -> tuple[Lines, list[Clau
     return lines, firsts
 
 
-def _without_flag(pack: Pack, clause: Clause, flag: e.Memory) -> Clause | None:
+def once_in_a_period(pack: Pack, clause: Clause) -> tuple[str, Clause, bool] | None:
+    """For a clause that keeps a yes/no of the game, or of its bearer, only so as to act once until that is reset.
+
+    Gives the period, the clause without the yes/no, and whether only an offer that is taken counts.
+    """
+    tests = e.operands(clause.condition, "and") if clause.condition else []
+    for flag in (each.operand for each in tests if isinstance(each, e.Not)):
+        if not isinstance(flag, e.Fact | e.FieldOf) or not _is_own_flag(pack, clause, flag):
+            continue
+        period = pack.meaning.variable(flag).field.lasts or pack.longest_period or FOREVER
+        match clause.body:
+            case (s.Offer(otherwise=()) as offer,):
+                plain = _without_flag(pack, replace(clause, body=offer.body), flag)
+                plain = plain and replace(plain, body=(replace(offer, body=plain.body),))
+            case _:
+                plain = _without_flag(pack, clause, flag)
+        if plain and _uses_of(pack, flag) == 2:
+            return period, plain, isinstance(clause.body[0], s.Offer) and len(clause.body) == 1
+    return None
+
+
+def _is_own_flag(pack: Pack, clause: Clause, flag: e.Fact | e.FieldOf) -> bool:
+    starts = pack.meaning.variable(flag).starts
+    owner = flag.owner if isinstance(flag, e.FieldOf) else None
+    is_bearers = isinstance(owner, e.Local) and owner.variable == e.BEARER
+    is_bearers |= isinstance(owner, e.MomentField) and owner.name == clause.role
+    return (is_bearers or not owner) and starts is not None and e.constant(starts) == (False,)
+
+
+def _uses_of(pack: Pack, flag: e.Stored) -> int:
+    played = walk(*(each for each in pack.checked if not isinstance(each, Example | Script)))
+    return sum(isinstance(each, e.Fact | e.FieldOf) and cell_of(each) == cell_of(flag) for each in played)
+
+
+def _without_flag(pack: Pack, clause: Clause, flag: e.Stored) -> Clause | None:
     """None unless the clause needs the flag to be unset, and is sure to set it."""
     tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(flag, type=YES_NO)
     body = tuple(each for each in clause.body if each != s.Set(flag, e.Constant(True, type=YES_NO)))

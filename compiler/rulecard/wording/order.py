@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rulecard.model import rules as r
+from rulecard.model.checked import expressions as e
 from rulecard.model.meaning.clashes import Clash, clashes
 from rulecard.model.meaning.order import DRAWN, Placed, is_first_by_nature, only_refuses
 from rulecard.model.pack import Pack
@@ -12,7 +13,7 @@ from rulecard.wording import english, terms
 from rulecard.wording.clauses import happening
 from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
 from rulecard.wording.sentences import condition_text
-from rulecard.wording.setup import Topic
+from rulecard.wording.setup import Topic, is_printed
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
@@ -37,7 +38,7 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
         text = _steps(view, [each for each in clauses if id(each) in involved])
         if moment := pack.moments.get(trigger):
             event = Speaker().phrase(happening(view, moment)).text
-            if (only_if := pack.meaning.moments[trigger].only_if) and (
+            if (only_if := _gate(view, trigger)) and (
                 trigger in listed
                 or ((text or trigger not in sealed) and any(_is_derived(view, each) for each in clauses))
             ):
@@ -48,6 +49,14 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
             event = _BUILT_IN.get(trigger) or f"you would {english.rolling_on(pack.tables[clauses[0].clause.table])}"
         if text:
             yield trigger.replace(" ", "_") or "watch", f"When {event}", text
+
+
+def _gate(view: View, moment: str) -> e.Expression | None:
+    """What must hold for any rule to act, unless that is only bookkeeping."""
+    meant = view.pack.meaning.moments[moment]
+    read = view.pack.meaning.footprints.of(meant.only_if).reads
+    is_hidden = read and all(cell.part == "moment" and not is_printed(view, meant.fields[cell.name]) for cell in read)
+    return None if is_hidden else meant.only_if
 
 
 def _by_trigger(pack: Pack) -> dict[str, list[Placed]]:

@@ -10,6 +10,7 @@ from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates
 from rulecard.wording import tree as w
+from rulecard.wording.descriptions import describe, owner_of
 from rulecard.wording.expressions import noun, some
 from rulecard.wording.rewriting import is_one_order, mentions, predicate_of, rolls, subject_of, with_first_mention
 from rulecard.wording.view import View
@@ -77,7 +78,7 @@ def loop_step(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
         return merged
     if items.is_plural:
         return w.Within(w.ours("pick {items}, and for each", items=items), body, ",", items.item)
-    joint = ", and" if is_one_order(body) else ":"
+    joint = ", and" if is_one_order(body) or [type(each) for each in body] == [w.OnRoll] else ":"
     if node.selection.manner == "choice" and not node.selection.chooser:
         return w.Within(w.ours("choose {items}", items=replace(items, manner=None)), body, joint, items.item)
     return w.Within(w.ours("pick {items}", items=items), body, joint, items.item)
@@ -145,9 +146,13 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
         and mentions(first, items.item) == 1
         and ", or " not in first.phrase.template
         and subject_of(first.phrase) == items.item
-        and not isinstance(items.where, w.All | w.Either)
+        and not isinstance(items.where and describe("", items.where, items.item).rest, w.All | w.Either)
     ):
-        merged = with_first_mention(first.phrase, items.item, items)
+        phrase = first.phrase
+        if predicate_of(phrase).template.startswith("cannot ") and owner_of(items):  # "none of its pieces can"
+            phrase = replace(phrase, template=phrase.template.replace(" cannot ", " can ", 1))
+            items = replace(items, determiner=w.Phrase("none"))
+        merged = with_first_mention(phrase, items.item, items)
         return w.Do(merged or first.phrase, alone=True)
     is_short = isinstance(items.where, w.Stated | None) and not (items.order or rolls(body))
     if len(body) > 1 and is_short and (predicates := _predicates(items.item, body)):

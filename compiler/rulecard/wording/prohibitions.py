@@ -10,7 +10,9 @@ from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
-from rulecard.wording.expressions import claim, some
+from rulecard.wording.descriptions import is_its_name
+from rulecard.wording.expressions import ALWAYS, claim, noun, some
+from rulecard.wording.idioms import all_tests
 from rulecard.wording.paragraphs import Paragraph, paragraph
 from rulecard.wording.rewriting import (
     all_of,
@@ -18,6 +20,7 @@ from rulecard.wording.rewriting import (
     conjuncts,
     either,
     negated,
+    refs_in,
     rolls,
     subject_of,
 )
@@ -30,16 +33,22 @@ from rulecard.wording.view import View
 _NOT_AN_ACT = {"has", "have", "can", "may", "must", "will", "would"}
 _MOST_APART = 2
 _LIMITS = {">": "more than {}", "<": "less than {}", ">=": "{} or more", "<=": "{} or less"}
+_COUNTS = _LIMITS | {"<": "fewer than {}", "<=": "{} or fewer"}
 
 
 def prohibitions(
     view: View, moment: Moment, clause: Clause, roles: Roles, event: w.Phrase, timing: str = ""
 ) -> list[Paragraph]:
     """For a clause that only refuses. Each reason is said of the thing that it is about, where there is one."""
+    if clause.condition and clause.body == (s.Refuse(e.Constant(True, type=t.YES_NO)),):
+        clause = replace(clause, condition=None, body=(s.Refuse(clause.condition),))
     tests = [each for node in clause.body if isinstance(node, s.Refuse) for each in e.operands(node.condition, "or")]
     limits = [_limit(view, moment, replace(clause, body=(s.Refuse(each),)), roles, timing) for each in tests]
-    if all(limits):
-        return list(filter(None, limits))
+    if any(limits) and not view.pack.meaning.footprints.of(clause).rolls:
+        left = tuple(s.Refuse(test) for test, limit in zip(tests, limits, strict=True) if not limit)
+        rest = prohibitions(view, moment, replace(clause, body=left), roles, event, timing) if left else []
+        return [*filter(None, limits), *rest]
+    view = replace(view, in_hand=roles.get(clause.role or next(iter(_verbs(moment, roles, event)), "")))
     reasons = [
         each for node in clause.body if isinstance(node, s.Refuse) for each in alternatives(claim(view, node.condition))
     ]
@@ -71,11 +80,14 @@ def prohibitions(
     if doer:
         who: w.Noun = w.Words("you") if doer == "you" else roles[doer]
         if doer in roles and doer != clause.role:
-            *about, last = conjuncts(others[0]) if len(others) == 1 and not rolls(others[0]) else (others[0],)
+            parts = conjuncts(others[0]) if len(others) == 1 and not rolls(others[0]) else (others[0],)
+            *about, last = sorted(parts, key=lambda each: not is_its_name(each, roles[doer]))
             whoever = described(view, moment, doer, roles[doer], about)
             who = whoever.as_one("a")
             others = [all_of(*filter(None, [whoever.rest]), last)] if about else others
         opening = f"{during}{Speaker().noun(who).text} cannot {speaker.phrase(verbs[doer]).text}"
+        if others == [ALWAYS]:
+            return [*found, sentence_of(opening)]
         is_all_denied = all(
             isinstance(each, w.NotSo) or (isinstance(each, w.Stated) and each.denied) for each in others
         )
@@ -87,7 +99,7 @@ def prohibitions(
             return [*found, sentence_of(f"{during}when {happening}, {speaker.claim(all_of(*duties)).text}")]
         opening = during + (templates.as_forbidden(happening) or f"it cannot happen that {happening}")
     if (len(others) <= 2 and all(isinstance(each, w.Stated) for each in others)) or len(others) == 1:
-        return [*found, sentence_of(f"{opening} if {speaker.claim(either(*others)).text}")]
+        return [*found, sentence_of(f"{opening} {speaker.proviso(either(*others))}")]
     return [
         *found,
         paragraph(
@@ -104,7 +116,7 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
     [refusal, *more], doer = clause.body, moment.says.text.partition(" ")[0].strip("{}") if moment.says else ""
     if more or not isinstance(refusal, s.Refuse) or doer not in roles or view.pack.meaning.footprints.of(clause).rolls:
         return None
-    tests = [each for node in (clause.condition, refusal.condition) if node for each in e.operands(node, "and")]
+    tests = [each for node in (clause.condition, refusal.condition) if node for each in all_tests(view.pack, node)]
     for test in tests:
         name, spaces = _how_many(view, test) or _crossing(view, test) or _measure(test, doer)
         says = fields.limit_of(field) if (field := moment.field(name)) else None
@@ -121,36 +133,48 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         speaker = Speaker(roles[subject])
         text = f"{Speaker().noun(who).text} cannot {speaker.phrase(w.Phrase(says.text, values)).text}"
         text = f"{timing}, {text}" if timing else text
-        return sentence_of(f"{text} if {speaker.claim(all_of(*rest)).text}" if rest else text)
+        return sentence_of(f"{text} {speaker.proviso(all_of(*rest))}" if rest else text)
     return None
 
 
 def _how_many(view: View, test: e.Expression) -> tuple[str, str] | None:
-    """The list in which a test counts one item, and its limit in words."""
+    """The list in which a test counts some things, and its limit in words."""
     match test:
-        case e.Comparison(">", _, e.Constant(int(number))) if number > 0 and (found := holdings.alike_in(test)):
-            source, member = found[0], view.pack.members.get(str(found[1].value))
-            if isinstance(source, e.MomentField) and member and member.title.count(" ") < 2:
-                name = member.title if number == 1 else english.plural(member.title)
-                return source.name, f"more than {number} {name}{view.lexicon.mark(member)}"
+        case e.Comparison(operator, e.Count(e.Group(e.MomentField(name)) as group), e.Constant(int(number))):
+            if operator not in _COUNTS or number < 1 or t.element_of(group.type) not in view.pack.things:
+                return None
+            items = some(view, group, _COUNTS[operator].format(number), number > 1 or " or " in _COUNTS[operator])[0]
+            is_apart = refs_in(items).isdisjoint(view.names.values())
+            return (name, Speaker().some(replace(items, source=None)).text) if is_apart else None
+        case e.IsIn(item, e.MomentField(name)) if kind := holdings.kinds(view, (item,)):
+            return name, english.indefinite(kind)
     return None
 
 
 def _crossing(view: View, test: e.Expression) -> tuple[str, str] | None:
     """The path on which a test looks for some spaces, and those in words."""
     match test:
-        case e.Exists(e.Group(e.MomentField(name) as path) as group) if (
-            t.element_of(path.type) == t.SPACE and group.where
+        case e.Exists(e.Group(e.MomentField(name) as path, variable, _, where) as group) if (
+            where and t.element_of(path.type) == t.SPACE
         ):
-            spaces = replace(some(view, group, "any", is_plural=False)[0], source=None)
+            *tests, last = e.operands(where, "and")
         case _:
             return None
+    match last:
+        case e.Comparison("is not", e.Local(variable=item), e.MomentField() as end) if tests and item == variable:
+            group, exception = (
+                replace(group, where=e.all_of(tests)),
+                f", except as {Speaker().noun(noun(view, end)).text}",
+            )
+        case _:
+            exception = ""
+    spaces = replace(some(view, group, "any", is_plural=False)[0], source=None)
     words = Speaker().some(spaces).text
     if isinstance(spaces.where, w.Stated) and subject_of(phrase := spaces.where.phrase) == spaces.item:
         for opening in ("{a} is on square ", "{a} is "):
             if phrase.template.startswith(f"{opening}{{b}}"):
                 words = Speaker().phrase(replace(phrase, template=phrase.template.removeprefix(opening))).text
-    return name, f"into or through {words}"
+    return name, f"into or through {words}{exception}"
 
 
 def _measure(test: e.Expression, doer: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Rewrites of the sentence tree: negation, and making a claim about something into a relative clause."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -101,6 +102,30 @@ def predicate_of(phrase: w.Phrase) -> w.Phrase:
     found = templates.parts(phrase.template)
     assert found
     return replace(phrase, template=found.predicate)
+
+
+def sharing_predicate(phrases: Sequence[w.Phrase], conjunction: str) -> w.Phrase | None:
+    """ "Bess is lame", "Dusty is lame" as "Bess and Dusty are both lame"; None unless just the same is said of each."""
+    subjects = [each for each in map(subject_of, phrases) if each and _is_named(each)]
+    if len(set(subjects)) < len(phrases) or rolls(tuple(phrases)) or not templates.is_simple(phrases[0].template):
+        return None
+    first, *others = (_as_said(predicate_of(each)) for each in phrases)
+    if any(each != first for each in others) or has_items(first) or refs_in(first):
+        return None
+    words = {name: each.text for name, each in first.values if isinstance(each, w.Words)}
+    template = templates.of_them_all(first.template, words, len(phrases)) if conjunction == "and" else first.template
+    values = (*first.values, ("_all", w.Series(tuple(subjects), conjunction)))
+    return replace(first, template=f"{{_all}} {template}", values=values) if template else None
+
+
+def _is_named(noun: w.Noun) -> bool:
+    return isinstance(noun, w.Words) and noun is not THAT and noun.text not in ("it", "you")
+
+
+def _as_said(phrase: w.Phrase) -> w.Phrase:
+    """Without the values that its template has no place for."""
+    names = names_in(phrase.template)
+    return replace(phrase, values=tuple((name, each) for name, each in dict(phrase.values).items() if name in names))
 
 
 def with_first_mention(phrase: w.Phrase, ref: w.Ref, new: w.Noun) -> w.Phrase | None:

@@ -16,6 +16,7 @@ from rulecard.wording.rewriting import (
     refs_in,
     rolls,
 )
+from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
 Roles = dict[str, w.Ref]
@@ -29,7 +30,7 @@ def described(
     field = moment.field(name)
     assert field
     noun = noun or view.lexicon.nouns(field.type)[0]
-    return describe(noun, all_of(*claims), role, partly=True) if claims else Description(noun)
+    return describe(noun, all_of(*claims), role, room="for some") if claims else Description(noun)
 
 
 def anyone(view: View, moment: Moment, name: str, role: w.Ref, about: w.Claim) -> w.Noun:
@@ -64,11 +65,16 @@ def narrowed(
             if not found.rest and refs_in(tuple(claims)) <= may_be_named:
                 moved.append(each)
                 event = replace(event, values=(*event.values, (name, found.as_one("a"))))
-                roles = roles | (
-                    {name: replace(role, name=f"the {found.head.rstrip('†‡*')}")} if found.head != noun else {}
-                )
+                roles = roles | {name: replace(role, name=_later_name(found, noun) or role.name)}
         left = [each for each in left if each not in moved]
     return event, roles, left
+
+
+def _later_name(found: Description, noun: str) -> str:
+    """What to call a thing once it has been brought in, if not what its role is called."""
+    if found.named:
+        return "" if isinstance(found.named, w.Series) else Speaker().noun(found.named).text
+    return f"the {found.head.rstrip('†‡*')}" if found.head != noun and " or " not in found.head else ""
 
 
 def split_claims(condition: w.Claim | None, role: w.Ref) -> tuple[list[w.Claim], list[w.Claim]]:

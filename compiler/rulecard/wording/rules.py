@@ -68,7 +68,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         found = _for_some_uses(view, behaviour, counted)
     elif found is None:
         found = _derived(view, lines, behaviour)
-    if found and not rule.table and (change := pack.changed.get(("rule", rule.name))) and change.how == "added":
+    if found and ("rule", rule.name) in pack.changed:
         found += map(sentence_of, own_beginnings(view, behaviour))
     if rule.includes:
         found.insert(0, sentence_of(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))

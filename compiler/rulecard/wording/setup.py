@@ -18,6 +18,7 @@ from rulecard.wording.charts import how_to_modify
 from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
 from rulecard.wording.expressions import claim, field_noun, field_statement, noun
+from rulecard.wording.idioms import once_in_a_period
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
@@ -55,7 +56,7 @@ def is_printed(view: View, variable: Variable) -> bool:
     return not (variable.field.bookkeeping and view.voice.trusts(variable.field))
 
 
-def _is_blank(value: e.Expression | None) -> bool:
+def is_blank(value: e.Expression | None) -> bool:
     """What anyone would take a thing to start with."""
     return value is not None and (found := e.constant(value)) is not None and not found[0]
 
@@ -90,9 +91,11 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
 
 
 def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
-    """How the numbers start that a house rule brings with it. It is read by itself, far from the set-up."""
+    """How the values that a house rule brings with it start and end. It is read by itself, far from the set-up."""
     meaning = view.pack.meaning
     changed = meaning.footprints.of(*behaviour.clauses).writes
+    plain = [(found[1] if (found := once_in_a_period(view.pack, each)) else each) for each in behaviour.clauses]
+    counting = changed - meaning.footprints.of(*plain).writes if not behaviour.rule.table else set()
     places: list[tuple[Variable, View, e.Stored]] = [
         *((each, view, e.Fact(each.name, type=each.type)) for each in meaning.facts.values()),
         *(
@@ -102,16 +105,21 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
         ),
     ]
     for variable, inside, target in places:
-        is_own = (
-            variable.at.file == behaviour.rule.at.file and cell_of(target) in changed and is_printed(view, variable)
-        )
-        if not (is_own and t.is_number(variable.type) and isinstance(variable.starts, e.Constant)):
+        key = ("thing", target.owner.type) if isinstance(target, e.FieldOf) else ("fact", variable.name)
+        is_own = key in view.pack.changed and variable.at.file == behaviour.rule.at.file
+        is_own = is_own and cell_of(target) in changed and is_printed(view, variable)
+        if not (is_own and isinstance(variable.starts, e.Constant)):
+            continue
+        if _resets_soon(view, variable) and cell_of(target) not in counting:
+            event = Speaker().phrase(happening(view, view.pack.moments[view.pack.periods[variable.field.lasts].moment]))
+            yield f"when {event.text}, {running_text(Speaker(), (change(inside, s.Set(target, variable.starts)),))}"
+        if not t.is_number(variable.type):
             continue
         name = Speaker().noun(noun(inside, target)).text
         if bounds := variable.field.bounds:
             low, high = (english.number(each or 0) for each in (bounds.low, bounds.high))
             yield f"at first, {starting_value(inside, target, variable.starts)} (it runs from {low} to {high})"
-        elif not _is_blank(variable.starts):
+        elif not is_blank(variable.starts):
             yield f"at first, {starting_value(inside, target, variable.starts)}"
         if variable.field.lasts == FOREVER and (longest := english.spaced(view.pack.longest_period)):
             yield f"keep {name} from {longest} to {longest}"
@@ -119,7 +127,7 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
 
 def _facts(view: View) -> Iterator[str]:
     for fact in view.pack.meaning.facts.values():
-        is_said_elsewhere = _track_start(fact) or (_resets_soon(view, fact) and _is_blank(fact.starts))
+        is_said_elsewhere = _track_start(fact) or (_resets_soon(view, fact) and is_blank(fact.starts))
         if is_said_elsewhere or not fact.starts:
             continue
         if e.constant(fact.starts) not in ((None,), ((),)) and is_printed(view, fact):
@@ -139,7 +147,7 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
         sentences.append(english.series([pack.members[name].title for name in members]))
     for variable in (each for each in variables if is_printed(view, each)):
         is_shown = shown is not None and variable.name in shown
-        if variable.starts and not _is_blank(variable.starts) and not is_shown:
+        if variable.starts and not is_blank(variable.starts) and not is_shown:
             inside, field = _field_of(view, thing, variable, f"each {singular}")
             own = inside.naming({e.OWN_THING: w.Words("it")})
             value = (
@@ -164,9 +172,12 @@ def _resets(view: View) -> Iterator[Paragraph]:
             isinstance(target, e.Fact)
             and variable.starts
             and _resets_soon(view, variable)
-            and _is_blank(variable.starts)
+            and is_blank(variable.starts)
         ):
             cleared.setdefault(variable.field.lasts, []).append(_blank(view, target, variable.starts))
+        elif not variable.starts and _resets_soon(view, variable):
+            afresh = f"find out afresh {Speaker().noun(noun(inside, target)).text}"
+            cleared.setdefault(variable.field.lasts, []).append(afresh)
         else:
             lasting.setdefault(variable.field.lasts, []).append(Speaker().noun(noun(inside, target)).text)
 
@@ -246,6 +257,6 @@ def _moments(view: View) -> Iterator[Paragraph]:
         sentences = []
         for each in view.pack.meaning.moments[moment.name].variables:
             value = each.starts or (each.usually if not each.field.asked else None)
-            if value and each.field.type and not _is_blank(value) and is_printed(view, each):
+            if value and each.field.type and not is_blank(value) and is_printed(view, each):
                 sentences.append(starting_value(view, e.MomentField(each.name, moment.name, type=each.type), value))
         yield from _paragraph(f"When {Speaker().phrase(happening(view, moment)).text}:", sentences)

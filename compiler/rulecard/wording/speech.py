@@ -7,12 +7,13 @@ brackets; a short pair inside a list has "both" or "either" instead.
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple, assert_never
 
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
-from rulecard.wording.descriptions import Description, describe
+from rulecard.wording.descriptions import Description, describe, owner_of
 from rulecard.wording.rewriting import (
     THAT,
     as_relative,
@@ -20,6 +21,7 @@ from rulecard.wording.rewriting import (
     mentions,
     predicate_of,
     refs_in,
+    sharing_predicate,
     subject_of,
     with_first_mention,
 )
@@ -154,15 +156,18 @@ class Speaker:
     def some(self, node: w.Some) -> Said:
         """The item is introduced by name only if something speaks of it by name, so a loop's body is said first."""
         noun, determiner = node.plural if node.is_plural else node.singular, self.phrase(node.determiner).text
-        owned = _owned(node) if determiner not in _NEEDS_A_NOUN and "random" not in determiner else None
-        described = describe(noun, node.where, node.item, node.is_plural) if node.where else Description(noun)
-        if (owned and described.noun != noun) or (described.after and node.source):  # there is no place for them
-            described = Description(noun, rest=node.where)
+        owner = owner_of(node) if determiner not in _NEEDS_A_NOUN and "random" not in determiner else None
+        described = (
+            _described(node, node.plural, True, is_owned=True) if owner else _described(node, noun, node.is_plural)
+        )
         clause = self._relative(node, described)
         words = [english.with_determiner(determiner, described.noun)]
         listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
-        if owned:
-            words, node = [f"{determiner} of {self.noun(owned).text}"], replace(node, source=None)
+        if owner:
+            words, node = (
+                [f"{determiner} of {self.noun(w.Owned(owner, described.noun)).text}"],
+                replace(node, source=None),
+            )
         elif (
             isinstance(listed, w.Series)
             and len(listed.items) > 1
@@ -205,7 +210,8 @@ class Speaker:
         if not (where := described.rest):
             return Said("")
         if relative := as_relative(where, node.item, node.is_plural):
-            inside = self.about(node.item) if mentions(relative, node.item) or has_items(relative) else self
+            inside = self if len(refs_in(relative)) < 2 else self.about(None)
+            inside = self.about(node.item) if mentions(relative, node.item) or has_items(relative) else inside
             said = replace(inside, who=node.item.pronoun != "it").claim(relative)
             return Said(said.text, Ends.LIST if isinstance(where, w.All | w.Either) else max(said.ends, Ends.OPEN))
         said = self.about(node.item).claim(where)
@@ -247,6 +253,12 @@ class Speaker:
             case _:
                 assert_never(node)
 
+    def proviso(self, node: w.Claim) -> str:
+        """For the end of a sentence: "if it is lame", or "in round 2"."""
+        if isinstance(node, w.Stated) and node.adverb:
+            return self.phrase(replace(node.phrase, template=node.adverb)).text
+        return f"if {self.claim(node).text}"
+
     def _there(self, node: w.There) -> Said:
         items, where = node.items, node.items.where
         is_said_once = isinstance(where, w.Stated) and not items.source and mentions(where, items.item) == 1
@@ -260,21 +272,31 @@ class Speaker:
         return Said(f"there is {said.text}", said.ends)
 
     def _list(self, claims: Sequence[w.Claim], conjunction: str) -> Said:
-        if shared := self._with_one_subject(claims):
-            parts = shared
-        else:
-            parts = [self._in_list(each, is_last=each is claims[-1]) for each in claims]
+        if together := _with_one_predicate(claims, conjunction):
+            return self.claim(together)
+        if not (parts := self._with_one_subject(claims)):
+            runs = [list(run) for _, run in groupby(claims, lambda each: _subject(each) or each)]
+            parts = [said for run in runs for said in self._run(run, conjunction)]
         texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
         heavy = any(each.ends in (Ends.OPEN, Ends.LIST) for each in parts) or (
             len(parts) > 2 and max(map(len, texts)) > 24
         )
         return Said(", ".join(texts[:-1]) + f"{',' if heavy else ''} {conjunction} {texts[-1]}", Ends.LIST)
 
-    def _in_list(self, claim: w.Claim, is_last: bool) -> Said:
+    def _run(self, claims: Sequence[w.Claim], conjunction: str) -> list[Said]:
+        """Two claims in a row about one thing name it once."""
+        shared = self._with_one_subject(claims) if len(claims) == 2 else None
+        if shared and all(each.ends == Ends.CLOSED for each in shared):
+            return [Said(f"{shared[0].text} {conjunction} {shared[1].text}", Ends.OPEN)]
+        return [self._in_list(each) for each in claims]
+
+    def _in_list(self, claim: w.Claim) -> Said:
         if not isinstance(claim, w.All | w.Either):
             said = self.claim(claim)
             return bracketed(said) if isinstance(claim, w.Stated) and said.ends == Ends.LIST else said
         conjunction = "and" if isinstance(claim, w.All) else "or"
+        if together := _with_one_predicate(claim.claims, conjunction):
+            return self._in_list(together)
         shared = self._with_one_subject(claim.claims)
         parts = shared or [self.claim(each) for each in claim.claims]
         if len(parts) > 2 or any(each.ends in (Ends.OPEN, Ends.LIST) for each in parts):
@@ -309,7 +331,7 @@ class Speaker:
 
 
 _POSSESSIVES = {"he": "his", "she": "her"}
-_NEEDS_A_NOUN = ("a", "no", "the", "the number of")
+_NEEDS_A_NOUN = ("", "a", "no", "the", "the number of")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
 
 
@@ -318,7 +340,23 @@ def _is_names(source: w.Phrase) -> bool:
     return isinstance(listed, w.Series) and all(isinstance(each, w.Words) for each in listed.items)
 
 
-def _owned(node: w.Some) -> w.Noun | None:
-    """The list, if it is somebody's things of this very kind, as in "each of its pieces"."""
-    listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
-    return listed if isinstance(listed, w.Phrase) and listed.template.endswith(f"}}'s {node.plural}") else None
+def _described(node: w.Some, noun: str, is_plural: bool, is_owned: bool = False) -> Description:
+    """A source that is still to be said takes the place after the noun."""
+    if not node.where:
+        return Description(noun)
+    found = describe(noun, node.where, node.item, is_plural, anchor=node.anchor)
+    return (
+        describe(noun, node.where, node.item, is_plural, "none", node.anchor)
+        if found.after and node.source and not is_owned
+        else found
+    )
+
+
+def _subject(claim: w.Claim) -> w.Noun | None:
+    return subject_of(claim.phrase) if isinstance(claim, w.Stated) else None
+
+
+def _with_one_predicate(claims: Sequence[w.Claim], conjunction: str) -> w.Claim | None:
+    phrases = [each.phrase for each in claims if isinstance(each, w.Stated)]
+    together = sharing_predicate(phrases, conjunction) if len(phrases) == len(claims) else None
+    return w.Stated(together) if together else None

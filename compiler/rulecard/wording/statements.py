@@ -10,7 +10,7 @@ from rulecard.model.meaning.inlining import is_counted, without_stops
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
-from rulecard.wording import english, fields
+from rulecard.wording import english, fields, templates
 from rulecard.wording import tree as w
 from rulecard.wording.changes import change, set_by_cases
 from rulecard.wording.decks import CARD_MOVES, SHUFFLE
@@ -59,8 +59,19 @@ def _makes_sure(view: View, block: s.Block) -> w.Steps:
                 and len(first) == len(main) == 1
                 and all(isinstance(each, w.Picked | w.Do) for each in first + main)
             ):
-                return *main, w.Within(w.Phrase("if there is none"), first, ", first", is_aside=True)
+                return *main, w.Within(
+                    w.Phrase("if there is none"), (_brought_about(first[0]),), ", first", is_aside=True
+                )
     return ()
+
+
+def _brought_about(step: w.Step) -> w.Step:
+    """ "one fighter attacks" as "have one fighter attack"."""
+    if not isinstance(step, w.Picked) or len(step.predicates) > 1 or step.item.is_plural:
+        return step
+    verb, _, rest = step.predicates[0].template.partition(" ")
+    done = replace(step.predicates[0], template=f"{templates.plain_verb(verb)} {rest}".rstrip())
+    return step if verb.startswith("can") else w.Do(w.ours("have {item} {done}", item=step.item, done=done))
 
 
 def _worked_out(bound: Bound) -> list[w.Step]:
@@ -122,7 +133,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
         case s.Perform():
             return _perform(view, node)
         case s.Refuse(condition):
-            return (w.If(claim(view, condition), (w.Do(w.Phrase("none of this is allowed"), ends=True),)),)
+            refusal = (w.Do(w.Phrase("none of this is allowed"), ends=True),)
+            return refusal if e.constant(condition) == (True,) else (w.If(claim(view, condition), refusal),)
         case s.Reveal(thing):
             return (w.Do(w.ours("reveal {thing}", thing=noun(view, thing))),)
         case s.Say(verb, text, placeholders):
@@ -268,25 +280,15 @@ def _signal(view: View, node: s.Signal) -> w.Steps:
     template, implied = _occasion_of(view, node)
     template = template or (moment.says.text if moment.says else f"“{english.spaced(moment.name)}” happens")
     names, bound, view = bind(view, node.arguments, fits_template(view, template))
-    unsaid = [each for each in node.arguments if each.name not in (*names_in(template), *implied)]
-    details = []
-    for each in unsaid:
-        variable = view.pack.meaning.moments[moment.name].fields[each.name]
-        if (
-            isinstance(each.value, e.Constant)
-            and isinstance(each.value.value, bool)
-            and variable.field.says
-            and not variable.field.placeholders
-        ):
-            details.append(fields.statement(variable.field, False, each.value.value))
-        else:
-            details.append(labelled([each]))
     # Here the moment's fields are those of the new moment, and no longer of one that may be under way.
     inside = replace(
         view,
         names={key: each for key, each in view.names.items() if not key.startswith(f"{moment.name}.")},
         peeking=False,
     )
+    given = inside.naming({f"{moment.name}.{name}": each for name, each in names.items()})
+    unsaid = (each for each in node.arguments if each.name not in (*names_in(template), *implied))
+    details = list(filter(None, (_detail(given, moment.name, each) for each in unsaid)))
     defaults = {name: moment_field(inside, moment.name, name) for name in names_in(template)}
     phrase = w.Phrase(
         f"{template} ({'; '.join(details)})" if details else template, tuple((defaults | names).items()), rolls=True
@@ -297,6 +299,21 @@ def _signal(view: View, node: s.Signal) -> w.Steps:
             w.Within(replace(phrase, template=f"{phrase.template}, and going by how that turns out"), then),
         )
     return (*_worked_out(bound), w.Do(phrase))
+
+
+def _detail(view: View, moment: str, argument: e.Binding) -> str:
+    """The template for one of a signal's arguments, or "" if it follows from the others."""
+    variable, value = view.pack.meaning.moments[moment].fields[argument.name], argument.value
+    field, usual = variable.field, variable.usually or variable.starts
+    is_derived = usual and not (e.constant(usual) or field.asked or view.pack.meaning.footprints.of(usual).rolls)
+    if usual and is_derived and field.type and noun(view, usual) == view.names[f"{moment}.{argument.name}"]:
+        return ""
+    if not field.says or "{" in field.says.text or t.element_of(field.type):
+        return labelled([argument])
+    if field.type != t.YES_NO:
+        name = fields.name(field, owned=False)[0]
+        return f"{name} {'are' if english.is_plural(name) else 'is'} {{{argument.name}}}"
+    return fields.statement(field, False, bool(value.value)) if isinstance(value, e.Constant) else labelled([argument])
 
 
 def _perform(view: View, node: s.Perform) -> w.Steps:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, assert_never
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.paragraphs import Passage, Span
-from rulecard.wording.rewriting import is_one_order
+from rulecard.wording.rewriting import is_one_order, predicate_of, sharing_predicate, subject_of
 from rulecard.wording.speech import Ends, Speaker, closed
 
 _LONG_SENTENCE = 72  # characters, past which things to do that need not share a sentence don't
@@ -101,8 +101,9 @@ def _link(before: w.Step | None, step: w.Step) -> str:
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
-    if len(phrases := _sharing_verbs(phrases)) == 1:
-        return [speaker.phrase(phrases[0]).text]
+    phrases = _sharing_verbs(phrases)
+    if one := phrases[0] if len(phrases) == 1 else sharing_predicate(phrases, "and"):
+        return [speaker.phrase(one).text]
     # A bare modifier needs a verb once it stands beside other things to do.
     phrases = [replace(each, template=f"apply {each.template}") if _is_modifier(each) else each for each in phrases]
     shared = speaker.sharing_subject(phrases)
@@ -160,6 +161,8 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
             inside = speaker.turning_to(each.item, then) if each else speaker
             opening = f"on {speaker.phrase(outcome).text}"
             first, *rest = _choice(inside, opening, then, otherwise)
+            if len(rest) == 1 and all(map(_is_plain, (*then, *otherwise))) and ";" not in first.text + rest[0].text:
+                first, rest = first._replace(text=f"{first.text}; {rest[0].text}"), []
             about = f" for {speaker.some(each).text}" if each else ""
             return [first._replace(text=f"roll {speaker.noun(dice).text}{about}: {first.text}"), *rest]
         case w.Within(opening, body, joint, item):
@@ -167,10 +170,8 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
                 speaker.turning_to(item, body), body
             )  # first, so that the opening knows what to introduce
             return [_governing(speaker.phrase(opening).text, joint, inner)]
-        case w.Picked(item, predicates):
-            parts = [speaker.about(None).phrase(each) for each in predicates]
-            texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
-            return [Sentence(f"{speaker.some(item).text} {english.series(texts)}")]
+        case w.Picked():
+            return [Sentence(_picked(speaker, step))]
         case w.May():
             return _may(speaker, step)
         case w.Courses(who, courses):
@@ -183,14 +184,26 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
             assert_never(step)
 
 
+def _picked(speaker: Speaker, step: w.Picked) -> str:
+    first, *others = step.predicates
+    if len(others) == 1 and (rest := templates.after_shared_verb(f"it {first.template}", f"it {others[0].template}")):
+        others = [replace(others[0], template=rest)]
+    parts = [speaker.about(None).phrase(each) for each in (first, *others)]
+    texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
+    return f"{speaker.some(step.item).text} {english.series(texts)}"
+
+
 def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
-    chooser, body, inner = speaker.noun(step.who).text, step.body, _sentences(speaker, step.body)
+    chooser = speaker.noun(step.who).text
+    body = tuple(map(_as_an_order, step.body)) if chooser == "you" else step.body
+    body = body if is_one_order(body) else step.body
+    inner = _sentences(speaker, body)
     if len(inner) == 1 and is_one_order(body):
         found = inner[0]._replace(
             text=f"{chooser} may {step.spends and f'{step.spends} to '}{inner[0].text}", is_plain=False
         )
-    elif len(body) == 1 and isinstance(body[0], w.Do) and step.spends and _is_modifier(body[0].phrase):
-        found = Sentence(f"{chooser} may {step.spends} for {inner[0].text}")
+    elif len(body) == 1 and isinstance(body[0], w.Do) and _is_modifier(body[0].phrase):
+        found = Sentence(f"{chooser} may {f'{step.spends} for' if step.spends else 'apply'} {inner[0].text}")
     else:
         ending = "" if chooser == "you" else "s"
         opening = (
@@ -202,6 +215,13 @@ def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
         return [found]
     declined = f"if {chooser} {'do' if chooser == 'you' else 'does'} not"
     return [found, _governing(declined, ",", _sentences(speaker, step.otherwise))._replace(is_otherwise=True)]
+
+
+def _as_an_order(step: w.Step) -> w.Step:
+    """ "you drop out" as "drop out"."""
+    if isinstance(step, w.Do) and subject_of(step.phrase) == w.Phrase("you"):
+        return replace(step, phrase=predicate_of(step.phrase))
+    return step
 
 
 def _course(speaker: Speaker, label: str, condition: w.Claim | None, body: w.Steps) -> Passage:

@@ -4,11 +4,12 @@ Each function gives a sure result or none. What it can't see through is left to 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from rulecard.model.placeholders import fill
+from rulecard.wording import english
 
 _ASIDE = re.compile(r" \([^()]*\)")
 _HELPING = {"is", "are", "has", "have", "can", "cannot", "may", "must", "will", "would", "was", "were", "does", "do"}
@@ -24,7 +25,8 @@ _PARTICIPLES |= {"blown", "got", "shut"}
 _ORDERS = {"accept", "add", "cancel", "clear", "discard", "draw", "empty", "gain", "give", "go", "ignore", "keep"}
 _ORDERS |= {"make", "move", "pay", "pick", "place", "put", "redo", "remove", "reroll", "reveal", "roll", "skip"}
 _ORDERS |= {"spend", "swap", "take", "treat", "use", "abort", "bail", "read", "try", "lose", "apply", "let"}
-_ORDERS |= {"follow", "count", "replace", "note", "halve", "double", "have"}
+_ORDERS |= {"drop", "follow", "count", "replace", "note", "halve", "double", "have"}
+_ORDERS |= {"re-roll", "jettison", "ditch", "mark", "return", "repair", "reduce", "turn", "choose", "look"}
 _PLACES = ("in ", "on ", "within ", "adjacent ")
 _PLURAL = {"is": "are", "has": "have", "does": "do", "was": "were"}
 _PLAIN = {"is": "be", "are": "be", "has": "have", "does": "do", "goes": "go"}
@@ -124,6 +126,21 @@ def in_plural(predicate: str) -> str:
     return f"{_PLURAL.get(verb) or (verb if verb in _HELPING else plain_verb(verb))} {rest}".rstrip()
 
 
+def of_them_all(predicate: str, words: Mapping[str, str], count: int) -> str:
+    """ "is lame" as "are both lame", or "" if more than its verb would have to change. `words` fill placeholders."""
+    verb, _, rest = in_plural(predicate).partition(" ")
+    said = fill(rest, lambda name: words.get(name, name)).replace("(", "").split(" ")
+    if {"a", "an", "the", "it", "its", "he", "his", "she", "her", "not", "no"} & set(said[:2]) or {
+        "it",
+        "its",
+        "his",
+        "her",
+    } & set(said):
+        return ""
+    each = "both" if count == 2 else "all"
+    return (f"{verb} {each} {rest}" if verb in _HELPING else f"{each} {verb} {rest}").rstrip()
+
+
 def agreeing(template: str) -> str:
     """One of ours that opens with a placeholder and a verb, for when that placeholder is plural."""
     subject, _, predicate = template.partition(" ")
@@ -133,8 +150,10 @@ def agreeing(template: str) -> str:
 def after_shared_verb(first: str, second: str) -> str:
     """The second less its subject and verb, where the first's will do: "you are in a wood and [you are] on foot"."""
     one, other = parts(first), parts(second)
-    if not (one and other and one.verb == other.verb and one.verb in ("is", "are") and is_simple(f"{first} {second}")):
+    if not (one and other and one.verb == other.verb and is_simple(f"{first} {second}")):
         return ""
+    if one.verb not in ("is", "are"):  # "attacks from the rear and [attacks] from above"
+        return other.rest if one.rest == other.rest and one.rest.startswith(("from ", *_PLACES)) else ""
     are_values = one.rest == other.rest == "{b}"
     are_places = other.rest.startswith(_PLACES) and not {"not", "no"} & set(one.rest.split(" "))
     return other.rest if are_values or are_places else ""
@@ -184,20 +203,22 @@ def is_order(template: str) -> bool:
 
 
 def filled(template: str, words_for: Callable[[str], str]) -> str:
-    """With "1 times" as "once", "2 times" as "twice", and "add 0 fighters" as "add no fighters"."""
+    """With "1 times" as "once", "add 0 fighters" as "add no fighters", and "a ace" as "an ace"."""
     if "{" not in template:
         return template
     known: dict[str, str] = {}
     words = template.split(" ")
-    for position, word in enumerate(words[:-1]):
+    for position, word in enumerate(words):
         if word.startswith("{") and word.endswith("}") and (name := word[1:-1].lower()).isalnum():
-            value, after = known.setdefault(name, words_for(name)), words[position + 1]
+            value, after = known.setdefault(name, words_for(name)), "".join(words[position + 1 : position + 2])
+            if position and words[position - 1] == "a":
+                words[position - 1] = english.indefinite(value).partition(" ")[0]
             if value in ("1", "2") and after.rstrip(",.") == "times":
                 words[position : position + 2] = "", ("once" if value == "1" else "twice") + after.removeprefix("times")
             elif (
                 value == "0"
-                and position
-                and words[position - 1] in _NONE_OF
+                and after
+                and ("|" in after or (position and words[position - 1] in _NONE_OF))
                 and after not in ("to", "from", "on", "for")
             ):
                 words[position] = "none" if after.rstrip(",.") == "instead" else "no"

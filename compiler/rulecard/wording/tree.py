@@ -86,6 +86,7 @@ class Some:
     where: "Claim | None" = None
     manner: Phrase | None = None  # such as "at random"
     order: str = ""  # such as "lowest first"
+    anchor: "Noun | None" = None  # whose friends or enemies they are, if the sentence has shown that
 
 
 @record
@@ -129,6 +130,9 @@ class Stated:
     phrase: Phrase
     opposite: str = ""
     denied: bool = False  # the phrase is the negative of the pair
+    is_nearness: bool = False  # of two things, and so the same from either end
+    is_identity: bool = False  # its subject is the very thing that it ends with
+    adverb: str = ""  # a template that says as much without "if", such as "in round {value}"
 
 
 @record

@@ -47,6 +47,8 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
                 continue
             when = "When both act at once" if trigger == WATCH else f"On `{trigger}`"
             what = listed(sorted("which result comes" if cell == ARRIVAL else f"`{cell.name}`" for cell in cells)[:3])
+            if (moment := meaning.moments.get(trigger)) and cells <= meaning.footprints.of(moment.only_if).reads:
+                what += ", which can call the moment off"
             message = (
                 f"{when}, the order of “{one.rule.title}” and “{other.rule.title}” matters to {what}, "
                 f"and only their names put “{one.rule.title}” first."

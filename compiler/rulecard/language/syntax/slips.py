@@ -108,6 +108,11 @@ def _other_word(stuck: Stuck) -> Iterator[Mistake]:
     if stuck.word(stuck.index) == "and" and stuck.word(stuck.index + 1) in _VERBS:
         hint = "Put each on a line of its own, indented under the line with the colon."
         yield _odd("`and` can't join two things that happen.", stuck.token.at, hint)
+    if stuck.word(stuck.index - 1) in ("all", "every", "each") and "where" in map(
+        stuck.word, range(stuck.index, _LONGEST)
+    ):
+        hint = "Turn it round: “every mule is sound” is `no mule where not sound`."
+        yield _odd("A condition can ask `any` or `no`, but not about all.", stuck.line.tokens[stuck.index - 1].at, hint)
     if stuck.word(stuck.index - 1) == "lasts" and stuck.token.kind == "number":
         hint = "Write `lasts the PERIOD`, or `lasts the PERIOD and 2 more`."
         yield _odd("A rule's time is counted from the present period.", stuck.token.at, hint)

@@ -9,7 +9,7 @@ from rulecard.language.syntax.parsed import NoBody, Parsed, Reading, joined, lea
 from rulecard.model import limits
 from rulecard.model import statements as s
 from rulecard.model.diagnostics import Mistake, Place
-from rulecard.model.expressions import Name
+from rulecard.model.expressions import Name, Truth
 from rulecard.model.rules import Under
 from rulecard.model.sequences import Fork
 
@@ -144,7 +144,7 @@ def simple_statement(parsed: Parsed) -> s.Statement:
         case "perform", [request]:
             return s.Perform(request.parts[0].value, arguments(request.parts[1]), at=at)
         case "refuse", [condition]:
-            return s.Refuse(expression(condition), at=at)
+            return s.Refuse(expression(condition) if condition else Truth(True, at=at), at=at)
         case "move_card", [verb, what]:
             return s.MoveCard(verb.parts[0].value, expression(what), at=at)
         case "reveal", [thing]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulecard.model.checked import expressions as e
 from rulecard.model.meaning.footprints import ARRIVAL, Cell, Footprint
 from rulecard.model.meaning.logic import cannot_hold
-from rulecard.model.meaning.order import Placed
+from rulecard.model.meaning.order import Placed, set_afresh
 from rulecard.model.pack import Pack
 from rulecard.model.rules import LIFECYCLE, WATCH
 
@@ -54,10 +54,16 @@ def _never_both_apply(pack: Pack, first: Placed, second: Placed, cells: set[Cell
     return bool(both and not pack.meaning.footprints.of(both).reads & cells and cannot_hold(pack, both))
 
 
-def _outlives(pack: Pack, cell: Cell) -> bool:
-    """Whether what a signalled moment does to it could matter afterwards. A flag that no player hears of can't."""
-    field = pack.things[cell.owner].field(cell.name) if cell.part == "field" and cell.owner in pack.things else None
-    return cell.part != "moment" and not (field and field.quiet and field.bookkeeping)
+def _aftermath(clauses: list[Placed]) -> Footprint:
+    """What a moment's clauses go by and leave behind, its own fields apart. What is set afresh later is not left."""
+    found = Footprint()
+    for each in clauses:
+        for cell in set_afresh(each):
+            found.sets.pop(cell, None)
+        found.include(each.footprint)
+    found.reads, found.sums = ({cell for cell in cells if cell.part != "moment"} for cells in (found.reads, found.sums))
+    found.sets = {cell: values for cell, values in found.sets.items() if cell.part != "moment"}
+    return found
 
 
 def _with_consequences(pack: Pack, placed: Placed, trigger: str) -> Footprint:
@@ -70,13 +76,8 @@ def _with_consequences(pack: Pack, placed: Placed, trigger: str) -> Footprint:
         found.include(meaning.footprints.of(moment.only_if))
     todo = list(found.signals)
     for name in todo:
-        for each in meaning.standing_clauses(name):
-            found.reads |= {cell for cell in each.footprint.reads if _outlives(pack, cell)}
-            found.sums |= {cell for cell in each.footprint.sums if _outlives(pack, cell)}
-            for cell, values in each.footprint.sets.items():
-                if _outlives(pack, cell):
-                    found.sets.setdefault(cell, set()).update(values)
-            todo += [signal for signal in each.footprint.signals if signal not in todo]
+        found.include(after := _aftermath(meaning.standing_clauses(name)))
+        todo += [signal for signal in after.signals if signal not in todo]
     if trigger in pack.moments or trigger == WATCH or (placed.rule.table and trigger in LIFECYCLE):
         found.sets.pop(ARRIVAL, None)  # there `ignore this` drops only the rule itself
     return found

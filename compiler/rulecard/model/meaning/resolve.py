@@ -21,12 +21,13 @@ from rulecard.model.written_pack import DRAW, ROLL, WrittenPack
 
 D = TypeVar("D", Variable, d.Thing, d.Member, d.Moment, d.Grid, d.Definition, d.Action, d.Script, d.Table, Sequence)
 
-EDITION = 2
+EDITION = 3
 """Which corrections the meaning has. A saved game goes on under the edition that its rules were stored with.
 
 In edition 1, starting values are worked out in the order written; a row's `applies if` replaces its tag's; `nothing`
 is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one. Dice and lists
-may give a secret away, and what lasts goes on naming a thing that is gone.
+may give a secret away, and what lasts goes on naming a thing that is gone. Up to edition 2, a rule that signals a
+moment which no rule carries out does not tell the player to.
 """
 _BUILT_IN = {
     moment.name: d.Moment(moment.name, tuple(Variable(each.name, each.type, field=each) for each in moment.fields))
@@ -38,7 +39,7 @@ class Meaning:
     """Each part is resolved when it is first asked for, so that a large pack starts quickly."""
 
     def __init__(self, pack: WrittenPack, checked: tuple[d.Declaration, ...], edition: int) -> None:
-        self._pack, self._checked, self._corrected = pack, checked, edition > 1
+        self._pack, self._checked, self._edition, self._corrected = pack, checked, edition, edition > 1
         self.nothing_is_empty = self._corrected
         self._behaviours: dict[str, Behaviour] = {}
         self._declared: dict[str, list[order.Placed]] = {}
@@ -137,6 +138,13 @@ class Meaning:
             if start.thing == starting.MADE:
                 found[start.kind].append((start.name, value))
         return found
+
+    def is_left_to_the_player(self, moment: str) -> bool:
+        """Whether a rule that signals this moment must tell the player, since no rule of the pack carries it out."""
+        declared = self._pack.moments[moment]
+        does_more = self.periods_started_by(moment) or not all(each.type for each in declared.fields)
+        acts = (cell.part != "moment" for each in self._as_declared(moment) for cell in each.footprint.writes)
+        return self._edition > 2 and not (declared.only_by_rule or does_more or any(acts))
 
     def periods_started_by(self, moment: str) -> list[str]:
         """A period's start is also the start of each period within it."""

@@ -1,10 +1,14 @@
 """Entries for named values, conditions and actions."""
 
 import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
+from rulecard.model.checked import declarations as d
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, is_literal
+from rulecard.model.uses import used_declarations
 from rulecard.model.vocabulary import Action, Definition, Moment, is_named_number
 from rulecard.publish.glossary import samples
 from rulecard.publish.glossary.entries import Entry, Sample
@@ -13,15 +17,27 @@ from rulecard.wording import english
 from rulecard.wording.definitions import term_paragraphs
 from rulecard.wording.view import view_of
 
+Shelf = Literal["value", "condition", "action", "inner", "script"]
 _LONGEST = 300  # characters of a part's meaning
 
 
-def parts(pack: Pack, kind: str) -> Iterator[Entry]:
-    """`kind` is "value", "condition" or "action"."""
-    every: dict[str, Definition | Action] = {**pack.actions} if kind == "action" else {**pack.definitions}
-    for name, part in sorted(every.items()):
-        if isinstance(part, Action) or part.kind == kind:
-            yield Entry(kind, name, _words(pack, part), (_use(pack, part), *_amendment(part, kind)))
+def parts(pack: Pack) -> dict[Shelf, list[Entry]]:
+    """By kind, but for those that few house rules will want."""
+    users = Counter(key for rule in pack.rules.values() if rule.lines for key in used_declarations(pack, rule))
+    others = (each for each in pack.checked if not isinstance(each, d.Script | d.Definition | d.Action))
+    played = set(used_declarations(pack, *others))
+    simulated = set(used_declarations(pack, *pack.meaning.scripts.values())) - played
+    found: dict[Shelf, list[Entry]] = defaultdict(list)
+    every: list[Definition | Action] = [*pack.definitions.values(), *pack.actions.values()]
+    for part in sorted(every, key=lambda each: each.name):
+        kind: Shelf = "action" if isinstance(part, Action) else part.kind
+        key = ("action" if isinstance(part, Action) else "value", part.name)
+        is_general = part.title or (
+            isinstance(part, Definition) and not part.during and (part.parameters or is_named_number(part))
+        )
+        shelf: Shelf = "script" if key in simulated else "inner" if users[key] == 1 and not is_general else kind
+        found[shelf].append(Entry(kind, part.name, _words(pack, part), (_use(pack, part), *_amendment(part, kind))))
+    return found
 
 
 def _words(pack: Pack, part: Definition | Action) -> str:

@@ -6,6 +6,7 @@ from rulecard.publish.glossary.entries import Section
 
 
 def glossary(pack: Pack) -> list[Section]:
+    named = parts.parts(pack)
     sections = (
         (
             "Moments",
@@ -21,19 +22,21 @@ def glossary(pack: Pack) -> list[Section]:
             "When a drawn row starts, how long it lasts, and where it is held.",
             vocabulary.periods(pack),
         ),
-        ("Conditions", "What a clause can ask, after “if”.", parts.parts(pack, "condition")),
+        ("Conditions", "What a clause can ask, after “if”.", named["condition"]),
         (
             "Values",
             "Numbers, things and lists that are worked out. Change one, and every rule follows.",
-            parts.parts(pack, "value"),
+            named["value"],
         ),
-        ("Actions", "What a clause can have done.", parts.parts(pack, "action")),
+        ("Actions", "What a clause can have done.", named["action"]),
         ("Steps", "The steps of play, after any of which your own can go.", rules.sequences(pack)),
         ("Tables", "A new row takes the place of the one with the same rolls.", rules.tables(pack)),
         ("Rules", "Standing rules, abilities and options, by the names that amend them.", rules.rules(pack)),
         ("Tag names", "They go in square brackets after a row's title.", rules.tags(pack)),
         ("Readings", "Questions that the rules leave open, and the other ways to play them.", rules.rulings(pack)),
         ("Positions", "Named examples, from which your own can go on.", rules.examples(pack)),
+        ("Inner workings", "Parts that one rule is made of. You need them only to change that rule.", named["inner"]),
+        ("Assumptions", "What simulation takes a typical game to be. They have no bearing on play.", named["script"]),
     )
     found = (Section(title, intro, tuple(entries)) for title, intro, entries in sections)
     return [each for each in found if each.entries]

@@ -10,8 +10,6 @@ from rulecard.language.loading import Loaded
 from rulecard.language.syntax.tokens import split_lines
 from rulecard.model.diagnostics import Place
 
-_MOST_NAMED = 3
-
 
 @click.command("test")
 @pack_argument
@@ -38,11 +36,9 @@ def command(pack_name: str, as_json: bool) -> None:
                 say(failure_text(result, loaded) + "\n")
             elif result.outcome == "passed" and pack.based_on and not result.example.inherited:
                 say(f"Passed: {result.example.title}")
-        aside = [each for each in results if each.outcome == "set aside"]
-        for result in aside[:_MOST_NAMED]:
-            say(f"Set aside: {result.example.title}. {result.found}")
-        if len(aside) > _MOST_NAMED:
-            say(f"Set aside: {len(aside) - _MOST_NAMED} more, which --json lists.")
+        if aside := tally["set aside"]:
+            examples = "example that touches" if aside == 1 else "examples that touch"
+            say(f"Set aside: {aside} inherited {examples} what your rules change (--json says which, and why).")
         set_aside = f", {tally['set aside']} set aside" if tally["set aside"] else ""
         say(f"{tally['passed']} passed, {tally['failed']} failed{set_aside}")
     raise SystemExit(bool(tally["failed"]))

@@ -1,0 +1,189 @@
+"""Ideas that have no recipe in the cookbook, written the obvious way, read as a rulebook would put them."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from rulecard.engine.step import first_state, step
+from rulecard.game.actions import Signal
+from rulecard.game.examples import run_examples
+from rulecard.language.loading import load_text
+from rulecard.wording.rules import rule_text
+from support import own_examples
+
+NEAR = "any other in pieces where"
+TFT = {
+    "on wounded if casualty is in [pilot, copilot] and severity is fatal: set aborting to yes": (
+        "When the pilot or the copilot is killed, abort the mission."
+    ),
+    "on gun_fire if gunner is tail_gunner: add 1 to modifier": "The tail gunner has +1 to hit (Table 5-6).",
+    "on gun_fire if gunner is ball_gunner: refuse": "The ball gunner cannot fire.",
+    "on bomb_run if not running of engine_1 and not running of engine_2: add -2 to modifier": (
+        "The bomb run (Table 6-6) is at −2 if engine no. 1 and engine no. 2 are both stopped."
+    ),
+    "on bomb_run if wound of pilot is fatal or wound of copilot is fatal: add -2 to modifier": (
+        "The bomb run (Table 6-6) is at −2 if the pilot or the copilot is killed."
+    ),
+    "on bomb_run if ace of pilot and ace of copilot: add 1 to modifier": (
+        "The bomb run (Table 6-6) is at +1 if the pilot is an ace and the copilot is an ace."
+    ),
+    "on waves_rolled if waves > 2: set waves to 2": (
+        "When you have rolled for fighter waves and there are more than 2 waves, 2 waves come instead."
+    ),
+    "on wave:\n    for each fighter:\n      set clock to six\n      set height to low": (
+        "When a wave appears, each fighter attacks from 6 o'clock and from low."
+    ),
+    "on flak:\n    offer: set in_formation to no": "When you check for flak, you may drop out of formation.",
+    "on flak:\n    if 1d6 <= 3: set aborting to yes\n    otherwise: set in_formation to no": (
+        "When you check for flak, roll 1D6: on 3 or less, abort the mission; otherwise, you drop out of formation."
+    ),
+    "on navigation: signal flak(level: light)": "When you cross a zone, you meet light flak.",
+    "on navigation: signal flak(level: light, rolls: 2)": (
+        "When you cross a zone, you meet light flak (the flak's rolls to hit are 2)."
+    ),
+}
+TROOPERS = {
+    f"on plan if {NEAR} adjacent(other, mover) and not friends(other, mover): add -1 to move_change": (
+        "A piece adjacent to an enemy has −1 Move."
+    ),
+    f"on shot if {NEAR} kind of other is captain and friends(other, shooter) and distance(other, shooter) <= 2:"
+    " add 1 to bonus": "A piece within 2 spaces of a friendly Captain† has +1 to hit.",
+    f"on shot if {NEAR} friends(other, shooter) and other is not shooter and adjacent(other, victim): add 1 to bonus": (
+        "A piece that has another friend adjacent to the target has +1 to hit."
+    ),
+    f"on plan: refuse if {NEAR} adjacent(other, mover) and not friends(other, mover) and number of steps > 1": (
+        "A piece adjacent to an enemy cannot move more than 1 space."
+    ),
+    f"on attack: refuse if {NEAR} adjacent(other, piece) and not friends(other, piece) and kind of piece is mortar": (
+        "A Mortar† cannot attack if it is adjacent to an enemy."
+    ),
+    "on shot if kind of shooter is rifleman or kind of shooter is guard: add 1 to bonus": (
+        "A Rifleman† or Guard† has +1 to hit."
+    ),
+    "on attack if range of kind of piece > 5: refuse if moved of piece": (
+        "A piece cannot attack if its range is more than 5 and it has moved this turn."
+    ),
+    "on attack: refuse if round is 1": "A piece cannot attack in round 1.",
+    "on ally: refuse if round < 3": "A side cannot propose an alliance before round 3.",
+    "on enlist: refuse if sergeant is not in army": (
+        "A side cannot pick an army unless there is a Sergeant† in the army."
+    ),
+    "on enlist: refuse if number of (one in army where one is rifleman) < 2": (
+        "A side cannot pick fewer than 2 Riflemen†."
+    ),
+    "on enlist: refuse if number of (m in army where m is marksman) > number of (r in army where r is runner)": (
+        "A side cannot pick an army if there are more Marksmen† than Runners† in the army."
+    ),
+    "on swap: refuse if count(side of piece, mortar) > 1": (
+        "A piece whose side has more than 1 Mortar† piece cannot be swapped."
+    ),
+    "on turn_begins if number of troops(side) <= 2: add 1 to moves_left of side": (
+        "When a side begins a turn and it has at most 2 pieces, it may move 1 more piece."
+    ),
+    "on elimination:\n    for each one in troops(side of victim): set stood_fast of one to yes": (
+        "When a piece is eliminated, none of its side's pieces can move this turn."
+    ),
+    "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
+    "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
+}
+CLAUSES = {"tft": TFT, "troopers": TROOPERS}
+DUEL = 'example "E" after {}\n  given put(a, runner, "1-F5")\n  given put(b, medic, "1-F7")\n'
+MISS = '  signal attack(piece: who("1-F5"), aim: "1-F7") answering 1\n'
+MOVE = '  signal move(piece: who("1-F5"), destination: "1-F4")\n'
+TO_FIRE = {"skirmish": "", "volleys": "  signal done\n  signal done\n"}
+
+
+def house(base, text):
+    loaded = load_text(f"pack house extends {base}\n{text}\n")
+    assert not [each for each in loaded.diagnostics if each.code != "rule-order"]
+    return loaded.pack
+
+
+@cache
+def all_in_one(base):
+    return house(base, "\n".join(f'rule ours_{at} "Ours"\n  {clause}' for at, clause in enumerate(CLAUSES[base])))
+
+
+def passes(text):
+    results = list(run_examples(own_examples(house("troopers", text))))
+    assert results[-1].example.title == "E"
+    assert results[-1].outcome == "passed", (results[-1].expected, results[-1].found)
+
+
+@pytest.mark.parametrize(
+    ("base", "clause", "words"),
+    [(base, *each) for base, clauses in CLAUSES.items() for each in clauses.items()],
+)
+def test_a_clause_reads_as_a_rulebook_would_put_it(base, clause, words):
+    assert rule_text(all_in_one(base), f"ours_{list(CLAUSES[base]).index(clause)}") == words
+
+
+def test_the_part_that_a_bearer_plays_is_in_the_trigger():
+    pack = house("troopers", 'ability ours "Ours"\n  on elimination as killer: set fired of killer to no')
+    assert rule_text(pack, "ours") == "When this piece eliminates a piece, this piece may attack again."
+
+
+FLAG = 'fact used: yes/no, starts no{} says "it is used"\nrule ours "Ours"\n  on bomb_run if not used:\n{}'
+TAKEN = "    offer:\n      add 1 to modifier\n      set used to yes\n"
+FORCED = "    add 1 to modifier\n    set used to yes\n"
+
+
+@pytest.mark.parametrize(
+    ("lasts", "body", "opening"),
+    [
+        ("", TAKEN, "Once per mission, when you make the bomb run,"),
+        (", lasts the zone", TAKEN, "Once per zone, when you make the bomb run,"),
+        ("", FORCED, "In each mission, the first time you make the bomb run,"),
+        ("", FORCED + 'rule other "Other"\n  on flak: set used to no', "When you make the bomb run and it is not used"),
+    ],
+)
+def test_a_flag_that_only_counts_one_use_is_said_as_how_often(lasts, body, opening):
+    assert rule_text(house("tft", FLAG.format(lasts, body)), "ours").startswith(opening)
+
+
+def test_a_house_rule_says_when_what_it_brings_about_ends():
+    text = 'fact shaken: yes/no, starts no, lasts the zone says "the crew is shaken"\nrule ours "Ours"\n'
+    pack = house("tft", text + "  on wounded: set shaken to yes\n  on bomb_run if shaken: add -1 to modifier")
+    assert rule_text(pack, "ours").endswith("When you enter a zone, the crew is no longer shaken.")
+
+
+@pytest.mark.parametrize("start", TO_FIRE)
+def test_a_move_that_comes_with_an_attack_can_be_made_after_it_and_no_other(start):
+    rule = 'rule ours "Ours"\n  on attack during clearing: add 1 to moves_left of side of piece\n'
+    attack = DUEL.format(start) + TO_FIRE[start] + MISS + MOVE
+    second = '  signal move(piece: who("1-A1"), destination: "1-A2")\n  expect refused\n'
+    passes(rule + attack + '  expect occupied("1-F4")\n' + second)
+    passes(attack + "  expect refused by turns\n")
+
+
+@pytest.mark.parametrize("start", TO_FIRE)
+def test_a_piece_that_may_attack_again_can(start):
+    rule = 'rule ours "Ours"\n  on attack during clearing: set fired of piece to no\n'
+    attack = DUEL.format(start) + TO_FIRE[start] + MISS
+    passes(rule + attack + MISS)
+    passes(attack + '  expect fired of who("1-F5")\n' + MISS + "  expect refused\n")
+
+
+def test_a_hit_knows_whether_it_is_from_a_blast():
+    rule = 'rule ours "Ours"\n  on hit if by_blast: set cancelled to yes\nexample "E" after skirmish\n'
+    pieces = '  given put(a, grenadier, "1-F4")\n  given put(b, guard, "1-F7")\n  given put(b, guard, "1-G7")\n'
+    attack = '  signal attack(piece: who("1-F4"), aim: "1-F7") answering 6, 6\n'
+    passes(rule + pieces + attack + '  expect not occupied("1-F7") and occupied("1-G7")')
+
+
+def test_a_rule_that_brings_flak_tells_the_player_but_a_game_of_an_earlier_edition_replays_as_it_was():
+    pack = house(
+        "tft",
+        'rule ours "Ours"\n  on navigation: signal flak(level: light)\n'
+        'example "E"\n  signal navigation\n  expect told "You meet light flak."',
+    )
+    assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
+    earlier = replace(pack, edition=2)
+    assert not step(earlier, first_state(earlier), Signal("navigation", {})).effects
+
+
+def test_asking_about_every_item_gets_the_way_to_put_it():
+    text = 'pack house extends tft\nrule ours "Ours"\n  on flak if all engines where running: set rolls to 2\n'
+    [found] = load_text(text).diagnostics
+    assert "`no mule where not sound`" in found.hint
