@@ -9,6 +9,7 @@ from rulecard.engine.step import first_state, step
 from rulecard.game.actions import Signal
 from rulecard.game.examples import run_examples
 from rulecard.language.loading import load_text
+from rulecard.wording.book import book_of
 from rulecard.wording.rules import rule_text
 from support import own_examples
 
@@ -36,11 +37,17 @@ TFT = {
     ),
     "on flak:\n    offer: set in_formation to no": "When you check for flak, you may drop out of formation.",
     "on flak:\n    if 1d6 <= 3: set aborting to yes\n    otherwise: set in_formation to no": (
-        "When you check for flak, roll 1D6: on 3 or less, abort the mission; otherwise, you drop out of formation."
+        "When you check for flak, roll 1D6: on 3 or less, abort the mission; on anything else, you drop out of formation."
+    ),
+    "on bomb_run:\n    offer:\n      add 2 to modifier\n      set in_formation to no": (
+        "When you make the bomb run: you may take +2 on Table 6-6. If you do, you drop out of formation."
+    ),
+    "on flak:\n    if 1d6 is 6:\n      for each gun:\n        if 1d6 is 1: set aborting to yes": (
+        "When you check for flak, roll 1D6: on a 6, roll 1D6 for each gun position, and on a 1, abort the mission."
     ),
     "on navigation: signal flak(level: light)": "When you cross a zone, you meet light flak.",
     "on navigation: signal flak(level: light, rolls: 2)": (
-        "When you cross a zone, you meet light flak (the flak's rolls to hit are 2)."
+        "When you cross a zone, you meet light flak (roll twice to hit)."
     ),
 }
 TROOPERS = {
@@ -84,6 +91,11 @@ TROOPERS = {
     "on elimination:\n    for each one in troops(side of victim): set stood_fast of one to yes": (
         "When a piece is eliminated, none of its side's pieces can move this turn."
     ),
+    "on shot if not moved of victim: add 1 to needed": "A piece has +1 TBH if it did not move on its side's last turn.",
+    "on shot if not moved of shooter: add 1 to bonus": "A piece that has not moved this turn has +1 to hit.",
+    "on deploy if recruit is mortar: refuse if row of spot is not back_row of side": (
+        "A side cannot place a Mortar† if the space is not in its back row."
+    ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
 }
@@ -105,8 +117,8 @@ def all_in_one(base):
     return house(base, "\n".join(f'rule ours_{at} "Ours"\n  {clause}' for at, clause in enumerate(CLAUSES[base])))
 
 
-def passes(text):
-    results = list(run_examples(own_examples(house("troopers", text))))
+def passes(text, base="troopers"):
+    results = list(run_examples(own_examples(house(base, text))))
     assert results[-1].example.title == "E"
     assert results[-1].outcome == "passed", (results[-1].expected, results[-1].found)
 
@@ -181,6 +193,36 @@ def test_a_rule_that_brings_flak_tells_the_player_but_a_game_of_an_earlier_editi
     assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
     earlier = replace(pack, edition=2)
     assert not step(earlier, first_state(earlier), Signal("navigation", {})).effects
+
+
+def test_a_cap_holds_against_an_event_that_raises_the_value():
+    rule = 'rule ours "Ours"\n  on escorts if cover > poor: set cover to poor\nexample "E"\n'
+    play = "  roll events answering 63\n  signal enter_zone\n  signal escorts(cover: fair)\n  expect cover is poor"
+    passes(rule + play, "tft")
+
+
+def test_what_is_done_to_a_described_fighter_is_told_though_it_was_so_already():
+    rule = 'rule ours "Ours"\n  on wave:\n    for each fighter: set attacks to 1\nexample "E"\n'
+    passes(rule + '  signal wave(fighters: [fighter(model: "Me 109")])\n  expect told "exactly 1 attack"', "tft")
+
+
+def test_an_example_can_expect_a_fact_to_be_as_usual():
+    passes('example "E"\n  signal bomb_run\n  expect in_formation and position is middle', "tft")
+
+
+def test_the_quick_start_spends_every_pick():
+    play = "  signal set_up(army_size: 12)\n  signal ready(side: a)\n"
+    passes(f'example "E"\n{play}  expect number of troops(a) is 12 and count(a, rifleman) is 3')
+
+
+def test_two_rules_that_set_a_value_to_the_same_need_no_order():
+    text = 'pack house extends troopers\nability flame "Flame"\n  on shot as shooter during aiming: set terrain to {}\n'
+    assert not load_text(text.format(0)).diagnostics
+    assert [each.code for each in load_text(text.format(1)).diagnostics] == ["rule-order"]
+
+
+def test_a_removed_row_is_named_by_its_title():
+    assert book_of(house("tft", "amend table events\n  remove 22")).removed == ("Rabbit's Foot",)
 
 
 def test_asking_about_every_item_gets_the_way_to_put_it():

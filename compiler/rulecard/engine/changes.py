@@ -56,7 +56,8 @@ def _change(
     slots.write(frame, slot, after)
     writes = () if moment else (*run.new_things, slot)
     run.new_things = ()
-    if before != after or moment:
+    # What is done to a moment's own things is told even if it changes nothing: the player's may not be as usual.
+    if before != after or moment or (thing in run.passing and run.pack.edition > 2):
         field = slot.variable.field
         changed = effect(cause, "", field.name, thing, before, after, moment, writes, field.quiet, note=note)
         frame.emit(_guarded(frame, slot, changed, about) if run.program.guards_secrets else changed, detail=True)

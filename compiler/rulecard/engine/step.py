@@ -111,8 +111,8 @@ def deep_stack(calls: int) -> Iterator[None]:
 
 
 def evaluate(
-    pack: Pack, state: State, expression: Expression, data: dict[str, Value] | None = None
+    pack: Pack, state: State, expression: Expression, data: dict[str, Value] | None = None, inputs: Inputs = _NO_INPUTS
 ) -> tuple[Value, Run]:
     """A checked expression's value, and the run that it was found in. Raises `Open` if something is unknown."""
-    run = Run(program_of(pack), state, _NO_INPUTS)
+    run = Run(program_of(pack), state, inputs)
     return program_of(pack).expressions.compile(expression)(Frame(run, data=dict(data or {}))), run

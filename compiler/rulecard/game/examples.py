@@ -6,7 +6,8 @@ from typing import Any, Literal, assert_never
 
 from rulecard.engine.effects import Effect, Performed
 from rulecard.engine.notes import TruthWanted
-from rulecard.engine.questions import Open, Refusal
+from rulecard.engine.questions import Open, Question, Refusal
+from rulecard.engine.run import Inputs
 from rulecard.engine.step import Asked, Done, evaluate
 from rulecard.game.actions import Action, Arrange, Next, RollOn, Signal, Use
 from rulecard.game.game import Game
@@ -200,13 +201,13 @@ class _Player:
     def _request(self, action: Action, player: str, given: tuple[e.Expression, ...], at: Place) -> None:
         """A declared fact takes its usual value. Every other question takes the next answer."""
         game, answers, lines = self.game, [self._sent(each) for each in given], []
-        self.told, took_usual = [], False
+        self.told, happened, took_usual = [], [], False
         try:
             turn = game.begin(action, player)
             while game.open and isinstance(asked := game.open.outcome, Asked):
                 self._note(asked.effects)
                 question = asked.question
-                usual = question.kind == "fact" and not isinstance(question.note, TruthWanted)
+                usual = _takes_its_usual_value(question)
                 if not usual and not answers:
                     raise _Failure("no more questions", f"“{question.text}” Add its answer after `answering`.")
                 answer = question.default if usual else answers.pop(0)
@@ -216,16 +217,18 @@ class _Player:
             assert turn and isinstance(turn.outcome, Done)
             self._note(turn.outcome.effects)
             self.told = [effect.text for effect in turn.outcome.effects if effect.text]
+            happened = [each.text for each in turn.outcome.effects if each.text and not getattr(each, "quiet", False)]
             self.data = self.data if isinstance(action, Arrange) else turn.outcome.data
             if answers:
                 advice = ". A fact is not answered here: state it first, with `given`" if took_usual else ""
                 raise _Failure(f"a question for the answer {_as_typed(answers[0])}", f"no more was asked{advice}")
         except Refusal as refusal:
             self.refusal, self.told, self.data = refusal, [refusal.message], None
+            happened = self.told
             self.touched.add(refusal.rule)
             game.open = None
         finally:
-            self.log.append((at, (*lines, *self.told)))
+            self.log.append((at, (*lines, *happened)))
 
     def _note(self, effects: tuple[Effect, ...]) -> None:
         for effect in effects:
@@ -234,7 +237,7 @@ class _Player:
 
     def _value(self, node: e.Expression) -> tuple[t.Value, Any]:
         try:
-            return evaluate(self.game.pack, self.game.state, node, self.data)
+            return evaluate(self.game.pack, self.game.state, node, self.data, Inputs(policy=_usual_value))
         except Open as unknown:
             raise _Failure(
                 f"to know {value_text(self.game.pack, node)}",
@@ -260,6 +263,16 @@ class _Player:
                 value, run = self._value(subject)
                 return f"{value_text(pack, subject)} is {words_for(run, value, subject.type)}"
         return condition_text(pack, condition, False)
+
+
+def _takes_its_usual_value(question: Question) -> bool:
+    return question.kind == "fact" and not isinstance(question.note, TruthWanted)
+
+
+def _usual_value(question: Question) -> t.Value:
+    if not _takes_its_usual_value(question):
+        raise Open(question)
+    return question.default
 
 
 def _as_typed(answer: object) -> str:

@@ -267,8 +267,8 @@ class Narrator:
                 declined = f" If not, {self._doing(otherwise, glance)}." if otherwise else ""
                 if len(body) > 1 and isinstance(body[-1], End) and question.rule:
                     spend = "discard this card" if pack.rules[question.rule].copies else "use this up"
-                    return f"{before}{spend} and {self._doing(body[:-1], glance, as_order=True)}?{declined}"
-                return f"{before}{self._doing(body, glance)}?{declined}"
+                    return f"{before}{spend} and {self._offered(body[:-1], glance, as_order=True)}{declined}"
+                return f"{before}{self._offered(body, glance)}{declined}"
             case n.CardWanted(deck):
                 return f"draw a card from {pack.tables[deck].title}. Which is it?"
             case n.CourseWanted():
@@ -291,9 +291,16 @@ class Narrator:
 
     # ---- What they share
 
-    def _doing(self, body: Block, glance: n.Glance, as_order: bool = False) -> str:
-        text = running_text(Speaker(), steps(self._view(glance), body))
-        return f"take {text}" if as_order and text.startswith(("+", "−")) else text
+    def _doing(self, body: Block, glance: n.Glance) -> str:
+        return running_text(Speaker(), steps(self._view(glance), body))
+
+    def _offered(self, body: Block, glance: n.Glance, as_order: bool = False) -> str:
+        """The question is about the first thing to do, if the rest would take a sentence of their own."""
+        said = steps(self._view(glance), body)
+        is_long = len(said) > 1 and isinstance(said[0], w.Do) and ". " in running_text(Speaker(), said)
+        text = running_text(Speaker(), said[:1] if is_long else said)
+        price = f" If so, {running_text(Speaker(), said[1:])}." if is_long else ""
+        return f"{'take ' if as_order and text.startswith(('+', '−')) else ''}{text}?{price}"
 
     def _if_not_held(self, rule: str) -> str:
         behaviour = self.pack.meaning.behaviour(rule)

@@ -74,6 +74,7 @@ class Change(Node):
     kind: str
     name: str
     by: str
+    title: str = ""  # of a rule that is removed
 
 
 @record

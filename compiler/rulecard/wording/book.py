@@ -137,7 +137,7 @@ def _removed(pack: Pack) -> Iterator[str]:
     replaced = {change.at for change in pack.changes if change.how != "removed"}
     for (kind, name), change in pack.changed.items():
         if change.how == "removed" and change.at not in replaced and kind in ("rule", "tag", "table", "member", "part"):
-            yield name if kind == "tag" else english.capitalised(english.spaced(name))
+            yield name if kind == "tag" else change.title or english.capitalised(english.spaced(name))
 
 
 @record
@@ -189,7 +189,9 @@ class _Sections:
             rules = (
                 entries.rule(each) for each in pack.rules.values() if each.kind == kind and each.name not in singled_out
             )
-            return Section("rules", name, name.capitalize(), tuple(filter(_has_text, rules)))
+            told = tuple(filter(_has_text, rules))
+            are_ours = kind == "rule" and all(each.house_rule for each in told)
+            return Section("rules", name, "House rules" if are_ours else name.capitalize(), told)
         if name in ("setup", "order"):
             return self._topics(show, name)
         if name == "sequence" and pack.sequence and pack.meaning.sequence:

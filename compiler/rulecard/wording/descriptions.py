@@ -33,10 +33,12 @@ class Description(NamedTuple):
         return " ".join((*self.adjectives, self.head))
 
     def as_one(self, determiner: str) -> w.Phrase:
-        """Without its exceptions and its rest. `determiner` is such as "a" or "any"."""
+        """Without its rest. `determiner` is such as "a" or "any"."""
         if self.named:
             return w.Phrase("{noun}", (("noun", self.named),))
         words = english.with_determiner(determiner, self.noun)
+        if self.exceptions:
+            return w.ours("{noun} other than {others}", noun=w.Words(words), others=w.Series(self.exceptions, "or"))
         return w.Phrase("{noun} {after}" if self.after else "{noun}", (("noun", w.Words(words)), *self._after))
 
     @property
@@ -129,16 +131,18 @@ def _with_words_after(
     afters.sort(key=lambda each: (each[1].template.startswith(("with ", "without ")), not _object(each[1])))
     first, after = afters[0] if afters else (None, None)
     others = [each for each in claims if each is not first]
+    exceptions = {id(each): name for each in others if id(each) in said and (name := _exception(said[id(each)]))}
     if partly:
-        return so_far._replace(after=after, rest=all_of(*others) if others else None)
-    exceptions = [
-        replace(said[id(each)], template=found[1])
-        for each in others
-        if id(each) in said and (found := _EXCEPTION.fullmatch(said[id(each)].template))
-    ]
-    if len(exceptions) < len(others) or not all(_is_a_name(each) for each in exceptions):
+        exceptions = {} if after else {key: name for key, name in exceptions.items() if not refs_in(name)}
+    rest = [each for each in others if id(each) not in exceptions]
+    if rest and not partly:
         return so_far
-    return so_far._replace(after=after, exceptions=tuple(exceptions), rest=None)
+    return so_far._replace(after=after, exceptions=tuple(exceptions.values()), rest=all_of(*rest) if rest else None)
+
+
+def _exception(phrase: w.Phrase) -> w.Phrase | None:
+    name = replace(phrase, template=found[1]) if (found := _EXCEPTION.fullmatch(phrase.template)) else None
+    return name if name and _is_a_name(name) else None
 
 
 def _predicate(claim: w.Claim, item: w.Ref) -> w.Phrase | None:

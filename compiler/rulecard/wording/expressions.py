@@ -94,6 +94,18 @@ def values_of(view: View, arguments: tuple[e.Binding, ...]) -> w.Values:
     return tuple((each.name, noun(view, each.value)) for each in arguments)
 
 
+def _as_things(view: View, arguments: tuple[e.Binding, ...]) -> tuple[e.Binding, ...]:
+    """A thing's space is said as the thing, as it may be written."""
+
+    def thing(node: e.Expression) -> e.Expression:
+        field = view.pack.things[node.owner.type].field_of_type(t.SPACE) if isinstance(node, e.FieldOf) else None
+        return (
+            e.SpaceOf(node, type=t.SPACE) if isinstance(node, e.FieldOf) and field and field.name == node.name else node
+        )
+
+    return tuple(replace(each, value=thing(each.value)) for each in arguments)
+
+
 def labelled(arguments: tuple[e.Binding, ...] | list[e.Binding]) -> str:
     """A template that gives each argument after its name."""
     return "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in arguments)
@@ -387,6 +399,8 @@ def claim(view: View, node: e.Expression) -> w.Claim:
             return stated(
                 "{option} is in use", "{option} is not in use", option=w.Words(f"“{view.pack.rules[option].title}”")
             )
+        case e.FieldOf() if named := _in_a_moments_words(view, node):
+            return claim(view, named)
         case e.Fact() | e.MomentField() | e.Memory() | e.FieldOf():
             return field_statement(view, node)
         case e.Constant(value):
@@ -397,14 +411,24 @@ def claim(view: View, node: e.Expression) -> w.Claim:
     return stated("{value} is yes", "{value} is no", value=value_of)
 
 
+def _in_a_moments_words(view: View, node: e.FieldOf) -> e.NamedValue | None:
+    """A condition of the moment that asks just this of one of its things. It can say what the field means there."""
+    for name, owner in view.pack.meaning.field_tests.get(node.name, ()):
+        role = view.names.get(f"{owner.moment}.{owner.name}")
+        if role and role == noun(view, node.owner) and view.voice.words_of(view.pack.definitions[name]):
+            return e.NamedValue(name, (), type=t.YES_NO)
+    return None
+
+
 def _turned(view: View, node: e.Function | e.NamedValue) -> tuple[e.Binding, ...]:
     """Where it is the same both ways round, it is said of the item in hand, and never of an ability's bearer."""
+    arguments = _as_things(view, node.arguments)
     if not is_mutual(view.pack, node):
-        return node.arguments
-    first, second = node.arguments
-    one, other = (noun(view, each.value) for each in node.arguments)
+        return arguments
+    first, second = arguments
+    one, other = (noun(view, each.value) for each in arguments)
     if one == view.in_hand or not (other == view.in_hand or one == view.names.get(e.BEARER)):
-        return node.arguments
+        return arguments
     return replace(first, value=second.value), replace(second, value=first.value)
 
 

@@ -97,8 +97,11 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     for _, group in groupby(
         clauses, lambda each: each.rank if each.rank.rule == DRAWN else (each.rank, each.rule.name)
     ):
-        rules = {each.rule.name: each.rule for each in group}
+        alike = list(group)
+        rules = {each.rule.name: each.rule for each in alike}
         step = [_name(view, each, in_full=len(rules) <= _MOST_IN_FULL) for each in rules.values()]
+        if len(rules) > _MOST_IN_FULL and (stage := next(filter(None, (each.clause.stage for each in alike)), "")):
+            step[0] = f"{english.capitalised(english.spaced(stage))}: {step[0]}"  # or a roll would follow the number
         if step != (names[-1] if names else None):
             names.append(step)
     items = tuple(Passage((Span(", ".join(each)),), label=f"{at}.") for at, each in enumerate(names, 1))

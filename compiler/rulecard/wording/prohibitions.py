@@ -118,9 +118,10 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         return None
     tests = [each for node in (clause.condition, refusal.condition) if node for each in all_tests(view.pack, node)]
     for test in tests:
-        name, spaces = _how_many(view, test) or _crossing(view, test) or _measure(test, doer)
+        name, spaces = _how_many(view, test) or _kind_in(view, test) or _crossing(view, test) or _measure(test, doer)
         says = fields.limit_of(field) if (field := moment.field(name)) else None
-        if not says or clause.role not in ("", subject := name if name in roles else doer):
+        subject = name if name in roles and not _kind_in(view, test) else doer
+        if not says or clause.role not in ("", subject):
             continue
         view = replace(view, in_hand=roles[subject])
         rest = [each for other in tests if other is not test for each in conjuncts(claim(view, other))]
@@ -147,6 +148,14 @@ def _how_many(view: View, test: e.Expression) -> tuple[str, str] | None:
             is_apart = refs_in(items).isdisjoint(view.names.values())
             return (name, Speaker().some(replace(items, source=None)).text) if is_apart else None
         case e.IsIn(item, e.MomentField(name)) if kind := holdings.kinds(view, (item,)):
+            return name, english.indefinite(kind)
+    return None
+
+
+def _kind_in(view: View, test: e.Expression) -> tuple[str, str] | None:
+    """The field that a test asks to be one kind, and that in words."""
+    match test:
+        case e.Comparison("is", e.MomentField(name), item) if kind := holdings.kinds(view, (item,)):
             return name, english.indefinite(kind)
     return None
 

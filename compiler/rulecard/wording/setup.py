@@ -116,12 +116,16 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
         if not t.is_number(variable.type):
             continue
         name = Speaker().noun(noun(inside, target)).text
+        longest = english.spaced(view.pack.longest_period)
+        is_renewed = longest and variable.field.lasts in ("", view.pack.longest_period)
+        when = f"at the start of each {longest}" if is_renewed else "at first"
+        at_first = f"{when}, {starting_value(inside, target, variable.starts)}"
         if bounds := variable.field.bounds:
             low, high = (english.number(each or 0) for each in (bounds.low, bounds.high))
-            yield f"at first, {starting_value(inside, target, variable.starts)} (it runs from {low} to {high})"
-        elif not is_blank(variable.starts):
-            yield f"at first, {starting_value(inside, target, variable.starts)}"
-        if variable.field.lasts == FOREVER and (longest := english.spaced(view.pack.longest_period)):
+            yield f"{at_first} (it runs from {low} to {high})"
+        elif not is_blank(variable.starts) or (is_renewed and isinstance(target, e.Fact)):
+            yield at_first
+        if variable.field.lasts == FOREVER and longest:
             yield f"keep {name} from {longest} to {longest}"
 
 

@@ -311,6 +311,9 @@ def _detail(view: View, moment: str, argument: e.Binding) -> str:
     if not field.says or "{" in field.says.text or t.element_of(field.type):
         return labelled([argument])
     if field.type != t.YES_NO:
+        says = fields.phrase_of(field, "set")
+        if says and set(names_in(says.text)) == {"value"} and templates.is_order(says.text):
+            return says.text.replace("{value}", f"{{{argument.name}}}")
         name = fields.name(field, owned=False)[0]
         return f"{name} {'are' if english.is_plural(name) else 'is'} {{{argument.name}}}"
     return fields.statement(field, False, bool(value.value)) if isinstance(value, e.Constant) else labelled([argument])

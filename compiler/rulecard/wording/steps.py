@@ -26,6 +26,7 @@ class Sentence(NamedTuple):
     items: tuple[Passage, ...] = ()
     is_otherwise: bool = False
     is_plain: bool = False  # it only does things, so it governs nothing that may be joined to it
+    is_roll: bool = False  # and all that comes of it
     link: str = ""  # shows that a choice or a loop before it is over, where no numbering does
 
 
@@ -157,14 +158,8 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
             return [Sentence(speaker.phrase(phrase).text)]
         case w.If(condition, then, otherwise):
             return _choice(speaker, f"if {speaker.claim(condition).text}", then, otherwise)
-        case w.OnRoll(dice, outcome, then, otherwise, each):
-            inside = speaker.turning_to(each.item, then) if each else speaker
-            opening = f"on {speaker.phrase(outcome).text}"
-            first, *rest = _choice(inside, opening, then, otherwise)
-            if len(rest) == 1 and all(map(_is_plain, (*then, *otherwise))) and ";" not in first.text + rest[0].text:
-                first, rest = first._replace(text=f"{first.text}; {rest[0].text}"), []
-            about = f" for {speaker.some(each).text}" if each else ""
-            return [first._replace(text=f"roll {speaker.noun(dice).text}{about}: {first.text}"), *rest]
+        case w.OnRoll():
+            return _on_roll(speaker, step, ":")
         case w.Within(opening, body, joint, item):
             inner = _sentences(
                 speaker.turning_to(item, body), body
@@ -175,13 +170,28 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
         case w.May():
             return _may(speaker, step)
         case w.Courses(who, courses):
-            opening = f"{speaker.noun(who).text} chooses one" if who else "choose one"
-            return [Sentence(opening, "cases", tuple(_course(speaker, *each) for each in courses))]
+            choosing = f"{speaker.noun(who).text} chooses one" if who else "choose one"
+            return [Sentence(choosing, "cases", tuple(_course(speaker, *each) for each in courses))]
         case w.Results(dice, cases):
             rows = tuple(replace(passage(speaker, body), label=rolls) for rolls, body in cases)
             return [Sentence(f"roll {speaker.noun(dice).text}", "results", rows)]
         case _:
             assert_never(step)
+
+
+def _on_roll(speaker: Speaker, step: w.OnRoll, joint: str) -> list[Sentence]:
+    inside = speaker.turning_to(step.each.item, step.then) if step.each else speaker
+    opening = f"on {speaker.phrase(step.outcome).text}"
+    match step.then:
+        case (w.OnRoll(otherwise=()) as further,) if not step.otherwise:  # one colon is enough for a sentence
+            first, *rest = [_governing(opening, ",", _on_roll(inside, further, ", and"))]
+        case _:
+            first, *rest = _choice(inside, opening, step.then, step.otherwise, "on anything else")
+    about = f" for {speaker.some(step.each).text}" if step.each else ""
+    return [
+        first._replace(text=f"roll {speaker.noun(step.dice).text}{about}{joint} {first.text}", is_roll=not rest),
+        *rest,
+    ]
 
 
 def _picked(speaker: Speaker, step: w.Picked) -> str:
@@ -195,31 +205,37 @@ def _picked(speaker: Speaker, step: w.Picked) -> str:
 
 def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
     chooser = speaker.noun(step.who).text
-    body = tuple(map(_as_an_order, step.body)) if chooser == "you" else step.body
-    body = body if is_one_order(body) else step.body
-    inner = _sentences(speaker, body)
-    if len(inner) == 1 and is_one_order(body):
-        found = inner[0]._replace(
-            text=f"{chooser} may {step.spends and f'{step.spends} to '}{inner[0].text}", is_plain=False
-        )
-    elif len(body) == 1 and isinstance(body[0], w.Do) and _is_modifier(body[0].phrase):
-        found = Sentence(f"{chooser} may {f'{step.spends} for' if step.spends else 'apply'} {inner[0].text}")
+    ending, does = ("", "do") if chooser == "you" else ("s", "does")
+    first = _as_an_order(step.body[0], chooser) if step.body else None
+    is_a_roll = isinstance(first, w.OnRoll) and not step.otherwise
+    offered = _sentences(speaker, (first,)) if first and (is_one_order((first,)) or is_a_roll) else []
+    if len(offered) == 1 and (len(step.body) == 1 or isinstance(first, w.Do)):
+        found = [
+            offered[0]._replace(
+                text=f"{chooser} may {step.spends and f'{step.spends} to '}{offered[0].text}", is_plain=False
+            )
+        ]
+        if price := step.body[1:]:
+            found.append(
+                _governing(f"if {chooser} {does}", ",", _sentences(speaker, price))._replace(is_otherwise=True)
+            )
     else:
-        ending = "" if chooser == "you" else "s"
         opening = (
             f"if {chooser} choose{ending} to {step.spends}" if step.spends else f"if {chooser} wish{ending and 'es'}"
         )
-        listed = bool(step.otherwise) and not all(isinstance(each, w.Do) for each in body)
-        found = _governing(opening, ",", inner, listed)
-    if not step.otherwise:
-        return [found]
-    declined = f"if {chooser} {'do' if chooser == 'you' else 'does'} not"
-    return [found, _governing(declined, ",", _sentences(speaker, step.otherwise))._replace(is_otherwise=True)]
+        listed = bool(step.otherwise) and not all(isinstance(each, w.Do) for each in step.body)
+        found = [_governing(opening, ",", _sentences(speaker, step.body), listed)]
+    if step.otherwise:
+        declined = _governing(f"if {chooser} {does} not", ",", _sentences(speaker, step.otherwise))
+        found.append(declined._replace(is_otherwise=True))
+    return found
 
 
-def _as_an_order(step: w.Step) -> w.Step:
-    """ "you drop out" as "drop out"."""
-    if isinstance(step, w.Do) and subject_of(step.phrase) == w.Phrase("you"):
+def _as_an_order(step: w.Step, chooser: str) -> w.Step:
+    """ "you drop out" as "drop out", and "+1 on the roll" as "take +1 on the roll"."""
+    if isinstance(step, w.Do) and _is_modifier(step.phrase):
+        return replace(step, phrase=replace(step.phrase, template=f"take {step.phrase.template}"))
+    if isinstance(step, w.Do) and chooser == "you" and subject_of(step.phrase) == w.Phrase("you"):
         return replace(step, phrase=predicate_of(step.phrase))
     return step
 
@@ -231,7 +247,9 @@ def _course(speaker: Speaker, label: str, condition: w.Claim | None, body: w.Ste
     return replace(said, spans=(*opening, *said.spans), label="•")
 
 
-def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -> list[Sentence]:
+def _choice(
+    speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps, if_not: str = "otherwise"
+) -> list[Sentence]:
     # With an inner choice in the same sentence, nothing would show which "if" an "otherwise" answers.
     found = [
         _governing(
@@ -244,14 +262,18 @@ def _choice(speaker: Speaker, opening: str, then: w.Steps, otherwise: w.Steps) -
     if len(otherwise) == 1 and isinstance(otherwise[0], w.If):
         first, *rest = _step(speaker, otherwise[0])
         return [*found, first._replace(text=f"otherwise, {first.text}", is_otherwise=True), *rest]
-    if otherwise:
-        found.append(_governing("otherwise", ",", _sentences(speaker, otherwise))._replace(is_otherwise=True))
-    return found
+    if not otherwise:
+        return found
+    other = _governing(if_not, ",", _sentences(speaker, otherwise))
+    is_light = all(isinstance(each, w.Do) and "," not in each.phrase.template for each in then) or if_not != "otherwise"
+    if is_light and all(map(_is_plain, (*then, *otherwise))) and ";" not in found[0].text + other.text:
+        return [Sentence(f"{found[0].text}; {other.text}")]  # or it might seem to answer the trigger
+    return [*found, other._replace(is_otherwise=True)]
 
 
 def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = False) -> Sentence:
     inner = inner or [Sentence("nothing happens")]
-    if len(inner) == 2 and inner[0].is_plain and inner[1].style == "results":
+    if len(inner) == 2 and inner[0].is_plain and (inner[1].style == "results" or inner[1].is_roll):
         inner = [inner[1]._replace(text=f"{inner[0].text}; then {inner[1].text}")]
     if (
         len(inner) == 1

@@ -49,6 +49,7 @@ def _warning(code: str, message: str, at: Place, hint: str, *also: tuple[Place, 
 
 
 def _unused(pack: Pack, used: set[tuple[str, str]]) -> Iterator[Diagnostic]:
+    used = used | {("value", name) for tests in pack.meaning.field_tests.values() for name, _ in tests}
     for each in pack.declarations:
         kind = kind_of(each)
         if kind in _MUST_BE_USED and (kind, each.plural if isinstance(each, Thing) else each.name) not in used:

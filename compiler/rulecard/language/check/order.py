@@ -16,6 +16,7 @@ from rulecard.model.rules import WATCH, Acts
 from rulecard.model.types import MODIFIER
 
 _MOST_RIVALS = 8
+_EITHER = "It runs as it is, but a new name could change how."
 
 
 def circles(pack: Pack) -> list[Diagnostic]:
@@ -60,7 +61,7 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
             )
     for name, (warning, rivals) in told.items():
         others = ", ".join(list(rivals)[:_MOST_RIVALS])
-        yield replace(warning, hint=f"Add `acts before {others}` or `acts after {others}` to `{name}`.")
+        yield replace(warning, hint=f"Add `acts before {others}` or `acts after {others}` to `{name}`. {_EITHER}")
 
 
 def overruled_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:

@@ -234,7 +234,10 @@ class Merger:
         unit = self.units[-1]
         self.claims[key] = unit, at
         if unit.parents:
-            self.changes.append(Change(how, *key, unit.header.title, at=at))
+            gone = self._find(key) if how == "removed" else None
+            self.changes.append(
+                Change(how, *key, unit.header.title, gone.title if isinstance(gone, Rule) else "", at=at)
+            )
 
     def _refuse_twin(self, key: Key, at: Place, old: Declaration | None) -> None:
         if old and self.claims[key][0].key == self.units[-1].key:

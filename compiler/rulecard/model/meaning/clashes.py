@@ -5,7 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from rulecard.model.checked import expressions as e
-from rulecard.model.meaning.footprints import ARRIVAL, Cell, Footprint
+from rulecard.model.checked import statements as s
+from rulecard.model.meaning.footprints import ARRIVAL, Cell, Footprint, cell_of
 from rulecard.model.meaning.logic import cannot_hold
 from rulecard.model.meaning.order import Placed, set_afresh
 from rulecard.model.pack import Pack
@@ -39,6 +40,8 @@ def clashes(pack: Pack, trigger: str, clauses: list[Placed]) -> Iterator[Clash]:
         first, second = clauses[one], clauses[other]
         if first.rule is second.rule or not (cells := prints[one].clash(prints[other])):
             continue
+        if _agree(first, prints[other], cells) or _agree(second, prints[one], cells):
+            continue
         # Conditions that exclude each other keep the two apart, unless one clause can change what the other asks.
         both = e.all_of([each.condition for each in (first, second) if each.condition])
         asked = pack.meaning.footprints.of(both).reads
@@ -46,6 +49,14 @@ def clashes(pack: Pack, trigger: str, clauses: list[Placed]) -> Iterator[Clash]:
             pack, first, second, cells
         ):
             yield Clash(first, second, frozenset(cells))
+
+
+def _agree(placed: Placed, other: Footprint, cells: set[Cell]) -> bool:
+    """Whether a clause only sets a value to what the other, without looking, sets it to as well."""
+    match placed.clause.body:
+        case (s.Set(target, e.Constant(value)),) if cells == {cell := cell_of(target)} and cell.part != "field":
+            return other.sets.get(cell) == {(value,)} and cell not in other.reads | other.sums
+    return False
 
 
 def _never_both_apply(pack: Pack, first: Placed, second: Placed, cells: set[Cell]) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
+from rulecard.model.dice import ORDER
 from rulecard.model.meaning.footprints import Cell, Footprint, cell_of
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Acts, Rule
@@ -86,6 +87,15 @@ def is_first_by_nature(first: Placed, second: Placed, cells: frozenset[Cell]) ->
     """
     is_a_refusal = only_refuses(first.clause) and all(cell.part != "moment" for cell in cells)
     return not first.clause.stage and (is_a_refusal or cells <= changed_fields(first) - second.footprint.writes)
+
+
+def is_a_cap(placed: Placed) -> bool:
+    """Whether it only holds a field to a limit, as in `if cover > poor: set cover to poor`."""
+    match placed.clause.body:
+        case (s.Set(target, e.Constant() as limit),) if placed.condition:
+            tests = (each for each in e.operands(placed.condition, "and") if isinstance(each, e.Comparison))
+            return any(each.operator in ORDER and (each.left, each.right) == (target, limit) for each in tests)
+    return False
 
 
 def ahead_of_rows(placed: Placed, read_by_rows: Mapping[int, set[Cell]]) -> Placed:

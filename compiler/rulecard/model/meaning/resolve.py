@@ -27,7 +27,8 @@ EDITION = 3
 In edition 1, starting values are worked out in the order written; a row's `applies if` replaces its tag's; `nothing`
 is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one. Dice and lists
 may give a secret away, and what lasts goes on naming a thing that is gone. Up to edition 2, a rule that signals a
-moment which no rule carries out does not tell the player to.
+moment which no rule carries out does not tell the player to; nor is he told of a value that a moment's thing has
+already; and a cap may come before what it should cap.
 """
 _BUILT_IN = {
     moment.name: d.Moment(moment.name, tuple(Variable(each.name, each.type, field=each) for each in moment.fields))
@@ -75,6 +76,17 @@ class Meaning:
     @cached_property
     def definitions(self) -> dict[str, d.Definition]:
         return self._all(d.Definition)
+
+    @cached_property
+    def field_tests(self) -> dict[str, list[tuple[str, e.MomentField]]]:
+        """By field, the conditions that only ask it of a moment's thing, each with that thing. They word it there."""
+        found: dict[str, list[tuple[str, e.MomentField]]] = {}
+        for name, meant in self.definitions.items():
+            part, test = self._pack.definitions[name], meant.otherwise
+            is_plain = part.says and not (part.parameters or meant.cases) and meant.type == t.YES_NO
+            if is_plain and isinstance(test, e.FieldOf) and isinstance(test.owner, e.MomentField):
+                found.setdefault(test.name, []).append((name, test.owner))
+        return found
 
     @cached_property
     def actions(self) -> dict[str, d.Action]:
@@ -253,7 +265,7 @@ class Meaning:
         is_alone = usual.rule == order.DRAWN and sum(each.moment == moment.name for each in clauses) == 1
         if is_alone and order.only_looks(placed):
             return usual._replace(clause=1)  # after the other drawn rules
-        if len(moment.stages) > 1 and not moment.usual_stage:
+        if len(moment.stages) > 1 and not (moment.usual_stage or (self._edition > 2 and order.is_a_cap(placed))):
             placed = order.ahead_of_rows(placed, self._read_by_rows(moment.name))
         gates = self.footprints.of(self.moments[moment.name].only_if).reads
         return order.in_time(placed, self._as_declared(moment.name), gates)
