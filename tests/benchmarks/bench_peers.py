@@ -203,8 +203,9 @@ def lookup():
 
 # icepool remembers what it has worked out, so each side is timed on its first answer, in a new process.
 FIRST_ANSWER = """
-import time
+import gc, time
 {imports}
+gc.collect()  # or what importing left behind would be collected on one side's time, by chance
 start = time.process_time()
 answer = {work}
 print(time.process_time() - start)

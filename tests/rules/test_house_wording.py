@@ -36,8 +36,8 @@ TFT = {
         "When a wave appears, each fighter attacks from 6 o'clock and from low."
     ),
     "on flak:\n    offer: set in_formation to no": "When you check for flak, you may drop out of formation.",
-    "on flak:\n    if 1d6 <= 3: set aborting to yes\n    otherwise: set in_formation to no": (
-        "When you check for flak, roll 1D6: on 3 or less, abort the mission; on anything else, you drop out of formation."
+    "on flak:\n    if 1d6 <= 3: set aborting to yes\n    otherwise: set off_course to yes": (
+        "When you check for flak, roll 1D6: on 3 or less, abort the mission; on anything else, you go off course."
     ),
     "on bomb_run:\n    offer:\n      add 2 to modifier\n      set in_formation to no": (
         "When you make the bomb run: you may take +2 on Table 6-6. If you do, you drop out of formation."
@@ -91,7 +91,12 @@ TROOPERS = {
     "on elimination:\n    for each one in troops(side of victim): set stood_fast of one to yes": (
         "When a piece is eliminated, none of its side's pieces can move this turn."
     ),
-    "on shot if not moved of victim: add 1 to needed": "A piece has +1 TBH if it did not move on its side's last turn.",
+    "on shot if not moved of victim: add 1 to needed": (
+        "A piece that did not move on its side's last turn has +1 TBH."
+    ),
+    "on shot if kind of shooter is not marksman and in_cover(victim): add -1 to bonus": (
+        "A piece other than a Marksman† has −1 to hit if the target is in cover."
+    ),
     "on shot if not moved of shooter: add 1 to bonus": "A piece that has not moved this turn has +1 to hit.",
     "on deploy if recruit is mortar: refuse if row of spot is not back_row of side": (
         "A side cannot place a Mortar† if the space is not in its back row."

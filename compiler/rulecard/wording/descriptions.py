@@ -133,7 +133,9 @@ def _with_words_after(
     others = [each for each in claims if each is not first]
     exceptions = {id(each): name for each in others if id(each) in said and (name := _exception(said[id(each)]))}
     if partly:
-        exceptions = {} if after else {key: name for key, name in exceptions.items() if not refs_in(name)}
+        exceptions = (
+            {} if after else {key: name for key, name in exceptions.items() if not isinstance(_object(name), w.Ref)}
+        )
     rest = [each for each in others if id(each) not in exceptions]
     if rest and not partly:
         return so_far
