@@ -108,12 +108,13 @@ def _made(
     meter = _Meter(progress, count * (3 + len(settings.also & {"png", "svg", "tabletop"})))
     files: dict[str, bytes | str] = {}
     with press_for(settings, typeface, materials.templates, cards.pictures) as press:
+        # First, since these many small runs are slower in the heap and the caches that a large one leaves.
+        meter.begin("Fitting the cards")
+        faces = fitted(cards, press, meter.advance)
         meter.begin("Setting the chart")
         files["chart.pdf"] = chart_pdf(chart, tracker, press, set_up_may_move=not _places_set_up(pack))
         files["chart.html"] = chart_page(chart, settings, materials)
         meter.advance(count)
-        meter.begin("Fitting the cards")
-        faces = fitted(cards, press, meter.advance)
         meter.begin("Laying out the sheets")
         files["cards.pdf"] = cards_pdf(cards, faces, sheet, settings, press)
         files["cards.html"] = cards_page(cards, settings, materials)

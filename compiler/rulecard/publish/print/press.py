@@ -36,6 +36,7 @@ class Press:
     ) -> list[bytes]:
         with self._compiler(template, data) as compiler:
             made = compiler.compile(format=kind, ppi=ppi)
+        _release_memory()
         pages = made if isinstance(made, list) else [made or b""]
         return [_with_resolution(page, ppi) for page in pages] if kind == "png" and ppi else pages
 
@@ -61,7 +62,6 @@ class Press:
         blank = typst.Compiler(self.folder / _BLANK, self.folder, self.faces.fonts)
         for _ in range(11):
             blank.compile(format="svg")
-        _release_memory()
 
 
 def _release_memory() -> None:
