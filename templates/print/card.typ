@@ -25,28 +25,30 @@
 
 #let title-text(card, size) = context {
   set par(leading: 0.36em)
-  text(size, weight: "bold", words(card.heading, title-width(card)))
+  text(size, weight: "bold", with-breaks(card.heading, title-width(card), size))
 }
 
+// Here and in `front`, a grid would set its cells twice: once to learn their height.
 #let head(card, deck, title-size, bleed: no-bleed, bookmark: false) = {
   let colours = shades(deck.colours)
   let title = title-text(card, title-size)
   if bookmark { title = bookmarked((card.roll + " " + card.title).trim(), title, level: 2) }
   set text(fill: colours.on-band)
+  let rule = block(width: 4.5mm * unit, align(center, line(angle: 90deg, length: 7mm * unit, stroke: 0.4pt + colours.on-band)))
   block(
     width: width,
     fill: colours.band,
     outset: (..bleed, bottom: 0pt),
     inset: (x: margin, top: margin * 0.95, bottom: margin * 0.7),
-    grid(
-      columns: (0pt, ..if card.roll != "" { (auto, 4.5mm * unit) }, 1fr),
-      align: horizon,
-      box(height: if lying { 4.5mm } else { 8mm } * unit),
-      ..if card.roll != "" {
-        (roll-text(card), align(center, line(angle: 90deg, length: 7mm * unit, stroke: 0.4pt + colours.on-band)))
-      },
-      title,
-    ),
+    context {
+      set align(horizon)
+      stack(
+        dir: ltr,
+        block(height: if lying { 4.5mm } else { 8mm } * unit),
+        ..if card.roll != "" { (roll-text(card), rule) },
+        block(width: title-width(card), title),
+      )
+    },
   )
   if look.save_ink { pad(x: margin, line(length: 100%, stroke: 1.2pt)) }
 }
@@ -73,19 +75,19 @@
 // A title that stands in the text is the larger, the shorter it is.
 #let enlarged(part) = if part.kind != "title" { 1 } else { clamp(60 * unit * unit / (part.text.len() + 10), 1, 2) }
 
-#let paragraph(part, colours, width) = par({
+#let paragraph(part, colours, width, size) = par({
   if part.badge != none {
-    text(calc.max(6pt, text.size * 0.9), badge(part.badge, width))
+    text(calc.max(6pt, size * 0.9), badge(part.badge, width))
     h(0.25em)
     " "
   }
   if part.kind == "flavour" { flavour(part.text, width) } else if part.kind == "title" {
-    text(text.size * enlarged(part), weight: "semibold", words(part.text, width))
+    text(size * enlarged(part), weight: "semibold", words(part.text, width))
   } else if part.kind == "label" {
     text(weight: "bold", fill: colours.strong, words(part.text, width))
   } else {
     set text(fill: faint) if part.kind in ("note", "key")
-    set text(calc.max(6.5pt, text.size * 0.9)) if part.kind == "note"
+    set text(calc.max(6.5pt, size * 0.9)) if part.kind == "note"
     before-list(part, colours, width)
   }
 })
@@ -94,50 +96,55 @@
 #let picture-side = if lying { inner * 0.3 } else { height * 0.22 }
 #let text-width(card, first) = inner - if lying and first and card.picture != none { picture-side + 2mm } else { 0pt }
 
-// What lies between head and foot. With `fill`, it stretches to the height that it is given.
-#let body(card, deck, blocks, size, first, fill: false) = {
+#let picture(card, height) = image("/" + look.pictures.at(card.picture), width: 100%, height: height, alt: card.title)
+
+// What lies between head and foot. Given the height that is to `spare`, it stretches to the foot.
+#let body(card, deck, blocks, size, first, spare: none) = {
   let colours = shades(deck.colours)
   let width = text-width(card, first)
-  let pictured = first and card.picture != none
-  let picture(height) = image("/" + look.pictures.at(card.picture), width: 100%, height: height, alt: card.title)
+  let (pictured, fill) = (first and card.picture != none, spare != none)
   let (main, keys) = (blocks.filter(it => it.kind != "key"), blocks.filter(it => it.kind == "key"))
   set text(size)
   // The smallest type is also set closer, since all that is left to try is a second card.
   let (leading, spacing) = if size < 7pt { (0.43em, 0.72em) } else { (0.5em, 0.95em) }
   set par(leading: leading, spacing: spacing)
   set block(spacing: spacing)
-
-  let text-part(spare) = {
+  block(width: width, {
     if pictured and not lying {
-      let side = calc.min(picture-side + spare, inner * 0.75)
-      block(width: 100%, height: side, if fill { picture(side) })
+      let side = calc.min(picture-side + if fill { spare } else { 0pt }, inner * 0.75)
+      block(width: 100%, height: side, if fill { picture(card, side) })
     }
     if first and card.stats != () { block(stats(card, colours)) }
     let alone = main != () and main.first().kind == "title" and main.slice(1).all(it => it.kind == "label")
     if fill and alone and not pictured { v(0.8fr) }
-    context for (at, part) in main.enumerate(start: 1) {
+    for (at, part) in main.enumerate(start: 1) {
       set align(center) if alone and part.text.len() < 100
-      if not only-list(part) or part.badge != none { paragraph(part, colours, width) }
+      if not only-list(part) or part.badge != none { paragraph(part, colours, width, size) }
       if has-list(part) { list-of(part.body, colours, width) }
       if part.kind == "flavour" and at < main.len() { line(length: 100%, stroke: 0.4pt + colours.line) }
     }
     if fill { v(1fr) }
     if keys != () {
-      set text(if card.stats == () { clamp(size * 0.8, 6.5pt, 7.5pt) } else { 6.5pt })
+      let size = if card.stats == () { clamp(size * 0.8, 6.5pt, 7.5pt) } else { 6.5pt }
+      set text(size)
       set par(spacing: 0.72em)
-      block(context for part in keys { paragraph(part, colours, width) })
+      block(for part in keys { paragraph(part, colours, width, size) })
     }
-  }
-  let stretched(room) = {
-    let needed = if pictured { measure(body(card, deck, blocks, size, first)).height } else { room.height }
-    block(width: width, height: room.height, text-part(calc.max(0pt, room.height - needed)))
-    if pictured and lying { place(top + right, box(width: picture-side, picture(room.height))) }
-  }
-  if fill { layout(stretched) } else { block(width: width, text-part(0pt)) }
+  })
 }
 
 #let foot-height = margin * 0.8 + 11pt
 #let body-inset = (x: margin, top: margin * 0.8, bottom: 4.5pt)
+
+// The body in all the height that it is given, of which a picture takes what the text leaves.
+#let stretched(card, deck, blocks, size, first) = {
+  let body = body.with(card, deck, blocks, size, first)
+  if not first or card.picture == none { return block(width: width, inset: body-inset, body(spare: 0pt)) }
+  block(width: width, height: 1fr, inset: body-inset, layout(room => {
+    body(spare: calc.max(0pt, room.height - measure(body()).height))
+    if lying { place(top + right, box(width: picture-side, picture(card, room.height))) }
+  }))
+}
 
 #let pack-title = data.about.title
 #let foot(deck, number, count) = context {
@@ -163,13 +170,11 @@
 #let front(face, bleed: no-bleed, bookmark: false) = {
   let (card, fit, deck) = (face.card, face.fit, data.decks.at(face.deck))
   set block(spacing: 0pt)
-  block(width: width, height: height, breakable: false, grid(
-    columns: width,
-    rows: (auto, 1fr, foot-height),
-    head(card, deck, fit.title_size * 1pt, bleed: bleed, bookmark: bookmark and face.number == 1),
-    grid.cell(inset: body-inset, body(card, deck, fit.blocks, fit.size * 1pt, face.number == 1, fill: true)),
-    foot(deck, face.number, face.count),
-  ))
+  block(width: width, height: height, inset: (bottom: foot-height), breakable: false, {
+    head(card, deck, fit.title_size * 1pt, bleed: bleed, bookmark: bookmark and face.number == 1)
+    stretched(card, deck, fit.blocks, fit.size * 1pt, face.number == 1)
+    place(top, dy: height - foot-height, foot(deck, face.number, face.count))
+  })
 }
 
 // A back keeps its design well inside the edge, where a sheet that is a little out of true won't show.

@@ -61,52 +61,67 @@
   lines.sum(default: 0) * 1.16 * size
 }
 
-#let faces(card, deck) = {
-  let title-size = title-size(card)
-  let room = room(card, deck, title-size)
-  let fits(blocks, size, first) = (
-    blocks.map(it => it.lead.len() + it.text.len()).sum(default: 0) <= 4 * capacity
-      and measure(body(card, deck, blocks, size, first)).height <= room
-  )
-  let face(blocks, size) = (blocks: blocks, size: size.pt(), title_size: title-size.pt())
+#let height-of(card, deck, blocks, size, first) = {
+  if blocks.map(it => it.lead.len() + it.text.len()).sum(default: 0) > 4 * capacity { return float.inf * 1pt }
+  measure(body(card, deck, blocks, size, first)).height
+}
 
-  let strings = card.blocks.map(it => it.lead + " " + it.text)
-  let text-sizes = text-sizes(card)
-  let least = text-sizes.last()
-  let suits(size) = fits(card.blocks, size, true) and card.blocks.zip(strings).all(((part, string)) => {
-    whole-words(string, size * enlarged(part), text-width(card, true))
+// Whether the card's text is all of one size, so that its height grows at least as fast as that size does.
+#let is-all-text(card) = card.picture == none and card.stats == () and card.blocks.all(it => it.kind not in ("key", "note"))
+
+// The type of the card's text, if it fits in any.
+#let text-size(card, deck, room) = {
+  let sizes = text-sizes(card)
+  let needed(at) = height-of(card, deck, card.blocks, sizes.at(at), true)
+  let suits(at) = needed(at) <= room and card.blocks.all(part => {
+    whole-words(part.lead + " " + part.text, sizes.at(at) * enlarged(part), text-width(card, true))
   })
+  let is-full(at) = is-all-text(card) and needed(at) * (sizes.at(at - 1) / sizes.at(at)) > room
   // Measuring is slow, so it starts from a guess.
-  let at = text-sizes.position(size => likely-height(card, size) <= room)
-  if at == none { at = text-sizes.len() - 1 }
-  if suits(text-sizes.at(at)) {
-    while at > 0 and suits(text-sizes.at(at - 1)) { at -= 1 }
-    return (face(card.blocks, text-sizes.at(at)),)
+  let at = sizes.position(size => likely-height(card, size) <= room)
+  if at == none { at = sizes.len() - 1 }
+  if suits(at) {
+    while at > 0 and not is-full(at) and suits(at - 1) { at -= 1 }
+    return sizes.at(at)
   }
-  let found = text-sizes.slice(at + 1).find(suits)
-  if found != none { return (face(card.blocks, found),) }
-  if fits(card.blocks, least, true) { return (face(card.blocks, least),) }
+  let found = range(at + 1, sizes.len()).find(suits)
+  if found != none { sizes.at(found) } else if needed(-1) <= room { sizes.last() }
+}
 
+// The blocks of each of the cards that text too long for one takes.
+#let run-on(card, deck, size, room) = {
+  let fits(blocks, first) = height-of(card, deck, blocks, size, first) <= room
   let (found, rest) = ((), card.blocks)
   // A `while` loop would be stopped by Typst after 10,000 turns.
-  for _ in range(strings.sum(default: "").len() + 2) {
+  for _ in range(rest.map(it => it.lead.len() + it.text.len() + 1).sum(default: 0) + 2) {
     let first = found == ()
-    let count = most(0, calc.min(rest.len(), 60), count => fits(rest.slice(0, count), least, first))
+    let count = most(0, calc.min(rest.len(), 60), count => fits(rest.slice(0, count), first))
     let taken = rest.slice(0, count)
     rest = rest.slice(count)
     if rest != () {
       let must = taken == () and not (first and (card.picture != none or card.stats != ()))
-      let halves = divided(rest.first(), part => fits((..taken, part), least, first), must)
+      let halves = divided(rest.first(), part => fits((..taken, part), first), must)
       if halves != none {
         taken.push(halves.first())
         rest.first() = halves.last()
         if rest.first().lead + rest.first().text == "" { rest = rest.slice(1) }
       }
     }
-    found.push(face(taken, least))
+    found.push(taken)
     if rest == () { break }
   }
   found
+}
+
+#let faces(card, deck) = {
+  let title-size = title-size(card)
+  let room = room(card, deck, title-size)
+  let (size, parts) = (text-size(card, deck, room), (card.blocks,))
+  if size == none {
+    size = text-sizes(card).last()
+    parts = run-on(card, deck, size, room)
+  }
+  parts.map(blocks => (blocks: blocks, size: size.pt(), title_size: title-size.pt()))
 }
 
 #context for each in data.cards [#metadata(faces(each.card, data.decks.at(each.deck))) <fitted>]

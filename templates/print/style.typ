@@ -33,20 +33,25 @@
 
 // Scripts that are written without spaces break by themselves.
 #let letter = "[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]"
-#let longer-than = (0, 5, 10, 15, 20).map(count => regex(letter + "{" + str(count + 1) + ",}"))
+#let longer-than(count) = regex(letter + "{" + str(count + 1) + ",}")
 #let figures = regex("\\b[0-9A-Z]{1,4}[-–/][0-9]{1,4}[A-Z]?\\b[.,;:)]{0,2}")
+
+// So many letters fit, whichever they are.
+#let sure-to-fit(width, size) = int(width / size / 1.05)
+#let longest-word(string) = calc.max(..string.split(" ").map(str.len))
 
 // The words that are wider than `width`. Only those long enough are measured, which saves most of the time.
 // Needs context.
 #let too-wide(string, width, size, ..style) = {
-  let fives = clamp(int(width / size / 1.05 / 5), 0, 4)
-  if string.len() <= 5 * fives { return () }
-  string.matches(longer-than.at(fives)).filter(found => measure(text(size, ..style, found.text)).width > width)
+  let letters = sure-to-fit(width, size)
+  if string.len() <= letters or longest-word(string) <= letters { return () }
+  let long = longer-than(clamp(calc.quo(letters, 5), 0, 4) * 5) // in fives, since each pattern is slow to make
+  string.matches(long).filter(found => measure(text(size, ..style, found.text)).width > width)
 }
 
-// Text for a column of `width`. A word that is wider breaks anywhere; failing that, one like "5-3D" never breaks.
-#let words(string, width) = context {
-  let (from, wide) = (0, too-wide(string, width, text.size))
+// A word that is wider than `width` breaks anywhere; failing that, one like "5-3D" never breaks. Needs context.
+#let with-breaks(string, width, size) = {
+  let (from, wide) = (0, too-wide(string, width, size))
   if wide == () and "-" not in string and "–" not in string and "/" not in string { return string }
   for found in if wide == () { string.matches(figures) } else { wide } {
     string.slice(from, found.start)
@@ -56,8 +61,12 @@
   string.slice(from)
 }
 
+// Text for a column of `width`. Typst reads through the body of a `context` each time that it meets it, so it is short.
+#let words(string, width) = context with-breaks(string, width, text.size)
+
 // The start of `string`, for a heading or a foot that repeats what is printed in full elsewhere. Needs context.
 #let start-of(string, width, size) = {
+  if string.len() <= sure-to-fit(width, size) { return string }
   let fits(string) = measure(text(size, string)).width <= width
   let letters = string.clusters()
   if letters.len() < 300 and fits(string) { return string }
