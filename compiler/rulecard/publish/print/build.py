@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rulecard.language.sources import Source
 from rulecard.language.writing import write_atomically
+from rulecard.model.collector import collecting_every
 from rulecard.model.pack import Pack
 from rulecard.model.stored import pack_to_json
 from rulecard.model.written_pack import Printout
@@ -50,7 +51,8 @@ def build(
     settings, sources = settings or Settings(), sources or {}
     if folder.resolve() in (each.resolve() for each in (settings.templates, pack_templates(sources)) if each):
         raise PrintError(f"{folder} holds the templates, which the output would replace. Choose another folder.")
-    files, warnings, cards = _made(pack, settings, sources, progress or (lambda doing, share: None))
+    with collecting_every(50_000):
+        files, warnings, cards = _made(pack, settings, sources, progress or (lambda doing, share: None))
     check([folder / name for name in files])
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -6,9 +6,10 @@ import traceback
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
-from jinja2 import TemplateNotFound, TemplateSyntaxError
+from jinja2 import Environment, TemplateNotFound, TemplateSyntaxError
 
 from rulecard.publish.print.settings import PrintError
 from rulecard.publish.templates import environment
@@ -26,10 +27,16 @@ def _fields(record: Any) -> dict[str, Any]:
     return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
+@cache
+def _originals() -> Environment:
+    """One for every page, since they share most of their templates and those are slow to compile."""
+    return environment("print")
+
+
 def filled(name: str, data: Mapping[str, Any], overrides: Mapping[str, str]) -> str:
     overrides = {each: text for each, text in overrides.items() if not each.endswith(".typ")}
     if not overrides:
-        return environment("print").get_template(name).render(data)
+        return _originals().get_template(name).render(data)
     import subprocess
 
     request = as_json({"name": name, "data": data, "overrides": overrides}).encode()
