@@ -117,6 +117,46 @@ rule shooting
     assert values(chances_of(SHOOTING + rules), "lost") == binomial(100, Fraction(8, 9) / 6)
 
 
+@pytest.mark.parametrize(
+    ("pool", "die"),
+    [
+        ("hits d6 counting 5+", lambda hits: hits @ (icepool.d6 >= 5)),
+        ("hits d6 counting 1+", lambda hits: hits),
+        ("hits d6 counting 7+", lambda hits: hits * 0),
+        ("hits d6 rerolling 1", lambda hits: hits @ icepool.d6.reroll([1], depth=1)),
+        ("hits d6", lambda hits: hits @ icepool.d6),
+        ("(hits + 1)d6 counting 5+", lambda hits: (hits + 1) @ (icepool.d6 >= 5)),
+        ("(hits - 2)d6 counting 5+", lambda hits: (hits - 2).clip(0) @ (icepool.d6 >= 5)),
+        ("(hits * 3)d6 counting 5+", lambda hits: (hits * 3) @ (icepool.d6 >= 5)),
+        ("(hits / 2)d6 counting 5+", lambda hits: (hits // 2) @ (icepool.d6 >= 5)),
+        ("(hits + 1d2)d6 counting 5+", lambda hits: (hits + icepool.d2) @ (icepool.d6 >= 5)),
+        ("hits d6 counting >= (1d2 + 2)", lambda hits: icepool.d2.map(lambda coin: hits @ (icepool.d6 >= coin + 2))),
+        ("hits d6 counting >= hits", lambda hits: hits.map(lambda size: size @ (icepool.d6 >= size))),
+        (
+            "(hits + 1)d6 rerolling 1 keep highest 1",
+            lambda hits: hits.map(lambda size: icepool.d6.reroll([1], depth=1).highest(size + 1, 1)),
+        ),
+    ],
+)
+def test_the_sizes_of_a_pool_that_are_thrown_together(pool, die):
+    rules = f"rule shooting\n  on go:\n    let made be 8d6 counting 3+\n    set lost to {pool.replace('hits', 'made')}"
+    assert values(chances_of(SHOOTING + rules), "lost") == of_die(die(8 @ (icepool.d6 >= 3)))
+
+
+def test_paths_that_stop_or_are_refused_throw_no_pool():
+    rules = """
+rule shooting
+  on go:
+    let made be 8d6 counting 4+
+    if made is 8: stop
+    set lost to (made + 0 / made)d6 counting 4+"""
+    chances = chances_of(SHOOTING + rules)
+    [(message, chance)] = refused(chances).items()
+    assert "zero" in message and chance == Fraction(1, 256)
+    die = (8 @ icepool.d2.map({2: 0})).map(lambda made: {0: -1, 8: 0}.get(made, made @ (icepool.d6 >= 4)))
+    assert values(chances, "lost") | {-1: chance} == of_die(die)
+
+
 def test_a_result_of_a_table_goes_by_what_was_rolled_before_it():
     chances = chances_of(
         """

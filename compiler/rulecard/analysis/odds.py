@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate, product
 from math import comb
 
-from rulecard.analysis.pools import pool_ways, work_of
+from rulecard.analysis.pools import added_up, pool_ways, work_of
 from rulecard.model.dice import ARITHMETIC, ORDER, half, is_pool, result_of
 from rulecard.model.expressions import Binary, Dice, Expression, Number, Unary
 from rulecard.model.rules import Rule, Table
@@ -95,6 +95,12 @@ def ways_of(expression: Expression) -> Ways:
             except ZeroDivisionError:
                 raise NoOdds("its roll can divide by zero") from None
     raise NeedsAGame("its roll depends on the state of the game")
+
+
+def ways_of_sizes(largest: Dice, sizes: Ways) -> tuple[Ways, int]:
+    """As `added_up`, within the limit on work. The pool keeps all of its dice."""
+    _afford(work_of(largest))
+    return added_up(largest, sizes)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
 """Exact odds of dice that are counted, rolled again, exploding or Fate dice."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -27,13 +27,24 @@ def pool_ways(dice: Dice) -> Ways:
         return _kept(dice, first)
     if one.keys() == {0, 1}:
         return dict(enumerate(binomial(dice.count, one[1], one[0])))
-    ways = Counter({0: 1})
-    for _ in range(dice.count):
-        ways, before = Counter(), ways
-        for total, count in before.items():
-            for value, weight in one.items():
+    return added_up(dice, {dice.count: 1})[0]
+
+
+def added_up(dice: Dice, sizes: Ways) -> tuple[Ways, int]:
+    """The ways to each result, given those to each number of dice; and the ways for the most dice to fall.
+
+    By Horner's rule, all the sizes together take no longer than the largest: each joins when so many dice are left.
+    """
+    _, one = _single(replace(dice, count=1))
+    ways, falls, faces = {0: sizes[max(sizes)]}, 1, sum(one.values())
+    for left in reversed(range(max(sizes))):
+        before, ways, falls = ways, defaultdict(int), falls * faces
+        for value, weight in one.items():
+            for total, count in before.items():
                 ways[total + value] += count * weight
-    return ways
+        if left in sizes:
+            ways[0] += sizes[left] * falls
+    return dict(ways), falls
 
 
 def binomial(size: int, good: int, bad: int) -> list[int]:

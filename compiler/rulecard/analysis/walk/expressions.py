@@ -6,13 +6,13 @@ from functools import cache, lru_cache, partial
 from math import gcd
 from typing import Any
 
-from rulecard.analysis.odds import branches
 from rulecard.analysis.pools import binomial
 from rulecard.analysis.walk.effort import SUMS_IN_A_PATH
 from rulecard.analysis.walk.mentions import Mentioner
 from rulecard.analysis.walk.outcomes import Halt
 from rulecard.analysis.walk.replay import Ending, Plan, Replay
 from rulecard.analysis.walk.spreads import Cost, Spread, certain
+from rulecard.analysis.walk.throws import throw, throw_pools
 from rulecard.analysis.walk.worlds import World
 from rulecard.engine.dice import alike_of, pool_dice
 from rulecard.engine.expressions import Expressions
@@ -56,14 +56,20 @@ class MergingExpressions(Expressions):
     def _replayed(self, node: e.Expression) -> Plan:
         """The engine's own code, which is compiled only if it is needed."""
         code = cache(lambda: Expressions.compile(self, node))
-        return self.replay.plan(lambda frame: code()(frame))
+        return self._plan_of(lambda frame: code()(frame), node)
+
+    def _plan_of(self, code: Code, *parts: e.Expression | None) -> Plan:
+        """For code that works out these `parts`."""
+        mentions = self.mentioner.of(*parts)
+        return self.replay.plan(code) if mentions.rolls or mentions.sees_the_game else self.replay.calculation(code)
 
     def _rolling(self, node: e.Expression) -> Plan:
         match node:
             case e.Result():
                 return self.keeping(self._replayed(node))
             case e.Pool():
-                return self._throw_pool(node)
+                gathered = self.gathered(node)
+                return lambda frame, world: throw_pools(self.replay, gathered(frame, world))
             case e.Comparison(left=e.Count(e.Group())):
                 return self.if_all_known(node, self._binary(node), self._replayed(node))
             case e.Arithmetic() | e.Comparison():
@@ -100,24 +106,12 @@ class MergingExpressions(Expressions):
         return choose if wanted else plan
 
     def _throw(self, dice: Dice, ranges: tuple[int, ...]) -> Plan:
-        def throw(frame: Frame, world: World) -> Spread[Ending]:
-            ways = branches(dice, ranges)
-            if self.replay.counting[0]:
-                operations, rolls = world.scene.used
-                world = self.replay.worlds.changed(world, used=(operations + dice.count, rolls))
-            self.replay.effort.spend(len(ways) / SUMS_IN_A_PATH)
-            return Spread({(world, result): n for result, n in ways.items()}, sum(ways.values()), cost=Cost(dice.count))
+        return lambda _, world: throw(self.replay, world, dice, ranges)
 
-        return throw
-
-    def _throw_pool(self, node: e.Pool) -> Plan:
+    def gathered(self, node: e.Pool) -> Plan:
+        """Its values are the dice that the pool comes to, for `throw_pools`."""
         sizes = (self.compile(each) if each else None for each in (node.amount, node.target))
-        gather = self.replay.plan(pool_dice(node.dice, *sizes))
-
-        def throw(frame: Frame, world: World, dice: Dice | None) -> Spread[Ending]:
-            return self._throw(dice, ())(frame, world) if dice else certain((world, 0))
-
-        return lambda frame, world: self.replay.then(gather(frame, world), partial(throw, frame))
+        return self._plan_of(pool_dice(node.dice, *sizes), node.amount, node.target)
 
     def _once(self, plan: Plan) -> Plan:
         """For dice and arithmetic alone, which come to the same in any world."""
@@ -209,7 +203,7 @@ class MergingExpressions(Expressions):
                 spread = self._combined(spread, alike, combine, stops)
             return spread
 
-        items = replay.plan(items_of)
+        items = self._plan_of(items_of, source)
         return lambda frame, world: replay.then(items(frame, world), partial(fold, frame))
 
     def _pool(self, world: World, one: Spread[Ending], size: int) -> Spread[Ending] | None:

@@ -5,6 +5,7 @@ plan's endings. Since those are merged, the work grows with the number of differ
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from rulecard.analysis.assumptions import Assumptions
@@ -73,6 +74,20 @@ class Replay:
     def plan(self, code: Code) -> Plan:
         return lambda frame, world: self._spread(code, frame, world)
 
+    def calculation(self, code: Code) -> Plan:
+        """For code that goes by local names alone. It has one path, and needs no game to be set up for it."""
+        run, scratch = self.run, Frame(self.run)
+
+        def calculate(frame: Frame, world: World) -> Spread[Ending]:
+            if not self.counting[0]:
+                self.effort.spend(1)
+                scratch.locals, run.operations = dict(world.scene.locals), 0
+                with suppress(Refusal):  # which is worded in its own frame, below
+                    return Spread({(world, code(scratch)): 1}, cost=Cost(run.operations))
+            return self._spread(code, frame, world)
+
+        return calculate
+
     def code(self, plan: Plan) -> Code:
         def code(frame: Frame) -> Any:
             if frame.run is not self.run:  # a glance for the sake of words, which rolls no dice
@@ -118,7 +133,8 @@ class Replay:
             path.marks[label] = path.ways
 
     def _spread(self, code: Code, frame: Frame, world: World) -> Spread[Ending]:
-        run, choices = self.run, list[list[Any]]()
+        run = self.run
+        choices: list[list[Any]] = []
         held = frame.data, frame.locals, run.nested, run.probing, run.asking, run.requested, self.later
         found: list[tuple[Ending, _Path]] = []
         narrate, look, before = False, 64, self.effort.paths

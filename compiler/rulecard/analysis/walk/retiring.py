@@ -37,6 +37,8 @@ def retired(replay: Replay, world: World, names: Collection[str], lets: Collecti
     if world is replay.worlds.nowhere:
         return world, ()
     scene, state, first = world.scene, world.state, replay.start.facts
+    if not names:
+        return replay.worlds.with_locals(world, without(scene.locals, lets)), ()
     outcomes = [Outcome("field", name, value) for name, value in scene.data if name in names]
     changed = [name for name in names if state.facts.get(name, ...) != first.get(name, ...)]
     if changed:

@@ -1,6 +1,6 @@
 """Plans for statements, and for the clauses that answer a moment. Equal states are merged after each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from rulecard.analysis.walk.relevance import Relevance
 from rulecard.analysis.walk.replay import Ending, Plan
 from rulecard.analysis.walk.retiring import retire
 from rulecard.analysis.walk.spreads import Spread, certain
+from rulecard.analysis.walk.throws import throw_pools
 from rulecard.analysis.walk.worlds import World
 from rulecard.engine.run import Code, Frame
 from rulecard.engine.statements import Statements
@@ -84,7 +85,9 @@ class MergingStatements(Statements):
         if not mentions.rolls:
             return replay.plan(self._statement(node))
         match node:
-            case s.Set(e.Fact() | e.MomentField(), value) | s.Let(_, value):
+            case s.Let(name, value):
+                return self._let(name, value, last_use_of)
+            case s.Set(e.Fact() | e.MomentField(), value):
                 return self._change(replace(node, value=e.Local(RIGHT, RIGHT, type=value.type)), value, last_use_of)
             case s.Adjust(e.Fact() | e.MomentField(), value):
                 return self._change(replace(node, amount=e.Local(RIGHT, RIGHT, type=value.type)), value, last_use_of)
@@ -112,10 +115,22 @@ class MergingStatements(Statements):
 
         return branch
 
+    def _let(self, name: str, value: e.Expression, last_use_of: frozenset[str]) -> Plan:
+        def keep(_: Frame, world: World, result: Any) -> Spread[Ending]:
+            self._replay.effort.spend(1)
+            return certain((self._replay.worlds.with_local(world, name, result), None))
+
+        finished = self._mentioner.of(value).all
+        return _Change(self._expressions, value, keep, finished, last_use_of - {name})
+
     def _change(self, store: s.Statement, value: e.Expression, last_use_of: frozenset[str]) -> Plan:
+        code = self._statement(store)
+
+        def keep(frame: Frame, world: World, result: Any) -> Spread[Ending]:
+            return self._replay.plan(partial(_stored, code, result))(frame, world)
+
         finished = self._mentioner.of(value).all - self._mentioner.of(store).all
-        lets = last_use_of - {store.name} if isinstance(store, s.Let) else last_use_of
-        return _Change(self._expressions, self._expressions.plan(value), self._statement(store), finished, lets)
+        return _Change(self._expressions, value, keep, finished, last_use_of)
 
 
 class _Change:
@@ -124,9 +139,18 @@ class _Change:
     """
 
     def __init__(
-        self, expressions: MergingExpressions, value: Plan, store: Code, finished: frozenset[str], lets: frozenset[str]
+        self,
+        expressions: MergingExpressions,
+        value: e.Expression,
+        keep: Callable[[Frame, World, Any], Spread[Ending]],
+        finished: frozenset[str],
+        lets: frozenset[str],
     ) -> None:
-        self._replay, self._value, self._store = expressions.replay, value, store
+        self._replay, self._keep = expressions.replay, keep
+        # What gave a pool its size is let go even before the throw, so that its sizes can be thrown together.
+        pool = value if isinstance(value, e.Pool) and (finished or lets) else None
+        self._value = expressions.gathered(pool) if pool else expressions.plan(value)
+        self._is_pool = pool is not None
         self._finished, self._lets = finished, lets
 
     def __call__(self, frame: Frame, world: World) -> Spread[Ending]:
@@ -135,27 +159,31 @@ class _Change:
     def of_all(self, frame: Frame, spread: Spread[Ending]) -> Spread[Ending]:
         replay = self._replay
 
+        def let_go(values: Spread[Ending]) -> Spread[Ending]:
+            return retire(replay, values, self._finished - replay.later, self._lets)
+
         def work_out(world: World, unwind: Any) -> Spread[Ending]:
             if unwind:
                 return certain((world, _Left(unwind)))
-            return retire(replay, self._value(frame, world), self._finished - replay.later, self._lets)
+            return self._value(frame, world) if self._is_pool else let_go(self._value(frame, world))
 
         def keep(world: World, value: Any) -> Spread[Ending]:
-            if type(value) is _Left:
-                return certain((world, value.extent))
-            return replay.plan(partial(self._keep, value))(frame, world)
+            return certain((world, value.extent)) if type(value) is _Left else self._keep(frame, world, value)
 
         values = replay.then(spread, work_out)
+        if self._is_pool:
+            values = throw_pools(replay, let_go(values))
         replay.effort.hold(len(values.ways))
         return replay.then(values, keep)
 
-    def _keep(self, value: Any, frame: Frame) -> None:
-        frame.locals[RIGHT], frame.silent = value, True
-        try:
-            self._store(frame)
-        finally:
-            frame.silent = False
-            frame.locals.pop(RIGHT)
+
+def _stored(store: Code, value: Any, frame: Frame) -> None:
+    frame.locals[RIGHT], frame.silent = value, True
+    try:
+        store(frame)
+    finally:
+        frame.silent = False
+        frame.locals.pop(RIGHT)
 
 
 class _Left(NamedTuple):

@@ -93,11 +93,15 @@ class Worlds:
             parts["position"] = self.position(state, world.scene.position)
         return self.world(world.scene._replace(**parts))
 
+    def with_locals(self, world: World, names: Values) -> World:
+        position, data, old, *rest = world.scene
+        return world if names is old else self.world((position, data, names, *rest))
+
     def with_local(self, world: World, name: str, value: Value) -> World:
-        return self.changed(world, locals=without(world.scene.locals, (name,)) | {(name, value)})
+        return self.with_locals(world, without(world.scene.locals, (name,)) | {(name, value)})
 
     def with_locals_of(self, world: World, other: World) -> World:
-        return world if world is self.nowhere else self.changed(world, locals=other.scene.locals)
+        return world if world is self.nowhere else self.with_locals(world, other.scene.locals)
 
     def _things(self, things: Mapping[str, ThingState]) -> Hashable:
         """As differences from the start, because a walk holds thousands of keys."""
@@ -111,7 +115,7 @@ class Worlds:
 
 
 def without(values: Values, names: Collection[str]) -> Values:
-    return frozenset([each for each in values if each[0] not in names])
+    return frozenset([each for each in values if each[0] not in names]) if values and names else values
 
 
 def _items(mapping: Mapping[Any, Any]) -> Hashable:
