@@ -107,7 +107,7 @@
 )
 
 // A grid's key has no band, since it follows the grid.
-#let section(group) = context {
+#let section(group, is-last: false) = context {
   let colours = shades(group.colours)
   let roll-style = text.with(weight: "black", size: size + 3.5pt, fill: colours.strong)
   let rolled = group.rows.any(row => row.roll != "")
@@ -184,8 +184,8 @@
       ..striped(group.rows, intro != none or headings != ()),
       ..if below != none { (across(breakable: true, inset: 0pt, stroke: none, below),) },
     )
-    // A short section moves to the next page whole.
-    let most = if group.kind in ("table", "list") { 115mm } else { 50mm }
+    // A short section moves to the next page whole. For the last, that costs no paper.
+    let most = if is-last or group.kind in ("table", "list") { 115mm } else { 50mm }
     let short = group.rows.len() <= 15 and measure(block(width: full, body)).height < most
     block(above: if is-key { 0pt } else { 1.1 * size }, below: 0pt, breakable: not short, body)
   }
@@ -262,7 +262,9 @@
     if waiting != () { in-two-columns(waiting, full, size, margin, paper-height - 8mm - foot-height, after: end-mark) }
     waiting = ()
     if group == none { break }
-    if group.kind == "grid" { boards(group) } else if group.grid != none { grid-section(group) } else { section(group) }
+    if group.kind == "grid" { boards(group) } else if group.grid != none { grid-section(group) } else {
+      section(group, is-last: group.anchor == chart.groups.last().anchor)
+    }
     end-mark
   }
   colophon

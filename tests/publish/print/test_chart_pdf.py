@@ -41,6 +41,13 @@ def test_every_row_is_whole_on_one_page_and_every_page_has_the_legend(name, pape
         assert squeezed(words) in "".join(texts)
 
 
+@pytest.mark.parametrize("paper", ["letter", "a4"])
+def test_a_short_last_section_is_whole_on_one_page(paper):
+    entries = book_of(bundled("tft")).chart[-1].entries
+    wanted = [each for entry in entries for each in phrases(entry)]
+    assert any(all(each in page.text() for each in wanted) for page in chart("tft", paper=paper))
+
+
 def test_the_roll_and_the_trigger_stand_out():
     (page,) = chart(WEATHER)
     roll, trigger, rule = page.find("1–2")[0], page.find("When drawn")[0], page.find("lose 3 sails")[0]
