@@ -12,7 +12,6 @@ from rulecard.exchange.evidence import Sureness, settle_dice, sureness
 from rulecard.exchange.footnotes import settle_footnotes
 from rulecard.exchange.modifiers import settle_modifiers
 from rulecard.exchange.readers.documents import read_document
-from rulecard.exchange.readers.structured import is_structured, read_structured
 from rulecard.exchange.rolls import is_date, is_day_number, settle_rolls
 from rulecard.exchange.rule_text import rule_text
 from rulecard.exchange.tables import drafts_of
@@ -77,10 +76,7 @@ class Importer:
         with self.noting_mistakes():
             refuse_too_large(len(text.encode(errors="replace")), name)
             self.sources[name] = Source(Path(name), text := clean(text))
-            if is_structured(text, name):
-                self._add(read_structured(text, name, notes), notes, name)
-            else:
-                self._add(drafts_of(read_document(text, name, notes), self.columns), notes, name, len(text))
+            self._add(read_document(text, name, self.columns, notes), notes, name, len(text))
 
     def add_workbook(self, data: bytes, name: str) -> None:
         """Raises `Mistake`."""

@@ -10,7 +10,7 @@ from rulecard.exchange.dice import read_dice
 from rulecard.exchange.different import NO_DUPLICATES
 from rulecard.exchange.drafts import Draft, Link, Row, few, note, refuse_too_many, shortened
 from rulecard.exchange.readers.markdown import markdown_text
-from rulecard.exchange.readers.values import is_true, list_of, mapping_of, number_of, range_of, text_of
+from rulecard.exchange.readers.values import entries_at, items_at, number_at, range_of, text_at, value_at
 from rulecard.exchange.rolls import first_of, last_of
 from rulecard.exchange.text import one_line, paragraphs, titled
 from rulecard.model.diagnostics import Diagnostic, Place, listed
@@ -21,14 +21,12 @@ _UNREAD = ("template", "embed_table", "suggestions", "recommended_rolls")
 DOUBLES = (*range(11, 100, 11), 100)
 """The rolls of 1d100 on which its two dice match."""
 _MOST_ROLLS = 10
-Node = dict[Any, Any]
 
 
-def read_datasworn(package: Node, file: str, notes: list[Diagnostic]) -> list[Draft]:
+def read_datasworn(package: Any, file: str, notes: list[Diagnostic]) -> list[Draft]:
     if others := [f"`{key}`" for key in _NOT_TABLES if package.get(key)]:
         notes.append(note("left-out", f"Only oracles are imported, so {listed(others)} went unread.", Place(file)))
-    root = text_of(package.get("_id"))
-    found = list(_tables(package, (root,), {}))
+    found = list(_tables(package, (text_at(package, "_id"),), None))
     refuse_too_many(sum(len(table["rows"]) for _, table, _ in found), file)
     drafts = [_draft(path, table, parent, file) for path, table, parent in found]
     for draft in (draft for draft in drafts if not draft.rows):
@@ -36,12 +34,12 @@ def read_datasworn(package: Node, file: str, notes: list[Diagnostic]) -> list[Dr
     return drafts
 
 
-def _tables(node: Node, path: tuple[str, ...], parent: Node) -> Iterator[tuple[tuple[str, ...], Node, Node]]:
-    if isinstance(node.get("rows"), list):
+def _tables(node: Any, path: tuple[str, ...], parent: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
+    if isinstance(value_at(node, "rows"), list):
         yield path, node, parent
     for kind in ("oracles", "contents", "collections"):
-        for key, child in mapping_of(node.get(kind)).items():
-            yield from _tables(mapping_of(child), (*path, str(key)), node)
+        for key, child in entries_at(node, kind).items():
+            yield from _tables(child, (*path, str(key)), node)
 
 
 def _key(identifier: str) -> str:
@@ -49,35 +47,35 @@ def _key(identifier: str) -> str:
     return identifier.rpartition(":")[2].replace("/oracles/", "/", 1)
 
 
-def _plain(markdown: Any) -> str:
-    return "\n".join(map(markdown_text, re.sub(r"\{\{[^{}]*\}\}", "", text_of(markdown)).split("\n")))
+def _plain(node: Any, *paths: str) -> str:
+    markdown = re.sub(r"\{\{[^{}]*\}\}", "", "\n".join(text_at(node, path) for path in paths))
+    return "\n".join(map(markdown_text, markdown.split("\n")))
 
 
-def _draft(path: tuple[str, ...], table: Node, parent: Node, file: str) -> Draft:
-    name = one_line(text_of(table.get("name")))
-    key = _key(text_of(table.get("_id")) or "/".join(path))
+def _draft(path: tuple[str, ...], table: Any, parent: Any, file: str) -> Draft:
+    name, key = one_line(text_at(table, "name")), _key(text_at(table, "_id") or "/".join(path))
     draft = Draft(Place(file), [], name, name=path[-1] if len(path) > 1 else "", key=key)
-    if text_of(table.get("oracle_type")).startswith("column") and text_of(parent.get("name")):
+    if text_at(table, "oracle_type").startswith("column") and text_at(parent, "name"):
         draft.title, draft.name = f"{one_line(parent['name'])}: {name}", "_".join(path[-2:])
-    draft.notes = paragraphs(f"{_plain(table.get('summary'))}\n{_plain(table.get('description'))}")
-    draft.credit = _credit(mapping_of(table.get("_source") or parent.get("_source")))
-    formula = text_of(table.get("dice")) or "1d100"
+    draft.notes = paragraphs(_plain(table, "summary", "description"))
+    draft.credit = _credit(value_at(table, "_source") or value_at(parent, "_source"))
+    formula = text_at(table, "dice") or "1d100"
     if dice := read_dice(formula):
         draft.dice = dice[0]
     else:
         draft.unknown_dice = shortened(formula)
-    unread = (key for each in (table, *table["rows"]) for key in _UNREAD if mapping_of(each).get(key))
+    unread = (key for each in (table, *table["rows"]) for key in _UNREAD if value_at(each, key))
     if keys := few(f"`{key}`" for key in unread):
         draft.remark("left-out", f"Rule text has no place for the {keys} of “{draft.title}”.")
-    for each in map(mapping_of, table["rows"]):
-        ends = mapping_of(each.get("roll")) if "roll" in each else each
-        row = _row(each, [ends.get("min"), ends.get("max")], draft)
-        if ends.get("min") is None and ends.get("max") is None:
+    for each in table["rows"]:
+        ends = [value_at(value_at(each, "roll") or each, end) for end in ("min", "max")]
+        row = _row(each, ends, draft)
+        if ends == [None, None]:
             draft.notes.append(" ".join([row.title, *row.notes]))
             draft.remark("read-as", f"“{shortened(row.title)}” can't be rolled, so it became a note on “{name}”.")
         else:
             draft.rows.append(row)
-    if (match := one_line(_plain(mapping_of(table.get("match")).get("text")))) and draft.dice == "1d100":
+    if (match := one_line(_plain(table, "match.text"))) and draft.dice == "1d100":
         draft.notes.insert(0, f"† {match}")
         draft.rows = [part for row in draft.rows for part in _with_doubles_apart(row)]
     elif match:
@@ -97,20 +95,18 @@ def _with_doubles_apart(row: Row) -> list[Row]:
     return [replace(row, rolls=rest), marked] if rest else [marked]
 
 
-def _row(source: Node, ends: list[Any], draft: Draft) -> Row:
-    words = _plain(source.get("text"))
-    title, notes = (one_line(words), []) if "text2" in source else titled(words)
-    notes += paragraphs(f"{_plain(source.get('text2'))}\n{_plain(source.get('text3'))}")
-    row = Row(0, *range_of(ends), title, notes)
-    for roll in map(mapping_of, list_of(source.get("oracle_rolls"))):
-        times = number_of(roll.get("number_of_rolls")) or 1
-        named, key = f"“{shortened(title)}” in “{draft.title}”", _key(text_of(roll.get("oracle"))) or draft.key
-        duplicates = text_of(roll.get("duplicates")) or "reroll"
+def _row(source: Any, ends: list[Any], draft: Draft) -> Row:
+    words = _plain(source, "text")
+    title, notes = (one_line(words), []) if "text2" in entries_at(source) else titled(words)
+    row = Row(0, *range_of(ends), title, notes + paragraphs(_plain(source, "text2", "text3")))
+    for roll in items_at(source, "oracle_rolls"):
+        times, duplicates = number_at(roll, "number_of_rolls") or 1, text_at(roll, "duplicates") or "reroll"
+        named, key = f"“{shortened(title)}” in “{draft.title}”", _key(text_at(roll, "oracle")) or draft.key
         link = Link(key, different=times if duplicates == "reroll" and times > 1 else 0)
-        if not is_true(roll.get("auto")):
+        if str(value_at(roll, "auto")).lower() != "true":
             message = f"Some rows of “{draft.title}” suggest further rolls, which are left to the player."
             draft.remark("left-out", message)
-        elif roll.get("dice") or times > _MOST_ROLLS:
+        elif value_at(roll, "dice") or times > _MOST_ROLLS:
             draft.remark("left-out", f"The further rolls of {named} can't be written, so it is only text.")
         else:
             row.links += [link] if link.different else [link] * times
@@ -120,8 +116,8 @@ def _row(source: Node, ends: list[Any], draft: Draft) -> Row:
     return row
 
 
-def _credit(source: Node) -> str:
-    authors = [text_of(mapping_of(each).get("name")).rstrip(".") for each in list_of(source.get("authors"))]
-    work = " by ".join(filter(None, (text_of(source.get("title")), listed(filter(None, authors)))))
-    licence = text_of(source.get("license"))
+def _credit(source: Any) -> str:
+    authors = [text_at(each, "name").rstrip(".") for each in items_at(source, "authors")]
+    work = " by ".join(filter(None, (text_at(source, "title"), listed(filter(None, authors)))))
+    licence = text_at(source, "license")
     return "" if not work else f"From {work}. Licence: {licence}" if licence else f"From {work}."

@@ -4,23 +4,45 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from rulecard.exchange.drafts import refuse_too_many
+from rulecard.exchange.drafts import Columns, Draft, refuse_too_many
 from rulecard.exchange.grids import Grid, Line, Piece
+from rulecard.exchange.readers.datasworn import read_datasworn
 from rulecard.exchange.readers.delimited import delimited_lines, separator_of
+from rulecard.exchange.readers.foundry import read_foundry
 from rulecard.exchange.readers.html import Html
 from rulecard.exchange.readers.lists import read_lists
 from rulecard.exchange.readers.markdown import BBCODE, has_marked_tables, markdown_lines
 from rulecard.exchange.readers.pasted import read_pasted
 from rulecard.exchange.readers.sheets import cut_sheet
 from rulecard.exchange.readers.surroundings import described
+from rulecard.exchange.readers.values import entries_at, read_values, value_at
+from rulecard.exchange.tables import drafts_of
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place
 
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_YAML = re.compile(r"^(?:datasworn_version:|oracles: *$|results: *\n *- )", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -] .*\n){1,60}---\n")
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _RULE_TEXT = re.compile(r'^table \w+ (?:"[^\n]*" )?on \S.*\n(?:\s*\n)*+ +\S', re.MULTILINE)
 
 
-def read_document(text: str, file: str, notes: list[Diagnostic]) -> list[Grid]:
+def read_document(text: str, file: str, columns: Columns, notes: list[Diagnostic]) -> Iterator[Draft]:
+    is_yaml = file.lower().endswith((".yaml", ".yml"))
+    is_json = not is_yaml and (file.lower().endswith(".json") or bool(_JSON.match(text)))
+    if not (is_json or is_yaml or _YAML.search(text)):
+        yield from drafts_of(_grids(text, file, notes), columns)
+        return
+    for document in read_values(text, file, is_json):
+        if isinstance(value_at(document, "results"), list):
+            yield read_foundry(document, file)
+        elif entries_at(document).keys() & {"oracles", "rows", "contents", "datasworn_version"}:
+            yield from read_datasworn(document, file, notes)
+        else:
+            message = "This is neither a Foundry RollTable, which has `results`, nor Datasworn, which has `oracles`."
+            raise Mistake("no-table", message, Place(file), "For other data, save it as CSV.")
+
+
+def _grids(text: str, file: str, notes: list[Diagnostic]) -> list[Grid]:
     if _RULE_TEXT.search(text):
         raise Mistake("no-table", "This is rule text already.", Place(file), "Try `rulecard check` on it.")
     # No table needs this many lines for each row; refusing here saves reading them all.

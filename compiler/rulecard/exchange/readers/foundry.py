@@ -1,7 +1,7 @@
 """Foundry VTT's RollTable, from every version up to 13."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from rulecard.exchange.dice import plain_die, read_dice, spelt_out
 from rulecard.exchange.drafts import Draft, Link, Row, few, refuse_too_many, shortened
 from rulecard.exchange.readers.html import html_text
-from rulecard.exchange.readers.values import list_of, mapping_of, number_of, range_of, text_of
+from rulecard.exchange.readers.values import items_at, number_at, range_of, text_at, value_at
 from rulecard.exchange.rolls import first_of, last_of
 from rulecard.exchange.text import one_line, paragraphs, titled_alike
 from rulecard.model import limits
@@ -23,55 +23,40 @@ _ENRICHED = re.compile(
 )
 _ID = re.compile(r"(?:^|[.-])([A-Za-z0-9]{16})(?: ?\([0-9]+\))?(?:\.json)?$")
 _ROLLS = (None, "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "pr", "publicroll")
-Document = dict[Any, Any]
+_OWN = "flags.rulecard"  # where our own export keeps what Foundry has no place for
 
 
-def read_foundry(table: Document, file: str) -> Draft:
-    results = [mapping_of(each) for each in table["results"]]
-    refuse_too_many(len(results), file)
-    own = _own_flags(table)
-    draft = Draft(
-        Place(file), [], one_line(text_of(table.get("name"))), name=text_of(own.get("table")), key=_own_id(table, file)
-    )
-    notes = [text_of(each) for each in list_of(own.get("notes"))]
-    draft.notes = notes or paragraphs(_plain(table.get("description"), draft, None))
+def read_foundry(table: Any, file: str) -> Draft:
+    refuse_too_many(len(results := table["results"]), file)
+    draft = Draft(Place(file), title=one_line(text_at(table, "name")), name=text_at(table, f"{_OWN}.table"))
+    # An export has no `_id`. From version 13 it records its source; before, only the file's name has the id.
+    in_name = found[1] if "fvtt-" in file and (found := _ID.search(file)) else ""
+    own_id = text_at(table, "_id", "_stats.exportSource.uuid") or in_name or text_at(table, "flags.core.sourceId")
+    draft.key, notes = own_id.rpartition(".")[2], list(map(text_at, items_at(table, f"{_OWN}.notes")))
+    draft.notes = notes or paragraphs(_plain(text_at(table, "description"), draft, None))
     rows = _rows(results, draft)
-    if formula := text_of(table.get("formula")).strip():
+    if formula := text_at(table, "formula").strip():
         _read_formula(formula, draft)
     else:
         _weigh(draft, rows, results)
-    draft.rows = _drawn_together(draft, rows, [text_of(_own_flags(each).get("row")) for each in results])
+    draft.rows = _drawn_together(draft, rows, [text_at(each, f"{_OWN}.row") for each in results])
     if table.get("replacement") in (False, "false"):
-        _without_replacement(draft, rows, own.get("reshuffled") is True)
+        _without_replacement(draft, rows, value_at(table, f"{_OWN}.reshuffled") is True)
     return draft
 
 
 def _without_replacement(draft: Draft, results: list[Row], is_reshuffled: bool) -> None:
     """Foundry takes a drawn result out with its whole range, so only one with a single roll is like a card."""
-    faces = Counter(row.rolls for row in results) == Counter((Span(at, at),) for at in range(1, len(results) + 1))
-    draft.is_deck = (
-        faces and len(results) <= limits.CARDS and draft.dice == plain_die(len(results)) and not draft.modifier
-    )
+    count = len(results)
+    has_each_face = {row.rolls for row in results} == {(Span(face, face),) for face in range(1, count + 1)}
+    draft.is_deck = has_each_face and count <= limits.CARDS and draft.dice == plain_die(count) and not draft.modifier
     draft.is_drawn_once = not (draft.is_deck and is_reshuffled)
     how = "it became a deck" if draft.is_deck else "a result that has come up before is rolled again"
     draft.remark("read-as", f"“{draft.title}” is drawn without replacement, so {how}. It starts with none drawn.")
 
 
-def _own_id(table: Document, file: str) -> str:
-    """An export has no `_id`. From version 13 it records its source; before, only the file's name has the id."""
-    source = mapping_of(mapping_of(table.get("_stats")).get("exportSource")).get("uuid")
-    in_name = found[1] if "fvtt-" in file and (found := _ID.search(file)) else ""
-    origin = mapping_of(mapping_of(table.get("flags")).get("core")).get("sourceId")
-    return text_of(table.get("_id") or source or in_name or origin).rpartition(".")[2]
-
-
-def _own_flags(document: Document) -> Document:
-    return mapping_of(mapping_of(document.get("flags")).get("rulecard"))
-
-
-def _plain(html: Any, draft: Draft, row: Row | None) -> str:
+def _plain(html: str, draft: Draft, row: Row | None) -> str:
     """Links and commands become words. One that gives none is kept whole, with a remark or among the row's links."""
-
     links = row.links if row else []
 
     def words(match: re.Match[str]) -> str:
@@ -89,7 +74,7 @@ def _plain(html: Any, draft: Draft, row: Row | None) -> str:
             draft.remark("read-as", f"In “{draft.title}”, the command `{shortened(match[0])}` is kept as it is.")
         return match[0]
 
-    return _ENRICHED.sub(words, html_text(text_of(html)))
+    return _ENRICHED.sub(words, html_text(html))
 
 
 def _command_in_words(command: str | None, body: str) -> str:
@@ -106,22 +91,19 @@ def _command_in_words(command: str | None, body: str) -> str:
     return ""
 
 
-def _rows(results: list[Document], draft: Draft) -> list[Row]:
-    rows = [Row(0, *range_of(list_of(each.get("range"))), one_line(text_of(each.get("name")))) for each in results]
-    texts = [
-        _plain(each.get("description") or each.get("text"), draft, row) for row, each in zip(rows, results, strict=True)
-    ]
+def _rows(results: list[Any], draft: Draft) -> list[Row]:
+    rows = [Row(0, *range_of(items_at(each, "range")), one_line(text_at(each, "name"))) for each in results]
+    texts = [_plain(text_at(each, "description", "text"), draft, row) for row, each in zip(rows, results, strict=True)]
     for row, result, text, split in zip(rows, results, texts, titled_alike(texts), strict=True):
         if row.title:
             row.notes = [each for each in paragraphs(text) if each != row.title]
-        elif _own_flags(result):
+        elif value_at(result, _OWN):
             row.title, *row.notes = paragraphs(text) or [""]
         else:
             row.title, row.notes = split
-        uuid = text_of(result.get("documentUuid")).split(".")
-        key = uuid[-1] or text_of(result.get("documentId") or result.get("resultId"))
-        is_table = "RollTable" in (*uuid[-2:-1], result.get("documentCollection"), result.get("collection"))
-        if result.get("type") not in ("text", "0") and (key or is_table):
+        *kinds, key = text_at(result, "documentUuid", "documentId", "resultId").split(".")
+        is_table = "RollTable" in (*kinds[-1:], text_at(result, "documentCollection", "collection"))
+        if text_at(result, "type") not in ("text", "0") and (key or is_table):
             # Up to version 12, a link into a compendium doesn't say what kind of thing it is to.
             row.links.append(Link(key, row.title, may_be_other=not is_table))
             row.only_leads = True
@@ -132,7 +114,7 @@ def _read_formula(formula: str, draft: Draft) -> None:
     text = formula[:200].lower()
     if modifier := re.search(r"\s*\+\s*@(?:\w+\.)*(\w+)$", text):
         text = text[: modifier.start()]
-    if (constant := number_of(text)) is not None:
+    if (constant := number_at(text)) is not None:
         text = f"1d1{constant - 1:+}".removesuffix("+0")
         draft.remark("read-as", f"The formula of “{draft.title}” is always {constant}, so it is written {text}.")
     text = re.sub(r"(?<=[0-9])x(?![<>=o]| ?[0-9(])", "!", text)  # exploding
@@ -144,15 +126,14 @@ def _read_formula(formula: str, draft: Draft) -> None:
         draft.unknown_dice = shortened(formula)
 
 
-def _weigh(draft: Draft, rows: list[Row], results: list[Document]) -> None:
+def _weigh(draft: Draft, rows: list[Row], results: list[Any]) -> None:
     total = 0
     for row, result in zip(rows, results, strict=True):
-        weight = max(number_of(result.get("weight")) or 1, 1)
+        weight = max(number_at(result, "weight") or 1, 1)
         row.rolls, total = (Span(total + 1, total + weight),), total + weight
     draft.dice = plain_die(total)
-    draft.remark(
-        "inferred-dice", f"“{draft.title}” has no formula. As in Foundry, its weights became ranges on {draft.dice}."
-    )
+    message = f"“{draft.title}” has no formula. As in Foundry, its weights became ranges on {draft.dice}."
+    draft.remark("inferred-dice", message)
 
 
 def _drawn_together(draft: Draft, rows: list[Row], origins: list[str]) -> list[Row]:
@@ -169,22 +150,16 @@ def _drawn_together(draft: Draft, rows: list[Row], origins: list[str]) -> list[R
             continue
         refuse_too_many(size := size + len(drawn), draft.at.file)
         lead, *others = sorted(drawn, key=lambda index: (rows[index].only_leads, index))
-        row = replace(
-            rows[lead], rolls=(Span(low, end - 1),), notes=list(rows[lead].notes), links=list(rows[lead].links)
-        )
-        for other in others:
-            row.links += rows[other].links
-            if not origins[other]:
-                row.notes += [f"Also: {rows[other].title}", *rows[other].notes]
-                shared.append(rolls_text(row.rolls))
         # A row such as `1, 3, 5` is exported as three results.
-        if (
-            first := found.setdefault((origins[lead], row.title, *row.notes) if origins[lead] else low, row)
-        ) is not row:
-            first.rolls += row.rolls
-    if shared:
-        message = (
-            f"Several results of “{draft.title}” share the rolls {few(shared)}. All are drawn, so they are one row."
-        )
+        key = (origins[lead], rows[lead].title, *rows[lead].notes) if origins[lead] else low
+        row = found.setdefault(key, replace(rows[lead], rolls=()))
+        if not row.rolls:
+            also = [rows[index] for index in others if not origins[index]]
+            row.notes = [*row.notes, *(text for each in also for text in (f"Also: {each.title}", *each.notes))]
+            row.links = [link for index in (lead, *others) for link in rows[index].links]
+            shared += [rolls_text([Span(low, end - 1)])] if also else []
+        row.rolls += (Span(low, end - 1),)
+    if named := few(shared):
+        message = f"Several results of “{draft.title}” share the rolls {named}. All are drawn, so they are one row."
         draft.remark("read-as", message)
     return [*found.values(), *(row for index, row in enumerate(rows) if index not in sound)]
