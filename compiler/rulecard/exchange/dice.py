@@ -1,12 +1,13 @@
 """Dice as headers and prose name them, and as rolls suggest them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from rulecard.exchange.drafts import Rolls
-from rulecard.exchange.rolls import first_of, last_of, overlap
+from rulecard.exchange.rolls import bounds_of, ends_of, overlap
 from rulecard.language.dice import TERM, as_rule_text
 from rulecard.language.grammar import line_parser
 from rulecard.language.syntax.document import parse
@@ -30,9 +31,9 @@ _NUMBERS = {word: number for number, word in enumerate(_COUNTING, 1)} | {"a": 1,
 _NUMBER = rf"[0-9]{{1,4}}|{'|'.join(_NUMBERS)}"
 _SIDED = re.compile(rf"\b({_NUMBER}) ({_NUMBER})[- ]sided (?:die|dice)", re.IGNORECASE)
 _KEPT = re.compile(
-    r"\b([0-9]{1,4})d([0-9]{1,5})(?:d(?=[hl0-9])([hl]?)([0-9]{0,4})\b"
-    r"|,? (?:and |then |\()?(drop|discard|keep|tak|us)[a-z]* "
-    rf"(?:the )?(?:({_NUMBER}) )?(low|high|best|worst)[a-z]*(?: ({_NUMBER})\b)?(?: dice| die| rolls?)?\)?)",
+    r"\b(?P<dice>[0-9]+d[0-9]+),? (?:and |then |\()?(?:(?P<drop>drop|discard)|keep|tak|us)[a-z]* (?:the )?"
+    rf"(?:(?P<before>{_NUMBER}) )?(?:(?P<low>low|worst)|high|best)[a-z]*(?: (?P<after>{_NUMBER})\b)?"
+    r"(?: dice| die| rolls?)?\)?",
     re.IGNORECASE,
 )
 _IN_WORDS = {
@@ -41,6 +42,7 @@ _IN_WORDS = {
     r"\b1?d6 ?[x×/,] ?1?d6\b": "d66",
     r"\b1?(d[0-9]+),? \(?(?:with )?advantage\)?": r"2\1kh",
     r"\b1?(d[0-9]+),? \(?(?:with )?disadvantage\)?": r"2\1kl",
+    r"\b([0-9]+d[0-9]+)d(?=[0-9]+\b)": r"\1dl",
     r"^([1-4])d(?=$| ?\+)": r"\1d6",
 }
 ROLL_WORDS = "die|dice|rolls?|rolled|throw|dr|wurf|jet|dé|dado|tirada"
@@ -105,11 +107,8 @@ def _number(text: str) -> int:
 
 
 def _kept(found: re.Match[str]) -> str:
-    count, sides, letter, digits, verb, before, end, after = (each.lower() for each in found.groups(""))
-    number, is_low = _number(digits or before or after or "1"), end in ("low", "worst") if verb else letter != "h"
-    if verb in ("", "drop", "discard"):
-        number, is_low = max(int(count) - number, 0), not is_low
-    return f"{count}d{sides}k{'l' if is_low else 'h'}{number}"
+    number = _number(found["before"] or found["after"] or "1")
+    return f"{found['dice']}{'d' if found['drop'] else 'k'}{'l' if found['low'] else 'h'}{number}"
 
 
 def dice_named(text: str) -> list[Named]:
@@ -151,63 +150,42 @@ def on_the_dice(rolls: Rolls, dice: str) -> bool:
 
 def covers(dice: str, rows: Sequence[Rolls]) -> bool:
     """Whether there is a row for all that the dice give."""
-    runs = results_of(dice)
-    covered = merged([_ends(span, runs[0][0], runs[-1][1]) for rolls in rows for span in rolls]) if runs else ()
+    runs, covered = results_of(dice), merged([bounds_of(span) for rolls in rows for span in rolls])
     return bool(runs) and all(any(start <= first and last <= end for start, end in covered) for first, last in runs)
 
 
 def overshoot(dice: str, rows: Sequence[Rolls]) -> int:
     """How far the rows reach beyond the dice, not counting open ends."""
-    runs = results_of(dice)
-    ends = [end for rolls in rows for span in rolls if None not in (span.low, span.high) for end in _ends(span, 0, 0)]
-    return max(0, runs[0][0] - min(ends), max(ends) - runs[-1][1]) if runs and ends else 0
+    runs, closed = results_of(dice), [(span,) for rolls in rows for span in rolls if None not in (span.low, span.high)]
+    low, high = ends_of(closed)
+    return max(0, runs[0][0] - low, high - runs[-1][1]) if runs and closed else 0
 
 
 def fits(dice: str, rows: Sequence[Rolls]) -> bool:
     return covers(dice, rows) and not overshoot(dice, rows)
 
 
-def _ends(span: Span, lowest: int, highest: int) -> tuple[int, int]:
-    return lowest if span.low is None else span.low, highest if span.high is None else span.high
-
-
 def readings(rows: Sequence[Rolls]) -> list[str]:
     """The dice that these rolls suggest. It goes by their ends, so that a gap is reported as a gap."""
-    spans = [(span,) for rolls in rows for span in rolls]
-    if not spans:
-        return []
-    low, high = min(map(first_of, spans)), max(map(last_of, spans))
-    open_low, open_high = any(each[0].low is None for each in spans), any(each[0].high is None for each in spans)
-    ends = {str(end) for each in spans for end in (first_of(each), last_of(each))}
-    for digits in (2, 3):
-        if all(re.fullmatch(f"[1-6]{{{digits}}}", end) for end in ends) and (open_low or str(low) == "1" * digits):
-            if open_high or str(high) == "6" * digits:
-                return ["d" + "6" * digits]
-            if digits == 2 and high % 10 == 6 and high > 20:
-                return [f"1d{high // 10}*10+1d6"]
-    if not open_low and not open_high:
-        return list(_closed_readings(low, high))
-    reach = [
-        (count, sides)
-        for count, sides in _USUAL
-        if (count <= low if open_low else count == low)
-        and (count * sides >= high if open_high else count * sides == high)
-    ]
-    # `12+` is the top of a 2d6 that takes a modifier, but `8+` is no sign of a 2d4.
-    exact = [
-        (count, sides) for count, sides in reach if (count, count * sides) == (low, high) and sides in (6, 20, 100)
-    ]
-    return [f"{count}d{sides}" for count, sides in exact or sorted(reach, key=lambda each: each[0] * each[1])]
+    (low, high), spans = ends_of(rows), [span for rolls in rows for span in rolls]
+    open_low, open_high = any(each.low is None for each in spans), any(each.high is None for each in spans)
 
+    def reaches(dice: str) -> bool:
+        first, last = (runs[0][0], runs[-1][1]) if (runs := results_of(dice)) else (high + 1, 0)
+        return (first <= low if open_low else first == low) and (last >= high if open_high else last == high)
 
-def _closed_readings(low: int, high: int) -> Iterator[str]:
-    if low in (0, 1) and high >= 1:
-        yield plain_die(high) if low else f"{plain_die(high + 1)}-1"
-        if not low and high == 10:
-            yield "2d6-2"
-        return
-    for count, sides in _USUAL:
-        shift = low - count
-        shiftable = abs(shift) <= 3 and (count == 1 or sides == 6)
-        if high - shift == count * sides and (not shift or shiftable):
-            yield f"{count}d{sides}{shift:+}" if shift else f"{count}d{sides}"
+    if low > 10 and all(re.fullmatch("[1-6]+", str(end)) for each in spans for end in ends_of([(each,)])):
+        as_digits = ["d66", f"1d{high // 10}*10+1d6"] if high < 100 else ["d666"] if low > 100 else []
+        if found := [dice for dice in as_digits if high > 20 and reaches(dice)]:
+            return found[:1]
+    if open_low or open_high:
+        # `12+` is the top of a 2d6 that takes a modifier, but `8+` is no sign of a 2d4.
+        exact = [(count, sides) for count, sides in _USUAL if (count, count * sides) == (low, high)]
+        usual = [each for each in exact if each[1] in (6, 20, 100)] or sorted(_USUAL, key=prod)
+        candidates = [f"{count}d{sides}" for count, sides in usual]
+    elif low in (0, 1):
+        candidates = [plain_die(high)] if low else [f"{plain_die(high + 1)}-1", "2d6-2"]
+    else:
+        near = [(count, sides) for count, sides in _USUAL if abs(low - count) <= (3 if count == 1 or sides == 6 else 0)]
+        candidates = [f"{count}d{sides}{low - count:+}".removesuffix("+0") for count, sides in near]
+    return list(filter(reaches, candidates)) if high > 0 else []

@@ -8,7 +8,7 @@ from rulecard.exchange import dice as d
 from rulecard.exchange.drafts import Draft, Rolls
 from rulecard.exchange.grids import Grid, meaning_of
 from rulecard.exchange.modifiers import SAYS_MODIFIER
-from rulecard.exchange.rolls import are_orderly, first_of, has_ranges, in_one_run, is_date, is_roll, last_of
+from rulecard.exchange.rolls import are_orderly, ends_of, has_ranges, in_one_run, is_date, is_roll
 from rulecard.model.diagnostics import Mistake, listed
 from rulecard.model.statements import Span
 
@@ -54,8 +54,7 @@ def further_roll_columns(grid: Grid, first: int) -> Iterator[int]:
         if not rolls or not own or sum(map(is_roll, cells)) * 4 < len(cells) * 3:
             continue
         if column == previous + 1:
-            ends = [(min(map(first_of, each)), max(map(last_of, each))) for each in (own, rolls)]
-            found = has_ranges(rolls) and ends[0] == ends[1] and in_one_run(rolls)
+            found = has_ranges(rolls) and ends_of(own) == ends_of(rolls) and in_one_run(rolls)
         elif heading:
             found = are_orderly(rolls) if says_roll(heading) else False
             found = found or (heading == grid.label(first) and len(set(rolls)) * 4 >= len(rolls) * 3)
@@ -72,11 +71,8 @@ def sureness(draft: Draft, given: d.Named | None) -> Sureness:
     if draft.numbering == "weights":
         return Sureness.NUMBERED
     told = [*filter(None, [given]), *(each for each in _dice_in_prose(draft) if each.is_rolled)]
-    if (
-        draft.dice
-        or draft.unknown_dice
-        or (len(rows) in (0, len(draft.rows)) and any(_suits(each, draft) for each in told))
-    ):
+    is_told = len(rows) in (0, len(draft.rows)) and any(_suits(each, draft) for each in told)
+    if draft.dice or draft.unknown_dice or is_told:
         return Sureness.SURE
     if draft.numbering == "none":
         is_named = draft.key or any(_suits(each, draft) for each in d.dice_named(draft.heading))
@@ -102,58 +98,54 @@ def _suits(named: d.Named, draft: Draft) -> bool:
 
 
 def _counts_from_zero(dice: str, rows: Sequence[Rolls]) -> bool:
-    if dice not in ("1d10", "1d100", "1d1000") or not rows or d.fits(dice, rows):
-        return False
-    return min(map(first_of, rows)) == 0 and max(map(last_of, rows)) < d.size_of(dice)
+    low, high = ends_of(rows)
+    return dice in ("1d10", "1d100", "1d1000") and low == 0 < high < d.size_of(dice) and not d.fits(dice, rows)
 
 
 def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
     """Among several tables, `given` is only for those whose dice are not otherwise clear. Raises `Mistake`."""
-    stated = _stated_dice(draft)
-    guesses = [] if draft.unknown_dice else d.readings(draft.rolls)
-    told = None if draft.unknown_dice else _told_dice(draft, guesses)
+    title = draft.full_title
+    if unknown := draft.unknown_dice or d.odd_dice(draft.heading):
+        draft.notes.append(f"Roll: {draft.heading or unknown}")
+        if not given and draft.numbering != "none":
+            message = f"The dice of “{title}”, `{unknown}`, can't be written in rule text."
+            raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
+    guesses = d.readings(draft.rolls)
+    stated, told = (given, None) if unknown else (_stated_dice(draft), _told_dice(draft, guesses))
     # The header may have only `d6`, where the text says to roll 2d6 and use the lowest.
-    if stated and told and told.is_rolled and "keep" in told.dice and "keep" not in stated.dice and _suits(told, draft):
-        stated = None
-    told = None if stated else told
-    if given and (alone or not (stated or told or (len(guesses) == 1 and not d.fits(given.dice, draft.rolls)))):
-        stated, told = given, None
-    title, hint = draft.full_title, "If that is wrong, give `--dice`."
+    says_more = stated and told and told.is_rolled and "keep" in told.dice and "keep" not in stated.dice
+    named = told if not stated or (told and says_more and _suits(told, draft)) else stated
+    if given and (alone or not (named or (len(guesses) == 1 and not d.fits(given.dice, draft.rolls)))):
+        named = given
+    hint = "If that is wrong, give `--dice`."
     if draft.numbering == "none":
-        _number_rows(draft, stated or told)
-    elif named := stated or told:
+        _number_rows(draft, named)
+    elif named:
         draft.dice, draft.modifier = named.dice, named.modifier or draft.modifier
-        if told:
-            message = f"The dice of “{title}”, {told.dice}, were taken from the text above it."
-            draft.remark("inferred-dice", message, 0, hint)
+        if named is told:
+            message = f"The dice of “{title}”, {named.dice}, were taken from the text above it."
+            draft.remark("inferred-dice", message, hint=hint)
         _settle_first_roll(draft)
-    elif draft.unknown_dice:
-        message = f"The dice of “{title}”, `{draft.unknown_dice}`, can't be written in rule text."
-        raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
     elif len(guesses) == 1:
         draft.dice = guesses[0]
         message = f"“{title}” names no dice. From its rolls, it was taken to be {draft.dice}."
-        draft.remark("inferred-dice", message, 0, hint)
+        draft.remark("inferred-dice", message, hint=hint)
     else:
-        fit = f"its rolls fit {listed(guesses[:4], 'or')}" if guesses else "its rolls fit none of the usual ones"
+        fit = listed(guesses[:4], "or") or "none of the usual ones"
         hint = f"Give them, as in `--dice {next(iter(guesses), '2d6')}`, or put them in the table's header."
-        raise Mistake("needs-dice", f"“{title}” names no dice, and {fit}.", draft.at, hint)
+        raise Mistake("needs-dice", f"“{title}” names no dice, and its rolls fit {fit}.", draft.at, hint)
 
 
 def _stated_dice(draft: Draft) -> d.Named | None:
     """Those of the header, or else of the title or the format. What qualifies them is kept as a note."""
     heading = draft.heading
-    draft.unknown_dice = draft.unknown_dice or d.odd_dice(heading)
-    offered = [] if draft.unknown_dice else list(filter(None, (d.dice_given(heading), *d.dice_named(heading))))
+    offered = list(filter(None, (d.dice_given(heading), *d.dice_named(heading))))
     named = max(offered, key=lambda each: d.fits(each.dice, draft.rolls), default=None)  # as of `d6/d12`
-    if draft.unknown_dice or (
-        named and draft.numbering != "none" and (named != offered[0] or not d.heads_rolls(heading))
-    ):
-        draft.notes.append(f"Roll: {heading or draft.unknown_dice}")
-        if named:
-            message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
-            draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
-    return named or (None if draft.unknown_dice else d.dice_given(draft.dice))
+    if named and draft.numbering != "none" and (named != offered[0] or not d.heads_rolls(heading)):
+        draft.notes.append(f"Roll: {heading}")
+        message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
+        draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
+    return named or d.dice_given(draft.dice)
 
 
 def _told_dice(draft: Draft, guesses: list[str]) -> d.Named | None:

@@ -12,7 +12,7 @@ from rulecard.exchange.dice import dice_given, dice_named, fits, heads_rolls, pl
 from rulecard.exchange.drafts import lines_named, refuse_too_large
 from rulecard.exchange.evidence import further_roll_columns, roll_column, says_roll
 from rulecard.exchange.grids import NO_ROLL, Grid, Line, line_of
-from rulecard.exchange.rolls import first_of, follows, is_roll, last_of, read_rolls
+from rulecard.exchange.rolls import ends_of, first_of, follows, is_roll, read_rolls
 from rulecard.exchange.text import paragraphs
 from rulecard.model import limits
 
@@ -58,9 +58,8 @@ def _from_ends(grid: Grid) -> Grid | None:
     low, high = grid.find("low"), grid.find("high")
     if low is None or high is None or any(says_roll(grid.label(column)) for column in grid.used(low, high)):
         return None
-    return _with_rolls(
-        grid, "", [" to ".join(each.filled) for each in grid.only([low, high]).lines], grid.used(low, high)
-    )
+    rolls = [" to ".join(each.filled) for each in grid.only([low, high]).lines]
+    return _with_rolls(grid, "", rolls, grid.used(low, high))
 
 
 def _from_amounts(grid: Grid, lists_cards: bool) -> Grid | None:
@@ -142,14 +141,9 @@ def _from_two_dice(grid: Grid, first: int, message: str = "") -> Grid | None:
 def _digits(tens: str, units: str, sides: int) -> str:
     """A dash for the units takes in them all."""
     first, second = read_rolls(tens), read_rolls(f"1-{sides}" if units in NO_ROLL[1:] else units)
-    if not all(len(each) == 1 and 1 <= first_of(each) <= last_of(each) <= 9 for each in (first, second)):
-        return ""
-    low, high = first_of(second), last_of(second)
-    return (
-        ", ".join(f"{ten}{low}-{ten}{high}" for ten in range(first_of(first), last_of(first) + 1))
-        if high <= sides
-        else ""
-    )
+    (first_ten, last_ten), (low, high) = ends_of([first]), ends_of([second])
+    are_faces = len(first) == len(second) == 1 and 1 <= first_ten <= last_ten <= 9 and 1 <= low <= high <= sides
+    return ", ".join(f"{ten}{low}-{ten}{high}" for ten in range(first_ten, last_ten + 1)) if are_faces else ""
 
 
 def _unfolded(grid: Grid, first: int) -> list[Grid]:

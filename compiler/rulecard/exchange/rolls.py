@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulecard.exchange.drafts import Draft, Rolls, Row
+from rulecard.exchange.drafts import Draft, Rolls
+from rulecard.model import limits
 from rulecard.model.statements import Span
 
 # One character for one, so that a match in the plain form is a match in the original.
@@ -101,6 +102,12 @@ def last_of(rolls: Rolls) -> int:
     return (rolls[-1].low or 0) if rolls[-1].high is None else rolls[-1].high
 
 
+def ends_of(rows: Sequence[Rolls]) -> tuple[int, int]:
+    """The lowest and the highest number that these rolls name."""
+    ends = [end for rolls in rows for span in rolls for end in (span.low, span.high) if end is not None]
+    return min(ends, default=0), max(ends, default=0)
+
+
 def successors(rolls: Rolls) -> set[int]:
     """For each range, the next number, and the next roll of a d66 or d666."""
     ends = [last_of((span,)) for span in rolls]
@@ -112,12 +119,13 @@ def follows(before: Rolls, after: Rolls) -> bool:
     return bool(before and after) and before[-1].high is not None and after[0].low in successors(before)
 
 
+def bounds_of(span: Span) -> tuple[int, int]:
+    """An open end reaches as far as any number can."""
+    return -limits.LARGEST if span.low is None else span.low, limits.LARGEST if span.high is None else span.high
+
+
 def overlap(one: Rolls, other: Rolls) -> bool:
-    return any(
-        (a.low is None or b.high is None or a.low <= b.high) and (b.low is None or a.high is None or b.low <= a.high)
-        for a in one
-        for b in other
-    )
+    return any(a[0] <= b[1] and b[0] <= a[1] for a in map(bounds_of, one) for b in map(bounds_of, other))
 
 
 def in_one_run(rows: Sequence[Rolls]) -> bool:
@@ -146,24 +154,28 @@ def starts_anew(rows: Sequence[Rolls], rolls: Rolls, following: Rolls, blank: bo
         return False
     nearby = [*rows[:_NEARBY], *rows[-_NEARBY:]]
     taken, leads = any(overlap(rolls, each) for each in nearby), follows(rolls, following)
-    if heading and (first_of(rolls) <= max(3, first_of(rows[0])) or first_of(rolls) in (11, 111)):
+    if heading and first_of(rolls) <= max(3, first_of(rows[0])):
         return taken or leads
-    if blank and len(rows) > 1 and first_of(rolls) == first_of(rows[0]):
-        return leads
-    return taken and leads and any(overlap(following, each) for each in nearby)
+    is_restart = blank and len(rows) > 1 and first_of(rolls) == first_of(rows[0])
+    return taken and leads and (is_restart or any(overlap(following, each) for each in nearby))
 
 
 def settle_rolls(draft: Draft) -> None:
     """Decide the forms whose meaning depends on the other rows."""
     rows = [row for row in draft.rows if row.rolls]
-    dashed = [row for row in rows if row.rolls[0].low is None and row.typed.translate(_PLAIN).endswith("-")]
-    lowest = min((first_of(row.rolls) for row in rows), default=0)
+    dashed = [row for row in rows if row.typed.translate(_PLAIN).endswith("-")]
+    lowest, _ = ends_of(draft.rolls)
     for row in dashed:
         if len(dashed) > 1 or first_of(row.rolls) > lowest:  # the dash only sets off the text
-            row.rolls = (Span(row.rolls[0].high, row.rolls[0].high),)
+            row.rolls = read_rolls(row.typed[:-1])
     if len(rows) < 2:
         return
-    _settle_zero(rows)
+    if zero := next((row for row in rows if re.fullmatch(r"['(\[]?0[0.:)\]]*", row.typed)), None):
+        lowest, highest = ends_of([row.rolls for row in rows if row is not zero])
+        if zero is rows[0] and first_of(rows[1].rolls) == 1:
+            zero.rolls = (Span(0, 0),)
+        elif lowest == 1 and highest + 1 in (10, 100, 1_000):  # it is the top face
+            zero.rolls = (Span(highest + 1, highest + 1),)
     first = first_of(rows[0].rolls)
     if first < 0 and rows[0].rolls == (Span(first, first),) and rows[1].rolls[0].low == 1 - first:
         rows[0].rolls = (Span(None, -first),)
@@ -176,15 +188,3 @@ def settle_rolls(draft: Draft) -> None:
 def is_day_number(cell: str) -> bool:
     """A date shown without its format."""
     return len(cell) == 5 and cell.isdecimal() and int(cell) in _DAYS_SINCE_1900
-
-
-def _settle_zero(rows: list[Row]) -> None:
-    zero = next((row for row in rows if not row.typed.strip("0.:()[]'") and row.typed), None)
-    if zero is None:
-        return
-    others = [row.rolls for row in rows if row is not zero]
-    lowest, highest = min(map(first_of, others)), max(map(last_of, others))
-    if zero is rows[0] and (lowest == 1 and first_of(others[0]) == 1):
-        zero.rolls = (Span(0, 0),)
-    elif lowest == 1 and highest + 1 in (10, 100, 1_000):
-        zero.rolls = (Span(highest + 1, highest + 1),)
