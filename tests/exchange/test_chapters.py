@@ -306,3 +306,9 @@ def test_a_chart_with_two_headings_in_its_corner_and_its_key_further_down():
     _, chart = tables(text)
     assert {row.code: row.title for row in chart.rows} == {"NE": "No effect", "DB": "driven back"}
     assert notes(chart) == ["The columns are headed “Odds”."]
+    assert "left out: lines 13-15." in said(text, "left-out")
+
+
+def test_an_endnote_that_is_taken_is_not_said_to_be_left_out():
+    text = grid(["d2", "Sky"], ["1[^a]", "Rain"], [2, "Sun"]) + "# End\n\n[^a]: Or snow.\n\n[^b]: Of no table."
+    assert "left out: lines 6 and 10." in said(text, "left-out")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from rulecard.exchange.dice import dice_given, dice_named, heads_rolls
 from rulecard.exchange.drafts import lines_named, note
 from rulecard.exchange.grids import KEY, Grid, Line, Piece, is_usual_heading
 from rulecard.exchange.rolls import FOOTNOTE_MARK
-from rulecard.exchange.text import LONGEST_TITLE, one_line, paragraphs
+from rulecard.exchange.text import LONGEST_TITLE, one_line
 from rulecard.model.diagnostics import Diagnostic, Place
 
 _REACH = 14  # lines of text above a table that may be about it
@@ -54,27 +55,33 @@ def prose_of(lines: Sequence[Line]) -> str:
 
 def described(pieces: Sequence[Piece], keep_below: bool, notes: list[Diagnostic]) -> list[Grid]:
     """The grids, told what the lines around them say. With `keep_below`, all text under one is a note on it."""
-    grids, gaps, unused = [each for each in pieces if isinstance(each, Grid)], [list[Line]()], list[int]()
+    grids, gaps = [each for each in pieces if isinstance(each, Grid)], [list[Line]()]
     for piece in pieces:
         gaps[-1].append(piece) if isinstance(piece, Line) else gaps.append([])
-    endnotes = [line.text for lines in gaps for line in lines if re.match(r"\[\^\w+\]:", line.text)][:1_000]
-    for before, lines, after in zip([None, *grids], gaps, [*grids, None], strict=True):
+    endnotes = [[line] for lines in gaps for line in lines if re.match(r"\[\^\w+\]:", line.text)][:1_000]
+    rests = [gaps[0][: _describe(grids[0], gaps[0], None)]] if grids else []
+    cited_lines = set[tuple[int, str]]()
+    for grid, lines, after in zip(grids, gaps[1:], [*grids[1:], None], strict=False):
         first = next((index for index, line in enumerate(lines) if line.text), None)
-        if before and first is not None and _ANCHOR.fullmatch(lines[first].text):
-            before.key = lines.pop(first).text
-        cells = "\n".join(line.text for line in before.lines) if before else ""
-        if "*" in cells:  # to Markdown, the star of a footnote is a bullet
+        if first is not None and _ANCHOR.fullmatch(lines[first].text):
+            grid.key = lines.pop(first).text
+        text, codes = "\n".join(line.text for line in grid.lines), {cell for line in grid.lines for cell in line.cells}
+        if "*" in text:  # to Markdown, the star of a footnote is a bullet
             lines = [each._replace(text=f"* {each.text}") if each.bullet == "*" else each for each in lines]
-        start = _describe(after, lines, before) if after else len(lines)
-        kept = 0 if not before else start if keep_below else _footnotes(lines[:start])
-        if before:
-            cited = [each for each in endnotes if each.partition(":")[0] in cells]
-            codes = {cell for line in before.lines for cell in line.cells}  # whose key may stand further down
-            cited += [each for each in _paragraphs(lines[kept:start]) if (key := KEY.match(each)) and key[1] in codes]
-            before.notes += dict.fromkeys([*_paragraphs(lines[:kept], keep_below), *cited])
-        if numbers := [line.number for line in lines[kept:start] if line.text]:
-            unused += range(min(numbers), max(numbers) + 1)
-    if unused and grids:
+        below = lines[: _describe(after, lines, grid)] if after else lines
+        kept = len(below) if keep_below else _footnotes(below)
+        # An endnote, or the key to a code in the cells, may stand further down.
+        cited = [each for each in endnotes if each[0].text.partition(":")[0] in text]
+        cited += [each for each in _paragraphs(below[kept:]) if (key := KEY.match(_text(each))) and key[1] in codes]
+        grid.notes += dict.fromkeys(map(_text, [*_paragraphs(below[:kept], keep_below), *cited]))
+        cited_lines.update((line.number, line.text) for each in cited for line in each)
+        rests.append(below[kept:])
+    unused = list[int]()
+    for rest in rests:
+        for is_cited, run in groupby((each for each in rest if each.text), key=lambda each: each[:2] in cited_lines):
+            numbers = [line.number for line in run]
+            unused += () if is_cited else range(min(numbers), max(numbers) + 1)
+    if unused:
         message = f"Text that is not part of a table was left out: {lines_named(unused)}."
         notes.append(note("left-out", message, Place(grids[0].at.file)))
     return grids
@@ -89,9 +96,8 @@ def _describe(grid: Grid, lines: list[Line], before: Grid | None) -> int:
         grid.title, grid.dice = _title_and_dice(lines[title].text)
     elif texts and not (before and FOOTNOTE.match(lines[texts[-1]].text)):
         start = next(index for index in reversed(texts) if index == texts[0] or not lines[index - 1].text)
-    grid.notes[:0] = _paragraphs(
-        [each for each in lines[start + (title is not None) :] if not _ONLY_DICE.fullmatch(each.text)]
-    )
+    own = [each for each in lines[start + (title is not None) :] if not _ONLY_DICE.fullmatch(each.text)]
+    grid.notes[:0] = map(_text, _paragraphs(own))
     if not grid.header and len(grid.used()) == 1:  # dice above an earlier list are not for this one
         lines, before = lines[max((at + 1 for at, line in enumerate(lines) if line.bullet), default=0) :], None
     grid.prose = prose_of(lines)
@@ -131,10 +137,16 @@ def _footnotes(lines: list[Line]) -> int:
     return count
 
 
-def _paragraphs(lines: Sequence[Line], by_line: bool = False) -> list[str]:
-    parts, before = [], ""
-    for line in lines:
-        may_run_on = before and line.text and not by_line and not line.bullet and not FOOTNOTE.match(line.text)
-        runs_on = may_run_on and (line.text[0].islower() or not before.endswith((".", ":")))
-        parts += [" " if runs_on else "\n", before := one_line(line.text)]
-    return paragraphs("".join(parts))
+def _paragraphs(lines: Sequence[Line], by_line: bool = False) -> list[list[Line]]:
+    found: list[list[Line]] = []
+    for before, line in pairwise([Line(0), *lines]):
+        may_run_on = before.text and line.text and not by_line and not line.bullet and not FOOTNOTE.match(line.text)
+        if may_run_on and (line.text[0].islower() or not before.text.endswith((".", ":"))):
+            found[-1].append(line)
+        elif line.text:
+            found.append([line])
+    return found
+
+
+def _text(paragraph: list[Line]) -> str:
+    return one_line(" ".join(line.text for line in paragraph))
