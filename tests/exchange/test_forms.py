@@ -457,3 +457,19 @@ def test_any_title_gives_a_usable_name_of_its_own():
 def test_a_table_copied_from_a_chat_or_a_terminal(form):
     [table] = tables(form.format("Storm"))
     assert (table.title, table.rows[0].title) == ("Sky", "Storm")
+
+
+def test_a_d66_under_a_title_is_not_the_rest_of_the_table_above():
+    text = "Sky\n1-3,Rain\n4-6,Sun\nSea\n11-36,Calm\n41-66,Gale"
+    assert outline(text) == ["1d6: 1-3 Rain; 4-6 Sun", "d66: 11-36 Calm; 41-66 Gale"]
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("1 Rain 2 Fog\n3 Lose 3 Fuel 4 Sun", ["Rain", "Fog", "Lose 3 Fuel", "Sun"]),
+        ("d4 Gold\n1 None 3 Some\n2 Few 4 10", ["None", "Few", "Some", "10"]),
+    ],
+)
+def test_a_folded_line_is_split_only_at_the_roll_that_comes_next(text, titles):
+    assert [row.title for row in tables(text)[0].rows] == titles

@@ -175,8 +175,8 @@ def readings(rows: Sequence[Rolls]) -> list[str]:
         return (first <= low if open_low else first == low) and (last >= high if open_high else last == high)
 
     if low > 10 and all(re.fullmatch("[1-6]+", str(end)) for each in spans for end in ends_of([(each,)])):
-        as_digits = ["d66", f"1d{high // 10}*10+1d6"] if high < 100 else ["d666"] if low > 100 else []
-        if found := [dice for dice in as_digits if high > 20 and reaches(dice)]:
+        as_digits = ["d66", f"1d{max(high // 10, 2)}*10+1d6"] if high < 100 else ["d666"] if low > 100 else []
+        if found := list(filter(reaches, as_digits)):
             return found[:1]
     if open_low or open_high:
         # `12+` is the top of a 2d6 that takes a modifier, but `8+` is no sign of a 2d4.

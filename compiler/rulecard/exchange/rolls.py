@@ -154,10 +154,11 @@ def starts_anew(rows: Sequence[Rolls], rolls: Rolls, following: Rolls, blank: bo
         return False
     nearby = [*rows[:_NEARBY], *rows[-_NEARBY:]]
     taken, leads = any(overlap(rolls, each) for each in nearby), follows(rolls, following)
-    if heading and first_of(rolls) <= max(3, first_of(rows[0])):
+    if heading and (first_of(rolls) <= max(3, first_of(rows[0])) or first_of(rolls) in (11, 111)):
         return taken or leads
-    is_restart = blank and len(rows) > 1 and first_of(rolls) == first_of(rows[0])
-    return taken and leads and (is_restart or any(overlap(following, each) for each in nearby))
+    if blank and len(rows) > 1 and first_of(rolls) == first_of(rows[0]):
+        return leads
+    return taken and leads and any(overlap(following, each) for each in nearby)
 
 
 def settle_rolls(draft: Draft) -> None:
