@@ -6,7 +6,6 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
-from markdown_it.rules_inline import StateInline
 
 from rulecard.exchange.grids import Line, line_of
 from rulecard.exchange.readers.html import Html, html_text
@@ -16,21 +15,9 @@ _BULLETS = ("- ", "* ", "+ ", "– ", "— ", "[*]", *"•◦▪●·‣\uf0b7")
 _RULE_SIGNS = "-=+|: _*" + "".join(map(chr, range(0x2500, 0x2580)))
 BBCODE = re.compile(r"\[(/?(?:table|t[rdh]|[biu]))\](?![(\[][^\]\[/]*\))", re.IGNORECASE)
 _HTML_TABLE = re.compile(r"(<t(?:able|r)\b.*?(?:</table>|\Z))", re.IGNORECASE | re.DOTALL)
-
-
-def _wiki_link(state: StateInline, silent: bool) -> bool:
-    """`[[Note|label]]`, as Obsidian and wikis write a link."""
-    end = state.src.find("]]", state.pos, state.pos + 200) if state.src.startswith("[[", state.pos) else -1
-    if end < 0:
-        return False
-    if not silent:
-        state.pending += state.src[state.pos + 2 : end].rpartition("|")[2]
-    state.pos = end + 2
-    return True
-
-
+# `[[Note|label]]`, as Obsidian and wikis write a link. Inside code, it belongs to the Dice Roller.
+_WIKI_LINK = re.compile(r"(?P<code>`[^`]+`)|\[\[(?:[^\[\]]{0,200}\|)?(?P<label>[^\[\]|]{0,200})\]\]")
 _INLINE = MarkdownIt()
-_INLINE.inline.ruler.before("link", "wiki_link", _wiki_link)
 # A list's numbers are rolls, an indent is no code, and `[1]: text` is no link to drop: all stay as lines.
 _BLOCKS = MarkdownIt().disable(["inline", "list", "code", "reference", "html_block"])
 
@@ -38,6 +25,7 @@ _BLOCKS = MarkdownIt().disable(["inline", "list", "code", "reference", "html_blo
 def markdown_text(text: str) -> str:
     if not re.search(r"[*_`\[<&\\]", text):
         return text.strip()
+    text = _WIKI_LINK.sub(r"\g<code>\g<label>", text)
     # Whoever types `2d6*10 or 1d6*10` means times, not italics.
     return html_text(_INLINE.renderInline(text if "`" in text else re.sub(r"(?<=\d)\*(?=\d)", r"\\*", text)))
 

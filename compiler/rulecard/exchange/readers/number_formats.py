@@ -22,7 +22,7 @@ def as_shown(value: object, number_format: str) -> str:
         code = number_format.lower()
         first, *rest = (*divmod(minutes, 60), seconds)[: 2 + ("s" in code)] if "h" in code else (minutes, seconds)
         return ":".join([f"{first:02}" if re.match("hh|mm", code) else str(first), *(f"{each:02}" for each in rest)])
-    return _number(value, number_format) if isinstance(value, int | float) else str(value)
+    return _number(value, number_format) if isinstance(value, int | float) else str(value or "")
 
 
 def _number(value: float, number_format: str) -> str:

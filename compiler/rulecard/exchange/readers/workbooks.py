@@ -9,11 +9,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 import openpyxl
-from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
 
 from rulecard.exchange.drafts import note, refuse_too_large
-from rulecard.exchange.grids import Grid, Merge, fill_merges, line_of
+from rulecard.exchange.grids import Grid, fill_merges, line_of
 from rulecard.exchange.readers.documents import grids_among
 from rulecard.exchange.readers.number_formats import as_shown
 from rulecard.exchange.readers.sheets import cut_sheet
@@ -53,12 +53,13 @@ def _sheets(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[tuple[s
             sheet.reset_dimensions()  # the stated size is often wrong
             rows = []
             for cells in sheet.iter_rows():
-                rows.append(["" if each.value is None else _text(each) for each in cells])
+                rows.append([clean(unescape(as_shown(each.value, each.number_format or ""))).strip() for each in cells])
                 size += 8 + len(cells) + sum(map(len, rows[-1]))
                 refuse_too_large(size, file, " once its cells are written out")
             # A read-only sheet tells neither of merges nor of formulas, and any other makes a cell for all of a merge.
             source = ElementTree.fromstring(archive.read(sheet._worksheet_path))
-            merges = map(_merge, source.iterfind(".//{*}mergeCell"))
+            areas = (CellRange(each.get("ref", "")) for each in source.iterfind(".//{*}mergeCell"))
+            merges = ((each.min_row - 1, each.min_col - 1, each.size["rows"], each.size["columns"]) for each in areas)
             fill_merges(rows, (each for each in merges if each[0] < len(rows)), file)
             formulas = source.iterfind(".//{*}c[{*}f]")
             if blank := [each.get("r") for each in formulas if not each.findtext("{*}v") and each.get("t") != "str"]:
@@ -66,12 +67,3 @@ def _sheets(data: bytes, file: str, notes: list[Diagnostic]) -> Iterator[tuple[s
                 at = Place(f"{file} [{sheet.title}]")
                 notes.append(note("left-out", message, at, "Open the workbook and save it again."))
             yield sheet.title, rows
-
-
-def _text(cell: Any) -> str:
-    return clean(unescape(as_shown(cell.value, cell.number_format or ""))).strip()
-
-
-def _merge(element: ElementTree.Element) -> Merge:
-    left, top, right, bottom = (each or 1 for each in range_boundaries(element.get("ref", "")))
-    return top - 1, left - 1, bottom - top + 1, right - left + 1
