@@ -104,14 +104,14 @@ def _counts_from_zero(dice: str, rows: Sequence[Rolls]) -> bool:
 
 def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
     """Among several tables, `given` is only for those whose dice are not otherwise clear. Raises `Mistake`."""
-    title = draft.full_title
+    title, own, draft.dice = draft.full_title, draft.dice, ""
     if unknown := draft.unknown_dice or d.odd_dice(draft.heading):
         draft.notes.append(f"Roll: {draft.heading or unknown}")
         if not given and draft.numbering != "none":
             message = f"The dice of “{title}”, `{unknown}`, can't be written in rule text."
             raise Mistake("needs-dice", message, draft.at, "Give the nearest plain dice, as in `--dice 2d6`.")
     guesses = d.readings(draft.rolls)
-    stated, told = (given, None) if unknown else (_stated_dice(draft), _told_dice(draft, guesses))
+    stated, told = (given, None) if unknown else (_stated_dice(draft) or d.dice_given(own), _told_dice(draft, guesses))
     # The header may have only `d6`, where the text says to roll 2d6 and use the lowest.
     says_more = stated and told and told.is_rolled and "keep" in told.dice and "keep" not in stated.dice
     named = told if not stated or (told and says_more and _suits(told, draft)) else stated
@@ -137,7 +137,7 @@ def settle_dice(draft: Draft, given: d.Named | None, alone: bool) -> None:
 
 
 def _stated_dice(draft: Draft) -> d.Named | None:
-    """Those of the header, or else of the title or the format. What qualifies them is kept as a note."""
+    """Those of the header. What qualifies them is kept as a note."""
     heading = draft.heading
     offered = list(filter(None, (d.dice_given(heading), *d.dice_named(heading))))
     named = max(offered, key=lambda each: d.fits(each.dice, draft.rolls), default=None)  # as of `d6/d12`
@@ -145,7 +145,7 @@ def _stated_dice(draft: Draft) -> d.Named | None:
         draft.notes.append(f"Roll: {heading}")
         message = f"“{heading}” is kept as a note. The odds are those of plain {named.dice}."
         draft.remark("read-as", message, hint="If the words change the roll, mend the dice in the rule text.")
-    return named or d.dice_given(draft.dice)
+    return named
 
 
 def _told_dice(draft: Draft, guesses: list[str]) -> d.Named | None:

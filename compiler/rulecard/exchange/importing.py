@@ -133,13 +133,10 @@ class Importer:
     def _settle(self, draft: Draft, given: Named | None) -> bool:
         """False if the table has no dice, without which it can't be written."""
         settle_footnotes(draft)
-        try:
+        with self.noting_mistakes():
             if not draft.is_deck:
                 settle_dice(draft, given, alone=len(self.drafts) == 1)
                 settle_modifiers(draft)
-        except Mistake as mistake:
-            self.notes.append(mistake.diagnostic)
-            draft.dice = ""
         self.notes += _settle_unreadable_rows(draft)
         for row in (row for row in draft.rows if not row.title and not row.cells):
             row.title = row.notes.pop(0) if row.notes else "—"

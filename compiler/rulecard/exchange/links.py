@@ -31,10 +31,8 @@ def take_dice_roller_links(row: Row) -> None:
 
 def _replace(row: Row, typed: str, words: str, in_title: str = "") -> None:
     """Only a title can hold a roll."""
-    row.title, row.notes = (
-        row.title.replace(typed, in_title or words),
-        [text.replace(typed, words) for text in row.notes],
-    )
+    row.title = row.title.replace(typed, in_title or words)
+    row.notes = [text.replace(typed, words) for text in row.notes]
 
 
 def resolve_links(drafts: Sequence[Draft]) -> None:
@@ -60,14 +58,13 @@ def resolve_links(drafts: Sequence[Draft]) -> None:
                 places = ((file, label) for label in labels for file in (draft.at.file, ""))
                 if target := next((known[each] for each in places if each in known), None):
                     _follow(draft, row, link, target, is_once=links.count(link) == 1)
+                    if in_words:
+                        draft.remark("read-as", f"“{shortened(row.title)}” was made to roll on that table.", row.line)
                 elif link.may_be_other:
                     others.append(f"“{shortened(row.title)}”")
-                    continue
                 else:
                     message = f"“{shortened(row.title)}” refers to a table that is not here, so it is only text."
                     draft.remark("left-out", message, row.line, "To link them, import both files with one command.")
-                if target and in_words:
-                    draft.remark("read-as", f"“{shortened(row.title)}” was made to roll on that table.", row.line)
         if others:
             message = f"In “{draft.full_title}”, these link to what is not here, and are only text: {few(others, 4)}."
             draft.remark("left-out", message, hint="If they are tables, import all the files with one command.")
