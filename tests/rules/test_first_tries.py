@@ -534,7 +534,7 @@ def test_one_warning_names_every_rule_that_the_order_must_be_settled_with():
 @pytest.mark.parametrize(
     ("amendment", "cause"),
     [
-        ("amend rule hot_pilot\n  change 3 to 2-3", "can't become a range"),
+        ("amend rule hot_pilot\n  change 3 to 2-3", "can become a range"),
         ("amend rule base_cold\n  change 6 to 6-5", "go up"),
     ],
 )

@@ -45,6 +45,7 @@ TFT = {
     "on flak:\n    if 1d6 is 6:\n      for each gun:\n        if 1d6 is 1: set aborting to yes": (
         "When you check for flak, roll 1D6: on a 6, roll 1D6 for each gun position, and on a 1, abort the mission."
     ),
+    "on roll events if zone is 2 to 3: ignore this": "Do not roll on Variant Random Events if you are in zone 2 or 3.",
     "on navigation: signal flak(level: light)": "When you cross a zone, you meet light flak.",
     "on navigation: signal flak(level: light, rolls: 2)": (
         "When you cross a zone, you meet light flak (roll twice to hit)."
@@ -100,6 +101,15 @@ TROOPERS = {
     "on shot if not moved of shooter: add 1 to bonus": "A piece that has not moved this turn has +1 to hit.",
     "on deploy if recruit is mortar: refuse if row of spot is not back_row of side": (
         "A side cannot place a Mortar† if the space is not in its back row."
+    ),
+    "on line_up: refuse if number of (one in army where one is mortar) > 1": "A side cannot have more than 1 Mortar†.",
+    "on turn_begins if any foe in sides where number of troops(foe) > number of troops(side): "
+    "add 1 to moves_left of side": (
+        "When a side begins a turn and any side has more pieces than it, it may move 1 more piece."
+    ),
+    "on hit:\n    for each other in pieces where friends(other, victim) and other is not victim:"
+    "\n      if 1d6 is 1: remove other": (
+        "When a piece is hit, roll 1D6 for each of its other friends: on a 1, remove that piece."
     ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
@@ -175,8 +185,11 @@ def test_a_move_that_comes_with_an_attack_can_be_made_after_it_and_no_other(star
 
 
 @pytest.mark.parametrize("start", TO_FIRE)
-def test_a_piece_that_may_attack_again_can(start):
-    rule = 'rule ours "Ours"\n  on attack during clearing: set fired of piece to no\n'
+@pytest.mark.parametrize(
+    "when", ["attack during clearing: set fired of piece to no", "shot: set fired of shooter to no"]
+)
+def test_a_piece_that_may_attack_again_can(start, when):
+    rule = f'rule ours "Ours"\n  on {when}\n'
     attack = DUEL.format(start) + TO_FIRE[start] + MISS
     passes(rule + attack + MISS)
     passes(attack + '  expect fired of who("1-F5")\n' + MISS + "  expect refused\n")
@@ -198,6 +211,27 @@ def test_a_rule_that_brings_flak_tells_the_player_but_a_game_of_an_earlier_editi
     assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
     earlier = replace(pack, edition=2)
     assert not step(earlier, first_state(earlier), Signal("navigation", {})).effects
+
+
+def test_a_limit_on_the_line_up_binds_picks_and_the_swap():
+    rule = 'rule ours "Ours"\n  on line_up: refuse if number of (one in army where one is mortar) > 1\n'
+    picks = "  signal enlist(side: a, army: [mortar, mortar])\n  expect refused by ours\n"
+    passes(f'{rule}example "E"\n  signal set_up\n{picks}  signal enlist(side: a, army: [mortar, runner])')
+    pieces = '  given put(c, mortar, "2-D2")\n  given put(c, runner, "2-D3")\n'
+    swap = '  signal swap(piece: who("2-D{}"), recruit: mortar)\n'
+    passes(f'{rule}example "E" after three_way\n{pieces}{swap.format(3)}  expect refused by ours\n{swap.format(2)}')
+
+
+def test_less_range_still_leaves_hand_to_hand():
+    rule = 'rule ours "Ours"\n  on attack: add -1 to range_change\nexample "E" after skirmish\n'
+    pieces = '  given put(a, brawler, "1-F7")\n  given put(b, guard, "1-F7")\n'
+    attack = '  signal attack(piece: first of (one in pieces where kind of one is brawler), aim: "1-F7") answering 6\n'
+    passes(rule + pieces + attack + "  expect count(b, guard) is 0")
+
+
+def test_refusing_a_roll_that_a_rule_calls_for_is_warned_of():
+    [found] = load_text('pack house extends tft\nrule ours "Ours"\n  on roll events: refuse if zone <= 2\n').diagnostics
+    assert "`on roll events if …: ignore this`" in found.hint
 
 
 def test_a_cap_holds_against_an_event_that_raises_the_value():

@@ -256,7 +256,7 @@ def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting:
     body = steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
     is_offer = len(body) == 1 and isinstance(body[0], w.May) and not body[0].spends
     if clause.once and is_offer and setting.uses == 1 and not setting.ends_others and clause.moment != "use":
-        body = (*body, w.Do(w.Phrase("this is then used up"), alone=True))
+        lead += ", and only then"
     if clause.once and setting.ends_others:
         body = (*body, w.Do(w.Phrase("this result is then used up, with all that it does"), alone=True))
     # Even a clause that does nothing uses its rule up, starts it, or keeps its repeats from adding up.

@@ -105,11 +105,13 @@ def is_its_name(claim: w.Claim, item: w.Ref) -> bool:
     return bool(found.head or found.named)
 
 
-def related_to(where: w.Claim, item: w.Ref) -> w.Ref | None:
-    """The one thing whose friend, enemy or the like the item is said to be."""
-    said = filter(None, (_predicate(each, item) for each in conjuncts(where)))
+def whose_friends(items: w.Some) -> w.Ref | None:
+    """The one thing whose friends, enemies or the like they are said to be, if their name would not show it."""
+    if items.source or not items.where or rolls(items.where) or not describe("", items.where, items.item).rest:
+        return None
+    said = filter(None, (_predicate(each, items.item) for each in conjuncts(items.where)))
     found = [_object(each) for each in said if (tie := _RELATION.fullmatch(each.template)) and tie[1] in _OF_A_RELATION]
-    return found[0] if len(found) == 1 and isinstance(found[0], w.Ref) and not rolls(where) else None
+    return found[0] if len(found) == 1 and isinstance(found[0], w.Ref) else None
 
 
 def owner_of(items: w.Some) -> w.Noun | None:

@@ -448,6 +448,8 @@ def _test(view: View, node: e.Test) -> w.Claim:
             return (all_of if operator == "and" else either)(claim(view, left), claim(view, right))
         case e.Comparison():
             return comparison(_SIDES, view, node)
+        case e.Between(value, e.Constant(int(first)) as low, e.Constant(int(last)) as high) if last == first + 1:
+            return is_one_of(_SIDES, view, value, (noun(view, low), noun(view, high)))
         case e.Between(value, low, high):
             return is_between(_SIDES, view, value, noun(view, low), noun(view, high))
         case e.Exists() if len(tests := all_tests(view.pack, node)) > 1:

@@ -69,17 +69,23 @@ def _finds_any(view: View, test: e.Expression, items: e.Group) -> bool:
 
 def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> Paragraph | None:
     """For a clause that only modifies or stops a table's roll: "rolls on Weather are at +1"."""
+    rolling = english.rolling_on(table := view.pack.tables[clause.table])
     match clause.body:
-        case (s.Ignore(),) if timing and not (does_more or clause.once or clause.condition):
-            return sentence_of(f"{timing}, do not {english.rolling_on(view.pack.tables[clause.table])}")
+        case (s.Ignore(),) if not (does_more or clause.once):
+            text = f"do not {rolling}"
+        case (s.Refuse(reason),) if not (does_more or clause.once or clause.condition):
+            text, clause = f"you cannot {rolling}", replace(clause, condition=reason)
         case (s.Adjust(e.MomentField(), e.Constant()) as change,) if not (
             does_more or (clause.once and (clause.condition or timing))
         ):
             amount = Speaker().noun(amount_of(view, change)[1]["change"]).text
+            text = (
+                f"the next roll on {table.title} is at {amount}"
+                if clause.once
+                else f"rolls on {table.title} are at {amount}"
+            )
         case _:
             return None
-    title = view.pack.tables[clause.table].title
-    text = f"the next roll on {title} is at {amount}" if clause.once else f"rolls on {title} are at {amount}"
     text = f"{timing}, {text}" if timing else text
     return sentence_of(f"{text} {Speaker().proviso(claim(view, clause.condition))}" if clause.condition else text)
 

@@ -1,5 +1,6 @@
 """Shapes of clause that a rulebook has a shorter way to say. Each is recognised only where it is exactly that."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Clause
 from rulecard.model.meaning.behaviour import Lines
-from rulecard.model.meaning.footprints import cell_of
+from rulecard.model.meaning.footprints import Cell, cell_of
 from rulecard.model.meaning.order import only_refuses
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
@@ -233,6 +234,15 @@ def once_in_a_period(pack: Pack, clause: Clause) -> tuple[str, Clause, bool] | N
     return None
 
 
+def counting_flags(pack: Pack, clauses: Iterable[Clause]) -> set[Cell]:
+    """Those that `once_in_a_period` words away, and of which a player need never hear."""
+    found, footprints = set[Cell](), pack.meaning.footprints
+    for clause in clauses:
+        if once := once_in_a_period(pack, clause):
+            found |= footprints.of(clause).writes - footprints.of(once[1]).writes
+    return found
+
+
 def _is_own_flag(pack: Pack, clause: Clause, flag: e.Fact | e.FieldOf) -> bool:
     starts = pack.meaning.variable(flag).starts
     owner = flag.owner if isinstance(flag, e.FieldOf) else None
@@ -250,9 +260,9 @@ def _without_flag(pack: Pack, clause: Clause, flag: e.Stored) -> Clause | None:
     """None unless the clause needs the flag to be unset, and is sure to set it."""
     tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(flag, type=YES_NO)
     body = tuple(each for each in clause.body if each != s.Set(flag, e.Constant(True, type=YES_NO)))
-    hazards = (s.Stop, s.Refuse, s.Perform, s.Signal, s.RollTable, s.Draw, e.Result)
+    does = pack.meaning.footprints.of(*body)
     is_plain = clause.moment in pack.moments and not (clause.once or clause.says or clause.bookkeeping)
-    is_plain &= not any(isinstance(node, hazards) for node in walk(*body))
+    is_plain &= not (does.signals or does.draws or any(isinstance(node, s.Stop | s.Refuse) for node in walk(*body)))
     if not (is_plain and unset in tests and 0 < len(body) < len(clause.body)):
         return None
     return replace(clause, condition=e.all_of([each for each in tests if each != unset]), body=body)

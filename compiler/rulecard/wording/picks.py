@@ -67,7 +67,8 @@ def removal(view: View, selection: s.Selection, count: int | None = None) -> w.D
 def loop_step(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
     if node.selection.amount is None:
         return _for_each(view, node, items, body)
-    is_long = items.where and items.source and isinstance(items.source.values[0][1], w.Series)
+    listed = items.source.values[0][1] if items.source else None
+    is_long = isinstance(listed, w.Series) and (items.where or (items.manner and len(listed.items) > 2))
     if (predicates := _predicates(items.item, body)) and isinstance(items.where, w.Stated | None) and not is_long:
         number = items.determiner.template
         if node.selection.manner == "random" and items.manner and not items.singular.startswith("such "):

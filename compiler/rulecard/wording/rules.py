@@ -5,10 +5,12 @@ from dataclasses import replace
 from rulecard.model import rules as r
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
-from rulecard.model.checked.rules import Clause, Lasts, SettledLine, Starts
+from rulecard.model.checked.rules import Clause, Lasts, SettledLine, Starts, Variable
 from rulecard.model.meaning.behaviour import Behaviour, Lines, behaviour_of, sort_lines
+from rulecard.model.meaning.footprints import Cell
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
+from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording.authored import authored
@@ -73,6 +75,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     if rule.includes:
         found.insert(0, sentence_of(f"includes {english.series([pack.rules[name].title for name in rule.includes])}"))
     adds_up = not (found and behaviour.clauses and all(idioms.is_a_plain_ban(pack, each) for each in behaviour.clauses))
+    adds_up &= not _is_rolled_afresh(pack, behaviour)
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
@@ -82,6 +85,22 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
             sentence_of(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats")
         )
     return found
+
+
+def _is_rolled_afresh(pack: Pack, behaviour: Behaviour) -> bool:
+    """Whether a row ends with its period, and its table is rolled as each begins, so that it meets no repeat."""
+    lasts = behaviour.lasts
+    if not lasts or lasts.more or lasts.period not in pack.periods or behaviour.starts.how != "at once":
+        return False
+    opening = pack.meaning.standing_clauses(pack.periods[lasts.period].moment)
+    return (
+        sum(
+            isinstance(node, s.RollTable) and node.table == behaviour.rule.table
+            for each in opening
+            for node in walk(each.clause)
+        )
+        == 1
+    )
 
 
 def _goes_without_saying(pack: Pack, behaviour: Behaviour, above: tuple[SettledLine, ...], line: SettledLine) -> bool:
@@ -220,7 +239,11 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     memory = (
         starting_value(view, e.Memory(each.name, behaviour.history, type=each.type), each.starts)
         for each in lines.memory
-        if behaviour and each.starts and e.constant(each.starts) not in ((None,), ((),)) and is_printed(view, each)
+        if behaviour
+        and each.starts
+        and e.constant(each.starts) not in ((None,), ((),))
+        and is_printed(view, each)
+        and not _only_comes_true(view.pack, behaviour, each)
     )
     on_end = on("end")
     if lasts and not span and not (ending and on_end):
@@ -239,6 +262,12 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         *map(sentence_of, timing.waiting(view, lines)),
         *on("no_slot", "repeat"),
     ]
+
+
+def _only_comes_true(pack: Pack, behaviour: Behaviour, memory: Variable) -> bool:
+    """It then goes without saying that a yes/no starts false."""
+    changes = pack.meaning.footprints.of(*behaviour.clauses).sets.get(Cell("memory", behaviour.history, memory.name))
+    return memory.starts == e.Constant(False, type=YES_NO) and changes == {(True,)}
 
 
 def _ends_plainly(lines: Lines) -> bool:

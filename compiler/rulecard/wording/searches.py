@@ -6,7 +6,7 @@ from rulecard.model.placeholders import names_in
 from rulecard.wording import templates
 from rulecard.wording import tree as w
 from rulecard.wording.claims import OPPOSITE, SO_MANY, stated
-from rulecard.wording.descriptions import describe, owner_of, related_to
+from rulecard.wording.descriptions import describe, owner_of, whose_friends
 from rulecard.wording.rewriting import all_of, conjuncts, mentions, rolls, subject_of
 
 
@@ -33,8 +33,12 @@ def more_of(one: w.Some, other: w.Some, operator: str) -> w.Claim:
     """One count against another. A list that both are from is named once."""
     words = {">": "more {b} than {c}", "<": "fewer {b} than {c}"}
     words |= {">=": "at least as many {b} as {c}", "<=": "no more {b} than {c}"}
+    so, not_so = (words[each] for each in (operator, OPPOSITE[operator]))
+    mine, theirs = owner_of(one), owner_of(other)
+    if mine and theirs and one.plural == other.plural and not (one.where or other.where):
+        return stated(f"{{a}} has {so}", f"{{a}} has {not_so}", a=mine, b=w.Words(one.plural), c=theirs)
     one = replace(one, source=None) if one.source == other.source else one
-    so, not_so = (f"there are {words[each]}" for each in (operator, OPPOSITE[operator]))
+    so, not_so = f"there are {so}", f"there are {not_so}"
     return stated(so, not_so, b=_so(one, "", is_plural=True), c=_so(other, "", is_plural=True))
 
 
@@ -46,9 +50,7 @@ def _had(items: w.Some) -> tuple[w.Noun, w.Some] | None:
     """Whose the items are, and how to speak of them once that has been said."""
     if owner := owner_of(items):
         return None if rolls(owner) else (owner, replace(items, source=None))
-    if items.source or not items.where or not describe("", items.where, items.item).rest:
-        return None
-    whose = related_to(items.where, items.item)
+    whose = whose_friends(items)
     return (whose, replace(items, anchor=whose)) if whose else None
 
 

@@ -8,7 +8,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Variable
 from rulecard.model.meaning.behaviour import Behaviour
-from rulecard.model.meaning.footprints import cell_of
+from rulecard.model.meaning.footprints import Cell, cell_of
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
 from rulecard.wording import english, holdings, terms
@@ -18,7 +18,7 @@ from rulecard.wording.charts import how_to_modify
 from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
 from rulecard.wording.expressions import claim, field_noun, field_statement, noun
-from rulecard.wording.idioms import once_in_a_period
+from rulecard.wording.idioms import counting_flags
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
@@ -75,13 +75,16 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
     """`shown_fields` are those that the chart prints with each list, by its plural."""
     pack = view.pack
     played = [each for each in pack.checked if not isinstance(each, Example | Script)]
+    standing = (each for name in pack.meaning.standing for each in pack.meaning.behaviour(name).clauses)
+    unheard = counting_flags(pack, standing)
+    facts = [each for each in pack.meaning.facts.values() if Cell("fact", "", each.name) not in unheard]
     start = [
-        *_paragraph("", list(_facts(view))),
+        *_paragraph("", list(_facts(view, facts))),
         *(each for thing in pack.things.values() for each in _things(view, thing, shown_fields.get(thing.plural))),
     ]
     found = [
         ("start", "At the start", start),
-        ("periods", "What is reset", list(_resets(view))),
+        ("periods", "What is reset", list(_resets(view, facts))),
         ("tracks", "Tracks", _tracks(view)),
         ("modifiers", "Modifiers", how_to_modify(pack)),
         ("scales", "From lowest to highest", list(_scales(view, played))),
@@ -94,8 +97,7 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
     """How the values that a house rule brings with it start and end. It is read by itself, far from the set-up."""
     meaning = view.pack.meaning
     changed = meaning.footprints.of(*behaviour.clauses).writes
-    plain = [(found[1] if (found := once_in_a_period(view.pack, each)) else each) for each in behaviour.clauses]
-    counting = changed - meaning.footprints.of(*plain).writes if not behaviour.rule.table else set()
+    changed -= counting_flags(view.pack, () if behaviour.rule.table else behaviour.clauses)
     places: list[tuple[Variable, View, e.Stored]] = [
         *((each, view, e.Fact(each.name, type=each.type)) for each in meaning.facts.values()),
         *(
@@ -110,7 +112,7 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
         is_own = is_own and cell_of(target) in changed and is_printed(view, variable)
         if not (is_own and isinstance(variable.starts, e.Constant)):
             continue
-        if _resets_soon(view, variable) and cell_of(target) not in counting:
+        if _resets_soon(view, variable):
             event = Speaker().phrase(happening(view, view.pack.moments[view.pack.periods[variable.field.lasts].moment]))
             yield f"when {event.text}, {running_text(Speaker(), (change(inside, s.Set(target, variable.starts)),))}"
         if not t.is_number(variable.type):
@@ -129,8 +131,8 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
             yield f"keep {name} from {longest} to {longest}"
 
 
-def _facts(view: View) -> Iterator[str]:
-    for fact in view.pack.meaning.facts.values():
+def _facts(view: View, facts: list[Variable]) -> Iterator[str]:
+    for fact in facts:
         is_said_elsewhere = _track_start(fact) or (_resets_soon(view, fact) and is_blank(fact.starts))
         if is_said_elsewhere or not fact.starts:
             continue
@@ -166,7 +168,7 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
     return _paragraph(f"{english.capitalised(plural)}:", sentences)
 
 
-def _resets(view: View) -> Iterator[Paragraph]:
+def _resets(view: View, facts: list[Variable]) -> Iterator[Paragraph]:
     pack, lasting, cleared = view.pack, dict[str, list[str]](), dict[str, list[str]]()
 
     def note(variable: Variable, inside: View, target: e.Stored) -> None:
@@ -185,7 +187,7 @@ def _resets(view: View) -> Iterator[Paragraph]:
         else:
             lasting.setdefault(variable.field.lasts, []).append(Speaker().noun(noun(inside, target)).text)
 
-    for fact in pack.meaning.facts.values():
+    for fact in facts:
         note(fact, view, e.Fact(fact.name, type=fact.type))
     for thing in pack.things.values():
         for variable in pack.meaning.things[thing.name].variables:

@@ -13,7 +13,7 @@ from typing import NamedTuple, assert_never
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates, terms
 from rulecard.wording import tree as w
-from rulecard.wording.descriptions import Description, describe, owner_of
+from rulecard.wording.descriptions import Description, describe, owner_of, whose_friends
 from rulecard.wording.rewriting import (
     THAT,
     as_relative,
@@ -156,7 +156,10 @@ class Speaker:
     def some(self, node: w.Some) -> Said:
         """The item is introduced by name only if something speaks of it by name, so a loop's body is said first."""
         noun, determiner = node.plural if node.is_plural else node.singular, self.phrase(node.determiner).text
-        owner = owner_of(node) if determiner not in _NEEDS_A_NOUN and "random" not in determiner else None
+        owner = None
+        if determiner not in _NEEDS_A_NOUN and "random" not in determiner:
+            friend = None if node.anchor else whose_friends(node)
+            node, owner = (replace(node, anchor=friend), friend) if friend else (node, owner_of(node))
         described = (
             _described(node, node.plural, True, is_owned=True) if owner else _described(node, noun, node.is_plural)
         )

@@ -236,7 +236,8 @@ def _as_an_order(step: w.Step, chooser: str) -> w.Step:
     if isinstance(step, w.Do) and _is_modifier(step.phrase):
         return replace(step, phrase=replace(step.phrase, template=f"take {step.phrase.template}"))
     if isinstance(step, w.Do) and chooser == "you" and subject_of(step.phrase) == w.Phrase("you"):
-        return replace(step, phrase=predicate_of(step.phrase))
+        order = predicate_of(step.phrase)
+        return replace(step, phrase=replace(order, template=order.template.replace("lose {value}", "spend {value}")))
     return step
 
 

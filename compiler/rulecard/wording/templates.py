@@ -218,7 +218,7 @@ def filled(template: str, words_for: Callable[[str], str]) -> str:
             elif (
                 value == "0"
                 and after
-                and ("|" in after or (position and words[position - 1] in _NONE_OF))
+                and (after.startswith("{") or (position and words[position - 1] in _NONE_OF))
                 and after not in ("to", "from", "on", "for")
             ):
                 words[position] = "none" if after.rstrip(",.") == "instead" else "no"

@@ -63,7 +63,7 @@ def _check_range(nodes: Sequence[Node], old: Node, change: ChangeLiteral) -> Non
     """Only a number that something `is` can become a range."""
     tests = [each for each in walk(*nodes) if isinstance(each, Binary) and each.operator in ("is", "is not")]
     if not any(each.right is old for each in tests) or not isinstance(change.new, Number):
-        message = f"`{_written(old)}` is not a result to look for here, so it can't become a range."
+        message = f"Only a number that something `is` can become a range, and `{_written(old)}` is not one."
         raise Mistake("bad-change", message, change.at, f"Give one number. {_WRITE_OUT}")
     if change.up_to and change.up_to.value <= change.new.value:
         raise Mistake("bad-change", "This range doesn't go up.", change.new.at, "Put the lower number first.")

@@ -7,7 +7,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked.rules import Clause, Starts
-from rulecard.model.checked.statements import Draw, Ignore, RollTable
+from rulecard.model.checked.statements import Draw, Ignore, Refuse, RollTable
 from rulecard.model.diagnostics import Diagnostic, Place, listed
 from rulecard.model.examples import Choose
 from rulecard.model.meaning.behaviour import Behaviour
@@ -29,6 +29,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
         *_rulings_without_examples(pack),
         *_names_of_removed_rules(pack),
         *_twins_left_behind(pack),
+        *_refused_rolls(pack, behaviours),
         *_endless_chains(pack, behaviours),
         *(
             each
@@ -102,6 +103,24 @@ def _twins_left_behind(pack: Pack) -> Iterator[Diagnostic]:
                     f"“{rule.title}” is also in {pack.tables[twin.table].title}, and this leaves that one as it is."
                 )
                 yield _warning("easily-misread", message, change.at, f"To change both, write `amend rule {twin.name}`.")
+
+
+def _refused_rolls(pack: Pack, behaviours: list[Behaviour]) -> Iterator[Diagnostic]:
+    clauses = (
+        each for behaviour in behaviours for each in behaviour.own_lines if isinstance(each, Clause) and each.table
+    )
+    for clause in clauses:
+        refusals = (each for each in walk(clause) if isinstance(each, Refuse))
+        played = (each for each in pack.checked if not isinstance(each, d.Example | d.Script))
+        rolls = (
+            each for each in walk(*played) if isinstance(each, RollTable | e.Result) and each.table == clause.table
+        )
+        if (refusal := next(refusals, None)) and (roll := next(rolls, None)):
+            message = (
+                "When a rule calls for this roll, `refuse` also refuses whatever led to it, so the game may stick."
+            )
+            hint = f"To skip only the roll, write `on roll {clause.table} if …: ignore this`."
+            yield _warning("easily-misread", message, refusal.at, hint, (roll.at, "one does so here"))
 
 
 def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
