@@ -111,6 +111,10 @@ TROOPERS = {
     "\n      if 1d6 is 1: remove other": (
         "When a piece is hit, roll 1D6 for each of its other friends: on a 1, remove that piece."
     ),
+    "on tread:\n    reveal charge\n    remove charge": "When a piece steps on a mine, reveal and remove the mine.",
+    "on elimination if killer is not nothing and not friends(killer, victim): set fired of killer to no": (
+        "When an attacker eliminates an enemy, the attacker may attack again."
+    ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
 }
@@ -162,6 +166,8 @@ FORCED = "    add 1 to modifier\n    set used to yes\n"
         ("", TAKEN, "Once per mission, when you make the bomb run,"),
         (", lasts the zone", TAKEN, "Once per zone, when you make the bomb run,"),
         ("", FORCED, "In each mission, the first time you make the bomb run,"),
+        ("", "    set used to yes\n    draw lady_luck\n", "In each mission, the first time you make the bomb run,"),
+        ("", "    draw lady_luck\n    set used to yes\n", "When you make the bomb run and it is not used"),
         ("", FORCED + 'rule other "Other"\n  on flak: set used to no', "When you make the bomb run and it is not used"),
     ],
 )
@@ -232,6 +238,23 @@ def test_less_range_still_leaves_hand_to_hand():
 def test_refusing_a_roll_that_a_rule_calls_for_is_warned_of():
     [found] = load_text('pack house extends tft\nrule ours "Ours"\n  on roll events: refuse if zone <= 2\n').diagnostics
     assert "`on roll events if …: ignore this`" in found.hint
+
+
+def test_a_repeat_that_a_condition_lets_through_is_said_to_do_nothing():
+    amended = "pack house extends tft\namend rule base_lady_luck\n  on {} if this is live: ignore this\n"
+    loaded = load_text(amended.format("repeat"))
+    assert "`on draw if …: ignore this`" in loaded.diagnostics[0].hint
+    assert "Any other repeat does nothing." in rule_text(loaded.pack, "base_lady_luck")
+    draw = "  roll base_events answering 7\n  signal enter_zone\n"
+    cure = amended.format("draw").partition("\n")[2]
+    passes(f'{cure}example "E"\n{draw}  use base_lady_luck\n{draw}  expect base_lady_luck is active', "tft")
+
+
+def test_a_clause_that_inherits_too_late_a_stage_is_told_how_to_leave_it():
+    amended = "pack house extends troopers\namend ability rage\n{}: add 1 to bonus\n"
+    [found] = load_text(amended.format("  on shot as shooter")).diagnostics
+    assert "`remove on shot`, and `on shot during aiming`" in found.hint
+    assert not load_text(amended.format("  remove on shot\n  on shot as shooter during aiming")).diagnostics
 
 
 def test_a_cap_holds_against_an_event_that_raises_the_value():

@@ -127,7 +127,7 @@ def test_a_signal_is_told_in_the_words_of_its_occasion():
             "on attack if kind of piece is grenadier:\n"
             "    refuse if grenades of piece is 0\n    lower grenades of piece by 1",
             "A Grenadier† cannot attack if it has 0 grenades. When a Grenadier† attacks, it loses 1 grenade."
-            " At first, each piece has 2 grenades.",
+            " At the start of each battle, each Grenadier† has 2 grenades.",
         ),
     ],
 )

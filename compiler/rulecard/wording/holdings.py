@@ -71,6 +71,15 @@ def being(view: View, node: e.Expression, subject: w.Noun, items: Sequence[e.Exp
     return _about(owner or subject, f"{{a}} is {kind}", f"{{a}} is not {kind}")
 
 
+def kind_of(view: View, thing: e.Expression, condition: e.Expression | None) -> str:
+    """The kind, in words, that a condition needs a thing to be; "" if it needs none."""
+    for test in e.operands(condition, "and") if condition else ():
+        match test:
+            case e.Comparison("is", e.FieldOf(name, owner), item) if name in _KINDS and owner == thing:
+                return kinds(view, (item,))
+    return ""
+
+
 def holder(view: View, node: e.FieldOf) -> e.Expression:
     """A thing has what its kind has, as in "its range", unless it has one of its own."""
     if isinstance(kind := node.owner, e.FieldOf) and kind.name in _KINDS and not view.peek(kind):

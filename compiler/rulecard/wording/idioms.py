@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from rulecard.model.checked import expressions as e
@@ -260,9 +261,10 @@ def _without_flag(pack: Pack, clause: Clause, flag: e.Stored) -> Clause | None:
     """None unless the clause needs the flag to be unset, and is sure to set it."""
     tests, unset = e.operands(clause.condition, "and") if clause.condition else [], e.Not(flag, type=YES_NO)
     body = tuple(each for each in clause.body if each != s.Set(flag, e.Constant(True, type=YES_NO)))
-    does = pack.meaning.footprints.of(*body)
+    before = tuple(takewhile(lambda each: each in body, clause.body))  # which might end the clause, or set it off again
+    does = pack.meaning.footprints.of(*before)
     is_plain = clause.moment in pack.moments and not (clause.once or clause.says or clause.bookkeeping)
-    is_plain &= not (does.signals or does.draws or any(isinstance(node, s.Stop | s.Refuse) for node in walk(*body)))
+    is_plain &= not (does.signals or does.draws or any(isinstance(node, s.Stop | s.Refuse) for node in walk(*before)))
     if not (is_plain and unset in tests and 0 < len(body) < len(clause.body)):
         return None
     return replace(clause, condition=e.all_of([each for each in tests if each != unset]), body=body)

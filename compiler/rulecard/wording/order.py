@@ -10,10 +10,11 @@ from rulecard.model.meaning.order import DRAWN, Placed, is_first_by_nature, only
 from rulecard.model.pack import Pack
 from rulecard.model.seals.wordings import timing_of
 from rulecard.wording import english, terms
+from rulecard.wording.beginnings import is_printed
 from rulecard.wording.clauses import happening
 from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
 from rulecard.wording.sentences import condition_text
-from rulecard.wording.setup import Topic, is_printed
+from rulecard.wording.setup import Topic
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 

@@ -49,7 +49,7 @@ def narrowed(
     left, names = e.operands(condition, "and") if condition else [], names_in(event.template)
     if view.pack.meaning.footprints.of(condition).rolls:
         return event, roles, left
-    bearer = view.names.get(e.BEARER)
+    bearer, doer = view.names.get(e.BEARER), roles.get(names[0]) if names else None
     for name, first_mention in event.values:
         role = roles.get(name)
         is_free = role and role != bearer and names.count(name) == 1
@@ -59,10 +59,13 @@ def narrowed(
         may_be_named = {role} if any(roles.get(one) == bearer for one in names) else {role, bearer}
         moved: list[e.Expression] = []
         for each in left:
-            claims = [claim(view, one) for one in (*moved, each)]
+            claims = [claim(replace(view, in_hand=role), one) for one in (*moved, each)]
             noun = first_mention.text.partition(" ")[2]
             found = described(view, moment, name, role, claims, noun)
-            if not found.rest and refs_in(tuple(claims)) <= may_be_named:
+            if doer and doer != role and found.rest:  # "an attacker hits an enemy"
+                found = describe(noun, all_of(*claims), role, room="for some", anchor=doer)
+            is_its = doer and not (found.after or found.named) and refs_in(tuple(claims)) <= {role, doer}
+            if not found.rest and (is_its or refs_in(tuple(claims)) <= may_be_named):
                 moved.append(each)
                 event = replace(event, values=(*event.values, (name, found.as_one("a"))))
                 roles = roles | {name: replace(role, name=_later_name(found, noun) or role.name)}

@@ -14,11 +14,11 @@ from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, idioms, terms, timing
 from rulecard.wording.authored import authored
+from rulecard.wording.beginnings import is_printed, own_beginnings, starting_value
 from rulecard.wording.clauses import Setting, clause_paragraphs, happening
 from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import bulleted, under_headings
 from rulecard.wording.sentences import condition_text, sentence_of
-from rulecard.wording.setup import is_printed, own_beginnings, starting_value
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View, view_of
 
@@ -65,7 +65,11 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     )
     found = _own_words(view, lines)
     if found is None and (switched_on := idioms.without_switch(pack, lines)):
-        found = [*_derived(view, switched_on, behaviour), sentence_of("each repeat switches it off, or back on")]
+        until = "until it ends, " if behaviour.lasts and behaviour.lasts.period != pack.longest_period else ""
+        found = [
+            *_derived(view, switched_on, behaviour),
+            sentence_of(f"{until}each repeat switches it off, or back on"),
+        ]
     elif found is None and (counted := idioms.counted_uses(pack, lines)) and not behaviour.slots:
         found = _for_some_uses(view, behaviour, counted)
     elif found is None:
@@ -261,7 +265,16 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         *on("draw", "gain"),
         *map(sentence_of, timing.waiting(view, lines)),
         *on("no_slot", "repeat"),
+        *([sentence_of("any other repeat does nothing")] if behaviour and _has_idle_repeats(view, behaviour) else []),
     ]
+
+
+def _has_idle_repeats(view: View, behaviour: Behaviour) -> bool:
+    """Whether a repeat may meet no clause's condition. Once in force for good, a rule is taken to be so."""
+    tests = [each.condition for each in behaviour.clauses if each.moment == "repeat"]
+    is_for_good = behaviour.lasts and not timing.is_brief(view, behaviour.lasts)
+    always = (not each or (is_for_good and isinstance(each, e.Status) and each.test == "active") for each in tests)
+    return bool(tests) and not any(always)
 
 
 def _only_comes_true(pack: Pack, behaviour: Behaviour, memory: Variable) -> bool:

@@ -7,20 +7,18 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.declarations import Example, Script
 from rulecard.model.checked.rules import Variable
-from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.footprints import Cell, cell_of
 from rulecard.model.nodes import Node, walk
 from rulecard.model.vocabulary import FOREVER, Thing
-from rulecard.wording import english, holdings, terms
+from rulecard.wording import english, terms
 from rulecard.wording import tree as w
+from rulecard.wording.beginnings import field_of, is_blank, is_printed, resets_soon, starting_value, told_by_house_rules
 from rulecard.wording.changes import change
 from rulecard.wording.charts import how_to_modify
-from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
-from rulecard.wording.expressions import claim, field_noun, field_statement, noun
+from rulecard.wording.expressions import noun
 from rulecard.wording.idioms import counting_flags
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
-from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
 from rulecard.wording.steps import listing, running_text
 from rulecard.wording.view import View
@@ -29,40 +27,8 @@ Topic = tuple[str, str, list[Paragraph]]
 """A name, a title, and what is said under it."""
 
 
-def starting_value(view: View, target: e.Stored, value: e.Expression) -> str:
-    if target.type != t.YES_NO:
-        is_so = e.Comparison("is", target, value, type=t.YES_NO)
-        if target.type == t.NUMBER and (had := holdings.having(view, is_so, field_noun(view, target))):
-            return Speaker().claim(had).text
-        is_list = isinstance(value, e.ListOf) and len(value.items) > 1
-        return (
-            Speaker()
-            .claim(
-                stated("{a} are {b}" if is_list else "{a} is {b}", "", a=field_noun(view, target), b=noun(view, value))
-            )
-            .text
-        )
-    so = field_statement(view, target)
-    if isinstance(value, e.Constant):
-        return Speaker().claim(so if value.value else negated(so)).text
-    return f"{Speaker().claim(so).text} if {Speaker().claim(claim(view, value)).text}"
-
-
 def _paragraph(lead: str, sentences: list[str]) -> list[Paragraph]:
     return [paragraph(lead, Passage(terms.spans(" ".join(map(english.sentence, sentences)))))] if sentences else []
-
-
-def is_printed(view: View, variable: Variable) -> bool:
-    return not (variable.field.bookkeeping and view.voice.trusts(variable.field))
-
-
-def is_blank(value: e.Expression | None) -> bool:
-    """What anyone would take a thing to start with."""
-    return value is not None and (found := e.constant(value)) is not None and not found[0]
-
-
-def _resets_soon(view: View, variable: Variable) -> bool:
-    return variable.field.lasts not in ("", FOREVER, view.pack.longest_period)
 
 
 def _track_start(fact: Variable) -> str:
@@ -75,12 +41,18 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
     """`shown_fields` are those that the chart prints with each list, by its plural."""
     pack = view.pack
     played = [each for each in pack.checked if not isinstance(each, Example | Script)]
-    standing = (each for name in pack.meaning.standing for each in pack.meaning.behaviour(name).clauses)
-    unheard = counting_flags(pack, standing)
-    facts = [each for each in pack.meaning.facts.values() if Cell("fact", "", each.name) not in unheard]
+    flags = counting_flags(
+        pack, (each for name in pack.meaning.standing for each in pack.meaning.behaviour(name).clauses)
+    )
+    facts = [each for each in pack.meaning.facts.values() if Cell("fact", "", each.name) not in flags]
+    told = told_by_house_rules(view)
     start = [
-        *_paragraph("", list(_facts(view, facts))),
-        *(each for thing in pack.things.values() for each in _things(view, thing, shown_fields.get(thing.plural))),
+        *_paragraph("", list(_facts(view, facts, told))),
+        *(
+            each
+            for thing in pack.things.values()
+            for each in _things(view, thing, shown_fields.get(thing.plural), told)
+        ),
     ]
     found = [
         ("start", "At the start", start),
@@ -93,59 +65,16 @@ def topics(view: View, shown_fields: dict[str, set[str]]) -> list[Topic]:
     return [each for each in found if each[2]]
 
 
-def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
-    """How the values that a house rule brings with it start and end. It is read by itself, far from the set-up."""
-    meaning = view.pack.meaning
-    changed = meaning.footprints.of(*behaviour.clauses).writes
-    changed -= counting_flags(view.pack, () if behaviour.rule.table else behaviour.clauses)
-    places: list[tuple[Variable, View, e.Stored]] = [
-        *((each, view, e.Fact(each.name, type=each.type)) for each in meaning.facts.values()),
-        *(
-            (each, *_field_of(view, thing, each, f"each {view.lexicon.nouns(thing.name)[0]}"))
-            for thing in view.pack.things.values()
-            for each in meaning.things[thing.name].variables
-        ),
-    ]
-    for variable, inside, target in places:
-        key = ("thing", target.owner.type) if isinstance(target, e.FieldOf) else ("fact", variable.name)
-        is_own = key in view.pack.changed and variable.at.file == behaviour.rule.at.file
-        is_own = is_own and cell_of(target) in changed and is_printed(view, variable)
-        if not (is_own and isinstance(variable.starts, e.Constant)):
-            continue
-        if _resets_soon(view, variable):
-            event = Speaker().phrase(happening(view, view.pack.moments[view.pack.periods[variable.field.lasts].moment]))
-            yield f"when {event.text}, {running_text(Speaker(), (change(inside, s.Set(target, variable.starts)),))}"
-        if not t.is_number(variable.type):
-            continue
-        name = Speaker().noun(noun(inside, target)).text
-        longest = english.spaced(view.pack.longest_period)
-        is_renewed = longest and variable.field.lasts in ("", view.pack.longest_period)
-        when = f"at the start of each {longest}" if is_renewed else "at first"
-        at_first = f"{when}, {starting_value(inside, target, variable.starts)}"
-        if bounds := variable.field.bounds:
-            low, high = (english.number(each or 0) for each in (bounds.low, bounds.high))
-            yield f"{at_first} (it runs from {low} to {high})"
-        elif not is_blank(variable.starts) or (is_renewed and isinstance(target, e.Fact)):
-            yield at_first
-        if variable.field.lasts == FOREVER and longest:
-            yield f"keep {name} from {longest} to {longest}"
-
-
-def _facts(view: View, facts: list[Variable]) -> Iterator[str]:
+def _facts(view: View, facts: list[Variable], told: set[Cell]) -> Iterator[str]:
     for fact in facts:
-        is_said_elsewhere = _track_start(fact) or (_resets_soon(view, fact) and is_blank(fact.starts))
-        if is_said_elsewhere or not fact.starts:
+        is_said_elsewhere = _track_start(fact) or (resets_soon(view, fact) and is_blank(fact.starts))
+        if is_said_elsewhere or not fact.starts or Cell("fact", "", fact.name) in told:
             continue
         if e.constant(fact.starts) not in ((None,), ((),)) and is_printed(view, fact):
             yield starting_value(view, e.Fact(fact.name, type=fact.type), fact.starts)
 
 
-def _field_of(view: View, thing: Thing, variable: Variable, words: str) -> tuple[View, e.FieldOf]:
-    owner = e.Local("it", e.OWN_THING, type=thing.name)
-    return view.naming({e.OWN_THING: w.Words(words)}), e.FieldOf(variable.name, owner, type=variable.type)
-
-
-def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]:
+def _things(view: View, thing: Thing, shown: set[str] | None, told: set[Cell]) -> list[Paragraph]:
     pack, (singular, plural) = view.pack, view.lexicon.nouns(thing.name)
     members, variables = pack.listed[thing.plural], pack.meaning.things[thing.name].variables
     sentences = []
@@ -153,8 +82,9 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
         sentences.append(english.series([pack.members[name].title for name in members]))
     for variable in (each for each in variables if is_printed(view, each)):
         is_shown = shown is not None and variable.name in shown
-        if variable.starts and not is_blank(variable.starts) and not is_shown:
-            inside, field = _field_of(view, thing, variable, f"each {singular}")
+        is_told = is_shown or Cell("field", thing.name, variable.name) in told
+        if variable.starts and not is_blank(variable.starts) and not is_told:
+            inside, field = field_of(view, thing, variable, f"each {singular}")
             own = inside.naming({e.OWN_THING: w.Words("it")})
             value = (
                 variable.starts if isinstance(variable.starts, e.Constant) else e.Local("", "value", type=variable.type)
@@ -163,7 +93,7 @@ def _things(view: View, thing: Thing, shown: set[str] | None) -> list[Paragraph]
         for name in members if not is_shown else ():
             for given in (each for each in pack.meaning.members[name].values if each.name == variable.name):
                 sentences.append(
-                    starting_value(*_field_of(view, thing, variable, pack.members[name].title), given.value)
+                    starting_value(*field_of(view, thing, variable, pack.members[name].title), given.value)
                 )
     return _paragraph(f"{english.capitalised(plural)}:", sentences)
 
@@ -174,14 +104,9 @@ def _resets(view: View, facts: list[Variable]) -> Iterator[Paragraph]:
     def note(variable: Variable, inside: View, target: e.Stored) -> None:
         if variable.field.lasts in ("", pack.longest_period) or not is_printed(view, variable):
             return
-        if (
-            isinstance(target, e.Fact)
-            and variable.starts
-            and _resets_soon(view, variable)
-            and is_blank(variable.starts)
-        ):
+        if isinstance(target, e.Fact) and variable.starts and resets_soon(view, variable) and is_blank(variable.starts):
             cleared.setdefault(variable.field.lasts, []).append(_blank(view, target, variable.starts))
-        elif not variable.starts and _resets_soon(view, variable):
+        elif not variable.starts and resets_soon(view, variable):
             afresh = f"find out afresh {Speaker().noun(noun(inside, target)).text}"
             cleared.setdefault(variable.field.lasts, []).append(afresh)
         else:
@@ -191,7 +116,7 @@ def _resets(view: View, facts: list[Variable]) -> Iterator[Paragraph]:
         note(fact, view, e.Fact(fact.name, type=fact.type))
     for thing in pack.things.values():
         for variable in pack.meaning.things[thing.name].variables:
-            note(variable, *_field_of(view, thing, variable, f"each {view.lexicon.nouns(thing.name)[0]}"))
+            note(variable, *field_of(view, thing, variable, f"each {view.lexicon.nouns(thing.name)[0]}"))
     behaviours = (pack.meaning.behaviour(name) for name, rule in pack.rules.items() if rule.table and rule.lines)
     for title in dict.fromkeys(each.rule.title for each in behaviours if each.lasts and each.lasts.how == "forever"):
         lasting.setdefault(FOREVER, []).append(title)
@@ -220,7 +145,7 @@ def _tracks(view: View) -> list[Paragraph]:
     places: list[tuple[Variable, View, e.Stored]] = [
         *((each, view, e.Fact(each.name, type=each.type)) for each in pack.meaning.facts.values()),
         *(
-            (each, *_field_of(view, thing, each, f"each {view.lexicon.nouns(thing.name)[0]}"))
+            (each, *field_of(view, thing, each, f"each {view.lexicon.nouns(thing.name)[0]}"))
             for thing in pack.things.values()
             for each in pack.meaning.things[thing.name].variables
         ),

@@ -168,16 +168,19 @@ class Speaker:
         listed = node.source.values[0][1] if node.source and node.source.template.startswith("among") else None
         if owner:
             words, node = (
-                [f"{determiner} of {self.noun(w.Owned(owner, described.noun)).text}"],
+                [f"{_part_of(determiner)} {self.noun(w.Owned(owner, described.noun)).text}"],
                 replace(node, source=None),
             )
         elif (
             isinstance(listed, w.Series)
             and len(listed.items) > 1
             and not node.where
-            and determiner not in _NEEDS_A_NOUN
+            and determiner not in (*_NEEDS_A_NOUN, "the number of")
         ):
-            words, node = [f"{determiner} of {closed(self.noun(listed), Ends.OPEN).text}"], replace(node, source=None)
+            words, node = (
+                [f"{_part_of(determiner)} {closed(self.noun(listed), Ends.OPEN).text}"],
+                replace(node, source=None),
+            )
             clause = Said("", Ends.OPEN)
         if node.item.introduced and node.item in self.named:
             words.append(f"(call it {node.item.name})")
@@ -334,8 +337,12 @@ class Speaker:
 
 
 _POSSESSIVES = {"he": "his", "she": "her"}
-_NEEDS_A_NOUN = ("", "a", "no", "the", "the number of")
+_NEEDS_A_NOUN = ("", "a", "no", "the")
 _NO_POSSESSIVE = "\0"  # "whose" takes no "'s"
+
+
+def _part_of(determiner: str) -> str:
+    return f"{determiner.removesuffix(' of')} of"
 
 
 def _is_names(source: w.Phrase) -> bool:

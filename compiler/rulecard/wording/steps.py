@@ -102,7 +102,7 @@ def _link(before: w.Step | None, step: w.Step) -> str:
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
-    phrases = _sharing_verbs(phrases)
+    phrases = _sharing_objects(_sharing_verbs(phrases))
     if one := phrases[0] if len(phrases) == 1 else sharing_predicate(phrases, "and"):
         return [speaker.phrase(one).text]
     # A bare modifier needs a verb once it stands beside other things to do.
@@ -139,6 +139,22 @@ def _sharing_verbs(phrases: Sequence[w.Phrase]) -> list[w.Phrase]:
         items = (replace(each, template=each.template.removeprefix(f"{shared} ")) for each in run)
         template = f"{shared} {english.series([f'{{{name}}}' for name in names])}"
         found.append(w.Phrase(template, tuple(zip(names, items, strict=True)), ours=True))
+    return found
+
+
+def _sharing_objects(phrases: Sequence[w.Phrase]) -> list[w.Phrase]:
+    """Names a thing once, as in "reveal and remove the mine"."""
+
+    def thing(phrase: w.Phrase) -> w.Noun | None:
+        verb, _, rest = phrase.template.partition(" ")
+        found = dict(phrase.values).get(rest.strip("{}")) if templates.is_order(verb) else None
+        return found if isinstance(found, w.Ref) else None
+
+    found: list[w.Phrase] = []
+    for shared, group in groupby(phrases, thing):
+        run = list(group)
+        verbs = english.series([each.template.partition(" ")[0] for each in run])
+        found += [w.ours(f"{verbs} {{thing}}", thing=shared)] if shared and len(run) > 1 else run
     return found
 
 

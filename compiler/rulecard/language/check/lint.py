@@ -40,6 +40,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
                 *_tags_switched_off(pack, behaviour),
                 *_never_held(behaviour),
                 *_once_twice(behaviour),
+                *_idle_repeat(behaviour),
             )
         ),
     ]
@@ -143,6 +144,14 @@ def _once_twice(behaviour: Behaviour) -> Iterator[Diagnostic]:
         )
         first, second, *_ = once.values()
         yield Diagnostic("easily-misread", message, second.at, hint, "warning", ((first.at, "the other"),))
+
+
+def _idle_repeat(behaviour: Behaviour) -> Iterator[Diagnostic]:
+    match [each for each in behaviour.own_lines if isinstance(each, Clause) and each.moment == "repeat"]:
+        case [Clause(body=(Ignore(),), condition=condition) as clause] if condition:
+            message = "With any `on repeat` clause, a repeat is not gained again, so this condition changes nothing."
+            hint = "To let the other repeats count, write `on draw if …: ignore this`."
+            yield _warning("easily-misread", message, clause.at, hint)
 
 
 def _tags_switched_off(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:

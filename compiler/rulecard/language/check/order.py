@@ -184,7 +184,11 @@ def _too_late(pack: Pack, placed: Placed, cell: Cell, users: list[Placed]) -> Di
     user = users[-1]
     message = f"This changes `{cell.name}` after “{user.rule.title}” has used it, so it does nothing."
     hint = f"Add `acts before {user.rule.name}` to this rule."
-    if clause.stage:
+    change = pack.changed.get(("rule", placed.rule.name))
+    if clause.stage and user.rank.stage and change and change.how == "changed":
+        sooner = f"on {moment.name} during {moment.stages[user.rank.stage - 1].name}"
+        hint = f"A clause keeps the stage of the one that it replaces. Write `remove on {moment.name}`, and `{sooner}`."
+    elif clause.stage:
         hint = f"Take out `during {clause.stage}`, and it will act in time."
     elif user.rank.stage and user.rank.stage < placed.rank.stage:
         hint = f"Write `during {moment.stages[user.rank.stage - 1].name}`, or split what changes it from what looks on."

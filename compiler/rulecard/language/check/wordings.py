@@ -23,7 +23,11 @@ _ROLES = {
     "clause": ("The wording of a clause of {}", _DERIVED, "Write a new `says`, or take it out."),
     "occasion": ("A wording of {}", _DERIVED, "Write a new `says`, or take it out."),
     "bookkeeping": ("The claim that part of {} is only bookkeeping", "that part is printed", "Take the claim out."),
-    "note": ("A note of {}", "it is left out", "Write a new `note`, or take it out (in an overlay, `remove note`)."),
+    "note": (
+        "A note of {}",
+        "it is left out",
+        "Take it out (in an overlay, `remove note`), and write a new one if you wish.",
+    ),
     "title": ("The title of the tag {}", _DERIVED, 'Give it a new one, as in `amend tag NAME "New title"`.'),
     "stages": ("What the authors say of the order on {}", "that order is printed", "Put its stages back as they were."),
     "errand": ("The place of some bookkeeping in {}", "it is printed", "Put it back where it was."),
