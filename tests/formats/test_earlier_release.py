@@ -16,6 +16,7 @@ import rulecard as api
 from rulecard.apps.browser.table import Table
 from rulecard.game.journal.log import LogError, read_log
 from rulecard.language.loading import load
+from rulecard.model.meaning.resolve import EDITION
 from support import checked, rulecard, signal
 
 KEPT = Path(__file__).parent / "1-corrected"
@@ -101,8 +102,8 @@ def test_a_new_game_cannot_pass_for_an_old_one_or_go_back():
     game.signal("collect")
     assert read_log(game.save()).earlier_steps == 0
     with pytest.raises(LogError, match="does not give the effects"):
-        read_log(game.save().replace('"edition":2,', ""))
+        read_log(game.save().replace(f'"edition":{EDITION},', ""))
     edited = api.load_text(RULES.read_text().replace("Driftwood", "Flotsam")).restore(game.save())
     edited.signal("cast_off")
     with pytest.raises(LogError, match="can't go back"):
-        read_log("".join(edited.save().rsplit('"edition":2,', 1)))
+        read_log("".join(edited.save().rsplit(f'"edition":{EDITION},', 1)))

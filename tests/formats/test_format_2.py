@@ -25,7 +25,7 @@ def test_a_game_of_two_editions_goes_on_and_back(tmp_path, imported):
     else:
         shutil.copy(KEPT / "campaign.db", campaign)
     verified = rulecard("report", campaign, "--verify")
-    assert verified.returncode == 0 and "9 steps of it were played under an earlier release" in verified.stdout
+    assert verified.returncode == 0 and "It was played under an earlier release" in verified.stdout
     requests = [{"op": op} for op in ("state", "undo", "undo", "undo", "state")]
     done = rulecard("run", KEPT / "ferry.rules", "--campaign", campaign, input="\n".join(map(json.dumps, requests)))
     left, *_, earlier = map(json.loads, done.stdout.splitlines())
@@ -39,4 +39,6 @@ def test_its_log_keeps_what_was_set_aside_and_its_secrets():
     assert edit["set_aside"] == [{"name": "finds_1", "value": "active"}]
     assert swap["effects"][0]["secrets"] == {"red": "mate", "blue": "mate"}
     journal = read_log(text).journal
+    editions = [journal.pages.position(number).rules.pack.edition for number in range(1, journal.revision + 1)]
+    assert editions == [1] * 9 + [2] * 5
     assert seen(journal.entry(swap["n"])["effects"], "cook") == []

@@ -89,7 +89,7 @@ example "Only lightly"
   signal wounded(casualty: pilot, severity: serious)
   expect wound of pilot is light
 """,
-        ("vests", "and he is not the ball gunner", "crewman who is not killed"),
+        ("vests", "a crewman other than the ball gunner is", "crewman who is not killed"),
     ),
     "one more condition, about the moment": (
         "troopers",
@@ -317,7 +317,7 @@ example "The first is allowed" after three_way
   signal swap(piece: who("2-D2"), recruit: mortar)
   expect count(c, mortar) is 1
 """,
-        ("zeal", "if the new trooper is a Mortar†"),
+        ("zeal", "cannot be swapped for a Mortar†"),
     ),
     "the next two zones": (
         "tft",
@@ -509,7 +509,7 @@ def test_an_amended_clause_is_printed_where_the_old_one_was():
         "troopers",
         'amend rule trench_warfare\n  on move during planning:\n    says "Room for {3}."\n    refuse if overfills(3)',
     )
-    assert rule_text(pack, "trench_warfare").startswith("Room for 3. Firing out:")
+    assert rule_text(pack, "trench_warfare").startswith("Room for 3. Leaving:")
 
 
 def test_a_step_takes_a_colon_before_its_lines_as_a_clause_does():

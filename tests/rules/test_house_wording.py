@@ -46,6 +46,9 @@ TFT = {
         "When you check for flak, roll 1D6: on a 6, roll 1D6 for each gun position, and on a 1, abort the mission."
     ),
     "on roll events if zone is 2 to 3: ignore this": "Do not roll on Variant Random Events if you are in zone 2 or 3.",
+    "on flak:\n    set aborting to yes\n    set in_formation to no": (
+        "When you check for flak, abort the mission and drop out of formation."
+    ),
     "on navigation: signal flak(level: light)": "When you cross a zone, you meet light flak.",
     "on navigation: signal flak(level: light, rolls: 2)": (
         "When you cross a zone, you meet light flak (roll twice to hit)."
@@ -115,6 +118,12 @@ TROOPERS = {
     "on elimination if killer is not nothing and not friends(killer, victim): set fired of killer to no": (
         "When an attacker eliminates an enemy, the attacker may attack again."
     ),
+    'on plan: refuse if any spot in steps where spot is in ["1-C7", "1-D7", "2-D2"] and spot is not goal': (
+        "A piece cannot move through C7, D7 of board 1 or D2 of board 2: it must stop there."
+    ),
+    "on hit:\n    for each other in pieces where friends(other, victim): set holding_fire of other to yes": (
+        "When a piece is hit, none of its friends can attack this turn."
+    ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
 }
@@ -173,6 +182,12 @@ FORCED = "    add 1 to modifier\n    set used to yes\n"
 )
 def test_a_flag_that_only_counts_one_use_is_said_as_how_often(lasts, body, opening):
     assert rule_text(house("tft", FLAG.format(lasts, body)), "ours").startswith(opening)
+
+
+def test_what_lasts_until_another_clause_uses_the_row_up_says_so_first():
+    row = 'amend table events\n  26 ours "Ours" [RRX]\n    on roll_waves: add -1 to modifier\n'
+    row += "    once on landing: add 1 to modifiers"
+    assert rule_text(house("tft", row), "ours").startswith("Until this result is used up, roll for fighter waves at −1")
 
 
 def test_a_house_rule_says_when_what_it_brings_about_ends():

@@ -1,6 +1,6 @@
 """A pack as its authors wrote it, with look-ups by name. This is what pack.json holds."""
 
-from dataclasses import fields
+from dataclasses import field, fields
 from functools import cached_property
 from typing import Literal, TypeVar
 
@@ -74,7 +74,7 @@ class Change(Node):
     kind: str
     name: str
     by: str
-    title: str = ""  # of a rule that is removed
+    title: str = field(default="", compare=False)  # of a rule that is removed; format 1 need not have it
 
 
 @record

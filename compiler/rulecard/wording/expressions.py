@@ -64,9 +64,7 @@ def _noun(view: View, node: e.Expression) -> w.Noun:
             template = "a card drawn from {table}" if table.deck else "the result of a roll on {table}"
             return w.Phrase(template, (("table", w.Words(table.title)),), rolls=True)
         case e.ListOf(items):
-            constants = [each.value if isinstance(each, e.Constant) else None for each in items]
-            spaces = [] if view.voice.peek else view.lexicon.spaces(constants)
-            return w.Series(tuple(map(w.Words, spaces))) if spaces else _series(view, items)
+            return w.Series(spaces) if (spaces := _spaces(view, items)) else _series(view, items)
         case e.SpaceOf(field):
             return noun(view, field.owner)
         case e.SpacePart(part, space):
@@ -109,6 +107,12 @@ def _as_things(view: View, arguments: tuple[e.Binding, ...]) -> tuple[e.Binding,
 def labelled(arguments: tuple[e.Binding, ...] | list[e.Binding]) -> str:
     """A template that gives each argument after its name."""
     return "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in arguments)
+
+
+def _spaces(view: View, items: tuple[e.Expression, ...]) -> tuple[w.Noun, ...]:
+    """With each board named once; none unless they all name spaces."""
+    constants = [each.value if isinstance(each, e.Constant) else None for each in items]
+    return () if view.voice.peek else tuple(map(w.Words, view.lexicon.spaces(constants)))
 
 
 def _series(view: View, items: tuple[e.Expression, ...]) -> w.Noun:
@@ -467,7 +471,7 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.IsIn(item, e.ListOf(items)) if items:
             if of_a_kind := holdings.being(view, item, noun(view, item), items):
                 return of_a_kind
-            choices = tuple(noun(view, each) for each in items)
+            choices = _spaces(view, items) or tuple(noun(view, each) for each in items)
             return identified(view, item, items, is_one_of(_SIDES, view, item, choices))
         case e.IsIn(e.Constant() as item, items) if kind := holdings.kinds(view, (item,)):
             so, not_so = (f"there is {each} in {{a}}" for each in (english.indefinite(kind), f"no {kind}"))

@@ -1,6 +1,7 @@
 """How a pack's own words read: its values, things, rules and fields."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from rulecard.model import types as t
 from rulecard.model.expressions import Number
@@ -47,12 +48,15 @@ class Lexicon:
         return any(each.label in ("across", "down") and each.value != Number(1) for each in settings)
 
     def spaces(self, values: Sequence[t.Value]) -> list[str]:
-        """As a rulebook names them, "C4" and "C5 of board 2"; none unless they are all spaces, of one board."""
+        """As a rulebook names them, "C4" and "C5 of board 2"; none unless they are all spaces."""
         found = [each.partition("-") for each in values if isinstance(each, str) and "-" in each and read_space(each)]
-        if not self.pack.grid or len(found) < len(values) or len({board for board, _, _ in found}) != 1:
+        if not self.pack.grid or len(found) < len(values):
             return []
-        *others, last = (square.upper() for _, _, square in found)
-        return [*others, f"{last} of board {found[0][0]}" if self.has_boards else last]
+        names = []
+        for board, alike in groupby(found, lambda each: each[0]):
+            *others, last = (square.upper() for _, _, square in alike)
+            names += [*others, f"{last} of board {board}" if self.has_boards else last]
+        return names
 
     def pronoun(self, kind: str) -> str:
         return thing.pronoun if (thing := self.pack.things.get(kind)) else "it"

@@ -10,7 +10,7 @@ from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.wording import english, templates
 from rulecard.wording import tree as w
-from rulecard.wording.descriptions import describe, owner_of
+from rulecard.wording.descriptions import describe, owner_of, whose_friends
 from rulecard.wording.expressions import noun, some
 from rulecard.wording.rewriting import is_one_order, mentions, predicate_of, rolls, subject_of, with_first_mention
 from rulecard.wording.view import View
@@ -150,7 +150,9 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
         and not isinstance(items.where and describe("", items.where, items.item).rest, w.All | w.Either)
     ):
         phrase = first.phrase
-        if predicate_of(phrase).template.startswith("cannot ") and owner_of(items):  # "none of its pieces can"
+        if predicate_of(phrase).template.startswith("cannot ") and (
+            owner_of(items) or whose_friends(items)
+        ):  # "none of its pieces can"
             phrase = replace(phrase, template=phrase.template.replace(" cannot ", " can ", 1))
             items = replace(items, determiner=w.Phrase("none"))
         merged = with_first_mention(phrase, items.item, items)

@@ -11,7 +11,7 @@ from rulecard.model.vocabulary import Moment
 from rulecard.wording import english, fields, holdings, templates
 from rulecard.wording import tree as w
 from rulecard.wording.descriptions import is_its_name
-from rulecard.wording.expressions import ALWAYS, claim, noun, some
+from rulecard.wording.expressions import ALWAYS, claim, some
 from rulecard.wording.idioms import all_tests
 from rulecard.wording.paragraphs import Paragraph, paragraph
 from rulecard.wording.rewriting import (
@@ -134,6 +134,8 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         speaker = Speaker(roles[subject])
         text = f"{Speaker().noun(who).text} cannot {speaker.phrase(w.Phrase(says.text, values)).text}"
         text = f"{timing}, {text}" if timing else text
+        if rest and not templates.is_simple(says.text):  # the condition would seem to be about its end
+            return sentence_of(f"if {Speaker().claim(all_of(*rest)).text}, {text}")
         return sentence_of(f"{text} {speaker.proviso(all_of(*rest))}" if rest else text)
     return None
 
@@ -161,7 +163,7 @@ def _kind_in(view: View, test: e.Expression) -> tuple[str, str] | None:
 
 
 def _crossing(view: View, test: e.Expression) -> tuple[str, str] | None:
-    """The path on which a test looks for some spaces, and those in words."""
+    """The path on which a test looks for some spaces, or the field whose space it leaves out; and those in words."""
     match test:
         case e.Exists(e.Group(e.MomentField(name) as path, variable, _, where) as group) if (
             where and t.element_of(path.type) == t.SPACE
@@ -171,19 +173,16 @@ def _crossing(view: View, test: e.Expression) -> tuple[str, str] | None:
             return None
     match last:
         case e.Comparison("is not", e.Local(variable=item), e.MomentField() as end) if tests and item == variable:
-            group, exception = (
-                replace(group, where=e.all_of(tests)),
-                f", except as {Speaker().noun(noun(view, end)).text}",
-            )
+            group, name, way = replace(group, where=e.all_of(tests)), end.name, ""
         case _:
-            exception = ""
+            way = "into or through "
     spaces = replace(some(view, group, "any", is_plural=False)[0], source=None)
     words = Speaker().some(spaces).text
     if isinstance(spaces.where, w.Stated) and subject_of(phrase := spaces.where.phrase) == spaces.item:
         for opening in ("{a} is on square ", "{a} is "):
             if phrase.template.startswith(f"{opening}{{b}}"):
                 words = Speaker().phrase(replace(phrase, template=phrase.template.removeprefix(opening))).text
-    return name, f"into or through {words}{exception}"
+    return name, way + words
 
 
 def _measure(test: e.Expression, doer: str) -> tuple[str, str]:

@@ -83,7 +83,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
-        found.append(sentence_of("a repeat acts again" if only_starts else "repeats add up"))
+        found.append(sentence_of("if drawn again, it happens again" if only_starts else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(
             sentence_of(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats")
@@ -224,7 +224,17 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         else []
     )
     opening += ["keep this card"] if is_kept else []
-    effects = worded(in_play, "" if is_listed else span)
+    lasting = [each for each in in_play if not each.once]
+    if (
+        speaks
+        and not span
+        and lasting
+        and len(lasting) == len(in_play) - 1
+        and all(each.moment in view.pack.moments for each in in_play)
+    ):
+        effects = [*worded(lasting, "until this result is used up"), *worded([each for each in in_play if each.once])]
+    else:
+        effects = worded(in_play, "" if is_listed else span)
     span = span if effects else ""
     effects = [bulleted(f"{english.capitalised(terms.plain(span))}:", effects)] if span and is_listed else effects
     is_late = bool(starts and (lines.starts or starts.how in ("next", "when")) and (not span or starts.condition))
@@ -255,7 +265,9 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(f"unless you hold this result, it must act as the next {english.spaced(behaviour.waits)} starts")
+        closing.append(
+            f"if not held, it has one chance, as the next {english.spaced(behaviour.waits)} starts, and then lapses"
+        )
     return [
         *map(sentence_of, opening),
         *worded(on_start),

@@ -102,6 +102,11 @@ def _link(before: w.Step | None, step: w.Step) -> str:
 
 
 def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]:
+    orders = [_to_you(each) for each in phrases]
+    if any(templates.is_order(each.template) for each in phrases) and all(
+        templates.is_order(each.template) for each in orders
+    ):
+        phrases = orders  # "turn back and drop out", not "turn back; you drop out"
     phrases = _sharing_objects(_sharing_verbs(phrases))
     if one := phrases[0] if len(phrases) == 1 else sharing_predicate(phrases, "and"):
         return [speaker.phrase(one).text]
@@ -117,6 +122,10 @@ def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]
     if free and not shared and not (is_even and is_light and sum(map(len, texts)) <= _LONG_SENTENCE):
         return [each.text for each in parts]
     return [english.series(texts) if (is_even and is_light) or (shared and is_light) else "; ".join(texts)]
+
+
+def _to_you(phrase: w.Phrase) -> w.Phrase:
+    return predicate_of(phrase) if subject_of(phrase) == w.Phrase("you") else phrase
 
 
 def _sharing_verbs(phrases: Sequence[w.Phrase]) -> list[w.Phrase]:
@@ -251,8 +260,7 @@ def _as_an_order(step: w.Step, chooser: str) -> w.Step:
     """ "you drop out" as "drop out", and "+1 on the roll" as "take +1 on the roll"."""
     if isinstance(step, w.Do) and _is_modifier(step.phrase):
         return replace(step, phrase=replace(step.phrase, template=f"take {step.phrase.template}"))
-    if isinstance(step, w.Do) and chooser == "you" and subject_of(step.phrase) == w.Phrase("you"):
-        order = predicate_of(step.phrase)
+    if isinstance(step, w.Do) and chooser == "you" and (order := _to_you(step.phrase)) is not step.phrase:
         return replace(step, phrase=replace(order, template=order.template.replace("lose {value}", "spend {value}")))
     return step
 

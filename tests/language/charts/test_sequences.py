@@ -94,14 +94,14 @@ def test_a_fact_that_is_set_between_steps_counts():
 def test_it_prints_as_a_numbered_list():
     assert printed(pack_of(VOYAGE)) == [
         "1 Load:",
-        "2 Weather: Roll 1D6: on 5 or more, a storm is now blowing; otherwise, no storm is now blowing. "
+        "2 Weather: Roll 1D6: on 5 or more, a storm is now blowing; on anything else, no storm is now blowing. "
         "Then, if no storm is blowing, go to step 4.",
         "3 Ride it out: Choose one: • Run: add 3 to the distance sailed and take 2 from the hull. "
         "• Heave to (only if the hull is more than 1): take 1 from the hull. Then, go to step 5.",
         "4 Sail: Add 2 to the distance sailed.",
         "5 Repeat: Unless the distance sailed is at least 4, go back to step 2. "
         "Otherwise, the voyage is over: You make port.",
-        "After every step: If the hull is at most 0, the voyage is over: You founder.",
+        "After every step: If the hull is 0 or less, the voyage is over: You founder.",
     ]
 
 
