@@ -184,6 +184,14 @@ def test_a_flag_that_only_counts_one_use_is_said_as_how_often(lasts, body, openi
     assert rule_text(house("tft", FLAG.format(lasts, body)), "ours").startswith(opening)
 
 
+def test_a_flag_that_all_bearers_share_is_not_said_as_if_each_had_its_own():
+    ability = 'ability ours "Ours"\n  on hit as victim if not {0}:\n    set {0} to yes\n    set cancelled to yes'
+    each = house("troopers", "amend thing piece\n  used: yes/no, starts no\n" + ability.format("used of victim"))
+    shared = house("troopers", "fact used: yes/no, starts no\n" + ability.format("used"))
+    assert rule_text(each, "ours") == "In each battle, the first time this piece is hit, the hit is cancelled."
+    assert "first time" not in rule_text(shared, "ours")
+
+
 def test_what_lasts_until_another_clause_uses_the_row_up_says_so_first():
     row = 'amend table events\n  26 ours "Ours" [RRX]\n    on roll_waves: add -1 to modifier\n'
     row += "    once on landing: add 1 to modifiers"

@@ -16,7 +16,7 @@ from rulecard.wording.changes import change
 from rulecard.wording.claims import stated
 from rulecard.wording.clauses import happening
 from rulecard.wording.expressions import claim, field_noun, field_statement, noun
-from rulecard.wording.idioms import counting_flags
+from rulecard.wording.keeping_count import counting_flags
 from rulecard.wording.rewriting import negated
 from rulecard.wording.speech import Speaker
 from rulecard.wording.steps import running_text

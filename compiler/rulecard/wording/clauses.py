@@ -11,7 +11,7 @@ from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import FOREVER, Moment
-from rulecard.wording import english, facts, idioms, templates, terms
+from rulecard.wording import english, facts, idioms, keeping_count, templates, terms
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.expressions import claim, moment_field
@@ -155,7 +155,7 @@ def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause,
 
 
 def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> list[Paragraph]:
-    if not setting.is_drawn and (once := idioms.once_in_a_period(view.pack, clause)):
+    if not setting.is_drawn and (once := keeping_count.once_in_a_period(view.pack, clause)):
         period, clause, may_be_saved = once
         setting = setting._replace(timing=_how_often(period, may_be_saved), first_time=not may_be_saved)
     roles = _roles(view, moment, clause.role)

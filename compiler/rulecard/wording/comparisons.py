@@ -173,6 +173,7 @@ def _so_many(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
     if isinstance(left, e.Count) and isinstance(node.right, e.Count) and not view.peek(node.right):
         one, other = (say.some(view, as_group(each.items), "", True)[0] for each in (left, node.right))
         is_plain = all(not (each.where and describe("", each.where, each.item).rest) for each in (one, other))
+        is_plain &= bool(one.source or not other.source)  # or the list would seem to be that of both
         return more_of(one, other, node.operator) if is_plain else None
     if isinstance(left, e.Count) and number:
         return so_many_of(say.some(view, as_group(left.items), "", True)[0], node.operator, number)

@@ -53,8 +53,7 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
         return None
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
-    text = f"{timing}, {text}" if timing else text
-    return sentence_of(f"{text}{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else text)
+    return sentence_of(f"{text}{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else text, timing)
 
 
 def _finds_any(view: View, test: e.Expression, items: e.Group) -> bool:
@@ -86,8 +85,9 @@ def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> P
             )
         case _:
             return None
-    text = f"{timing}, {text}" if timing else text
-    return sentence_of(f"{text} {Speaker().proviso(claim(view, clause.condition))}" if clause.condition else text)
+    return sentence_of(
+        f"{text} {Speaker().proviso(claim(view, clause.condition))}" if clause.condition else text, timing
+    )
 
 
 def _standing_phrase(view: View, node: s.Statement, role: str) -> w.Phrase | None:

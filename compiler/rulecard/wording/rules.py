@@ -12,7 +12,7 @@ from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import english, idioms, terms, timing
+from rulecard.wording import english, idioms, keeping_count, terms, timing
 from rulecard.wording.authored import authored
 from rulecard.wording.beginnings import is_printed, own_beginnings, starting_value
 from rulecard.wording.clauses import Setting, clause_paragraphs, happening
@@ -64,13 +64,13 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
         tuple(each for each in behaviour.own_lines if not _goes_without_saying(pack, behaviour, above, each))
     )
     found = _own_words(view, lines)
-    if found is None and (switched_on := idioms.without_switch(pack, lines)):
+    if found is None and (switched_on := keeping_count.without_switch(pack, lines)):
         until = "until it ends, " if behaviour.lasts and behaviour.lasts.period != pack.longest_period else ""
         found = [
             *_derived(view, switched_on, behaviour),
             sentence_of(f"{until}each repeat switches it off, or back on"),
         ]
-    elif found is None and (counted := idioms.counted_uses(pack, lines)) and not behaviour.slots:
+    elif found is None and (counted := keeping_count.counted_uses(pack, lines)) and not behaviour.slots:
         found = _for_some_uses(view, behaviour, counted)
     elif found is None:
         found = _derived(view, lines, behaviour)
@@ -118,7 +118,7 @@ def _goes_without_saying(pack: Pack, behaviour: Behaviour, above: tuple[SettledL
     return (without.waits, without.starts.how) == (behaviour.waits, behaviour.starts.how)
 
 
-def _for_some_uses(view: View, behaviour: Behaviour, uses: idioms.Uses) -> list[Paragraph]:
+def _for_some_uses(view: View, behaviour: Behaviour, uses: keeping_count.Uses) -> list[Paragraph]:
     [clause] = uses.lines.clauses
     setting = _setting(view, behaviour, clause)._replace(
         uses=uses.number, may_be_saved=uses.may_be_saved, ends_others=False
@@ -179,7 +179,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     is_alone = (
         behaviour and len(view.pack.meaning.twins.get(behaviour.history, ())) < 2 and behaviour.rule.kind == "row"
     )
-    lines, firsts = idioms.without_first_time_flags(view.pack, lines) if is_alone else (lines, [])
+    lines, firsts = keeping_count.without_first_time_flags(view.pack, lines) if is_alone else (lines, [])
     in_play = [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
     in_play = in_play if firsts else _merged(view, behaviour, in_play)
     on_start = [each for each in lines.clauses if each.moment == "start"]

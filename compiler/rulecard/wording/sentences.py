@@ -16,7 +16,10 @@ def _view(where: View | Pack) -> View:
     return where if isinstance(where, View) else view_of(where)
 
 
-def sentence_of(text: str) -> Paragraph:
+def sentence_of(text: str, timing: str = "") -> Paragraph:
+    if timing:
+        rest = text + english.sentence(text)[len(english.capitalised(text)) :]
+        return paragraph(f"{english.capitalised(terms.plain(timing))},", Passage(terms.spans(rest)))
     return paragraph("", Passage(terms.spans(english.sentence(text))))
 
 

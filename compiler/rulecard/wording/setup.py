@@ -17,7 +17,7 @@ from rulecard.wording.changes import change
 from rulecard.wording.charts import how_to_modify
 from rulecard.wording.clauses import happening
 from rulecard.wording.expressions import noun
-from rulecard.wording.idioms import counting_flags
+from rulecard.wording.keeping_count import counting_flags
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
 from rulecard.wording.speech import Speaker
 from rulecard.wording.steps import listing, running_text
