@@ -124,6 +124,9 @@ TROOPERS = {
     "on hit:\n    for each other in pieces where friends(other, victim): set holding_fire of other to yes": (
         "When a piece is hit, none of its friends can attack this turn."
     ),
+    "on hit if killer is not nothing: signal shot(shooter: victim, victim: killer, direct: yes)": (
+        "When an attacker hits a piece, the piece rolls to hit the attacker (the piece is firing at its chosen target)."
+    ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
 }
@@ -175,8 +178,12 @@ FORCED = "    add 1 to modifier\n    set used to yes\n"
         ("", TAKEN, "Once per mission, when you make the bomb run,"),
         (", lasts the zone", TAKEN, "Once per zone, when you make the bomb run,"),
         ("", FORCED, "In each mission, the first time you make the bomb run,"),
-        ("", "    set used to yes\n    draw lady_luck\n", "In each mission, the first time you make the bomb run,"),
-        ("", "    draw lady_luck\n    set used to yes\n", "When you make the bomb run and it is not used"),
+        (
+            "",
+            "    set used to yes\n    draw base_lady_luck\n",
+            "In each mission, the first time you make the bomb run,",
+        ),
+        ("", "    draw base_lady_luck\n    set used to yes\n", "When you make the bomb run and it is not used"),
         ("", FORCED + 'rule other "Other"\n  on flak: set used to no', "When you make the bomb run and it is not used"),
     ],
 )
@@ -278,6 +285,13 @@ def test_a_clause_that_inherits_too_late_a_stage_is_told_how_to_leave_it():
     [found] = load_text(amended.format("  on shot as shooter")).diagnostics
     assert "`remove on shot`, and `on shot during aiming`" in found.hint
     assert not load_text(amended.format("  remove on shot\n  on shot as shooter during aiming")).diagnostics
+
+
+def test_handing_out_a_row_that_its_tag_may_divert_is_warned_of():
+    text = 'pack house extends tft\nrule ours "Ours"\n  on landing: draw {}\n'
+    [found] = load_text(text.format("lady_luck")).diagnostics
+    assert "BGG" in found.message and "`draw base_lady_luck`" in found.hint
+    assert not load_text(text.format("base_lady_luck")).diagnostics
 
 
 def test_a_cap_holds_against_an_event_that_raises_the_value():

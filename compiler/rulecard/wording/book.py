@@ -189,7 +189,10 @@ class _Sections:
             rules = (
                 entries.rule(each) for each in pack.rules.values() if each.kind == kind and each.name not in singled_out
             )
-            told = tuple(filter(_has_text, rules))
+            # The heading says that they are options.
+            told = tuple(
+                replace(each, label="") if each.label == "Option" else each for each in rules if _has_text(each)
+            )
             are_ours = kind == "rule" and all(each.house_rule for each in told)
             return Section("rules", name, "House rules" if are_ours else name.capitalize(), told)
         if name in ("setup", "order"):

@@ -83,7 +83,7 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
-        found.append(sentence_of("if drawn again, it happens again" if only_starts else "repeats add up"))
+        found.append(sentence_of("if drawn again, do this again" if only_starts else "repeats add up"))
     if twins := _earlier_twins(pack, behaviour):
         found.append(
             sentence_of(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats")
@@ -266,7 +266,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
         closing.append(
-            f"if not held, it has one chance, as the next {english.spaced(behaviour.waits)} starts, and then lapses"
+            f"unless held, this result lapses if it cannot act as the next {english.spaced(behaviour.waits)} starts"
         )
     return [
         *map(sentence_of, opening),

@@ -288,7 +288,7 @@ def _signal(view: View, node: s.Signal) -> w.Steps:
     )
     given = inside.naming({f"{moment.name}.{name}": each for name, each in names.items()})
     unsaid = (each for each in node.arguments if each.name not in (*names_in(template), *implied))
-    details = list(filter(None, (_detail(given, moment.name, each) for each in unsaid)))
+    details = list(filter(None, (_detail(given, moment.name, each, set(names)) for each in unsaid)))
     defaults = {name: moment_field(inside, moment.name, name) for name in names_in(template)}
     phrase = w.Phrase(
         f"{template} ({'; '.join(details)})" if details else template, tuple((defaults | names).items()), rolls=True
@@ -301,14 +301,15 @@ def _signal(view: View, node: s.Signal) -> w.Steps:
     return (*_worked_out(bound), w.Do(phrase))
 
 
-def _detail(view: View, moment: str, argument: e.Binding) -> str:
+def _detail(view: View, moment: str, argument: e.Binding, given: set[str]) -> str:
     """The template for one of a signal's arguments, or "" if it follows from the others."""
     variable, value = view.pack.meaning.moments[moment].fields[argument.name], argument.value
     field, usual = variable.field, variable.usually or variable.starts
     is_derived = usual and not (e.constant(usual) or field.asked or view.pack.meaning.footprints.of(usual).rolls)
     if usual and is_derived and field.type and noun(view, usual) == view.names[f"{moment}.{argument.name}"]:
         return ""
-    if not field.says or "{" in field.says.text or t.element_of(field.type):
+    needed = names_in(f"{field.says.text} {field.says.opposite}") if field.says else [""]
+    if not set(needed) <= given or t.element_of(field.type):
         return labelled([argument])
     if field.type != t.YES_NO:
         says = fields.phrase_of(field, "set")

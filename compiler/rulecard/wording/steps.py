@@ -290,9 +290,11 @@ def _choice(
     if not otherwise:
         return found
     other = _governing(if_not, ",", _sentences(speaker, otherwise))
+    both = f"{found[0].text}; {other.text}"
     is_light = all(isinstance(each, w.Do) and "," not in each.phrase.template for each in then) or if_not != "otherwise"
-    if is_light and all(map(_is_plain, (*then, *otherwise))) and ";" not in found[0].text + other.text:
-        return [Sentence(f"{found[0].text}; {other.text}")]  # or it might seem to answer the trigger
+    is_light &= both.count(";") == 1 and len(both) <= 2 * _LONG_SENTENCE
+    if is_light and all(map(_is_plain, (*then, *otherwise))):
+        return [Sentence(both)]  # or "otherwise" might seem to answer the trigger
     return [*found, other._replace(is_otherwise=True)]
 
 

@@ -41,6 +41,7 @@ def warnings(pack: Pack, used: set[tuple[str, str]]) -> list[Diagnostic]:
                 *_never_held(behaviour),
                 *_once_twice(behaviour),
                 *_idle_repeat(behaviour),
+                *_diverted_draws(pack, behaviour),
             )
         ),
     ]
@@ -144,6 +145,27 @@ def _once_twice(behaviour: Behaviour) -> Iterator[Diagnostic]:
         )
         first, second, *_ = once.values()
         yield Diagnostic("easily-misread", message, second.at, hint, "warning", ((first.at, "the other"),))
+
+
+def _diverted_draws(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:
+    """A house rule that hands out a row by name seldom means a tag to send it elsewhere, if a twin has no such tag."""
+    change = pack.changed.get(("rule", behaviour.rule.name))
+    for node in walk(*behaviour.clauses) if change else ():
+        is_ours = change and node.at.file == change.at.file
+        if not (is_ours and isinstance(node, Draw) and isinstance(node.rule, e.Constant)):
+            continue
+        row = pack.rules.get(str(node.rule.value))
+        tags = [tag for tag in row.tags if _diverts(pack, tag)] if row and row.twin else []
+        if row and tags and set(tags).isdisjoint(pack.rules[row.twin].tags):
+            message = (
+                f"“{row.title}” has the tag {tags[0]} ({pack.tags[tags[0]].title}), so this may give another result."
+            )
+            yield _warning("easily-misread", message, node.at, f"To give it in any case, write `draw {row.twin}`.")
+
+
+def _diverts(pack: Pack, tag: str) -> bool:
+    clauses = (each for each in pack.meaning.tag_lines[tag] if isinstance(each, Clause) and each.moment == "draw")
+    return any(isinstance(node, RollTable | Draw) and node.instead for node in walk(*clauses))
 
 
 def _idle_repeat(behaviour: Behaviour) -> Iterator[Diagnostic]:

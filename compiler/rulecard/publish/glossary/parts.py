@@ -36,7 +36,8 @@ def parts(pack: Pack) -> dict[Shelf, list[Entry]]:
             isinstance(part, Definition) and not part.during and (part.parameters or is_named_number(part))
         )
         shelf: Shelf = "script" if key in simulated else "inner" if users[key] == 1 and not is_general else kind
-        found[shelf].append(Entry(kind, part.name, _words(pack, part), (_use(pack, part), *_amendment(part, kind))))
+        words = "A part of the script." if shelf == "script" and kind == "action" else _words(pack, part)
+        found[shelf].append(Entry(kind, part.name, words, (_use(pack, part), *_amendment(part, kind))))
     return found
 
 
