@@ -36,6 +36,8 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
     for trigger, clauses in _by_trigger(pack).items():
         pairs = [each for each in clashes(pack, trigger, clauses) if trigger in listed or _needs_telling(view, each)]
         involved = {id(each) for pair in pairs for each in pair[:2]}
+        if any(each.rule.table for pair in pairs for each in pair[:2]):  # a reader would look for the other rows too
+            involved |= {id(each) for each in clauses if each.rule.table and each.clause.stage}
         text = _steps(view, [each for each in clauses if id(each) in involved])
         if moment := pack.moments.get(trigger):
             event = Speaker().phrase(happening(view, moment)).text

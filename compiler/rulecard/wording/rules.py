@@ -83,12 +83,22 @@ def rule_paragraphs(view: View, behaviour: Behaviour) -> list[Paragraph]:
     # That two cards each do what they say goes without saying.
     if rule.kind == "row" and behaviour.lingers and "repeat" not in behaviour.triggers and not rule.copies and adds_up:
         only_starts = all(each.moment in (*r.ARRIVAL, "start") for each in behaviour.clauses)
-        found.append(sentence_of("if drawn again, do this again" if only_starts else "repeats add up"))
+        adding = "each repeat does this one more time" if _calls_it_off(pack, behaviour) else "repeats add up"
+        found.append(sentence_of("if drawn again, do this again" if only_starts else adding))
     if twins := _earlier_twins(pack, behaviour):
         found.append(
             sentence_of(f"counts as {english.series([view.lexicon.rule(each) for each in twins])} for repeats")
         )
     return found
+
+
+def _calls_it_off(pack: Pack, behaviour: Behaviour) -> bool:
+    """Whether its one use stops its moment, so that another copy must wait for the next."""
+    match behaviour.clauses:
+        case [Clause(once=True, body=(s.Set(target, e.Constant(True)), *_)) as clause] if clause.moment in pack.moments:
+            gate = pack.meaning.moments[clause.moment].only_if
+            return bool(gate and e.Not(target, type=YES_NO) in e.operands(gate, "and"))
+    return False
 
 
 def _is_rolled_afresh(pack: Pack, behaviour: Behaviour) -> bool:
@@ -158,7 +168,7 @@ def _for_every_row(view: View, table: r.Table, lines: Lines) -> list[Paragraph]:
         lines = replace(lines, starts=None)  # each row says it
     lasting = [each for each in rows if lines.waits and each.lasts and each.starts.how == "at once" and not each.slots]
     rolls = english.series([english.rolls(each.rule.rolls) for each in lasting])
-    exempt = f"{rolls} {'do' if len(lasting) > 1 else 'does'} not wait, and so cannot lapse"
+    exempt = f"{rolls} {'start' if len(lasting) > 1 else 'starts'} at once, and so cannot lapse"
     return [*_derived(view, lines, None, start), *([sentence_of(exempt)] if 0 < len(lasting) <= _MOST_NAMED else [])]
 
 
@@ -265,9 +275,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
-        closing.append(
-            f"unless held, this result lapses if it cannot act as the next {english.spaced(behaviour.waits)} starts"
-        )
+        closing.append(f"unless you hold this result, the next {english.spaced(behaviour.waits)} is its only chance")
     return [
         *map(sentence_of, opening),
         *worded(on_start),

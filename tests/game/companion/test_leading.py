@@ -295,7 +295,7 @@ def test_a_wound_that_was_never_reported_is_asked_about():
 @pytest.mark.parametrize(
     ("roll", "question", "which", "told"),
     [
-        ("56", "Is there already a stopped engine that has not burned?", "engine_3", "Engine no. 3 restarts"),
+        ("56", "Is there already a stopped engine that has not burned?", "engine_3", "Restart engine no. 3"),
         ("42", "Is there already a seriously wounded crewman?", "copilot", "The copilot stays at his post"),
     ],
 )

@@ -1,3 +1,4 @@
+import pdfplumber
 import pypdf
 import pytest
 
@@ -22,6 +23,11 @@ def test_events_and_luck_fit_one_sheet_at_8_points_or_more(paper):
         assert any(all(each in page.text() for each in phrases(entry)) for page in (front, back)), entry.title
     assert min(letter.points for letter in front.letters + back.letters) >= 7.99
     assert f"{squeezed(events.title)}RollD66" in front.text() and f"{squeezed(events.title)}RollD66" in back.text()
+
+
+def test_the_troopers_chart_stays_within_its_words():
+    with pdfplumber.open(built("troopers")[0] / "chart.pdf") as printed:
+        assert sum(len(page.extract_words()) for page in printed.pages) <= 2800  # diagrams and footers included
 
 
 @pytest.mark.parametrize(
