@@ -123,3 +123,18 @@ def test_the_command(tmp_path):
     assert [each["title"] for each in json.loads(diff(old, new, "--json").stdout)["differences"]] == ["5–9 [b]Fog"]
     assert (diff(new, new).stdout, diff(new, new).exit_code) == ("New: no rule differs.\n", 0)
     assert diff(old, tmp_path / "none.rules").exit_code == 1
+
+
+def test_of_a_long_text_only_the_part_that_differs_is_given():
+    sentences = [f"Sentence {word} says a good deal about nothing much at all." for word in "abcdefgh"]
+    old, new = (
+        pack_of(f'rule long "Long"\n  text "{" ".join([*sentences[:4], middle, *sentences[4:]])}"\n')
+        for middle in ("Old news.", "New news.")
+    )
+    assert f"    Rule now: … {sentences[3]} New news. {sentences[4]} …" in changelog(old, new).splitlines()
+
+
+def test_a_plain_value_and_a_slow_mover_are_told_as_the_player_knows_them():
+    text = 'pack house extends troopers\nvalue mines_a_piece: 3\namend list kinds\n  tank "Tank": move: 1, pace: 2\n'
+    told = changelog(bundled("troopers"), pack_of(text))
+    assert "Value: now 3, was 5" in told and "Move: 1/2" in told and "Pace" not in told

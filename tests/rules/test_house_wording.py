@@ -51,7 +51,7 @@ TFT = {
     ),
     "on navigation: signal flak(level: light)": "When you cross a zone, you meet light flak.",
     "on navigation: signal flak(level: light, rolls: 2)": (
-        "When you cross a zone, you meet light flak (roll twice to hit)."
+        "When you cross a zone, you meet light flak (roll twice on the Flak To Hit table)."
     ),
 }
 TROOPERS = {
@@ -328,3 +328,13 @@ def test_asking_about_every_item_gets_the_way_to_put_it():
     text = 'pack house extends tft\nrule ours "Ours"\n  on flak if all engines where running: set rolls to 2\n'
     [found] = load_text(text).diagnostics
     assert "`no mule where not sound`" in found.hint
+
+
+def test_an_event_that_strikes_on_a_condition_is_not_taken_for_a_standing_rule():
+    row = 'amend table events\n  26 ours "Ours" [RRX]\n    on start if not target: set aborting to yes'
+    assert rule_text(house("tft", row), "ours").startswith("At once, if you are outside the target zone")
+
+
+def test_a_copy_of_a_row_that_gives_another_in_its_place_draws_no_warning():
+    row = 'amend table luck\n  6 ours "Ours" [RRX]\n    on gain if not has_ace_gunner: draw ace_for_a_day instead\n'
+    assert not load_text(f"pack house extends tft\n{row}").diagnostics

@@ -77,3 +77,34 @@ def test_new_numbers_and_other_readings_keep_the_words():
 )
 def test_its_derived_words_are_a_rulebook_s(clause, words):
     assert rule_text(house(f'rule own "Own"\n  {clause}'), "own") == words
+
+
+def test_a_trench_that_holds_more_lets_more_in():
+    text = """
+amend rule trench_warfare
+  on move during planning:
+    says "A trench holds at most {3} pieces."
+    refuse if overfills(3)
+example "A third enters, and a fourth does not" after dug_in
+  given put(a, rifleman, "1-D3")
+  given put(a, runner, "1-C2")
+  given put(a, medic, "1-D2")
+  signal done
+  signal done
+  signal move(piece: who("1-C2"), destination: "1-C3")
+  expect not occupied("1-C2")
+  signal done
+  signal done
+  signal move(piece: who("1-D2"), destination: "1-D3")
+  expect refused by trench_warfare
+"""
+    assert [each.outcome for each in run_examples(house(text)) if not each.example.inherited] == ["passed"]
+
+
+def test_trenches_dug_anywhere_print_so():
+    def words(text):
+        entries = (entry for part in book_of(house(text)).chart for entry in part.entries)
+        return " ".join(str(each) for entry in entries if entry.name == "digging_in" for each in entry.paragraphs)
+
+    assert "home ground" in words("")
+    assert "adjacent spaces" in (anywhere := words("choose trench_sites: any_ground")) and "home" not in anywhere

@@ -1,7 +1,8 @@
 """The differences between two packs as one text, fit to paste in a forum."""
 
+import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from rulecard.analysis.diff import Detail, Difference, differences
@@ -10,6 +11,8 @@ from rulecard.wording.escapes import escape_bbcode, escape_markdown
 
 Style = Literal["text", "markdown", "bbcode"]
 _SHORT = 32  # a value up to this long is compared on one line
+_LONG = 300  # of a text longer than this, only the part that differs is given
+_BREAK = re.compile(r"(?<=[.:]) (?=[A-Z(])| (?=\(\d+\) )")  # before a sentence or a numbered step
 
 
 class _Markup(NamedTuple):
@@ -73,5 +76,20 @@ def _change(detail: Detail) -> Iterator[str]:
     elif max(len(before), len(after)) <= _SHORT and not after.endswith("."):
         yield f"{aspect}: now {after}, was {before}"
     else:
+        before, after = _without_the_same(before, after) if len(after) > _LONG else (before, after)
         yield f"{aspect} was: {before}"
         yield f"{aspect} now: {after}"
+
+
+def _without_the_same(before: str, after: str) -> tuple[str, str]:
+    """Both texts, less the sentences that they open and close with alike, but for one on each side."""
+    old, new = _BREAK.split(before), _BREAK.split(after)
+    start = max(_alike(old, new) - 1, 0)
+    end = max(_alike(old[:start:-1], new[:start:-1]) - 1, 0)
+    opening, closing = "… " if start else "", " …" if end else ""
+    was, now = (opening + " ".join(each[start : len(each) - end]) + closing for each in (old, new))
+    return was, now
+
+
+def _alike(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import Literal
 
 from rulecard.analysis.odds import chances_by_name
-from rulecard.model.checked.expressions import Constant
+from rulecard.model.checked.expressions import Constant, Expression
 from rulecard.model.pack import Pack
+from rulecard.model.placeholders import names_in
 from rulecard.model.rules import Clause, Prose, Rule, Table
 from rulecard.model.statements import RollTable
 from rulecard.model.vocabulary import Action, Declaration, Definition, Field, Period, Scale, Slots, Thing
@@ -139,7 +140,10 @@ def _compared(section: str, old: _Item | None, new: _Item | None) -> Difference 
 
 def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
     # A pack may leave things off its chart, but they are still played.
-    everything = Printout("chart", tuple(Show((name,)) for name in (*pack.tables, *pack.collections, *SECTIONS)))
+    lists = (Show((name,), _own_columns(thing)) for name, thing in pack.collections.items())
+    everything = Printout(
+        "chart", (*(Show((name,)) for name in pack.tables), *lists, *(Show((name,)) for name in SECTIONS))
+    )
     others = (each for each in pack.declarations if not isinstance(each, Printout))
     removals = tuple(each for each in pack.changes if each.how == "removed")
     book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=removals))
@@ -148,6 +152,13 @@ def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
     groups["tags", ""] = _Group("Tags", [_item(replace(tag, title=f"{tag.name} {tag.title}")) for tag in book.tags])
     groups["vocabulary", ""] = _Group(_VOCABULARY, list(_unprinted(pack)))
     return groups
+
+
+def _own_columns(thing: Thing) -> tuple[str, ...]:
+    """Its fields, less those that print as part of another."""
+    shows = (each.says.text for field in thing.fields for each in field.phrases if each.verb == "show")
+    within = {name for text in shows for name in names_in(text)}
+    return tuple(each.name for each in thing.fields if each.name not in within)
 
 
 def _group(pack: Pack, section: Section) -> _Group:
@@ -161,6 +172,10 @@ def _group(pack: Pack, section: Section) -> _Group:
         )
         return _Group(section.title, list(map(_item, steps)))
     rules = pack.rules if section.kind in ("table", "rules") else {}
+    if section.name == "options":  # the chart leaves it to the heading that they are options
+        section = replace(
+            section, entries=tuple(replace(each, label=each.label or "Option") for each in section.entries)
+        )
     if section.kind != "table":
         return _Group(section.title, [_item(each, _workings(pack, rules.get(each.name))) for each in section.entries])
     table = pack.tables[section.name]
@@ -235,6 +250,8 @@ def _unprinted(pack: Pack) -> Iterator[_Item]:
 def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
     view = view_of(pack)
     match declaration:
+        case Definition(name) if isinstance(value := _plain_value(pack, name), Constant):
+            return {"Value": value_text(view, value)}
         case Definition() | Action():
             # That something it names is no longer a stand-in is no change to the part.
             text = " ".join(map(str, term_paragraphs(view, declaration)))
@@ -264,6 +281,11 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
                 "Track": _track(declaration),
             }
     return {}
+
+
+def _plain_value(pack: Pack, name: str) -> Expression | None:
+    meant = pack.meaning.definitions[name]
+    return None if meant.cases else meant.otherwise
 
 
 def _track(field: Field) -> str:

@@ -11,6 +11,7 @@ from rulecard.game.examples import game_after
 from rulecard.game.labels import words_for
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.rules import Diagram
@@ -20,7 +21,7 @@ from rulecard.wording.lexicon import Lexicon
 
 @record
 class Placed:
-    """All the things of one kind that one player has on the boards, or a fact that names a space."""
+    """All the things of one kind that one player has on the boards, or a fact or value that names spaces."""
 
     name: str  # such as "B's Captain"
     player: str  # in words, or ""
@@ -36,14 +37,14 @@ class Position:
     placed: tuple[Placed, ...]
 
 
-def position_of(pack: Pack, diagram: Diagram) -> Position | None:
+def position_of(pack: Pack, diagram: Diagram, rule: str) -> Position | None:
     """None if the example fails, or leaves unknown what the diagram has to show."""
     try:
         game = game_after(pack, diagram.example)
         _, run = evaluate(game.pack, game.state, e.Constant(True, type=t.YES_NO))
         boards = boards_of(run)
         ground = {_player(run, who): spaces for who, spaces in shaded(run, diagram.shading)} if diagram.shading else {}
-        placed = tuple(_placed(run))
+        placed = (*_placed(run), *_named_spaces(pack, rule, boards))
     except (Open, Refusal):
         return None
     condition = pack.definitions.get(diagram.shading)
@@ -60,6 +61,17 @@ def _placed(run: Run) -> Iterator[Placed]:
             found.setdefault((each["kind"], player, letters), []).append(space)
     for (kind, player, letters), spaces in found.items():
         yield Placed(f"{player}'s {kind}" if player else kind, player, letters, tuple(spaces))
+
+
+def _named_spaces(pack: Pack, rule: str, boards: Boards) -> Iterator[Placed]:
+    """The values that the rule's own clauses use, if they are spaces."""
+    clauses = pack.meaning.behaviour(rule).clauses if rule in pack.rules else ()
+    for name in dict.fromkeys(each.name for each in walk(*clauses) if isinstance(each, e.NamedValue)):
+        meant = pack.meaning.definitions[name]
+        (value,) = (None if meant.cases else e.constant(meant.otherwise)) or ((),)
+        spaces = value if isinstance(value, tuple) else (value,)
+        if spaces and all(each in boards.spaces for each in spaces):
+            yield Placed(pack.definitions[name].title or english.spaced(name), "", "", tuple(map(str, spaces)))
 
 
 def _player(run: Run, name: str) -> str:

@@ -23,6 +23,7 @@ from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View, view_of
 
 _MOST_NAMED = 6
+_MOST_LOOKED_AT = 100  # rows of a table, for the wording of each one
 
 
 def rule_text(pack: Pack, name: str) -> str:
@@ -208,6 +209,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         if behaviour and starts and speaks_as_one and behaviour.lasts == lines.lasts
         else ""
     )
+    if behaviour and behaviour.slots and span.startswith("while "):
+        span = ""  # whether it must be held goes by when it starts, so that is told by itself
     ending = timing.ending(view, starts, lasts) if behaviour and starts and not in_play and _ends_plainly(lines) else ""
 
     def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
@@ -333,15 +336,23 @@ def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting
     waits = starts.how == "when needed" and (
         is_brief or any(each.moment in ("start", "end") for each in behaviour.clauses)
     )
+    # "If it is raining, …" could be taken for a standing rule, on a table that has such rows.
+    may_mislead = clause.moment == "start" and clause.condition and _has_lasting_rows(view.pack, behaviour.rule.table)
+    is_plainly_now = starts.how == "at once" and not behaviour.lingers and not may_mislead
     return Setting(
         stage,
         behaviour.rule.kind == "row",
         "",
-        "" if starts.how == "at once" and not behaviour.lingers else timing.start(view, starts),
+        "" if is_plainly_now else timing.start(view, starts),
         len(others) > 1,
         waits,
         started_by=starts.condition,
     )
+
+
+def _has_lasting_rows(pack: Pack, table: str) -> bool:
+    rows = pack.tables[table].rows[:_MOST_LOOKED_AT] if table else ()
+    return any(pack.meaning.behaviour(each.name).lingers for each in rows)
 
 
 def _merged(view: View, behaviour: Behaviour | None, clauses: list[Clause]) -> list[Clause]:

@@ -4,7 +4,7 @@ import pytest
 
 from rulecard.game.examples import run_examples
 from rulecard.game.game import Game
-from rulecard.language.loading import load_text
+from rulecard.language.loading import load, load_text
 from rulecard.model.dice import rolls_text
 from rulecard.model.stored import pack_from_json, pack_to_json
 from rulecard.wording.book import book_of
@@ -86,6 +86,27 @@ def test_a_removed_row_is_rolled_again(overlay, removal):
 def test_rows_are_split_and_joined_by_removing_them(overlay):
     found = rows(overlay('amend table weather\n  remove 1-2, 3, 4\n  1 "Hail"\n  3-4 "Fog"'))
     assert found == ["1 Hail", "2 Roll again", "3-4 Fog", "5-6 Sun"]
+
+
+@pytest.mark.parametrize(
+    ("rolls", "expected"),
+    [
+        ("6", ["1-2 Storm", "3 Mud", "4 Feast", "5 Sun", "6 Fog"]),
+        ("1", ["1 Fog", "2 Storm", "3 Mud", "4 Feast", "5-6 Sun"]),
+        ("2-5", ["1 Storm", "2-5 Fog", "6 Sun"]),
+        ("3+", ["1-2 Storm", "3+ Fog"]),
+    ],
+)
+def test_an_old_row_keeps_the_rolls_that_a_new_one_leaves(overlay, rolls, expected):
+    assert rows(overlay(f'amend table weather\n  {rolls} "Fog"')) == expected
+
+
+def test_a_row_that_is_cut_has_only_rolls_that_can_come_up(tmp_path):
+    (tmp_path / "base.rules").write_text('table weather on d66\n  11-36 "Wet"\n  41+ "Dry"\n')
+    (house := tmp_path / "house.rules").write_text(
+        'pack house extends "base.rules"\namend table weather\n  16, 41 "Fog"\n'
+    )
+    assert rows(load(house)) == ["11-15, 21-36 Wet", "16, 41 Fog", "42+ Dry"]
 
 
 @pytest.mark.parametrize("rolls", ["5-6", "5, 6", "5+", "5 to 6"])

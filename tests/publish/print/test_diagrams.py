@@ -64,6 +64,13 @@ def test_text_and_posts_describe_what_is_public():
     )
 
 
+def test_a_value_that_the_rule_uses_is_shown_if_it_is_a_space():
+    used = '  when flag is ford or flag is in reeds: tell "Wet feet at {depth}."\n  picture of'
+    values = 'value ford: "1-A2"\nvalue reeds: ["2-A1", "2-B1"]\nvalue depth: 2\nvalue unused: "1-B1"\n'
+    shown = diagram_of(RULES.replace("  picture of", used) + values).description
+    assert shown == f"{DESCRIPTION} Ford: A2 of board 1. Reeds: A1 and B1 of board 2."
+
+
 def test_the_pdf_draws_each_space_under_its_letter_and_beside_its_number():
     page = pages(built(RULES, also=frozenset({"markdown", "bbcode"}))[0] / "chart.pdf")[0]
     columns, rows = page.find("ABCABC12")[:6], page.find("ABCABC12")[6:]

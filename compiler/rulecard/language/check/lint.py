@@ -152,7 +152,7 @@ def _diverted_draws(pack: Pack, behaviour: Behaviour) -> Iterator[Diagnostic]:
     change = pack.changed.get(("rule", behaviour.rule.name))
     for node in walk(*behaviour.clauses) if change else ():
         is_ours = change and node.at.file == change.at.file
-        if not (is_ours and isinstance(node, Draw) and isinstance(node.rule, e.Constant)):
+        if not (is_ours and isinstance(node, Draw) and not node.instead and isinstance(node.rule, e.Constant)):
             continue
         row = pack.rules.get(str(node.rule.value))
         tags = [tag for tag in row.tags if _diverts(pack, tag)] if row and row.twin else []

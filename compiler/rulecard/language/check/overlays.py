@@ -10,13 +10,14 @@ from rulecard.language.check.changes import by_owner, only_changes_numbers
 from rulecard.language.check.charts import with_cells, with_keys
 from rulecard.language.check.decks import with_card
 from rulecard.language.check.redeclaring import with_needed_memory, with_what_is_needed
-from rulecard.language.check.tables import results, uncovered
+from rulecard.language.check.tables import covered, results, rolls_left, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
 from rulecard.language.syntax.tree import Amend, ChangeLiteral, Document, Header, Parent, RemoveRows, Retire
 from rulecard.model.charts import CrossIndex
 from rulecard.model.diagnostics import Diagnostic, Mistake, Place, suggest
 from rulecard.model.dice import rolls_text
 from rulecard.model.examples import Choose, Example, Switch
+from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
 from rulecard.model.rules import Clause, Deck, Excludes, Rule, Table, unnamed_row
@@ -353,8 +354,20 @@ class Merger:
             rolls = row.rolls if row.rolls in by_rolls else by_results.get(results(row.rolls, table.dice), ())
             if old := by_rolls.pop(rolls, None):
                 self._drop_row(old.name, row.at)
+        if is_respelt:
+            self._make_room(amend.dice or table.dice, by_rolls.values(), amend)
         self._add_rows(name, amend.rows)
         self._roll_again(name, removed, amend.at)
+
+    def _make_room(self, dice: Expression, old_rows: Iterable[Rule], amend: Amend) -> None:
+        """An old row keeps those of its rolls that no new row takes."""
+        taken = covered([span for row in amend.rows for span in row.rolls])
+        for old in old_rows:
+            if not (left := rolls_left(old.rolls, taken, dice)):
+                self._drop_row(old.name, amend.at)
+            elif left != old.rolls:
+                self._claim(("rule", old.name), amend.at, "changed")
+                self._put(replace(old, rolls=left))
 
     def _amend_cards(self, deck: str, cards: tuple[Rule, ...]) -> None:
         for new in cards:

@@ -38,7 +38,11 @@ def _gaps(low: int, high: int, covered: Runs) -> Iterator[tuple[int, int]]:
 
 
 def uncovered(span: Span, others: Sequence[Span]) -> list[Span]:
-    return [_span(*gap) for gap in _gaps(*_ends(span), merged([_ends(other) for other in others]))]
+    return [_span(*gap) for gap in _gaps(*_ends(span), covered(others))]
+
+
+def covered(spans: Sequence[Span]) -> Runs:
+    return merged([_ends(each) for each in spans])
 
 
 def results(rolls: Sequence[Span], dice: Expression) -> Runs:
@@ -48,6 +52,19 @@ def results(rolls: Sequence[Span], dice: Expression) -> Runs:
     except (TooIntricate, ZeroDivisionError):
         runs = _ANY_NUMBER
     return merged([run for span in rolls for run in _within(runs, *_ends(span))])
+
+
+def rolls_left(rolls: tuple[Span, ...], taken: Runs, dice: Expression) -> tuple[Span, ...]:
+    """What is left of a row's rolls. A span that is cut begins and ends on results that the dice can give."""
+    left: list[Span] = []
+    for span in rolls:
+        if (gaps := [_span(*gap) for gap in _gaps(*_ends(span), taken)]) == [span]:
+            left.append(span)
+            continue
+        for gap, runs in ((each, results((each,), dice)) for each in gaps):
+            if runs:
+                left.append(Span(None if gap.low is None else runs[0][0], None if gap.high is None else runs[-1][1]))
+    return tuple(left)
 
 
 def _few(ranges: Sequence[tuple[int, int]]) -> str:
@@ -156,10 +173,7 @@ def _check_overlaps(checker: Checker, spans: list[Span], runs: Runs) -> None:
         if furthest and low <= (reach := _ends(furthest)[1]):
             shared = (low, min(high, reach))
             first, second = sorted((furthest, span), key=lambda each: written[id(each)])
-            hint = "Narrow one of them."
-            if first.at.file != second.at.file:
-                hint = "An overlay's row replaces the row with just the same rolls. To split a row, `remove` it first."
             message = f"Two rows cover a roll of {_few([next(_within(runs, *shared), shared)])}."
-            checker.error("table-overlap", message, second.at, hint, (first.at, "the other row"))
+            checker.error("table-overlap", message, second.at, "Narrow one of them.", (first.at, "the other row"))
         if furthest is None or high > _ends(furthest)[1]:
             furthest = span

@@ -24,9 +24,9 @@ _ROLES = {
     "occasion": ("A wording of {}", _DERIVED, "Write a new `says`, or take it out."),
     "bookkeeping": ("The claim that part of {} is only bookkeeping", "that part is printed", "Take the claim out."),
     "note": (
-        "A note of {}",
+        "A `note` or `text` of {}",
         "it is left out",
-        "Take it out (in an overlay, `remove note`), and write a new one if you wish.",
+        "Take it out (in an overlay, `remove note` takes out both kinds), and write a new one if you wish.",
     ),
     "title": ("The title of the tag {}", _DERIVED, 'Give it a new one, as in `amend tag NAME "New title"`.'),
     "stages": ("What the authors say of the order on {}", "that order is printed", "Put its stages back as they were."),

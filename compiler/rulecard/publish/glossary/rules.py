@@ -8,7 +8,7 @@ from rulecard.model.checked.expressions import Result
 from rulecard.model.dice import dice_text, rolls_text
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Clause, Rule, Table
+from rulecard.model.rules import Clause, Rule, Starts, Table
 from rulecard.model.sequences import PlayStep
 from rulecard.publish.glossary import samples
 from rulecard.publish.glossary.entries import Entry, Sample
@@ -32,7 +32,10 @@ def tables(pack: Pack) -> Iterator[Entry]:
         row = f"amend table {name}\n  {rolls_text(first.rolls)} my_row {title}\n    on start: {samples.TELL}"
         lines = Sample("margin", row), Sample("example", f"roll {name} answering {first.lowest_roll}")
         rows = tuple(_rule(pack, each) for each in table.rows if each.lines)
-        yield Entry("table", name, f"{table.title}, rolled on {dice_text(table.dice)}.", lines, rows)
+        words = f"{table.title}, rolled on {dice_text(table.dice)}."
+        if later := next((each.period for each in table.lines if isinstance(each, Starts) and each.period), ""):
+            words += f" Each row starts in the next {english.spaced(later)}, unless it has the line “starts at once”."
+        yield Entry("table", name, words, lines, rows)
 
 
 def rules(pack: Pack) -> Iterator[Entry]:

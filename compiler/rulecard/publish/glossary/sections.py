@@ -30,7 +30,7 @@ def glossary(pack: Pack) -> list[Section]:
         ),
         ("Actions", "What a clause can have done.", named["action"]),
         ("Steps", "The steps of play, after any of which your own can go.", rules.sequences(pack)),
-        ("Tables", "A new row takes the place of the one with the same rolls.", rules.tables(pack)),
+        ("Tables", "A new row takes its rolls from the rows that had them.", rules.tables(pack)),
         ("Rules", "Standing rules, abilities and options, by the names that amend them.", rules.rules(pack)),
         ("Tag names", "They go in square brackets after a row's title.", rules.tags(pack)),
         ("Readings", "Questions that the rules leave open, and the other ways to play them.", rules.rulings(pack)),

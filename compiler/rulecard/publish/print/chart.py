@@ -199,7 +199,7 @@ class Arranger:
         lowest = min((high or 0 if low is None else low for low, high in spans), default=None)
         long_values = (Paragraph(f"{each[0]}:", each[1]) for at, each in enumerate(entry.values) if at not in columns)
         paragraphs = shallow(run_on(entry.paragraphs) if section.kind == "table" else entry.paragraphs)
-        position = position_of(self.pack, entry.diagram) if entry.diagram and self.diagrams else None
+        position = position_of(self.pack, entry.diagram, entry.name) if entry.diagram and self.diagrams else None
         return Row(
             entry.name,
             self._anchor(f"{section.name}-{entry.name if lowest is None else lowest}"),
