@@ -125,7 +125,7 @@ TROOPERS = {
         "When a piece is hit, none of its friends can attack this turn."
     ),
     "on hit if killer is not nothing: signal shot(shooter: victim, victim: killer, direct: yes)": (
-        "When an attacker hits a piece, the piece rolls to hit the attacker (the piece is firing at its chosen target)."
+        "When an attacker hits a piece, the piece rolls to hit the attacker (the shot is neither a blast nor at an extra target)."
     ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
@@ -328,6 +328,66 @@ def test_asking_about_every_item_gets_the_way_to_put_it():
     text = 'pack house extends tft\nrule ours "Ours"\n  on flak if all engines where running: set rolls to 2\n'
     [found] = load_text(text).diagnostics
     assert "`no mule where not sound`" in found.hint
+
+
+SMOKE = """amend table events
+  26 ours "Ours" [CAV RRX]
+    once each on flak if target: lower level by 1
+    once each on bomb_run: add -1 to modifier
+"""
+
+
+def test_two_effects_that_each_happen_once():
+    example = """example "E"
+  roll events answering 26
+  signal flak(level: heavy)
+  expect level is heavy and ours is waiting
+  given target is yes
+  signal flak(level: heavy)
+  expect level is medium and ours is live
+  signal flak(level: heavy)
+  expect level is heavy
+  signal bomb_run
+  expect modifier is -1 and ours is spent
+"""
+    pack = house("tft", SMOKE + example)
+    assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"]
+    assert rule_text(pack, "ours") == (
+        "The next time you check for flak in the target zone, treat the flak as 1 level lighter. "
+        "The next time you make the bomb run, −1 on Table 6-6."
+    )
+
+
+def test_once_each_goes_on_all_of_a_row_or_none():
+    mixed = load_text("pack house extends tft\n" + SMOKE.replace("once each on bomb_run", "once on bomb_run"))
+    assert [(each.code, each.at.line) for each in mixed.diagnostics] == [("misplaced-line", 5)]
+
+
+def test_where_may_come_before_or_after_the_manner_of_a_pick():
+    picks = ("where running at random", "at random where running")
+    one, other = (house("tft", f"rule ours\n  on flak:\n    for 1 engine {each}: set running to no") for each in picks)
+    assert one.rules["ours"] == other.rules["ours"]
+
+
+def test_what_a_house_rule_brings_about_for_good_says_so():
+    text = 'amend thing side\n  shaken: yes/no, starts no says "{it} is shaken" / "{it} is steady"\nrule ours "Ours"\n'
+    text += "  on elimination: set shaken of side of victim to yes\n"
+    assert rule_text(house("troopers", text), "ours").endswith(
+        "Once a side is shaken, that lasts the rest of the battle."
+    )
+    assert "lasts" not in rule_text(house("troopers", text + "  on turn_begins: set shaken of side to no"), "ours")
+
+
+def test_squares_that_block_a_line_of_sight_are_said_to_lie_between_its_ends():
+    clause = 'on attack: refuse if any spot in between(piece, aim) where square of spot is in ["C4", "F5"]'
+    assert rule_text(house("troopers", f'rule ours "Ours"\n  {clause}'), "ours") == (
+        "A piece cannot attack if square C4 or F5 of any board lies between it and the target space."
+    )
+
+
+def test_a_new_way_to_pick_the_failing_engine_leaves_the_ruling_on_burned_ones():
+    text = "pack house extends tft\naction stop_an_engine during base_engine\n  fail_engine(engine_1)\n"
+    assert not load_text(text).diagnostics
 
 
 def test_an_event_that_strikes_on_a_condition_is_not_taken_for_a_standing_rule():

@@ -131,6 +131,9 @@ def _compared(section: str, old: _Item | None, new: _Item | None) -> Difference 
     title = f"{shown.roll} {shown.title}".strip()
     if not (old and new):
         return Difference("added" if new else "removed", section, title, tuple(details))
+    is_another = old.title != new.title and before.get("Rule") != after.get("Rule")
+    if is_another and after.get("Tags") and before.get("Tags") == after["Tags"]:
+        details.insert(0, Detail("Tags", "", after["Tags"]))
     own = [Detail("Title", old.title, new.title), Detail("Roll", old.roll, new.roll)]
     details[:0] = [each for each in own if each.before != each.after]
     if not details and old.workings != new.workings:

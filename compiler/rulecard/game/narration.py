@@ -160,7 +160,7 @@ class Narrator:
             return f"discard {behaviour.rule.title}"
         if behaviour.rule.copies and effect.status == "active" and "use" in behaviour.triggers:
             news = f"take {behaviour.rule.title} into your hand"
-        if effect.status == "spent" and any(each.once for each in behaviour.clauses):
+        if effect.status == "spent" and any(each.once or each.once_each for each in behaviour.clauses):
             return f"{behaviour.rule.title} is used up"
         if effect.status == "waiting" and copy.period not in ("", self.pack.longest_period):
             period = english.spaced(copy.period)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulecard.model.checked import declarations as d
 from rulecard.model.checked.rules import Variable
-from rulecard.model.meaning.footprints import Cell
+from rulecard.model.meaning.footprints import Cell, Footprint
 from rulecard.model.meaning.resolve import EDITION, Meaning
 from rulecard.model.nodes import Node
 from rulecard.model.records import record
@@ -42,10 +42,15 @@ class Pack(WrittenPack):
         return {(_KINDS.get(type(each), type(each).__name__.lower()), each.name): each for each in self.checked}
 
     @cached_property
+    def done_in_play(self) -> Footprint:
+        """What anything but an example or a script may read and change."""
+        return self.meaning.footprints.of(
+            *(each for each in self.checked if not isinstance(each, d.Example | d.Script))
+        )
+
+    @cached_property
     def changed_in_play(self) -> set[Cell]:
-        """The facts and fields that anything but an example or a script may change."""
-        played = (each for each in self.checked if not isinstance(each, d.Example | d.Script))
-        return self.meaning.footprints.of(*played).writes
+        return self.done_in_play.writes
 
     def checked_form(self, declaration: Declaration) -> Node | None:
         """None for a declaration that holds no expression."""

@@ -31,6 +31,7 @@ class Clause(Node):
     stage: str = ""
     says: tuple[Says, ...] = ()  # the author's paragraphs for it
     bookkeeping: bool = False  # no player does it, so it is not printed
+    once_each: bool = False  # it acts `once`, but uses its row up only when the row's other clauses have acted too
 
 
 @record

@@ -100,6 +100,8 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
         if resets_soon(view, variable):
             event = Speaker().phrase(happening(view, view.pack.moments[view.pack.periods[variable.field.lasts].moment]))
             yield f"when {event.text}, {running_text(Speaker(), (change(inside, s.Set(target, variable.starts)),))}"
+        elif lasting := _for_good(view, variable, target):
+            yield lasting
         if not t.is_number(variable.type):
             continue
         name = Speaker().noun(noun(inside, target)).text
@@ -114,6 +116,19 @@ def own_beginnings(view: View, behaviour: Behaviour) -> Iterator[str]:
             yield at_first
         if variable.field.lasts == FOREVER and longest:
             yield f"keep {name} from {longest} to {longest}"
+
+
+def _for_good(view: View, variable: Variable, target: e.Stored) -> str:
+    """Of a yes/no that play can make true, and nothing makes false again."""
+    pack = view.pack
+    is_plain = variable.starts == e.Constant(False, type=t.YES_NO) and variable.field.lasts != FOREVER
+    if not (is_plain and pack.longest_period and pack.done_in_play.sets.get(cell_of(target)) == {(True,)}):
+        return ""
+    if isinstance(target, e.FieldOf):
+        thing = pack.things[target.owner.type]
+        view, target = field_of(view, thing, variable, english.indefinite(view.lexicon.nouns(thing.name)[0]))
+    so = Speaker().claim(field_statement(view, target)).text
+    return f"once {so}, that lasts the rest of the {english.spaced(pack.longest_period)}"
 
 
 def told_by_house_rules(view: View) -> set[Cell]:

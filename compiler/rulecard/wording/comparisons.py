@@ -159,6 +159,25 @@ def _on_a_part(say: Sides, view: View, node: e.SpacePart, value: w.Noun) -> w.Cl
     return stated(f"{{a}} is {where}", f"{{a}} is not {where}", a=say.noun(view, node.space), b=value)
 
 
+def in_the_way(say: Sides, view: View, node: e.Exists) -> w.Claim | None:
+    """A search of a line for certain squares, as "square C4 or F5 lies between it and the target"."""
+    group = node.group
+    match group.source, group.where:
+        case e.Function("between", (one, other)), e.IsIn(e.SpacePart("square", e.Local(_, item)), listed):
+            squares = say.noun(view, listed)
+            if item != group.variable or not isinstance(squares, w.Series) or refs_in(squares):
+                return None
+            board = " of any board" if view.lexicon.has_boards else ""
+            return stated(
+                f"square {{c}}{board} lies between {{a}} and {{b}}",
+                f"no space between {{a}} and {{b}} is square {{c}}{board}",
+                a=say.noun(view, one.value),
+                b=say.noun(view, other.value),
+                c=w.Series(squares.items, "or"),
+            )
+    return None
+
+
 def _plain_number(node: e.Comparison) -> int:
     """What is compared with, if that is a number above 0 and the comparison is one of size; else 0."""
     number = node.right.value if isinstance(node.right, e.Constant) and node.operator in SO_MANY else None

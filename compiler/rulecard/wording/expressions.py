@@ -17,7 +17,16 @@ from rulecard.wording.claims import (
     is_plural_noun,
     stated,
 )
-from rulecard.wording.comparisons import Sides, as_group, comparison, identified, is_between, is_one_of, measured
+from rulecard.wording.comparisons import (
+    Sides,
+    as_group,
+    comparison,
+    identified,
+    in_the_way,
+    is_between,
+    is_one_of,
+    measured,
+)
 from rulecard.wording.decks import PILES
 from rulecard.wording.descriptions import describe
 from rulecard.wording.idioms import all_tests, as_one_test, is_mutual
@@ -459,7 +468,7 @@ def _test(view: View, node: e.Test) -> w.Claim:
         case e.Exists() if len(tests := all_tests(view.pack, node)) > 1:
             return all_of(*(claim(view, each) for each in tests))
         case e.Exists(group):
-            return any_of(some(view, group, "a", is_plural=False)[0], view.in_hand)
+            return in_the_way(_SIDES, view, node) or any_of(some(view, group, "a", is_plural=False)[0], view.in_hand)
         case e.Has(abilities, ability):
             return stated("{a} has {b}", "{a} does not have {b}", a=noun(view, abilities.owner), b=noun(view, ability))
         case e.Parity(number, test):

@@ -277,15 +277,21 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
     if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
+    # What sends a row elsewhere is small print, unless the player would have rolled its dice before reading so far.
+    acts_at_once = bool(
+        behaviour and starts and starts.how == "at once" and view.pack.meaning.footprints.of(*on_start).rolls
+    )
+    arrival = on("draw", "gain")
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
         closing.append(f"unless you hold this result, the next {english.spaced(behaviour.waits)} is its only chance")
     return [
+        *(arrival if acts_at_once else ()),
         *map(sentence_of, opening),
         *worded(on_start),
         *effects,
         *map(sentence_of, [*(f"at first, {each}" for each in memory), *closing]),
         *on_end,
-        *on("draw", "gain"),
+        *(() if acts_at_once else arrival),
         *map(sentence_of, timing.waiting(view, lines)),
         *on("no_slot", "repeat"),
         *([sentence_of("any other repeat does nothing")] if behaviour and _has_idle_repeats(view, behaviour) else []),
@@ -315,7 +321,9 @@ def _ends_plainly(lines: Lines) -> bool:
 def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
     """A drawn rule that nothing uses up stays until everything is reset."""
     acts = [each for each in behaviour.clauses if each.moment not in (*r.ARRIVAL, "start")]
-    stays = acts and not behaviour.lasts and not any(each.once or each.moment == "end" for each in acts)
+    stays = (
+        acts and not behaviour.lasts and not any(each.once or each.once_each or each.moment == "end" for each in acts)
+    )
     is_row = behaviour.rule.kind == "row" and view.pack.longest_period
     return Lasts("period", period=view.pack.longest_period) if stays and is_row else None
 
@@ -344,7 +352,7 @@ def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting
         behaviour.rule.kind == "row",
         "",
         "" if is_plainly_now else timing.start(view, starts),
-        len(others) > 1,
+        len(others) > 1 and not clause.once_each,
         waits,
         started_by=starts.condition,
     )

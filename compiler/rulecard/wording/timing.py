@@ -78,7 +78,8 @@ def ending(view: View, starts: Starts, lasts: Lasts | None) -> str:
 def duration(view: View, lasts: Lasts, starts: Starts | None) -> str:
     longest, period = english.spaced(view.pack.longest_period), english.spaced(lasts.period)
     if lasts.condition:
-        return f"lasts until {condition_text(view, lasts.condition, marked=True)}"
+        again = " again, and is then used up" if starts and is_one_spell(starts, lasts) else ""
+        return f"lasts until {condition_text(view, lasts.condition, marked=True)}{again}"
     if lasts.how == "forever":
         return f"kept from {longest} to {longest}" if longest else "lasts for the whole game"
     if period == longest and not lasts.more:

@@ -81,10 +81,10 @@ def test_the_pdf_draws_each_space_under_its_letter_and_beside_its_number():
         text = "".join(each.text for each in page.letters if dist(each.box.centre, centre) < 1.2)
         return text, any(box.covers(centre) for box in shaded)
 
-    red, blue, empty = ("R", True), ("B", True), ("", False)
+    red, blue, grey, empty = ("R", True), ("B", True), ("", True), ("", False)
     assert [[space(column, row) for column in columns] for row in rows] == [
         [red, empty, empty, empty, empty, ("●", False)],
-        [red, ("Ro", False), empty, blue, blue, blue],
+        [grey, ("Ro", False), empty, grey, blue, grey],
     ]
     assert squeezed("Key: shaded = Shore of Red (R) and Blue (B) · Ro = rock · ● = flag") in page.text()
 
@@ -95,7 +95,7 @@ def test_a_web_page_draws_it_too():
         2,
         3,
         2,
-        2,
+        1,
     ]
 
 

@@ -138,11 +138,9 @@ def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
 
 def _once_twice(behaviour: Behaviour) -> Iterator[Diagnostic]:
     once = {each.trigger: each for each in behaviour.own_lines if isinstance(each, Clause) and each.once}
-    if len(once) > 1 and behaviour.rule.kind == "row":
+    if len(once) > 1 and not any(each.once_each for each in once.values()) and behaviour.rule.kind == "row":
         message = f"Only one of these will ever act: the first `once` to do so uses up all of “{behaviour.rule.title}”."
-        hint = (
-            "To have both, keep `once` on the later one alone. If one or the other is meant, write `end this` in each."
-        )
+        hint = "To have both, write `once each` on both. If one or the other is meant, write `end this` in each."
         first, second, *_ = once.values()
         yield Diagnostic("easily-misread", message, second.at, hint, "warning", ((first.at, "the other"),))
 

@@ -67,6 +67,7 @@ class Rules:
                 )
             ),
         )
+        self.checker.attempt(partial(_check_once_each, table), None)
         by = self.checker.attempt(partial(check_grid, self.parts, table, table.grid), None) if table.grid else None
         modifiers = self.checker.each(partial(check_modifier, self.parts, table), table.modifiers)
         if dice:
@@ -94,6 +95,7 @@ class Rules:
                 continue
             checker.attempt(partial(checker.find, "tag", tag, checker.pack.tags, rule.at), None)
         checker.attempt(partial(self._check_includes, rule), None)
+        checker.attempt(partial(_check_once_each, rule), None)
         scope = Scope()
         if rule.kind in ("row", "tag"):
             memory, owner = self.parts.memory_of(rule)
@@ -279,12 +281,13 @@ class Rules:
             clause.moment,
             body,
             condition,
-            clause.once and (clause.moment == "use" or clause.moment not in r.LIFECYCLE),  # the others use nothing up
+            clause.once and _is_in_play(clause),  # the others use nothing up
             clause.table,
             clause.role,
             clause.stage,
             says,
             clause.bookkeeping,
+            clause.once and clause.once_each and _is_in_play(clause),
             at=clause.at,
         )
 
@@ -303,3 +306,18 @@ class Rules:
         if clause.moment in (r.WATCH, *r.LIFECYCLE):
             return DRAW if clause.moment == DRAW.name else None
         return self.checker.find("moment", clause.moment, {**dict.fromkeys(r.LIFECYCLE), **pack.moments}, clause.at)
+
+
+def _is_in_play(clause: r.Clause) -> bool:
+    return clause.moment == "use" or clause.moment not in r.LIFECYCLE
+
+
+def _check_once_each(owner: r.Rule | r.Table) -> None:
+    clauses = [each for each in walk(*owner.lines) if isinstance(each, r.Clause) and _is_in_play(each)]
+    if not (first := next((each for each in clauses if each.once_each), None)):
+        return
+    if isinstance(owner, r.Table) or owner.kind == "tag":
+        raise Mistake("misplaced-line", "`once each` is for a row's own clauses.", first.at, "Write plain `once`.")
+    if other := next((each for each in clauses if not each.once_each), None):
+        message, hint = "Another clause of this row has `once each`, and this one has not.", "Write it on all, or none."
+        raise Mistake("misplaced-line", message, other.at, hint, (first.at, "the other"))

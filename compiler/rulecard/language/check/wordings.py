@@ -40,7 +40,7 @@ def stale_words(pack: Pack, reviewed: list[Reviewed]) -> Iterator[Diagnostic]:
     for wording, state in (each for each in reviewed if each.is_stale):
         subject, outcome, cure = _ROLES[wording.role]
         subject, meant = subject.format(f"`{wording.owner.name}`"), marker.meant(wording)
-        hint = f"{cure} If it is still true, seal it with `rulecard proof --accept`."
+        hint = f"If it is still true, seal it with `rulecard proof --accept`. If not, {cure[0].lower()}{cure[1:]}"
         if state == "number missing":
             missing = next(name for name in wording.placeholders if is_literal(name) and name not in meant.literals)
             message, hint = f"{subject} has `{{{missing}}}`, but its clauses have no {missing}", "Make the two agree."

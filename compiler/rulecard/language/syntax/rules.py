@@ -118,7 +118,8 @@ def append_line(
     form, parts, at = parsed
     match form, parts:
         case "clause", [once, trigger, inline]:
-            lines.append(_clause(reading, bool(once), trigger, inline, line))
+            clause = _clause(reading, bool(once), trigger, inline, line)
+            lines.append(replace(clause, once_each=True) if once and len(once.parts) > 1 else clause)
         case "under", [condition]:
             lines.append(r.Under(expression(condition), _lines_under_ruling(reading, line, edits), at=at))
         case "otherwise_under", [condition]:

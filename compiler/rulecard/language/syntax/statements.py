@@ -155,11 +155,13 @@ def simple_statement(parsed: Parsed) -> s.Statement:
 
 
 def _selection(parsed: Parsed) -> s.Selection:
-    amount, items, manner = parsed.parts
+    amount, items, manner, later = parsed.parts
     detail = manner.parts[0] if manner and manner.parts else None
     name, source, where = items.parts
+    if where and later:
+        raise Mistake("unexpected-word", "This pick has `where` twice.", later.at, "Join the conditions with `and`.")
     return s.Selection(
-        group(name, source, where, items.at),
+        group(name, source, where or later, items.at),
         None if amount.form == "everything" else expression(amount.parts[0]),
         _MANNERS[manner.form] if manner else "",
         chooser=optional(detail) if isinstance(detail, Parsed) else None,

@@ -35,6 +35,7 @@ class Clause(Node):
     stage: str = ""  # if it names one
     says: tuple[str, ...] = ()
     bookkeeping: bool = False
+    once_each: bool = False
 
     @property
     def trigger(self) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, assert_never
 
 from rulecard.model.checked.expressions import Expression, all_of
 from rulecard.model.checked.rules import Applies, Clause, Lasts, Remembers, SettledLine, Starts, Variable
+from rulecard.model.meaning.single_uses import with_used_flags
 from rulecard.model.records import record
 from rulecard.model.rules import ARRIVAL, LIFECYCLE, WATCH, Acts, Diagram, Excludes, Hold, Prose, Rule, Waits, WorksAs
 
@@ -96,16 +97,18 @@ def behaviour_of(
     If it `joins`, every `applies if` must hold; otherwise only the last.
     """
     lines = sort_lines((*shared, *own))
+    history = rule.twin or rule.name
+    clauses, flags = with_used_flags(lines.clauses, history)
     return Behaviour(
         rule=rule,
-        history=rule.twin or rule.name,
-        clauses=tuple(lines.clauses),
+        history=history,
+        clauses=tuple(clauses),
         starts=lines.starts or Starts(_natural_start(lines.clauses)),
         lasts=lines.lasts,
         waits=lines.waits.period if lines.waits else longest,
         slots=lines.hold.slots if lines.hold else "",
         applies=all_of(lines.conditions if joins else lines.conditions[-1:]),
-        memory=tuple(lines.memory),
+        memory=(*lines.memory, *flags),
         own_lines=own,
     )
 

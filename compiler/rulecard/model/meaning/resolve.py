@@ -14,6 +14,7 @@ from rulecard.model.meaning import order, starting
 from rulecard.model.meaning.behaviour import Behaviour, behaviour_of, borrowed
 from rulecard.model.meaning.footprints import Cell, Footprints
 from rulecard.model.meaning.rulings import settled, settled_lines
+from rulecard.model.meaning.single_uses import used_flag
 from rulecard.model.nodes import walk
 from rulecard.model.rules import Waits
 from rulecard.model.vocabulary import Field
@@ -114,7 +115,7 @@ class Meaning:
             case e.MomentField():
                 return self.moments[node.moment].fields[node.name]
             case e.Memory():
-                return self._memory[node.rule, node.name]
+                return self._memory.get((node.rule, node.name)) or used_flag(node.name)
             case e.FieldOf():
                 return self.things[node.owner.type].fields[node.name]
             case e.Collection():

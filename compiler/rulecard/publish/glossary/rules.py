@@ -34,7 +34,7 @@ def tables(pack: Pack) -> Iterator[Entry]:
         rows = tuple(_rule(pack, each) for each in table.rows if each.lines)
         words = f"{table.title}, rolled on {dice_text(table.dice)}."
         if later := next((each.period for each in table.lines if isinstance(each, Starts) and each.period), ""):
-            words += f" Each row starts in the next {english.spaced(later)}, unless it has the line “starts at once”."
+            words += f" Each row starts in the next {english.spaced(later)}, unless it or its tag has a “starts” line."
         yield Entry("table", name, words, lines, rows)
 
 

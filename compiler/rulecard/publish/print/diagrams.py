@@ -1,9 +1,12 @@
 """A position on the boards, laid out for templates to draw, and described for the formats that can't."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, groupby
+from math import dist
+from statistics import fmean
 from typing import Literal
 
 from rulecard.engine.grid import Boards, parts_of
@@ -70,7 +73,8 @@ def drawing_of(position: Position) -> Drawing:
     tones = {player: at % _TONES for at, player in enumerate(position.shaded)}
     frames = [Area(*corner(space), boards.columns, boards.rows) for space in boards.spaces if _is_corner(space)]
     labels = [*_board_numbers(boards, frames), *_edges(boards, left)]
-    for space in (space for space in boards.spaces if space in things or space in owners):
+    lettered = set(_middles(boards, owners, things))
+    for space in (space for space in boards.spaces if space in things or space in lettered):
         (x, y), text = corner(space), "".join(things.get(space) or map(players.__getitem__, owners[space]))
         labels.append(Label("thing" if space in things else "player", x + 0.5, y + 0.5, text, min(1, 1.8 / len(text))))
     return Drawing(
@@ -82,6 +86,22 @@ def drawing_of(position: Position) -> Drawing:
         _key(position, players, signs),
         _description(position),
     )
+
+
+def _middles(boards: Boards, owners: Mapping[str, list[str]], taken: Container[str]) -> Iterator[str]:
+    """For each patch that is shaded alike, the free space nearest to its centre."""
+    left = {boards.point(space): space for space in owners}
+    while left:
+        patch = [next(iter(left))]
+        spaces = {patch[0]: left.pop(patch[0])}
+        for x, y in patch:
+            for beside in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
+                if beside in left and owners[left[beside]] == owners[spaces[x, y]]:
+                    spaces[beside] = left.pop(beside)
+                    patch.append(beside)
+        centre = [fmean(each) for each in zip(*patch, strict=True)]
+        if free := [each for each in patch if spaces[each] not in taken]:
+            yield spaces[min(free, key=partial(dist, centre))]
 
 
 def _is_corner(space: str) -> bool:

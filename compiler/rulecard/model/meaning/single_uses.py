@@ -1,0 +1,33 @@
+"""`once each`, as the engine runs it: a row remembers which clauses have acted, and ends when all have."""
+
+from dataclasses import replace
+
+from rulecard.model.checked import expressions as e
+from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause, Variable
+from rulecard.model.types import YES_NO
+from rulecard.model.vocabulary import Field, Says
+
+_NO, _YES = e.Constant(False, type=YES_NO), e.Constant(True, type=YES_NO)
+
+
+def used_flag(name: str) -> Variable:
+    says = Says(f"its {name} is used up", f"its {name} is still to come")
+    return Variable(name, YES_NO, starts=_NO, field=Field(name, YES_NO, says=says, quiet=True, bookkeeping=True))
+
+
+def with_used_flags(clauses: list[Clause], history: str) -> tuple[list[Clause], list[Variable]]:
+    count = sum(each.once_each for each in clauses)
+    flags = [used_flag(f"effect {number}") for number in range(1, count + 1)]  # no author's name has a space
+    used = [e.Memory(each.name, history, type=YES_NO) for each in flags]
+    if not (all_used := e.all_of(used)):
+        return clauses, []
+    in_turn = iter(used)
+
+    def guarded(clause: Clause, flag: e.Memory) -> Clause:
+        condition = e.all_of([e.Not(flag, type=YES_NO), *filter(None, [clause.condition])])
+        ending = s.Branch(all_used, (s.End(at=clause.at),), at=clause.at)
+        body = (s.Set(flag, _YES, at=clause.at), *clause.body, ending)
+        return replace(clause, once=False, condition=condition, body=body)
+
+    return [guarded(each, next(in_turn)) if each.once_each else each for each in clauses], flags
