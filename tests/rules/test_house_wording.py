@@ -125,7 +125,8 @@ TROOPERS = {
         "When a piece is hit, none of its friends can attack this turn."
     ),
     "on hit if killer is not nothing: signal shot(shooter: victim, victim: killer, direct: yes)": (
-        "When an attacker hits a piece, the piece rolls to hit the attacker (the shot is neither a blast nor at an extra target)."
+        "When an attacker hits a piece, the piece rolls to hit the attacker "
+        "(the shot is neither a blast nor at an extra target)."
     ),
     "on dig: refuse if row of one_end is back_row of side": "A side cannot dig a trench if one end is in its back row.",
     "on promotion: set kind of veteran to sergeant": "When a piece is promoted, it becomes a Sergeant†.",
