@@ -61,7 +61,7 @@ def test_new_numbers_and_other_readings_keep_the_words():
         'value mines_a_piece: 4\nvalue cover_squares: ["C3"]\nchoose spent_mines: stay\nchoose blasts: enemies'
     )
     text = " ".join(str(each) for part in book_of(pack).chart for entry in part.entries for each in entry.paragraphs)
-    for words in ("TBH 5 in a trench", "A has 12 picks", "buys up to 4", "C3 of each board", "spares its own side"):
+    for words in ("TBH 5 in a trench", "A has 12 picks", "up to 4 mines", "C3 of each board", "spares its own side"):
         assert words in text
     assert "Show its slip" in text and "remove the mine" not in text
 
@@ -99,6 +99,13 @@ example "A third enters, and a fourth does not" after dug_in
   expect refused by trench_warfare
 """
     assert [each.outcome for each in run_examples(house(text)) if not each.example.inherited] == ["passed"]
+
+
+@pytest.mark.parametrize(("each_pick", "left"), [(5, 5), (2, 4), (6, 6)])
+def test_the_worked_example_follows_the_price_of_mines(each_pick, left):
+    assert f"from 7 picks, 6 mines leave {left} troopers" in rule_text(
+        house(f"value mines_a_piece: {each_pick}"), "armies"
+    )
 
 
 def test_trenches_dug_anywhere_print_so():

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rulecard.model.checked import expressions as e
+from rulecard.model.dice import ARITHMETIC
 from rulecard.model.placeholders import names_in
-from rulecard.wording import terms
+from rulecard.wording import english, terms
 from rulecard.wording import tree as w
 from rulecard.wording.expressions import placeholder
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
@@ -31,7 +33,7 @@ def authored(view: View, texts: Sequence[str], defining: str = "") -> list[Parag
             continue
         if term:  # its own words are stale, or it has none
             text = f"See {terms.mentioned(term.title, term.name, term.title)}."
-        values = tuple((name, placeholder(view, name)) for name in dict.fromkeys(names_in(text)))
+        values = tuple((name, _filled(view, name)) for name in dict.fromkeys(names_in(text)))
         lead, colon, rest = text.partition(": ")
         if not colon or len(lead.split()) > _LONGEST_LEAD or "{" in lead or text.startswith((_BULLET, _NUMBERED)):
             lead, rest = "", text
@@ -47,3 +49,24 @@ def authored(view: View, texts: Sequence[str], defining: str = "") -> list[Parag
         item = Passage(terms.spans(said[2:]), label="•" if style == "cases" else f"{len(above.items) + 1}.")
         found.append((lead, replace(above, style=style, items=(*above.items, item))))
     return [paragraph(*each) for each in found]
+
+
+def _filled(view: View, name: str) -> w.Noun:
+    """A sum of plain and named numbers is worked out, so that a worked example follows the rule."""
+    part = view.pack.definitions.get(name)
+    if part and not (part.says or part.title or part.parameters or name in view.names):
+        meant = view.pack.meaning.definitions[name]
+        is_a_sum = isinstance(meant.otherwise, e.Arithmetic) and not meant.cases
+        if is_a_sum and (total := _worked_out(view, meant.otherwise)) is not None:
+            return w.Words(english.number(total))
+    return placeholder(view, name)
+
+
+def _worked_out(view: View, node: e.Expression) -> int | None:
+    if isinstance(node, e.Arithmetic):
+        left, right = _worked_out(view, node.left), _worked_out(view, node.right)
+        is_undefined = left is None or right is None or (node.operator.startswith("/") and not right)
+        return None if is_undefined else ARITHMETIC[node.operator](left or 0, right or 0)
+    if isinstance(node, e.NamedValue) and not (meant := view.pack.meaning.definitions[node.name]).cases:
+        node = meant.otherwise
+    return node.value if isinstance(node, e.Constant) and type(node.value) is int else None

@@ -282,6 +282,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         behaviour and starts and starts.how == "at once" and view.pack.meaning.footprints.of(*on_start).rolls
     )
     arrival = on("draw", "gain")
+    if acts_at_once and _only_diverts([each for each in lines.clauses if each.moment in ("draw", "gain")]):
+        start = "otherwise, at once" if behaviour and behaviour.lingers else "otherwise"
     if behaviour and timing.has_a_last_chance(view.pack, behaviour):
         closing.append(f"unless you hold this result, the next {english.spaced(behaviour.waits)} is its only chance")
     return [
@@ -296,6 +298,13 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         *on("no_slot", "repeat"),
         *([sentence_of("any other repeat does nothing")] if behaviour and _has_idle_repeats(view, behaviour) else []),
     ]
+
+
+def _only_diverts(arrival: list[Clause]) -> bool:
+    match arrival:
+        case [Clause(body=(s.Ignore() | s.RollTable(instead=True) | s.Draw(instead=True),)) as clause]:
+            return bool(clause.condition) and not (clause.says or clause.bookkeeping)
+    return False
 
 
 def _has_idle_repeats(view: View, behaviour: Behaviour) -> bool:

@@ -129,7 +129,7 @@ def test_a_fact_that_an_event_waits_on_is_offered_with_its_value():
         f"At present, engine no. {number} is running." for number in (1, 2, 3, 4)
     ]
     assert "Good Shepherds is in force" in typing(table, formation["changes"][0]["enter"])
-    assert "Engine no. 3 restarts" in typing(table, engines[2]["changes"][0]["enter"])
+    assert "Restart engine no. 3" in typing(table, engines[2]["changes"][0]["enter"])
 
 
 def test_a_default_that_would_keep_an_event_from_acting_is_asked_for():
