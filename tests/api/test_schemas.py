@@ -32,6 +32,11 @@ def traffic_of(pack):
         if wanderer and wanderer.send({"op": "grant", "rule": rule["name"]})["ok"]:
             wanderer.send({"op": "use", "rule": rule["name"]})
             pairs += wanderer.wander(6)
+    if pack == "tft":  # wandering takes a thing out of a list only by luck
+        player = Wanderer(rulecard.load(pack).start(seed=1).send, 0)
+        player.send({"op": "grant", "rule": "curious_george"})
+        player.send(support.signal("wave", fighters=[{"model": "Me 109"}]))
+        pairs += player.traffic
     return json.loads(json.dumps(pairs))
 
 

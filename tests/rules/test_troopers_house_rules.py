@@ -103,7 +103,7 @@ example "A third enters, and a fourth does not" after dug_in
 
 @pytest.mark.parametrize(("each_pick", "left"), [(5, 5), (2, 4), (6, 6)])
 def test_the_worked_example_follows_the_price_of_mines(each_pick, left):
-    assert f"from 7 picks, 6 mines leave {left} troopers" in rule_text(
+    assert f"from 7 picks, 6 mines take {7 - left} and leave {left} troopers" in rule_text(
         house(f"value mines_a_piece: {each_pick}"), "armies"
     )
 

@@ -96,7 +96,7 @@ def test_stale_rulings():
     pack = checked(case("stale_rulings"))
     text = chart_text(pack)
     assert [each for each in ("Event 33:", "Event 51:", "On either leg", "Rolled again: Table A") if each in text] == []
-    assert "the nose gunner" in text and "Your fuel is 20" in text
+    assert "the nose gunner" in text and "At the start of each mission, your fuel is 20" in text
     assert failed_examples(pack) == []
 
 

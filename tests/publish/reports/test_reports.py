@@ -94,7 +94,8 @@ def test_each_roll_stands_beside_what_it_decided(fleet):
     taken_back, close_call = Account(fleet["Belle"], None).chapter(1).parts[1].steps
     assert taken_back.text.endswith("with dice 5.")
     assert [text for _, text in close_call.lines if "D6" in text] == [
-        "You drop out for good in a steep dive: lose your bombs, and roll for each wing. [2D6 = 11]",
+        "You drop out for good in a steep dive: lose your bombs, and roll 1D6 for each wing "
+        "(any 6: bail out on Table 7-4; otherwise, abort). [2D6 = 11]",
         "Rolled 3 on 1D6 for the left wing.",
         "The bomber is destroyed. [1D6 = 6]",
     ]
