@@ -24,7 +24,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from measuring import HEADING, Comparison, agree, cpu_time, typical
-from mission_by_hand import put_into
+
 from mission_sides import RELEASED, by_the_engine, by_the_twin
 from plain_mission import Mission
 

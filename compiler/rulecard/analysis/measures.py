@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rulecard.engine.effects import (
@@ -69,6 +70,9 @@ def _rounded(number: int) -> str:
     return str(round(number, min(0, 3 - len(str(abs(number))))))
 
 
+_measure = lru_cache(maxsize=4096)(Measure)  # finding one is several times quicker than making it
+
+
 class Measurer:
     """Counts each measure in the effects of one run."""
 
@@ -86,45 +90,45 @@ class Measurer:
             if not (rule := effect.cause.rule) or isinstance(effect, (Rolled, Flavour)):
                 continue
             if isinstance(effect, Drawn):
-                counts[Measure("table", effect.table, "drawn")] += 1
-                counts[Measure("rule", rule, "drawn")] += 1
-                counts[Measure("rule", rule, "passed over")] += 1
+                counts[_measure("table", effect.table, "drawn")] += 1
+                counts[_measure("rule", rule, "drawn")] += 1
+                counts[_measure("rule", rule, "passed over")] += 1
             elif isinstance(effect, StatusChanged):
                 gained[effect.copy.serial] = rule
                 if effect.status == "lapsed":
-                    counts[Measure("rule", rule, "lapses")] += 1
+                    counts[_measure("rule", rule, "lapses")] += 1
                 elif effect.status == "spent" and not self._lasts(rule):
                     acted.add(rule)
             elif not (isinstance(effect, Ignored) and isinstance(previous, Drawn) and previous.cause.rule == rule):
                 acted.add(rule)
                 for name, what, amount in self._changes(effect, done):
-                    counts[Measure("change", name, what)] += amount
-                    counts[Measure("change", name, what, rule)] += amount
+                    counts[_measure("change", name, what)] += amount
+                    counts[_measure("change", name, what, rule)] += amount
             previous = effect
         for rule in gained.values():
-            counts[Measure("rule", rule, "passed over")] -= 1
+            counts[_measure("rule", rule, "passed over")] -= 1
         for rule in acted:
-            counts[Measure("rule", rule, "acts")] = 1
+            counts[_measure("rule", rule, "acts")] = 1
         for copy in done.state.copies:
             if copy.status != "active":
-                counts[Measure("rule", copy.rule, "left waiting")] += 1
-        for draws in [Measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"]:
+                counts[_measure("rule", copy.rule, "left waiting")] += 1
+        for draws in [_measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"]:
             counts[draws] = 1
         for name, net in [(each.name, n) for each, n in counts.items() if each.what == NET and n and not each.by]:
-            counts[Measure("net", name, _rounded(net))] = 1
+            counts[_measure("net", name, _rounded(net))] = 1
         self._count_the_end(done.state, counts)
         return counts
 
     def _count_the_end(self, state: State, counts: defaultdict[Measure, int]) -> None:
         if state.progress.outcome:
-            counts[Measure("ending", "", state.progress.outcome)] = 1
+            counts[_measure("ending", "", state.progress.outcome)] = 1
         for name in self._scores:
             value = state.facts.get(name)
             if type(value) is int:
-                counts[Measure("value", name, AT_THE_END)] = value
-                counts[Measure("final", name, _rounded(value))] = value != 0
+                counts[_measure("value", name, AT_THE_END)] = value
+                counts[_measure("final", name, _rounded(value))] = value != 0
             elif value is not None:
-                counts[Measure("final", name, "yes" if value is True else "no" if value is False else str(value))] = 1
+                counts[_measure("final", name, "yes" if value is True else "no" if value is False else str(value))] = 1
 
     def _lasts(self, rule: str) -> bool:
         """A rule with no time limit is spent only by being used. Others may run out having done nothing."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rulecard.analysis.measures import Measurer
-from rulecard.analysis.tally import Tally
+from rulecard.analysis.tally import Counts, Tally
 from rulecard.engine.scripts import play_script
 from rulecard.engine.seeded import SeededDice
 from rulecard.engine.step import Refused
@@ -129,13 +129,15 @@ def _unpacked(text: str) -> Pack:
 
 def _play(packs: Sequence[Pack], script: str, seed: int, batch: range) -> Tally:
     tally, measurers = Tally(), [Measurer(pack) for pack in packs]
+    runs: list[list[Counts]] = []
     for run in batch:
-        dice, sides = dice_for(seed, run), []
+        dice = dice_for(seed, run)
+        runs.append(sides := [])
         for pack, measurer in zip(packs, measurers, strict=True):
             if isinstance(outcome := play_script(pack, script, dice), Refused):
                 # Again with words, which the reason for a refusal may need.
                 reason = getattr(Narrator(pack).outcome(play_script(pack, script, dice, narrate=True)), "message", "")
                 raise SimulationError(f"In run {run + 1:,} of seed {seed}, {pack.title} refused the script. {reason}")
             sides.append(measurer.measure(outcome))
-        tally.add(sides)
+    tally.add(runs)
     return tally

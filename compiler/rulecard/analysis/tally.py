@@ -1,8 +1,9 @@
 """Sums over runs. They are whole numbers, so they come out the same however the runs were shared out."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from rulecard.analysis.measures import Measure
 
@@ -17,12 +18,12 @@ class Sums:
     total: Counter[Measure] = field(default_factory=Counter)
     squares: Counter[Measure] = field(default_factory=Counter)
 
-    def add(self, counts: Counts) -> None:
-        for measure, count in counts.items():
+    def add(self, runs: Iterable[Counts]) -> None:
+        for (measure, count), times in Counter(chain.from_iterable(each.items() for each in runs)).items():
             if count:
-                self.runs[measure] += 1
-                self.total[measure] += count
-                self.squares[measure] += count * count
+                self.runs[measure] += times
+                self.total[measure] += times * count
+                self.squares[measure] += times * count * count
 
     def merge(self, other: "Sums") -> None:
         self.runs.update(other.runs)
@@ -43,14 +44,18 @@ class Tally:
     in_count: Sums = field(default_factory=Sums)
     in_presence: Sums = field(default_factory=Sums)
 
-    def add(self, sides: Sequence[Counts]) -> None:
-        self.runs += 1
-        self.ours.add(ours := sides[0])
-        for theirs in sides[1:]:
-            self.theirs.add(theirs)
-            pairs = {each: (ours.get(each, 0), theirs.get(each, 0)) for each in ours.keys() | theirs.keys()}
-            self.in_count.add({each: one - other for each, (one, other) in pairs.items()})
-            self.in_presence.add({each: bool(one) - bool(other) for each, (one, other) in pairs.items()})
+    def add(self, runs: Sequence[Sequence[Counts]]) -> None:
+        """Each run has the counts of one pack, or of two."""
+        self.runs += len(runs)
+        self.ours.add(sides[0] for sides in runs)
+        compared = [sides for sides in runs if len(sides) > 1]
+        self.theirs.add(theirs for _, theirs in compared)
+        pairs = [
+            {each: (ours.get(each, 0), theirs.get(each, 0)) for each in ours.keys() | theirs.keys()}
+            for ours, theirs in compared
+        ]
+        self.in_count.add({each: one - other for each, (one, other) in run.items()} for run in pairs)
+        self.in_presence.add({each: bool(one) - bool(other) for each, (one, other) in run.items()} for run in pairs)
 
     def merge(self, other: "Tally") -> None:
         self.runs += other.runs

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from rulecard.engine.effects import Roll
 from rulecard.engine.notes import PickByRoll, RollWanted
 from rulecard.engine.noting import loop_item
 from rulecard.engine.questions import Question, Refusal, read_roll
 from rulecard.engine.run import Code, Frame
-from rulecard.engine.seeded import BATCH, mixed
 from rulecard.model import limits
 from rulecard.model.dice import is_plain, is_rerolled, notation, possible, result_of
 from rulecard.model.expressions import Dice
@@ -16,40 +16,50 @@ from rulecard.model.expressions import Dice
 _MOST_KEPT = 400  # for one throw in the rules: all that 2d20 can give
 
 
-def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[[Frame], int]:
-    """If only the range of the result matters, `lows` are where the ranges begin."""
+def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[..., int]:
+    """If only the range of the result matters, `lows` are where the ranges begin. It may be given a pick's note."""
     count, sides, name, alike = dice.count, dice.sides, notation(dice), alike_of(dice, lows)
     if count > 2 or not is_plain(dice):
-        return lambda frame: roll_slowly(frame, dice, None, alike, name)
-    known: dict[tuple[int, ...], Roll] = {}  # finding a roll is quicker than making it
+        return lambda frame, pick=None: roll_slowly(frame, dice, pick, alike, name)
 
-    def remember(faces: tuple[int, ...]) -> Roll:
-        thrown = Roll(name, faces, result_of(dice, faces))
-        return known.setdefault(faces, thrown) if len(known) < _MOST_KEPT else thrown
+    @lru_cache(_MOST_KEPT, typed=True)  # finding a roll is quicker than making it
+    def roll_of(answer: int | tuple[int, ...]) -> Roll:
+        return Roll(name, *read_roll(dice, answer))
 
-    def roll(frame: Frame) -> int:
+    def roll(frame: Frame, pick: Callable[[], PickByRoll] | None = None) -> int:
         run = frame.run
-        if run.seed is None:
-            return roll_slowly(frame, dice, None, alike, name)
-        index = run.dice_rolled - run.batch_from
-        if index > BATCH - 2:
-            run.count(BATCH)
-            run.batch, run.batch_from, index = mixed(run.seed, run.dice_rolled), run.dice_rolled, 0
+        if len(run.batch) < count:
+            if run.seed is None:
+                return as_told(frame, pick)
+            run.fill_batch(run.seed)
         run.dice_rolled += count
-        first = (run.batch[index] * sides >> 64) + 1
-        if count == 1:
-            if frame.silent:
-                return first
-            faces: tuple[int, ...] = (first,)
-        else:
-            faces = first, (run.batch[index + 1] * sides >> 64) + 1
-        thrown = known.get(faces) or remember(faces)
+        first = (run.batch.pop() * sides >> 64) + 1
+        if count == 1 and frame.silent:
+            return first
+        faces = (first,) if count == 1 else (first, (run.batch.pop() * sides >> 64) + 1)
+        thrown = roll_of(faces)
         if not frame.silent:
             run.answers.append([*faces])
             run.unclaimed.append(thrown)
-        return thrown[2]
+        return thrown.result
+
+    def as_told(frame: Frame, pick: Callable[[], PickByRoll] | None) -> int:
+        """Players mostly give the result as one number."""
+        run, given = frame.run, frame.run.inputs.answers
+        if frame.silent or len(run.answers) >= len(given) or type(answer := given[len(run.answers)]) is not int:
+            return roll_slowly(frame, dice, pick, alike, name)
+        run.count(count)
+        run.dice_rolled += count
+        run.answers.append(answer)
+        run.unclaimed.append(thrown := roll_of(answer))
+        return thrown.result
 
     return roll
+
+
+@lru_cache(maxsize=64)
+def one_die(sides: int) -> Callable[..., int]:
+    return roller(Dice(1, sides))
 
 
 def roll_slowly(
@@ -69,6 +79,7 @@ def roll_slowly(
         else:
             answer = run.answer(question)
         run.dice_rolled += these.count
+        del run.batch[max(len(run.batch) - these.count, 0) :]
         return read_roll(these, answer, faces_only=these is not dice)
 
     faces, result = throw(dice, alike)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rulecard.engine import charts, decks
 from rulecard.engine.clauses import Data, act, applies, frames
 from rulecard.engine.effects import Drawn
-from rulecard.engine.lifecycle import become, frame_of, start
+from rulecard.engine.lifecycle import become, frame_of, holds, start
 from rulecard.engine.moments import notify
 from rulecard.engine.notes import HoldWanted, PassedOver, Reading, RowDrawn
 from rulecard.engine.noting import show_dice
@@ -82,16 +82,18 @@ def _arrive(
     run: Run, row: Rule, terms: Terms | None, actor: str, roll: int | None, reading: Reading | None = None
 ) -> Came | None:
     compiled = run.program.rule(row.name)
-    data: Data = {"repeated": bool(run.statuses(row.name))}
-    cause = Frame(run, row, actor=actor).cause()
-    run.effects.append(Drawn(cause, "", row.table, note=RowDrawn(roll, reading) if run.narrate else None))
+    sharing = compiled.sharing_history
+    is_live = bool(run.copies) and any(each.rule in sharing for each in run.copies.values())
+    data: Data = {"repeated": is_live or not run.spent.keys().isdisjoint(sharing)}
+    run.effects.append(
+        Drawn(run.cause_of(compiled), "", row.table, note=RowDrawn(roll, reading) if run.narrate else None)
+    )
     came = Came(row, _rolled_title(run, row, actor) if row.template else row.title)
     arrival = Arrival(terms, PassedOver("row", row.name))
     if _diverted(run, compiled, "draw", data, actor, arrival):
         return arrival.instead
     if data["repeated"]:
         arrival.subject = PassedOver("repeat", row.name)
-        sharing = run.pack.meaning.sharing_history(row.name)
         first = next((each.serial for each in run.copies.values() if each.rule in sharing), 0)
         if _diverted(run, compiled, "repeat", {}, actor, arrival, first) or "repeat" in compiled.handlers:
             if not first and 0 in run.memory:
@@ -148,7 +150,7 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
         if has_no_slot:
             if _diverted(run, compiled, "no_slot", {}, actor, arrival, copy.serial):
                 return
-        elif _holds(run, behaviour.rule, actor):
+        elif _wants_to_hold(run, behaviour.rule, actor):
             become(run, copy._replace(status="pending"), just_gained=True)
             return
     period = "" if behaviour.starts.how == "next" else terms.waits or behaviour.waits
@@ -157,15 +159,15 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
 
 
 def _can_start(run: Run, compiled: CompiledRule, copy: Copy, actor: str) -> bool:
-    frame = frame_of(run, copy, actor)
     if compiled.starts_when:
-        return bool(compiled.starts_when(frame))
-    if compiled.behaviour.starts.how == "when needed":
-        return any(applies(frame, handler) for handler in compiled.handlers.get(WATCH, ()))
+        return holds(run, compiled.starts_when, copy, actor)
+    if compiled.behaviour.starts.how == "when needed" and WATCH in compiled.handlers:
+        frame = frame_of(run, copy, actor)
+        return any(applies(frame, handler) for handler in compiled.handlers[WATCH])
     return compiled.behaviour.starts.how == "at once"
 
 
-def _holds(run: Run, rule: Rule, actor: str) -> bool:
+def _wants_to_hold(run: Run, rule: Rule, actor: str) -> bool:
     answer = run.answer(
         lambda: Question("hold", HoldWanted(), actor, rule.name, name=rule.name, ref=rule.ref, default=True)
     )

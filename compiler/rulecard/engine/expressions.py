@@ -1,27 +1,29 @@
-"""Compiles expressions into closures, once for each pack. The fields of `nothing` are nothing."""
+"""Compiles expressions into Python, once for each pack. The fields of `nothing` are nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, assert_never
 
 from rulecard.engine import decks, drawing, groups, operators, slots
 from rulecard.engine.dice import pool_roller, roller
 from rulecard.engine.grid import boards_of, parts_of
 from rulecard.engine.run import Code, Frame
+from rulecard.engine.source import DEEPEST, Lines, Source, indented
 from rulecard.engine.state import Slot
 from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.dice import ARITHMETIC, half
+from rulecard.model.expressions import Dice
 from rulecard.model.library import FUNCTIONS
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 
 # Where a comparison's answer can change, counted from the number that is compared with.
 _CUTS = {"is": (0, 1), "is not": (0, 1), "<": (0,), ">=": (0,), "<=": (1,), ">": (1,)}
-
-
-def _always(value: t.Value) -> Code:
-    return lambda _: value
+_MOST_WRITTEN_OUT = 12  # nodes in a named value that is written out wherever it is used
+_MOST_TESTED = 40  # nodes in a test of facts alone
+_OF_FACTS = e.Constant | e.Fact | e.ListOf | e.Not | e.Logic | e.Comparison | e.Between | e.IsIn | e.Parity
 
 
 def _empty(node: e.Comparison) -> t.Value:
@@ -31,44 +33,72 @@ def _empty(node: e.Comparison) -> t.Value:
 
 
 class Expressions:
+    """`write` gives the text of one Python expression, which needs no brackets around it."""
+
     def __init__(self, pack: Pack) -> None:
         self.pack, self.meaning = pack, pack.meaning
-        self._definitions: dict[str, Code] = {}
+        self._definitions: dict[str, Callable[..., Any]] = {}
+        self._sizes: dict[str, int | None] = {}
 
     def compile(self, node: e.Expression) -> Code:
         if fixed := self.fixed(node):
-            return _always(fixed[0])
+            return lambda _: fixed[0]
+        py = Source()
+        return py.function([f"return {self.write(py, node)}"])
+
+    def of_facts(self, node: e.Expression) -> Callable[[Mapping[str, t.Value]], Any] | None:
+        """For a short test of facts alone: a function of those, which raises `KeyError` if it needs another."""
+        nodes = list(walk(node))
+        if len(nodes) > _MOST_TESTED or not all(isinstance(each, _OF_FACTS) for each in nodes):
+            return None
+        py = Source()
+        py.has_only_facts = True
+        return py.function([f"return {self.write(py, node)}"], "facts")
+
+    def write(self, py: Source, node: e.Expression) -> str:
+        """Exact odds put their own in place of this, and of `throw`."""
+        if py.depth >= DEEPEST and not py.has_only_facts:
+            return py.call(self.compile(node))
+        py.depth += 1
+        text = self.write_node(py, node)
+        py.depth -= 1
+        return text
+
+    def throw(self, dice: Dice, lows: Iterable[int | None] = ()) -> Code:
+        return roller(dice, lows)
+
+    def write_node(self, py: Source, node: e.Expression) -> str:
+        if fixed := self.fixed(node):
+            return py.name(fixed[0])
         match node:
             case e.Constant():
-                return _always(node.value)
+                return py.name(node.value)
             case e.Throw():
-                return roller(node.dice)
+                return py.call(self.throw(node.dice))
             case e.Pool():
-                return pool_roller(
-                    node.dice, *(self.compile(each) if each else None for each in (node.amount, node.target))
-                )
+                sizes = (self.compile(each) if each else None for each in (node.amount, node.target))
+                return py.call(pool_roller(node.dice, *sizes))
             case e.Result():
-                return drawing.result(node)
+                return py.call(drawing.result(node))
             case e.ListOf():
-                items = [self.compile(item) for item in node.items]
-                return lambda frame: tuple([item(frame) for item in items])
+                return f"({''.join(f'{self.write(py, item)}, ' for item in node.items)})"
             case e.SpaceOf():
-                return self.compile(node.field)
+                return self.write(py, node.field)
             case e.SpacePart():
-                return self._space_part(node)
+                return f"{py.name(_part_of_space)}({self.write(py, node.space)}, {py.name(node.part)})"
             case e.NamedValue():
-                return self._named_value(node)
+                return self._named_value(py, node)
             case e.Function():
-                return self._numbers(node) if node.name == "numbers" else self._function(node)
+                return self._function(py, node)
             case e.NewThing():
-                thing, given = self.meaning.things[node.type], self.arguments(node.arguments)
-                return lambda frame: slots.make_thing(frame.run, thing, given(frame))
+                thing, given = py.name(self.meaning.things[node.type]), self.arguments(py, node.arguments)
+                return f"{py.name(slots.make_thing)}(run, {thing}, {given})"
             case _ if isinstance(node, e.Named):
-                return self._name(node)
+                return self._name(py, node)
             case _ if isinstance(node, e.Test):
-                return self._test(node)
+                return self._test(py, node)
             case _ if isinstance(node, e.Calculation):
-                return self._calculation(node)
+                return self._calculation(py, node)
             case _:
                 assert_never(node)
 
@@ -86,7 +116,10 @@ class Expressions:
 
     def in_ranges(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
         """For a value of which only the range matters, the ranges beginning at `lows`."""
-        return roller(node.dice, lows) if isinstance(node, e.Throw) else self.compile(node)
+        return self.throw(node.dice, lows) if isinstance(node, e.Throw) else self.compile(node)
+
+    def arguments(self, py: Source, arguments: Iterable[e.Binding]) -> str:
+        return f"{{{', '.join(f'{py.name(each.name)}: {self.write(py, each.value)}' for each in arguments)}}}"
 
     def slot(self, node: e.Stored) -> Callable[[Frame], Slot | None]:
         """Where a value is kept; None for a field of nothing."""
@@ -107,212 +140,190 @@ class Expressions:
                 assert_never(node)
         return lambda _: fixed
 
-    def _name(self, node: e.Named) -> Code:
+    def _number(self, py: Source, node: e.Expression) -> str:
+        fixed = self.fixed(node)
+        return py.name(fixed[0] or 0) if fixed else f"({self.write(py, node)} or 0)"
+
+    def _items(self, py: Source, node: e.Expression) -> str:
+        return f"({self.write(py, node)} or ())"
+
+    def _name(self, py: Source, node: e.Named) -> str:
+        def known_in(values: str, slot: Slot) -> str:
+            name = py.name(slot.variable.name)
+            return f"({values}[{name}] if {name} in {values} else {py.call(slots.read, py.name(slot))})"
+
         match node:
             case e.Local(_, variable):
-                return lambda frame: frame.locals[variable]
-            case e.Fact(name):
-                fact = Slot("fact", self.meaning.variable(node))
-                return lambda frame: known[name] if name in (known := frame.run.facts) else slots.read(frame, fact)
-            case e.MomentField(name, moment):
-                field = Slot("moment", self.meaning.variable(node), moment)
-                return lambda frame: frame.data[name] if name in frame.data else slots.read(frame, field)
+                return f"frame.locals[{py.name(variable)}]"
+            case e.Fact(name) if py.has_only_facts:
+                return f"facts[{py.name(name)}]"
+            case e.Fact():
+                return known_in("run.facts", Slot("fact", self.meaning.variable(node)))
+            case e.MomentField():
+                return known_in("frame.data", Slot("moment", self.meaning.variable(node), node.moment))
             case e.Memory():
-                kept = self.meaning.variable(node)
-                return lambda frame: slots.read(frame, Slot("memory", kept, copy=frame.copy))
+                return py.call(slots.read, py.call(self.slot(node)))
             case e.FieldOf():
-                return self._field_of(node)
+                return self._field_of(py, node)
             case e.Collection(name):
-                return lambda frame: frame.run.collections[name]
+                return f"run.collections[{py.name(name)}]"
             case e.SwitchedOn(option):
-                return lambda frame: frame.run.options[option]
+                return f"run.options[{py.name(option)}]"
             case e.Spaces():
-                return lambda frame: boards_of(frame.run).spaces
+                return f"{py.name(boards_of)}(run).spaces"
             case e.Reading(ruling):
-                return _always(self.pack.rulings[ruling].reading)
+                return py.name(self.pack.rulings[ruling].reading)
             case e.Rows(table):
-                return _always(tuple(row.name for row in self.pack.tables[table].rows))
+                return py.name(tuple(row.name for row in self.pack.tables[table].rows))
             case e.Pile(deck, pile):
-                return lambda frame: decks.cards_in(frame.run, deck, pile)
+                return f"{py.name(decks.cards_in)}(run, {py.name(deck)}, {py.name(pile)})"
             case e.CardField(name):
-                card, cards = self.compile(node.card), self.meaning.cards.items()
+                cards = self.meaning.cards.items()
                 values = {each: found[0] for each, own in cards if name in own and (found := e.constant(own[name]))}
-                return lambda frame: values.get(card(frame))
+                return f"{py.name(values)}.get({self.write(py, node.card)})"
             case e.ScaleValues(scale):
-                return _always(tuple(each.name for each in self.pack.scales[scale].values))
+                return py.name(tuple(each.name for each in self.pack.scales[scale].values))
             case _:
                 assert_never(node)
 
-    def _field_of(self, node: e.FieldOf) -> Code:
-        owner, variable, name, kind = self.compile(node.owner), self.meaning.variable(node), node.name, node.owner.type
-        is_public = not self.pack.things[kind].secret_to
+    def _field_of(self, py: Source, node: e.FieldOf) -> str:
+        variable, kind, it, thing = self.meaning.variable(node), node.owner.type, py.temporary(), py.temporary()
+        found = py.call(slots.read, f"{py.name(partial(Slot, 'field', variable))}({it}, {py.name(kind)})")
+        if not self.pack.things[kind].secret_to:
+            name = py.name(node.name)
+            found = (
+                f"{thing}.fields[{name}] if ({thing} := run.things.get({it})) and {name} in {thing}.fields else {found}"
+            )
+        return f"(None if ({it} := {self.write(py, node.owner)}) is None else {found})"
 
-        def read(frame: Frame) -> t.Value:
-            if (it := owner(frame)) is None:
-                return None
-            if is_public and (thing := frame.run.things.get(it)) and name in (known := thing.fields):
-                return known[name]
-            return slots.read(frame, Slot("field", variable, it, kind))
-
-        return read
-
-    def _space_part(self, node: e.SpacePart) -> Code:
-        space = self.compile(node.space)
-        if node.part == "square":
-            return lambda frame: (where := space(frame)) and where.partition("-")[2]
-        index = ("board", "column", "row").index(node.part)
-        return lambda frame: (where := space(frame)) and parts_of(where)[index]
-
-    def _test(self, node: e.Test) -> Code:
+    def _test(self, py: Source, node: e.Test) -> str:
         match node:
             case e.Not():
-                operand = self.compile(node.operand)
-                return lambda frame: not operand(frame)
+                return f"(not {self.write(py, node.operand)})"
             case e.Logic():
-                left, right = self.compile(node.left), self.compile(node.right)
-                if node.operator == "and":
-                    return lambda frame: bool(left(frame) and right(frame))
-                return lambda frame: bool(left(frame) or right(frame))
+                joint = "and" if node.operator == "and" else "or"
+                return f"(True if {self.write(py, node.left)} {joint} {self.write(py, node.right)} else False)"
             case e.Comparison():
-                return self._comparison(node)
+                return self._comparison(py, node)
             case e.Between():
-                value, low, high = map(self.compile, (node.value, node.low, node.high))
-                return operators.between(value, low, high, self.pack.scales.get(node.value.type))
+                sizes = (self._size(py, each, node.value.type) for each in (node.value, node.low, node.high))
+                return operators.between(py, *sizes)
             case e.IsIn():
-                item, items = self.compile(node.item), self.compile(node.items)
-                return lambda frame: item(frame) in (items(frame) or ())
+                return f"({self.write(py, node.item)} in {self._items(py, node.items)})"
             case e.Has():
-                ability, abilities = self.compile(node.ability), self.compile(node.abilities)
-                return lambda frame: ability(frame) in self.meaning.with_included(abilities(frame) or ())
+                ability, abilities = self.write(py, node.ability), self._items(py, node.abilities)
+                return f"({ability} in {py.name(self.meaning.with_included)}({abilities}))"
             case e.Parity():
-                number, remainder = self.compile(node.number), int(node.test == "odd")
-                return lambda frame: (number(frame) or 0) % 2 == remainder
+                return f"({self._number(py, node.number)} % 2 == {int(node.test == 'odd')})"
             case e.Status():
-                return operators.status(self.compile(node.rule), node.test)
+                return py.call(operators.has_status, self.write(py, node.rule), py.name(node.test))
             case e.Exists():
-                return groups.exists(self.compile, node)
+                return py.call(groups.exists(self.compile, node))
             case _:
                 assert_never(node)
 
-    def _comparison(self, node: e.Comparison) -> Code:
-        if counted := groups.compared_count(self.compile, node):
-            return counted
-        sign, fixed = node.operator, self.fixed(node.right)
-        if isinstance(node.right, e.Constant) and isinstance(node.right.value, int):
-            left = self.in_ranges(node.left, [node.right.value + offset for offset in _CUTS[sign]])
-        else:
-            left = self.compile(node.left)
-        empty = _empty(node) if sign in ("is", "is not") and self.meaning.nothing_is_empty else None
-        if empty is not None and not (fixed and fixed[0]):  # from any other constant, `nothing` differs either way
-            right = self.compile(node.right)
-            return lambda frame: ((left(frame) or empty) == (right(frame) or empty)) == (sign == "is")
-        if fixed and (quick := operators.against_constant(sign, left, fixed[0])):
-            return quick
-        return operators.comparison(sign, left, self.compile(node.right), self.pack.scales.get(node.left.type))
+    def _size(self, py: Source, node: e.Expression, kind: str) -> str:
+        """What a value is put in order by."""
+        if not (scale := self.pack.scales.get(kind)):
+            return self._number(py, node)
+        return f"{py.name(scale.positions)}.get({self.write(py, node)}, -1)"
 
-    def _calculation(self, node: e.Calculation) -> Code:
+    def _comparison(self, py: Source, node: e.Comparison) -> str:
+        if counted := groups.compared_count(self.compile, node):
+            return py.call(counted)
+        sign, left, right = node.operator, node.left, node.right
+        if isinstance(left, e.Throw) and isinstance(right, e.Constant) and isinstance(right.value, int):
+            thrown = self.throw(left.dice, [right.value + offset for offset in _CUTS[sign]])
+            return operators.comparison(sign, py.call(thrown), py.name(right.value))
+        if sign not in ("is", "is not"):
+            return operators.comparison(sign, self._size(py, left, left.type), self._size(py, right, left.type))
+        sides, fixed = [self.write(py, left), self.write(py, right)], self.fixed(right)
+        empty = _empty(node) if self.meaning.nothing_is_empty else None
+        if empty is not None and not (fixed and fixed[0]):  # from any other constant, `nothing` differs either way
+            sides = [f"({each} or {py.name(empty)})" for each in sides]
+        return operators.comparison(sign, *sides)
+
+    def _calculation(self, py: Source, node: e.Calculation) -> str:
         match node:
             case e.Arithmetic():
-                return operators.arithmetic(node, self.compile(node.left), self.compile(node.right))
+                return operators.arithmetic(py, node, self._number(py, node.left), self._number(py, node.right))
             case e.Negative():
-                operand = self.compile(node.operand)
-                return lambda frame: operators.within_limit(-(operand(frame) or 0))
+                return operators.checked(py, f"-{self._number(py, node.operand)}")
             case e.Half():
-                whole = self.compile(node.operand)
-                return lambda frame: half(whole(frame) or 0)
+                return f"{py.name(half)}({self._number(py, node.operand)})"
             case e.Joined():
-                return operators.joined(self.compile(node.left), self.compile(node.right))
+                return py.call(operators.joined, self._items(py, node.left), self._items(py, node.right))
             case e.Count():
-                counted = self.compile(node.items)
-                return lambda frame: len(counted(frame) or ())
+                return f"len({self._items(py, node.items)})"
             case e.First():
-                items = self.compile(node.items)
-                return lambda frame: next(iter(items(frame) or ()), None)
+                return f"({self.write(py, node.items)} or (None,))[0]"
             case e.Group():
-                return groups.Items(self.compile, node).exactly
+                return py.call(groups.Items(self.compile, node).exactly)
             case e.Among():
-                return groups.among(self.compile, node)
+                return py.call(groups.among(self.compile, node))
             case _:
                 assert_never(node)
 
-    def arguments(self, arguments: tuple[e.Binding, ...]) -> Callable[[Frame], dict[str, t.Value]]:
-        codes = [(each.name, self.compile(each.value)) for each in arguments]
-        match codes:  # the common cases, spelt out for speed
-            case []:
-                return lambda _: {}
-            case [(one, first)]:
-                return lambda frame: {one: first(frame)}
-            case [(one, first), (two, second)]:
-                return lambda frame: {one: first(frame), two: second(frame)}
-            case [(one, first), (two, second), (three, third)]:
-                return lambda frame: {one: first(frame), two: second(frame), three: third(frame)}
-            case [(one, first), (two, second), (three, third), (four, fourth)]:
-                return lambda frame: {one: first(frame), two: second(frame), three: third(frame), four: fourth(frame)}
-        return lambda frame: {name: code(frame) for name, code in codes}
+    def _named_value(self, py: Source, node: e.NamedValue) -> str:
+        name, definition = node.name, self.meaning.definitions[node.name]
+        if name not in self._sizes:
+            nodes = list(walk(definition))
+            # One that takes nothing and uses no other needs no names of its own, and its size bounds its cost.
+            is_alone = not node.arguments and not any(isinstance(each, e.NamedValue) for each in nodes)
+            self._sizes[name] = len(nodes) if is_alone else None
+        size = self._sizes[name]
+        if size and size <= _MOST_WRITTEN_OUT:
+            cases = (
+                f"{self.write(py, each.value)} if {self.write(py, each.condition)} else " for each in definition.cases
+            )
+            return f"({''.join(cases)}{self.write(py, definition.otherwise)})"
+        if name not in self._definitions:
+            self._definitions[name] = self._definition(name, has_names=not size)
+        return py.call(self._definitions[name], *([] if size else [self.arguments(py, node.arguments)]))
 
-    def _named_value(self, node: e.NamedValue) -> Code:
-        if node.name not in self._definitions:
-            self._definitions[node.name] = self._definition(node.name)
-        body, given = self._definitions[node.name], self.arguments(node.arguments)
-        calls_others = any(isinstance(each, e.NamedValue) for each in walk(self.meaning.definitions[node.name]))
-        if not node.arguments and not calls_others:
-            return body  # it needs no names of its own, and its cost is bounded by its size
+    def _definition(self, name: str, has_names: bool) -> Callable[..., Any]:
+        py, definition = Source(), self.meaning.definitions[name]
+        cases = [
+            f"if {self.write(py, each.condition)}: return {self.write(py, each.value)}" for each in definition.cases
+        ]
+        cases.append(f"return {self.write(py, definition.otherwise)}")
+        if not has_names:
+            return py.function(cases)
+        lines = [*py.count("1"), *with_names(py, "names"), "try:", *indented(cases), "finally: frame.locals = outer"]
+        return py.function(lines, "frame, names")
 
-        def call(frame: Frame) -> Any:
-            run = frame.run
-            run.operations += 1
-            if run.operations > limits.OPERATIONS:
-                run.count(0)
-            inner, outer = given(frame), frame.locals
-            if e.THIS in outer:
-                inner[e.THIS] = outer[e.THIS]
-            frame.locals = inner
-            try:
-                return body(frame)
-            finally:
-                frame.locals = outer
+    def _function(self, py: Source, node: e.Function) -> str:
+        given = {each.name: each.value for each in node.arguments}
+        if node.name == "numbers":
+            return py.call(operators.numbers, self._number(py, given["low"]), self._number(py, given["high"]))
+        if pick := {"lesser": min, "greater": max}.get(node.name):
+            return f"{py.name(pick)}({', '.join(self._number(py, each) for each in given.values())})"
+        return py.call(_about_boards(node.name), self.arguments(py, node.arguments))
 
-        return call
 
-    def _definition(self, name: str) -> Code:
-        definition = self.meaning.definitions[name]
-        cases = [(self.compile(case.condition), self.compile(case.value)) for case in definition.cases]
-        otherwise = self.compile(definition.otherwise)
+def with_names(py: Source, names: str) -> Lines:
+    """Gives the frame a part's own names, and keeps those that it had as `outer`. The row in hand is passed on."""
+    this = py.name(e.THIS)
+    return [f"outer, frame.locals = frame.locals, {names}", f"if {this} in outer: frame.locals[{this}] = outer[{this}]"]
 
-        def choose(frame: Frame) -> Any:
-            for condition, value in cases:
-                if condition(frame):
-                    return value(frame)
-            return otherwise(frame)
 
-        return choose if cases else otherwise
+def _part_of_space(space: str | None, part: str) -> t.Value:
+    if not space:
+        return space
+    return space.partition("-")[2] if part == "square" else parts_of(space)[("board", "column", "row").index(part)]
 
-    def _numbers(self, node: e.Function) -> Code:
-        ends = {each.name: self.compile(each.value) for each in node.arguments}
-        lowest, highest = ends["low"], ends["high"]
 
-        def numbers(frame: Frame) -> tuple[int, ...]:
-            low, high = lowest(frame) or 0, highest(frame) or 0
-            if high > low:
-                frame.run.count(high - low)
-            return tuple(range(low, high + 1))
+def _about_boards(name: str) -> Callable[[Frame, dict[str, t.Value]], Any]:
+    parameters = FUNCTIONS[name].parameters
+    spaces = [parameter for parameter, kind in parameters.items() if kind == t.SPACE]
+    empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in parameters.items()}
 
-        return numbers
+    def call(frame: Frame, values: dict[str, t.Value]) -> Any:
+        if not all(values[parameter] for parameter in spaces):
+            return None
+        values = {parameter: value or empty[parameter] for parameter, value in values.items()}
+        result = getattr(boards_of(frame.run), name)(**values)
+        frame.run.count(len(result) if isinstance(result, tuple) else 1)
+        return result
 
-    def _function(self, node: e.Function) -> Code:
-        name, given, parameters = node.name, self.arguments(node.arguments), FUNCTIONS[node.name].parameters
-        if pick := {"lesser": min, "greater": max}.get(name):
-            return lambda frame: pick(value if isinstance(value, int) else 0 for value in given(frame).values())
-        spaces = [parameter for parameter, kind in parameters.items() if kind == t.SPACE]
-        empty = {parameter: () if t.element_of(kind) else 0 for parameter, kind in parameters.items()}
-
-        def call(frame: Frame) -> Any:
-            values = given(frame)
-            if not all(values[parameter] for parameter in spaces):
-                return None
-            values = {parameter: value or empty[parameter] for parameter, value in values.items()}
-            result = getattr(boards_of(frame.run), name)(**values)
-            frame.run.count(len(result) if isinstance(result, tuple) else 1)
-            return result
-
-        return call
+    return call

@@ -5,7 +5,7 @@ from typing import Literal
 from rulecard.engine.clauses import act, applies
 from rulecard.engine.effects import Ignored, StatusChanged
 from rulecard.engine.notes import NewStatus
-from rulecard.engine.run import Frame, Handler, Run
+from rulecard.engine.run import Condition, Frame, Handler, Run
 from rulecard.engine.state import Copy
 from rulecard.model.checked.expressions import RESULT, THIS
 from rulecard.model.diagnostics import Place
@@ -15,6 +15,15 @@ def frame_of(run: Run, copy: Copy, actor: str) -> Frame:
     frame = Frame(run, rule := run.pack.rules[copy.rule], None, actor, copy.serial)
     frame.locals[THIS], frame.locals[RESULT] = copy.rule, rule.number
     return frame
+
+
+def holds(run: Run, condition: Condition, copy: Copy, actor: str) -> bool:
+    if condition.of_facts:
+        try:
+            return bool(condition.of_facts(run.facts))
+        except KeyError:
+            pass  # it must be asked for
+    return bool(condition.code(frame_of(run, copy, actor)))
 
 
 def listens(run: Run, copy: Copy) -> bool:
@@ -33,7 +42,7 @@ def start(run: Run, serial: int, actor: str, just_gained: bool = False, quietly:
         become(run, copy, just_gained)
     _own_clauses(run, copy, "start", actor)
     if serial in run.copies and (
-        not lingers or (compiled.lasts_until and compiled.lasts_until(frame_of(run, copy, actor)))
+        not lingers or (compiled.lasts_until and holds(run, compiled.lasts_until, copy, actor))
     ):
         spend(run, serial, actor)
 
@@ -62,14 +71,14 @@ def drop(
         run.forget_memory(copy.serial)
     if run.raised:
         run.raised -= {watch for watch in run.raised if watch.owner == copy.serial}
-    cause = Frame(run, run.pack.rules[copy.rule]).cause()
+    cause = run.cause_of(run.program.rule(copy.rule))
     note = NewStatus(just_gained=False, ignored_at=at) if run.narrate and not quietly else None
     run.effects.append(StatusChanged(cause, "", status, copy, note=note))
 
 
 def become(run: Run, copy: Copy, just_gained: bool, has_no_slot: bool = False) -> None:
     run.keep(copy)
-    cause = Frame(run, run.pack.rules[copy.rule]).cause()
+    cause = run.cause_of(run.program.rule(copy.rule))
     note = NewStatus(just_gained, has_no_slot) if run.narrate else None
     run.effects.append(StatusChanged(cause, "", copy.status, copy, note=note))
 

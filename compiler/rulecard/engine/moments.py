@@ -1,6 +1,10 @@
 """Lets the rules answer a moment, in the declared order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import partial
+from itertools import repeat
+from math import inf
+from typing import NoReturn
 
 from rulecard.engine import lifecycle, periods
 from rulecard.engine.clauses import Data, frames
@@ -9,7 +13,7 @@ from rulecard.engine.notes import Named, NotTheirs
 from rulecard.engine.noting import shown
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Arrival, Frame, Queue, Run
-from rulecard.engine.state import Copy
+from rulecard.engine.source import Source
 from rulecard.model import limits
 from rulecard.model.checked.declarations import Moment
 from rulecard.model.checked.expressions import Expression, constant
@@ -36,49 +40,49 @@ def _bounded_fields(pack: Pack, moment: Moment) -> list[Field]:
 
 
 def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen:
-    moment = pack.meaning.moments[name]
-    fixed = _fixed_fields(moment)
-    worked_out = [(field, compile_expression(node)) for field, node in _defaults(moment).items() if field not in fixed]
+    moment, py = pack.meaning.moments[name], Source()
+    fixed, this = _fixed_fields(moment), py.name(name)
     stated = [each.name for each in moment.variables if not each.field.type]
-    bounded = _bounded_fields(pack, moment)
     started = pack.meaning.periods_started_by(name)
-    reset = periods.reset_by(pack, started) if started else None
-    has_question = {each.name for each in moment.variables if each.field.asks and each.name in fixed} - {*stated}
-    is_plain = not (moment.actor or started or stated)
+    lines = [f"data = {py.name(fixed)} | given"]
+    for field, node in _defaults(moment).items():
+        if field not in fixed:
+            key, default = py.name(field), py.name(compile_expression(node))
+            lines.append(f"if {key} not in data: data[{key}] = {default}({py.name(Frame)}(run, None, data, actor))")
+    for each in _bounded_fields(pack, moment):
+        key = py.name(each.name)
+        lines.append(f"if {key} in data: data[{key}] = {py.name(each.within_bounds)}(data[{key}])")
+    if has_question := {each.name for each in moment.variables if each.field.asks and each.name in fixed} - {*stated}:
+        lines.append(
+            f"if run.in_step and {this} in run.awaited: data = {py.name(_unsaid)}(data, given, {py.name(has_question)})"
+        )
+    if not (moment.actor or started or stated):
+        lines.append(f"if {this} not in run.awaited: return data")
+    lines += ["run.nested += 1", f"if run.nested > {limits.CHAINED_ROLLS}: {py.name(_too_deep)}({this})"]
+    if moment.actor:
+        lines.append(f"actor = {py.name(_actor)}(run, data, actor, {this}, {py.name(moment.actor)})")
+    if reset := periods.reset_by(pack, started) if started else None:
+        lines.append(f"{py.name(periods.reset)}({py.name(Frame)}(run), {py.name(reset)})")
+    for key in map(py.name, stated):
+        lines.append(
+            f"if {key} in data and (it := data.pop({key})) != run.facts.get({key}, ...): run.set_fact({key}, it)"
+        )
+    if started:
+        begin = partial(_begin, name, started, pack.longest_period in started)
+        lines.append(f"{py.name(begin)}(run, data, actor)")
+    else:
+        lines.append(f"{py.name(notify)}(run, {this}, data, actor)")
+    return py.function([*lines, "run.nested -= 1", "return data"], "run, given, actor")
 
-    def happen(run: Run, given: Data, actor: str) -> Data:
-        data = fixed | given
-        if worked_out:
-            frame = None
-            for field, default in worked_out:
-                if field not in data:
-                    data[field] = default(frame := frame or Frame(run, None, data, actor))
-        for each in bounded:
-            if each.name in data:
-                data[each.name] = each.within_bounds(data[each.name])
-        if has_question and run.in_step and name in run.awaited:  # a step has no player's word for these
-            data = {field: value for field, value in data.items() if field in given or field not in has_question}
-        if is_plain and name not in run.awaited:
-            return data
-        run.nested += 1
-        if run.nested > limits.CHAINED_ROLLS:
-            most = limits.CHAINED_ROLLS
-            raise Refusal("limit", f"One moment has led to another past the limit of {most}, most lately `{name}`.")
-        if moment.actor:
-            actor = _actor(Frame(run, None, data, actor), name, moment.actor) or actor
-        if reset:
-            periods.reset(Frame(run), reset)
-        for field in stated:
-            if field in data and (value := data.pop(field)) != run.facts.get(field, ...):
-                run.set_fact(field, value)
-        if started:
-            _begin(run, name, started, data, actor)
-        else:
-            notify(run, name, data, actor)
-        run.nested -= 1
-        return data
 
-    return happen
+def _unsaid(data: Data, given: Data, has_question: set[str]) -> Data:
+    """Less the usual values for which a step of play has no player's word."""
+    return {field: value for field, value in data.items() if field in given or field not in has_question}
+
+
+def _too_deep(moment: str) -> NoReturn:
+    most = limits.CHAINED_ROLLS
+    raise Refusal("limit", f"One moment has led to another past the limit of {most}, most lately `{moment}`.")
 
 
 def fields_if_idle(pack: Pack, name: str) -> Data | None:
@@ -95,60 +99,64 @@ def fields_if_idle(pack: Pack, name: str) -> Data | None:
     return None if does_more else _fixed_fields(moment)
 
 
-def _actor(frame: Frame, moment: str, who: Expression) -> str:
-    run = frame.run
-    actor = run.program.expression(who)(frame)
+def _actor(run: Run, data: Data, sender: str, moment: str, who: Expression) -> str:
+    actor = run.program.expression(who)(Frame(run, None, data, sender))
     if run.nested == 1 and run.requested and run.player and actor != run.player:
         raise Refusal("not-yours", "", note=NotTheirs(moment, Named(shown(run, actor), who.type)))
-    return str(actor or "")
+    return str(actor or "") or sender
 
 
-def _begin(run: Run, moment: str, started: list[str], data: Data, actor: str) -> None:
+def _begin(moment: str, started: list[str], afresh: bool, run: Run, data: Data, actor: str) -> None:
     """A moment that starts periods first ends and starts the rules that go by them."""
-    run.periods = counts = dict(run.periods)
+    run.periods = counts = {**run.periods}
     for period in started:
         counts[period] = counts.get(period, 0) + 1
     newest = run.gained
-    late, answered = _turn_over(run, moment, started, actor) if run.copies else ((), ())
-    if run.pack.longest_period in started:
+    late = _end_the_old(run, moment, started, afresh, actor) if run.copies else ()
+    if afresh:
+        run.spent = {}
+    answered = _start_the_new(run, started, actor) if run.copies else ()
+    if afresh:
         run.spent, run.raised = {}, frozenset()
     if moment in run.awaited:
-        notify(run, moment, data, actor, None, lambda copy: copy.serial <= newest and copy.serial not in answered)
+        notify(run, moment, data, actor, None, newest, answered)
     for serial in late:
         if (copy := run.copies.get(serial)) and copy.status == "waiting":
             lifecycle.drop(run, copy, "lapsed")
 
 
-def _turn_over(run: Run, moment: str, started: list[str], actor: str) -> tuple[list[int], set[int]]:
-    """Gives the copies whose wait is over but that this very moment may yet trigger, and those that have
-    answered it with their `on start` clause.
-    """
-    late, answered = [], set()
-    afresh = run.pack.longest_period in started
-    for copy in list(run.copies.values()):
-        behaviour = run.pack.meaning.behaviour(copy.rule)
-        kept = behaviour.lasts and behaviour.lasts.how == "forever"
-        due = copy.period in started and run.periods[copy.period] >= copy.until
-        if copy.serial not in run.copies or (afresh and kept):
+def _end_the_old(run: Run, moment: str, started: list[str], afresh: bool, actor: str) -> list[int]:
+    """Gives the copies whose wait is over, but that this very moment may yet trigger."""
+    late = []
+    for copy in [*run.copies.values()]:
+        is_due = afresh or (copy.period in started and run.periods[copy.period] >= copy.until)
+        if not is_due or copy.serial not in run.copies:
             continue
-        if afresh:
-            in_force = copy.status == "active" and not any(each.once for each in behaviour.clauses)
-            lifecycle.drop(run, copy, "spent" if in_force else "lapsed")
-        elif due and copy.status == "active":
-            lifecycle.spend(run, copy.serial, actor)
-        elif due and behaviour.listens(copy.status) and moment in behaviour.triggers:
-            late.append(copy.serial)
-        elif due:
-            lifecycle.drop(run, copy, "lapsed")
-    if afresh:
-        run.spent = {}
-    for copy in list(run.copies.values()):
         behaviour = run.pack.meaning.behaviour(copy.rule)
-        if run.copies.get(copy.serial) == copy and copy.status != "active" and behaviour.starts.period in started:
-            lifecycle.start(run, copy.serial, actor)
-            if "start" in behaviour.triggers:
-                answered.add(copy.serial)
-    return late, answered
+        if afresh:
+            if not (behaviour.lasts and behaviour.lasts.how == "forever"):
+                in_force = copy.status == "active" and not any(each.once for each in behaviour.clauses)
+                lifecycle.drop(run, copy, "spent" if in_force else "lapsed")
+        elif copy.status == "active":
+            lifecycle.spend(run, copy.serial, actor)
+        elif behaviour.listens(copy.status) and moment in behaviour.triggers:
+            late.append(copy.serial)
+        else:
+            lifecycle.drop(run, copy, "lapsed")
+    return late
+
+
+def _start_the_new(run: Run, started: list[str], actor: str) -> list[int]:
+    """Gives the copies that have answered the moment with their `on start` clause."""
+    answered = []
+    for copy in [*run.copies.values()]:
+        if copy.status != "active":
+            behaviour = run.pack.meaning.behaviour(copy.rule)
+            if behaviour.starts.period in started and run.copies.get(copy.serial) == copy:
+                lifecycle.start(run, copy.serial, actor)
+                if "start" in behaviour.triggers:
+                    answered.append(copy.serial)
+    return answered
 
 
 def notify(
@@ -157,20 +165,21 @@ def notify(
     data: Data,
     actor: str,
     arrival: Arrival | None = None,
-    listening: Callable[[Copy], bool] | None = None,
+    newest: float = inf,
+    answered: Container[int] = (),
 ) -> None:
-    """By rank. Gained rules of one rank act in the order that they were gained."""
+    """By rank. Gained rules of one rank act in the order that they were gained, up to the `newest`."""
     program = run.program
-    queue = [(handler, 0) for handler in program.standing(trigger)]
-    for copy in run.copies.values():
+    queue = [*zip(program.standing(trigger), repeat(0))]
+    for serial, copy in run.copies.items():
         compiled = program.rule(copy.rule)
         handlers = compiled.handlers.get(trigger)
-        if handlers and compiled.behaviour.listens(copy.status) and (listening is None or listening(copy)):
-            queue += [(handler, copy.serial) for handler in handlers]
-    if not queue:
-        return
-    queue.sort(key=lambda pair: pair[0].rank)
-    program.answer(run, trigger, queue, data, actor, arrival)
+        if handlers and compiled.behaviour.listens(copy.status) and serial <= newest and serial not in answered:
+            queue += zip(handlers, repeat(serial))
+    if len(queue) > 1:
+        queue.sort(key=lambda pair: pair[0].rank)
+    if queue:
+        program.answer(run, trigger, queue, data, actor, arrival)
 
 
 def answer(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from rulecard.engine.dice import roll_slowly
+from rulecard.engine.dice import one_die
 from rulecard.engine.groups import Compile, Items, Sorted
 from rulecard.engine.notes import Choice, Named, PickByRoll, PickWanted
 from rulecard.engine.noting import loop_item, shown
@@ -13,7 +13,6 @@ from rulecard.engine.secrets import shuffled
 from rulecard.engine.slots import option
 from rulecard.model import types as t
 from rulecard.model.checked.statements import Selection
-from rulecard.model.expressions import Dice
 
 _MOST_LISTED = 20  # in the question for a roll that picks one
 
@@ -22,12 +21,16 @@ Picked = tuple[tuple[t.Value, ...], Sequence[int], int, bool]
 whether the items were only counted, so that it is all one which of them were picked."""
 
 
+def takes_all(selection: Selection) -> bool:
+    return selection.manner == "first" and not (selection.amount or selection.group.where)
+
+
 class Picker:
     def __init__(self, compile_expression: Compile, selection: Selection) -> None:
         self.selection, self.kind = selection, t.element_of(selection.group.type)
         self.items = Items(compile_expression, selection.group)
         self.amount = compile_expression(selection.amount) if selection.amount else None
-        self.takes_all = selection.manner == "first" and not (selection.amount or selection.group.where)
+        self.takes_all = takes_all(selection)
         self.chooser = compile_expression(selection.chooser) if selection.chooser else None
 
     def pick(self, frame: Frame, probe: bool, leave_to_player: bool) -> Picked:
@@ -74,7 +77,7 @@ class Picker:
             listed = run.narrate and len(items) <= _MOST_LISTED and not any(map(run.keeper, items))
             return PickByRoll(self.kind, tuple(shown(run, item) for item in items) if listed else ())
 
-        result = roll_slowly(frame, Dice(1, len(items)), note)
+        result = one_die(len(items))(frame, note)
         if run.program.guards_secrets and not frame.silent and any(map(run.keeper, items)):
             run.unclaimed.pop()  # it is the thing's place in the list, so no effect may show it
         return result - 1

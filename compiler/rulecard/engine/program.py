@@ -9,11 +9,12 @@ from functools import cached_property
 
 from rulecard.engine import moments, periods
 from rulecard.engine.clauses import Data
+from rulecard.engine.effects import Cause
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.grid import boards_of
 from rulecard.engine.moments import Happen
 from rulecard.engine.questions import Refusal
-from rulecard.engine.run import Arrival, Code, CompiledRule, Frame, Handler, Inputs, Queue, Run
+from rulecard.engine.run import Arrival, Code, CompiledRule, Condition, Frame, Handler, Inputs, Queue, Run
 from rulecard.engine.state import State
 from rulecard.engine.statements import Statements, size_of
 from rulecard.model.checked.expressions import Expression
@@ -59,15 +60,23 @@ class CompiledPack:
             return self.expressions.compile(node) if node else None
 
         behaviour = self.pack.meaning.behaviour(name)
-        applies = optional(behaviour.applies)
+        rule, applies = behaviour.rule, optional(behaviour.applies)
         handlers: dict[str, list[Handler]] = {}
         for number, clause in enumerate(behaviour.clauses):
             rank, size = self.pack.meaning.rank(name, number), size_of(clause.body)
             condition, body = optional(clause.condition), self.statements.block(clause.body)
-            handler = Handler(behaviour.rule, clause, number, rank, size, applies, condition, body)
+            handler = Handler(rule, clause, number, rank, size, applies, condition, body)
             handlers.setdefault(clause.trigger, []).append(handler)
-        lasts_until = optional(behaviour.lasts.condition) if behaviour.lasts else None
-        return CompiledRule(behaviour, optional(behaviour.starts.condition), lasts_until, handlers)
+        starts_when, lasts_until = (
+            Condition(self.expressions.compile(each.condition), self.expressions.of_facts(each.condition))
+            if each and each.condition
+            else None
+            for each in (behaviour.starts, behaviour.lasts)
+        )
+        cause = Cause(rule.name, rule.ref, rule.title, rule.at.file, rule.at.line)
+        return CompiledRule(
+            behaviour, starts_when, lasts_until, handlers, self.pack.meaning.sharing_history(name), cause
+        )
 
     def standing(self, trigger: str) -> Sequence[Handler]:
         """The clauses of rules, options and abilities, in the order of the rules."""
@@ -136,5 +145,5 @@ class CompiledPack:
 
 def program_of(pack: Pack) -> CompiledPack:
     """Kept with the pack, in the way that its cached look-ups are."""
-    program: CompiledPack = vars(pack).get("_program") or vars(pack).setdefault("_program", CompiledPack(pack))
+    program: CompiledPack = pack.__dict__.get("_program") or pack.__dict__.setdefault("_program", CompiledPack(pack))
     return program

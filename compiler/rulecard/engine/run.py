@@ -8,7 +8,7 @@ from rulecard.engine.effects import Cause, Effect, Made, Roll
 from rulecard.engine.notes import Choice, PassedOver
 from rulecard.engine.questions import Open, Option, Question, Refusal
 from rulecard.engine.secrets import items_of
-from rulecard.engine.seeded import BATCH, DiceSource, SeededDice
+from rulecard.engine.seeded import BATCH, DiceSource, SeededDice, mixed
 from rulecard.engine.state import Copy, State
 from rulecard.engine.workspace import Workspace
 from rulecard.model import limits
@@ -28,7 +28,8 @@ Code = Callable[["Frame"], Any]
 """A compiled expression gives its value. A compiled statement gives None to go on, or the extent that it leaves."""
 
 
-class Handler(NamedTuple):
+@dataclass(slots=True)
+class Handler:
     """A clause, compiled."""
 
     rule: Rule
@@ -45,11 +46,21 @@ Queue = Sequence[tuple[Handler, int]]
 """Clauses in the order that they act, each with the serial of its copy, or 0 for a standing rule."""
 
 
-class CompiledRule(NamedTuple):
+class Condition(NamedTuple):
+    """One that a row starts or ends on. Most go by facts alone, and then need no frame while those are known."""
+
+    code: Code
+    of_facts: Callable[[Mapping[str, Value]], Any] | None  # it raises `KeyError` at a fact that is not known
+
+
+@dataclass(slots=True)
+class CompiledRule:
     behaviour: Behaviour
-    starts_when: Code | None
-    lasts_until: Code | None
+    starts_when: Condition | None
+    lasts_until: Condition | None
     handlers: Mapping[str, Sequence[Handler]]  # by trigger
+    sharing_history: tuple[str, ...]
+    cause: Cause  # of what happens to the rule itself
 
 
 class Program(Protocol):
@@ -132,7 +143,7 @@ class Unknown(Exception):
 class Run(Workspace):
     # Python reads slots much faster than the attributes of an object that has this many.
     __slots__ = (
-        *("acting", "answers", "asking", "awaited", "batch", "batch_from", "chained", "details", "effects", "ending"),
+        *("acting", "answers", "asking", "awaited", "batch", "chained", "details", "effects", "ending"),
         *("in_step", "inputs", "narrate", "nested", "new_things", "operations", "pack", "player", "probing"),
         *("program", "requested", "saw_secret", "seed", "unclaimed"),
     )
@@ -161,8 +172,7 @@ class Run(Workspace):
         dice = inputs.dice
         # If the dice are seeded, and no answers come before them.
         self.seed = dice.seed if dice and isinstance(dice, SeededDice) and not inputs.answers else None
-        self.batch: tuple[int, ...] = ()  # the seed's bits for the dice that follow the first `batch_from`
-        self.batch_from = -BATCH
+        self.batch: list[int] = []  # the seed's bits for the dice to come, the next one last
 
     @property
     def reader(self) -> Reader:
@@ -170,8 +180,21 @@ class Run(Workspace):
 
     def keep(self, copy: Copy) -> None:
         self.copies[copy.serial] = copy
-        self.awaited |= self.pack.meaning.behaviour(copy.rule).triggers
+        if not (triggers := self.pack.meaning.behaviour(copy.rule).triggers) <= self.awaited:
+            self.awaited |= triggers
         self.dirty = True
+
+    def fill_batch(self, seed: int) -> None:
+        self.count(BATCH)
+        self.batch = list(mixed(seed, self.dice_rolled))
+        self.batch.reverse()
+
+    def cause_of(self, rule: CompiledRule) -> Cause:
+        """Of the next effect, if no clause makes it. It takes up the dice rolled since the last."""
+        if not self.unclaimed:
+            return rule.cause
+        dice, self.unclaimed = tuple(self.unclaimed), []
+        return _new_cause(Cause, (*rule.cause[:5], dice, None))
 
     def statuses(self, rule: Value) -> set[str]:
         """Those of every copy that shares this rule's history."""

@@ -1,15 +1,14 @@
-"""Compiles statements into closures."""
+"""Compiles statements into Python."""
 
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import partial
 from math import inf
-from typing import Any, assert_never
+from typing import Any, NoReturn, assert_never
 
 from rulecard.engine import decks, drawing, lifecycle, moments
 from rulecard.engine.changes import compile_change
 from rulecard.engine.effects import Chosen, Flavour, Instruction, Performed, Revealed
-from rulecard.engine.expressions import Expressions
+from rulecard.engine.expressions import Expressions, with_names
 from rulecard.engine.notes import (
     ActionDone,
     CourseTaken,
@@ -23,26 +22,28 @@ from rulecard.engine.notes import (
     SecretShown,
 )
 from rulecard.engine.noting import glance, show_dice, shown
-from rulecard.engine.picking import Picker, choose
+from rulecard.engine.picking import Picker, choose, takes_all
 from rulecard.engine.questions import Option, Refusal
 from rulecard.engine.run import Came, Code, Frame
+from rulecard.engine.source import DEEPEST, Lines, Source, indented
 from rulecard.engine.watching import settle
-from rulecard.model import limits
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.statements import Terms
+from rulecard.model.vocabulary import Action
 
 _YES_OR_NO = (Option(True, ""), Option(False, ""))
+_LONGEST = 50  # statements in one function, so that compiling takes time and memory in line with their number
 
 
 class Statements:
     def __init__(self, compiler: Expressions, scripted: bool = False) -> None:
         """In a script, each statement stands for a player's request, so watching rules react after it."""
         self.compiler, self.pack, self.scripted = compiler, compiler.pack, scripted
-        self._actions: dict[str, Code] = {}
+        self._actions: dict[str, tuple[Code, int]] = {}  # each with its size
         self._moments: dict[str, moments.Happen] = {}
 
     def moment(self, name: str) -> moments.Happen:
@@ -51,90 +52,102 @@ class Statements:
         return self._moments[name]
 
     def block(self, statements: s.Block) -> Code:
-        steps = [(each.at, self._request(each) if self.scripted else self._statement(each)) for each in statements]
-        if not steps:
-            return lambda _: None
-        if self.scripted:  # a script makes no effects, so the line in hand need not be noted
-            return _in_turn([step for _, step in steps])
+        py = Source()
+        return py.function(self.write_block(py, statements))
 
-        def run_block(frame: Frame) -> Any:
-            for frame.at, step in steps:
-                if unwind := step(frame):
-                    return unwind
-            return None
+    def statement(self, node: s.Statement) -> Code:
+        py = Source()
+        return py.function(self.write(py, node))
 
-        return run_block
+    def write_block(self, py: Source, statements: s.Block) -> Lines:
+        """Exact odds put their own in place of this, and of `_bring`."""
+        if py.depth >= DEEPEST:
+            return py.run(self.block(statements))
+        if len(statements) > _LONGEST:
+            parts = (statements[start : start + _LONGEST] for start in range(0, len(statements), _LONGEST))
+            return [line for each in parts for line in py.run(self.block(each))]
+        lines: Lines = []
+        py.depth += 1
+        for node in statements:
+            if not self.scripted:
+                lines += [f"frame.at = {py.name(node.at)}", *self.write(py, node)]
+            elif isinstance(node, s.Change | s.RollTable | s.Draw | s.Shuffle | s.MoveCard):
+                lines += ["run.chained = 0", *self.write(py, node), f"{py.name(settle)}(run)"]
+            else:  # a script makes no effects, so the line in hand need not be noted
+                lines += self.write(py, node)
+        py.depth -= 1
+        return lines
 
-    def _request(self, node: s.Statement) -> Code:
-        code = self._statement(node)
-        if not isinstance(node, s.Change | s.RollTable | s.Draw | s.Shuffle | s.MoveCard):
-            return code
-
-        def request(frame: Frame) -> None:
-            frame.run.chained = 0
-            code(frame)
-            settle(frame.run)
-
-        return request
-
-    def _statement(self, node: s.Statement) -> Code:
+    def write(self, py: Source, node: s.Statement) -> Lines:
+        """The lines return the extent that the statement leaves, if it leaves any."""
         compiler = self.compiler
         match node:
             case s.Set() | s.Adjust() | s.Append() | s.Discard() | s.Remove():
-                return compile_change(compiler, node)
+                return [py.call(compile_change(compiler, node))]
             case s.Let(name, value):
-                code = compiler.compile(value)
-                return lambda frame: frame.locals.__setitem__(name, code(frame))
+                return [f"frame.locals[{py.name(name)}] = {compiler.write(py, value)}"]
             case s.Branch():
-                condition, then, otherwise = (
-                    compiler.compile(node.condition),
-                    self.block(node.then),
-                    self.block(node.otherwise),
-                )
-                if not node.otherwise:
-                    return lambda frame: then(frame) if condition(frame) else None
-                return lambda frame: then(frame) if condition(frame) else otherwise(frame)
+                lines = [f"if {compiler.write(py, node.condition)}:", *indented(self.write_block(py, node.then))]
+                return [*lines, "else:", *indented(self.write_block(py, node.otherwise))] if node.otherwise else lines
             case s.Loop():
-                return self._loop(node)
+                return self._in_a_script(py, node) or py.run(self._loop(node))
             case s.Offer():
-                return self._offer(node)
+                return py.run(self._offer(node))
             case s.Decide():
-                return self._decide(node)
+                return py.run(self._decide(node))
             case s.RollCases():
-                return self._roll_cases(node)
-            case s.RollTable(table):
-                return lambda frame: bring_row(
-                    frame, node, lambda terms: drawing.roll_table(frame.run, table, terms, frame.actor)
-                )
-            case s.Draw():
-                row = compiler.compile(node.rule)
-                return lambda frame: bring_row(
-                    frame, node, lambda terms: drawing.draw(frame.run, row(frame), terms, frame.actor)
-                )
+                return py.run(self._roll_cases(node))
+            case s.RollTable() | s.Draw():
+                return py.run(self._bring(node))
             case s.Shuffle(deck):
-                return lambda frame: decks.shuffle(frame, deck)
+                return [py.call(decks.shuffle, py.name(deck))]
             case s.MoveCard(_, whither):
-                card = compiler.compile(node.card)
-                return lambda frame: decks.move(frame, card(frame), whither)
+                return [py.call(decks.move, compiler.write(py, node.card), py.name(whither))]
             case s.Signal():
-                return self._signal(node)
+                return self._signal(py, node)
             case s.Perform():
-                return self._perform(node)
-            case s.Refuse():
-                return partial(_refuse, node.condition, compiler.compile(node.condition))
-            case s.Reveal():
-                return partial(_reveal, node.thing.type, compiler.compile(node.thing))
+                return self._perform(py, node)
+            case s.Refuse(condition):
+                return [f"if {compiler.write(py, condition)}: {py.call(_refuse, py.name(condition))}"]
+            case s.Reveal(thing):
+                return [py.call(_reveal, py.name(thing.type), compiler.write(py, thing))]
             case s.Say():
-                return partial(_say, node, compiler.arguments(node.placeholders))
+                return [py.call(_say, py.name(node), compiler.arguments(py, node.placeholders))]
             case s.Ignore() | s.End():
-                finish = lifecycle.ignore if isinstance(node, s.Ignore) else lifecycle.end
-                return lambda frame: finish(frame) or "clause"
+                return [py.call(lifecycle.ignore if isinstance(node, s.Ignore) else lifecycle.end), "return 'clause'"]
             case s.Stop(leaves):
-                return lambda _: leaves
+                return [f"return {py.name(leaves)}"]
             case s.NothingHappens():
-                return partial(show_dice, nothing_happens=True)
+                return [py.call(show_dice, "True")]
             case _:
                 assert_never(node)
+
+    def _bring(self, node: s.RollTable | s.Draw) -> Code:
+        if isinstance(node, s.RollTable):
+            table = node.table
+            return lambda frame: bring_row(
+                frame, node, lambda terms: drawing.roll_table(frame.run, table, terms, frame.actor)
+            )
+        row = self.compiler.compile(node.rule)
+        return lambda frame: bring_row(
+            frame, node, lambda terms: drawing.draw(frame.run, row(frame), terms, frame.actor)
+        )
+
+    def _in_a_script(self, py: Source, node: s.Loop) -> Lines:
+        """A loop over a whole list, where nothing is picked and nothing is told. There are no lines for any other."""
+        selection, group = node.selection, node.selection.group
+        if not (self.scripted and takes_all(selection)):
+            return []
+        return [
+            f"if items := {self.compiler.write(py, group.source)}:",
+            *indented(py.count(f"len(items) * {py.name(size_of(node.body))}")),
+            " outer = frame.locals",
+            " for item in items:",
+            f"  frame.locals = {{**outer, {py.name(group.variable)}: item}}",
+            f"  if unwind := {py.call(self.block(node.body))}: break",
+            " frame.locals = outer",
+            " if unwind and unwind != 'loop': return unwind",
+        ]
 
     def _loop(self, node: s.Loop) -> Code:
         picker, body = Picker(self.compiler.compile, node.selection), self.block(node.body)
@@ -172,20 +185,7 @@ class Statements:
             frame.locals, frame.item, _, run.details = outer
             return None if unwind == "loop" else unwind
 
-        def plain_loop(frame: Frame) -> str | None:
-            """Over a whole list, in a script: nothing is picked, and nothing is told."""
-            if not (items := picker.items.source(frame)):
-                return None
-            frame.run.count(len(items) * size)
-            outer, unwind = frame.locals, None
-            for item in items:
-                frame.locals = {**outer, variable: item}
-                if unwind := body(frame):
-                    break
-            frame.locals = outer
-            return None if unwind == "loop" else unwind
-
-        return plain_loop if self.scripted and picker.takes_all else loop
+        return loop
 
     def _offer(self, node: s.Offer) -> Code:
         player, body = self.compiler.compile(node.to) if node.to else None, self.block(node.body)
@@ -239,109 +239,71 @@ class Statements:
 
         return roll_cases
 
-    def _signal(self, node: s.Signal) -> Code:
-        given, then = self.compiler.arguments(node.arguments), self.block(node.then) if node.then else None
-        happen, scripted = self.moment(node.moment), self.scripted
-        name, all_fixed = node.moment, all(self.compiler.fixed(each.value) for each in node.arguments)
-        usual = moments.fields_if_idle(self.pack, name)
-        is_told = not (scripted or then) and self.pack.meaning.is_left_to_the_player(name)
-        may_skip = then is None and all_fixed and usual is not None and not is_told
+    def _signal(self, py: Source, node: s.Signal) -> Lines:
+        name, usual = py.name(node.moment), moments.fields_if_idle(self.pack, node.moment)
+        is_told = not (self.scripted or node.then) and self.pack.meaning.is_left_to_the_player(node.moment)
         named = {each.name for each in node.arguments}
-        lists = (each for each in self.pack.moments[name].fields if each.counted_by and each.name in named)
-        counts = [(each.counted_by, each.name) for each in lists if each.counted_by not in named]
+        lines = [f"data = {self.compiler.arguments(py, node.arguments)}"]
+        for each in self.pack.moments[node.moment].fields:
+            if each.counted_by and each.name in named and each.counted_by not in named:
+                lines.append(f"data[{py.name(each.counted_by)}] = len(data[{py.name(each.name)}] or ())")
+        lines += [py.call(_tell, py.name(node), "data")] if is_told else []
+        lines.append(f"if run.unclaimed: {py.call(show_dice)}")
+        happen = f"data = {py.name(self.moment(node.moment))}(run, data, frame.actor)"
+        lines.append(happen if usual is None else f"if {name} in run.awaited: {happen}")
+        lines += [f"else: data = {py.name(usual)} | data"] if usual is not None and node.then else []
+        lines += ["if run.dirty:", " run.chained = 0", f" {py.name(settle)}(run)"] if self.scripted else []
+        if node.then:
+            names = "{**frame.locals}" if any(isinstance(each, s.Let) for each in walk(*node.then)) else "frame.locals"
+            return [
+                *lines,
+                "outer = frame.data, frame.locals",
+                f"frame.data, frame.locals = data, {names}",
+                f"unwind = {py.call(self.block(node.then))}",
+                "frame.data, frame.locals = outer",
+                "if unwind: return unwind",
+            ]
+        may_skip = usual is not None and not is_told and all(self.compiler.fixed(each.value) for each in node.arguments)
+        return [f"if {name} in run.awaited:", *indented(lines)] if may_skip else lines
 
-        def signal(frame: Frame) -> object:
-            run = frame.run
-            if may_skip and name not in run.awaited:
-                return None
-            data = given(frame)
-            for count, listed in counts:
-                data = data | {count: len(items) if isinstance(items := data[listed], tuple) else 0}
-            if is_told and frame.rule and run.details is None:
-                note = MomentLeft(node, glance(frame, [node])) if run.narrate else None
-                frame.emit(Instruction(frame.cause(*data.values()), "", note=note))
-            if run.unclaimed:
-                show_dice(frame)
-            data = happen(run, data, frame.actor) if usual is None or name in run.awaited else usual | data
-            if scripted and run.dirty:
-                run.chained = 0
-                settle(run)
-            if then is None:
-                return None
-            outer = frame.data, frame.locals
-            frame.data, frame.locals = data, {**frame.locals}
-            unwind = then(frame)
-            frame.data, frame.locals = outer
-            return unwind
-
-        return signal
-
-    def _perform(self, node: s.Perform) -> Code:
+    def _perform(self, py: Source, node: s.Perform) -> Lines:
         action, statements = self.pack.actions[node.action], self.pack.meaning.actions[node.action].body
         if action.name not in self._actions:
-            self._actions[action.name] = self.block(statements)
-        body, given, size = self._actions[action.name], self.compiler.arguments(node.arguments), size_of(statements)
-        kinds = {each.name: each.type for each in action.parameters}
-        placeholders = names_in(action.says.text) if action.says else []
-
-        def perform(frame: Frame) -> str | None:
-            frame.run.count(size)
-            outer, inner = frame.locals, given(frame)
-            if e.THIS in outer:
-                inner[e.THIS] = outer[e.THIS]
-            if action.says and frame.run.details is None and not frame.silent:
-                unwind = perform_in_words(frame, inner)
-            else:
-                frame.locals = inner
-                unwind = body(frame)
-            frame.locals = outer
-            return None if unwind == "action" else unwind
-
-        def perform_in_words(frame: Frame, values: dict[str, t.Value]) -> Any:
-            run = frame.run
-            note = None
-            if run.narrate:
-                named = tuple((name, Named(shown(run, values[name]), kind)) for name, kind in kinds.items())
-                note = ActionDone(named, glance(frame, (), placeholders))
-            cause, position = frame.cause(*values.values()), len(run.effects)
-            # A titled action is printed in full, so its changes are told one by one.
-            run.details = None if action.title else []
-            frame.locals = values
-            unwind = body(frame)
-            if run.details != []:  # one that changed nothing itself leaves the telling to the rules
-                run.effects.insert(position, Performed(cause, "", action.name, tuple(run.details or ()), note=note))
-            run.details = None
-            return unwind
-
-        def perform_in_script(frame: Frame) -> str | None:
-            run, outer = frame.run, frame.locals
-            run.operations += size
-            if run.operations > limits.OPERATIONS:
-                run.count(0)
-            frame.locals = given(frame) if kinds else {}
-            unwind = body(frame)
-            frame.locals = outer
-            return None if unwind == "action" else unwind
-
-        return perform_in_script if self.scripted else perform
+            self._actions[action.name] = self.block(statements), size_of(statements)
+        (body, size), given = self._actions[action.name], self.compiler.arguments(py, node.arguments)
+        is_worded = action.says and not self.scripted
+        return [
+            *py.count(py.name(size)),
+            *([f"outer, frame.locals = frame.locals, {given}"] if self.scripted else with_names(py, given)),
+            f"unwind = {py.call(_in_words, py.name(action), py.name(body), 'outer') if is_worded else py.call(body)}",
+            "frame.locals = outer",
+            "if unwind and unwind != 'action': return unwind",
+        ]
 
 
-def _in_turn(steps: list[Code]) -> Code:
-    match steps:
-        case [only]:
-            return only
-        case [first, second]:
-            return lambda frame: first(frame) or second(frame)
-        case [first, second, third]:
-            return lambda frame: first(frame) or second(frame) or third(frame)
+def _in_words(frame: Frame, action: Action, body: Code, outer: dict[str, t.Value]) -> Any:
+    """An action with words of its own is told in them, unless it is part of another such."""
+    run, values, note = frame.run, frame.locals, None
+    if run.details is not None or frame.silent:
+        return body(frame)
+    if run.narrate:
+        named = tuple((each.name, Named(shown(run, values[each.name]), each.type)) for each in action.parameters)
+        note = ActionDone(named, glance(frame, (), names_in(action.says.text) if action.says else []))
+    cause, position = frame.cause(*outer.values()), len(run.effects)
+    # A titled action is printed in full, so its changes are told one by one.
+    run.details = None if action.title else []
+    unwind = body(frame)
+    if run.details != []:  # one that changed nothing itself leaves the telling to the rules
+        run.effects.insert(position, Performed(cause, "", action.name, tuple(run.details or ()), note=note))
+    run.details = None
+    return unwind
 
-    def in_turn(frame: Frame) -> Any:
-        for step in steps:
-            if unwind := step(frame):
-                return unwind
-        return None
 
-    return in_turn
+def _tell(frame: Frame, node: s.Signal, data: dict[str, t.Value]) -> None:
+    run = frame.run
+    if frame.rule and run.details is None:
+        note = MomentLeft(node, glance(frame, [node])) if run.narrate else None
+        frame.emit(Instruction(frame.cause(*data.values()), "", note=note))
 
 
 def size_of(body: s.Block) -> int:
@@ -372,13 +334,12 @@ def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms |
     return "clause"
 
 
-def _refuse(condition: e.Expression, holds: Code, frame: Frame) -> None:
-    if holds(frame):
-        raise Refusal("refused", "", frame.rule_name, Forbidden(condition, glance(frame, [condition])))
+def _refuse(frame: Frame, condition: e.Expression) -> NoReturn:
+    raise Refusal("refused", "", frame.rule_name, Forbidden(condition, glance(frame, [condition])))
 
 
-def _reveal(kind: str, thing: Code, frame: Frame) -> None:
-    run, secret = frame.run, thing(frame)
+def _reveal(frame: Frame, kind: str, secret: str) -> None:
+    run = frame.run
     if run.keeper(secret):
         run.put_thing(secret, run.things[secret]._replace(revealed=True))
         run.saw_secret = True
@@ -386,8 +347,8 @@ def _reveal(kind: str, thing: Code, frame: Frame) -> None:
         frame.emit(Revealed(frame.cause(), "", secret, note=note))
 
 
-def _say(node: s.Say, given: Callable[[Frame], dict[str, t.Value]], frame: Frame) -> None:
-    run, values, note = frame.run, given(frame), None
+def _say(frame: Frame, node: s.Say, values: dict[str, t.Value]) -> None:
+    run, note = frame.run, None
     if run.narrate:
         named = ((each.name, Named(shown(run, values[each.name]), each.value.type)) for each in node.placeholders)
         note = Said(node.text, tuple(named))

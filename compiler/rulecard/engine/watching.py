@@ -25,7 +25,7 @@ def _react(run: Run) -> bool:
             continue
         compiled = run.program.rule(copy.rule)
         trigger = compiled.lasts_until if copy.status == "active" else compiled.starts_when
-        if trigger and trigger(lifecycle.frame_of(run, copy, "")):
+        if trigger and lifecycle.holds(run, trigger, copy, ""):
             (lifecycle.spend if copy.status == "active" else lifecycle.start)(run, serial, run.player)
             reacted = True
         elif WATCH in compiled.handlers and compiled.behaviour.listens(copy.status):

@@ -73,7 +73,8 @@ class Workspace:
         self.dirty = True
 
     def set_fact(self, name: str, value: Value) -> None:
-        self._facts()[name] = value
+        (self._own_facts or self._facts())[name] = value
+        self.dirty = True
 
     def forget_facts(self, names: Iterable[str]) -> None:
         facts = self._facts()

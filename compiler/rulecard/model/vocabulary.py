@@ -98,6 +98,10 @@ class Scale(Declaration):
     ordered: bool = False
     words: str = ""
 
+    @cached_property
+    def positions(self) -> dict[Value, int]:
+        return {each.name: index for index, each in enumerate(self.values)}
+
 
 @record
 class Slots(Declaration):

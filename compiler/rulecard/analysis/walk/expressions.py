@@ -18,6 +18,7 @@ from rulecard.engine.dice import alike_of, pool_dice
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Code, Frame
+from rulecard.engine.source import Source
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.expressions import Dice
@@ -32,15 +33,18 @@ class MergingExpressions(Expressions):
         super().__init__(pack)
         self.replay, self.mentioner = replay, mentioner
 
-    def compile(self, node: e.Expression) -> Code:
+    def write(self, py: Source, node: e.Expression) -> str:
         if isinstance(node, e.Constant | e.Local | e.Fact | e.MomentField) or not self.mentioner.of(node).rolls:
-            return super().compile(node)
-        return self.replay.code(self.plan(node))
+            return super().write(py, node)
+        return py.call(self.replay.code(self.plan(node)))
 
-    def in_ranges(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
-        if isinstance(node, e.Throw):
-            return self.replay.code(self._throw(node.dice, alike_of(node.dice, lows)))
-        return self.compile(node)
+    def throw(self, dice: Dice, lows: Iterable[int | None] = ()) -> Code:
+        return self.replay.code(self._throw(dice, alike_of(dice, lows)))
+
+    def _by_the_engine(self, node: e.Expression) -> Code:
+        """Its parts are still merged."""
+        py = Source()
+        return py.function([f"return {self.write_node(py, node)}"])
 
     def plan(self, node: e.Expression) -> Plan:
         if fixed := self.fixed(node):
@@ -55,7 +59,7 @@ class MergingExpressions(Expressions):
 
     def _replayed(self, node: e.Expression) -> Plan:
         """The engine's own code, which is compiled only if it is needed."""
-        code = cache(lambda: Expressions.compile(self, node))
+        code = cache(lambda: self._by_the_engine(node))
         return self._plan_of(lambda frame: code()(frame), node)
 
     def _plan_of(self, code: Code, *parts: e.Expression | None) -> Plan:
@@ -132,7 +136,7 @@ class MergingExpressions(Expressions):
     def _binary(self, node: e.Arithmetic | e.Comparison) -> Plan:
         replay, left, right = self.replay, self.plan(node.left), self.plan(node.right)
         first, second = e.Local(LEFT, LEFT, type=node.left.type), e.Local(RIGHT, RIGHT, type=node.right.type)
-        operate, scratch = Expressions.compile(self, replace(node, left=first, right=second)), Frame(replay.run)
+        operate, scratch = self._by_the_engine(replace(node, left=first, right=second)), Frame(replay.run)
         operands = scratch.locals
 
         def combine(a: Any, b: Any) -> Any:

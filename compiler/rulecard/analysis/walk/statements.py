@@ -15,6 +15,7 @@ from rulecard.analysis.walk.spreads import Spread, certain
 from rulecard.analysis.walk.throws import throw_pools
 from rulecard.analysis.walk.worlds import World
 from rulecard.engine.run import Code, Frame
+from rulecard.engine.source import Lines, Source
 from rulecard.engine.statements import Statements
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
@@ -35,14 +36,14 @@ class MergingStatements(Statements):
         self._replay, self._mentioner = expressions.replay, expressions.mentioner
         self._loops = Loops(expressions, self._block)
 
-    def block(self, statements: s.Block) -> Code:
+    def write_block(self, py: Source, statements: s.Block) -> Lines:
         needed = self._needed(statements)
-        return self._replay.code(self._block(needed)) if self._mentioner.of(*needed).rolls else super().block(needed)
+        if self._mentioner.of(*needed).rolls:
+            return py.run(self._replay.code(self._block(needed)))
+        return super().write_block(py, needed)
 
-    def _statement(self, node: s.Statement) -> Code:
-        if isinstance(node, s.RollTable | s.Draw):
-            return self._draws.statement(node, self.compiler.compile(node.rule) if isinstance(node, s.Draw) else None)
-        return super()._statement(node)
+    def _bring(self, node: s.RollTable | s.Draw) -> Code:
+        return self._draws.statement(node, self.compiler.compile(node.rule) if isinstance(node, s.Draw) else None)
 
     def _needed(self, statements: s.Block) -> s.Block:
         return tuple(each for each in statements if not self._relevance.is_idle(each))
@@ -83,7 +84,7 @@ class MergingStatements(Statements):
     def _plan(self, node: s.Statement, last_use_of: frozenset[str]) -> Plan:
         replay, mentions = self._replay, self._mentioner.of(node)
         if not mentions.rolls:
-            return replay.plan(self._statement(node))
+            return replay.plan(self.statement(node))
         match node:
             case s.Let(name, value):
                 return self._let(name, value, last_use_of)
@@ -96,10 +97,10 @@ class MergingStatements(Statements):
             case s.Loop():
                 return self._loops.plan(node)
             case s.Remove():
-                return self._loops.removal(node, replay.plan(self._statement(node)))
+                return self._loops.removal(node, replay.plan(self.statement(node)))
             case s.RollCases() | s.Offer() | s.Decide() | s.Perform():  # it does nothing after the block that it runs
-                return replay.plan(self._statement(node))
-        whole = self._expressions.keeping(replay.plan(self._statement(node)))
+                return replay.plan(self.statement(node))
+        whole = self._expressions.keeping(replay.plan(self.statement(node)))
         return self._draws.signal(node.moment, whole) if isinstance(node, s.Signal) else whole
 
     def _branch(self, node: s.Branch) -> Plan:
@@ -124,7 +125,7 @@ class MergingStatements(Statements):
         return _Change(self._expressions, value, keep, finished, last_use_of - {name})
 
     def _change(self, store: s.Statement, value: e.Expression, last_use_of: frozenset[str]) -> Plan:
-        code = self._statement(store)
+        code = self.statement(store)
 
         def keep(frame: Frame, world: World, result: Any) -> Spread[Ending]:
             return self._replay.plan(partial(_stored, code, result))(frame, world)

@@ -1,0 +1,69 @@
+"""Writes the Python functions that the engine runs.
+
+No word or number of a pack is ever part of their text. Each value is bound to a made-up name, so rules of one shape
+have one text, which is compiled once.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any
+
+from rulecard.engine.run import Code
+from rulecard.model import limits
+
+Lines = list[str]
+DEEPEST = 10
+"""Python's parser has its own limits on nesting, so what lies deeper than this becomes a function of its own."""
+
+
+class Source:
+    """One function, as it is being written. In its text, `frame` is the clause in hand and `run` is the step."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.has_only_facts = False  # it takes `facts`, in place of a frame
+        self._bound: dict[str, Any] = {}
+        self._temporaries = 0
+        self._calls: dict[str, Code] = {}  # by the line that does nothing but run one
+
+    def name(self, value: object) -> str:
+        self._bound[name := f"k{len(self._bound)}"] = value
+        return name
+
+    def temporary(self) -> str:
+        self._temporaries += 1
+        return f"t{self._temporaries}"
+
+    def call(self, function: Callable[..., Any], *arguments: str) -> str:
+        """Of a function that takes the frame first."""
+        text = f"{self.name(function)}({', '.join(('frame', *arguments))})"
+        if not arguments:
+            self._calls[f"return {text}"] = function
+        return text
+
+    def run(self, code: Code) -> Lines:
+        """A statement's code, which may give the extent that it leaves."""
+        line = f"if unwind := {self.name(code)}(frame): return unwind"
+        self._calls[line] = code
+        return [line]
+
+    def count(self, operations: str) -> Lines:
+        return [f"run.operations += {operations}", f"if run.operations > {limits.OPERATIONS}: run.count(0)"]
+
+    def function(self, lines: Lines, parameters: str = "frame") -> Callable[..., Any]:
+        if len(lines) == 1 and lines[0] in self._calls and parameters == "frame":
+            return self._calls[lines[0]]
+        opening = ["run = frame.run"] if "run" not in parameters and any("run" in each for each in lines) else []
+        text = "\n".join([f"def code({parameters}):", *indented([*opening, *lines])])
+        # Python tunes code to the names that it runs with, so each function takes its own copy.
+        return FunctionType(_compiled(text).replace(), self._bound)
+
+
+def indented(lines: Iterable[str]) -> Lines:
+    return [f" {each}" for each in lines] or [" pass"]
+
+
+@lru_cache(maxsize=2048)
+def _compiled(text: str) -> CodeType:
+    return next(each for each in compile(text, "<rules>", "exec").co_consts if isinstance(each, CodeType))
