@@ -19,12 +19,10 @@ import tempfile
 import time
 import venv
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 from measuring import HEADING, Comparison, agree, cpu_time, typical
-
 from mission_sides import RELEASED, by_the_engine, by_the_twin
 from plain_mission import Mission
 
@@ -165,15 +163,13 @@ def lookup():
     def look_up(case):
         """The row of this roll, if its conditions hold of these facts. Nothing is kept between look-ups."""
         name = program.row("events", case["roll"]).name
+        return name if program.rule(name).starts_when.of_facts(case) else None
+
+    def look_up_in_a_step(case):
+        """The same, as it goes when a condition needs more than facts."""
+        name = program.row("events", case["roll"]).name
         frame = Frame(Run(program, State(case), no_inputs, narrate=False))
-        return name if program.rule(name).starts_when(frame) else None
-
-    scratch = Frame(Run(program, State({}), no_inputs, narrate=False))
-
-    def look_up_again(case):
-        """The same, but only the facts are new."""
-        name, scratch.run.facts = program.row("events", case["roll"]).name, case
-        return name if program.rule(name).starts_when(scratch) else None
+        return name if program.rule(name).starts_when.code(frame) else None
 
     def draw(case):
         done = step(pack, State(case), RollOn("events"), Inputs((case["roll"],)), narrate=False)
@@ -185,17 +181,17 @@ def lookup():
     expected = [decide(case) for case in cases]
     agree(len(D66) + 1, len(set(expected)), "how many different answers there are")
     agree([look_up(case) for case in cases], expected, "the rows looked up")
-    agree([look_up_again(case) for case in cases], expected, "the rows looked up again")
+    agree([look_up_in_a_step(case) for case in cases], expected, "the rows looked up in a step")
     agree([draw(case) for case in cases], expected, "the rows drawn")
-    looked_up, again, drawn, theirs = typical(
+    looked_up, in_a_step, drawn, theirs = typical(
         9,
         ours(lambda: [look_up(case) for case in cases], len(cases)),
-        cpu_time(lambda: [look_up_again(case) for case in cases], len(cases)),
+        cpu_time(lambda: [look_up_in_a_step(case) for case in cases], len(cases)),
         cpu_time(lambda: [draw(case) for case in cases], len(cases)),
         cpu_time(lambda: [decide(case) for case in cases], len(cases)),
     )
     yield Comparison("a stateless look-up in 36 rows", "zen-engine", looked_up, theirs, 1 / 5)
-    yield Comparison("the same in a step that is already under way", "zen-engine", again, theirs, None)
+    yield Comparison("the same with a new state, step and frame for each", "zen-engine", in_a_step, theirs, None)
     yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, 2)
 
 
@@ -287,23 +283,8 @@ def mission():
                 totals[name] += count
                 squares[name] += count * count
 
-    def draws(pack):
-        return {
-            key: count
-            for key, count in simulate([pack], "mission", runs, seed).ours.total.items()
-            if key.kind == "rule"
-        }
-
-    spike = put_into(replace(pack))
-    agree(draws(spike), draws(pack), "what the script draws when it is written by hand")
-    engine, by_hand, plain = typical(
-        5,
-        ours(lambda: simulate([pack], "mission", runs, seed), runs),
-        cpu_time(lambda: simulate([spike], "mission", runs, seed), runs),
-        cpu_time(plainly, runs),
-    )
-    yield Comparison("a simulated `tft` mission, one core", "plain Python", engine, plain, 2.5)
-    yield Comparison("the same, with its script as the best generated code", "plain Python", by_hand, plain, None)
+    costs = typical(9, ours(lambda: simulate([pack], "mission", runs, seed), runs), cpu_time(plainly, runs))
+    yield Comparison("a simulated `tft` mission, one core", "plain Python", *costs, 2.5)
 
 
 # ---- Starting

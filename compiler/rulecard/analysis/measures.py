@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Literal, NamedTuple
 
 from rulecard.engine.effects import (
@@ -67,7 +67,7 @@ def _scores(pack: Pack) -> list[str]:
 
 def _rounded(number: int) -> str:
     """To three figures, so that the values to be counted don't grow with the runs."""
-    return str(round(number, min(0, 3 - len(str(abs(number))))))
+    return str(number if -1000 < number < 1000 else round(number, 3 - len(str(abs(number)))))
 
 
 _measure = lru_cache(maxsize=4096)(Measure)  # finding one is several times quicker than making it
@@ -79,31 +79,38 @@ class Measurer:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._lasting: dict[str, bool] = {}
+        self._field = cache(partial(field_of, pack))
         self._scores = _scores(pack)
 
     def measure(self, done: Done) -> defaultdict[Measure, int]:
         counts: defaultdict[Measure, int] = defaultdict(int)  # a Counter is several times slower to fill
+        draws: defaultdict[str, int] = defaultdict(int)  # by table
+        nets: defaultdict[str, int] = defaultdict(int)
         acted: set[str] = set()
         gained: dict[int, str] = {}
         previous = None
         for effect in done.effects:
-            if not (rule := effect.cause.rule) or isinstance(effect, (Rolled, Flavour)):
+            if not (rule := effect.cause.rule):
                 continue
-            if isinstance(effect, Drawn):
-                counts[_measure("table", effect.table, "drawn")] += 1
-                counts[_measure("rule", rule, "drawn")] += 1
-                counts[_measure("rule", rule, "passed over")] += 1
-            elif isinstance(effect, StatusChanged):
+            if isinstance(effect, StatusChanged):
                 gained[effect.copy.serial] = rule
                 if effect.status == "lapsed":
                     counts[_measure("rule", rule, "lapses")] += 1
                 elif effect.status == "spent" and not self._lasts(rule):
                     acted.add(rule)
+            elif isinstance(effect, Drawn):
+                draws[effect.table] += 1
+                counts[_measure("rule", rule, "drawn")] += 1
+                counts[_measure("rule", rule, "passed over")] += 1
+            elif isinstance(effect, (Rolled, Flavour)):
+                continue
             elif not (isinstance(effect, Ignored) and isinstance(previous, Drawn) and previous.cause.rule == rule):
                 acted.add(rule)
                 for name, what, amount in self._changes(effect, done):
                     counts[_measure("change", name, what)] += amount
                     counts[_measure("change", name, what, rule)] += amount
+                    if what == NET:
+                        nets[name] += amount
             previous = effect
         for rule in gained.values():
             counts[_measure("rule", rule, "passed over")] -= 1
@@ -112,10 +119,12 @@ class Measurer:
         for copy in done.state.copies:
             if copy.status != "active":
                 counts[_measure("rule", copy.rule, "left waiting")] += 1
-        for draws in [_measure("draws", each.name, str(n)) for each, n in counts.items() if each.kind == "table"]:
-            counts[draws] = 1
-        for name, net in [(each.name, n) for each, n in counts.items() if each.what == NET and n and not each.by]:
-            counts[_measure("net", name, _rounded(net))] = 1
+        for table, times in draws.items():
+            counts[_measure("table", table, "drawn")] = times
+            counts[_measure("draws", table, str(times))] = 1
+        for name, net in nets.items():
+            if net:
+                counts[_measure("net", name, _rounded(net))] = 1
         self._count_the_end(done.state, counts)
         return counts
 
@@ -144,12 +153,12 @@ class Measurer:
             return
         owner = effect.moment or self._kind_of(effect, done)
         name = f"{owner}.{effect.name}" if owner else effect.name
-        field = field_of(self._pack, name)
+        field = self._field(name)
         if field is None and name not in self._pack.collections:
             return  # a rule's own memory
         scale = self._pack.scales.get(field.type) if field else None
         before, after = effect.before, effect.after
-        if isinstance(effect, Added | Removed):
+        if isinstance(effect, (Added, Removed)):
             change = len(effect.items) * (1 if isinstance(effect, Added) else -1)
             if field and field.counted_by:
                 yield f"{owner}.{field.counted_by}", NET, change

@@ -91,7 +91,8 @@ def _batches(runs: int, workers: int) -> Iterator[range]:
     """
     first = 0
     while first < runs:
-        size = max(_FIRST_BATCH, min(_LARGEST_BATCH, first // workers, (runs - first) // (2 * workers)))
+        share = (runs - first) // (2 * workers) if workers > 1 else runs
+        size = max(_FIRST_BATCH, min(_LARGEST_BATCH, first // workers, share))
         yield range(first, min(first + size, runs))
         first += size
 

@@ -1,6 +1,6 @@
 """Runs one clause: for whom, whether it applies, and what it does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulecard.engine.noting import show_dice
 from rulecard.engine.run import Frame, Handler, Run
@@ -13,17 +13,21 @@ Data = dict[str, t.Value]
 """The known fields of a moment."""
 
 
-def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int, only: t.Value = None) -> Iterator[Frame]:
+def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int, only: t.Value = None) -> Iterable[Frame]:
     """One for a rule that is in force; for an ability, one for each thing in play that bears it."""
+    if (rule := handler.rule).kind == "ability":
+        return _for_bearers(run, handler, data, actor, only)
+    if rule.kind == "option" and not run.options[rule.name]:
+        return ()
+    frame = Frame(run, rule, data, actor, serial)
+    frame.locals[THIS] = rule.name
+    if rule.table:
+        frame.locals[RESULT] = rule.number
+    return (frame,)
+
+
+def _for_bearers(run: Run, handler: Handler, data: Data, actor: str, only: t.Value) -> Iterator[Frame]:
     rule, bearers, meaning = handler.rule, run.pack.bearers, run.pack.meaning
-    if rule.kind != "ability":
-        if rule.kind != "option" or run.options[rule.name]:
-            frame = Frame(run, rule, data, actor, serial)
-            frame.locals[THIS] = rule.name
-            if rule.table:
-                frame.locals[RESULT] = rule.number
-            yield frame
-        return
     assert bearers
     field, role = bearers.field_of_type(t.list_of(t.ABILITY)), handler.clause.role
     assert field

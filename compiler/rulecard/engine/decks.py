@@ -80,12 +80,12 @@ def _pick(frame: Frame, deck: str, left: Counter[str]) -> str:
     """By a die with a face for each card or, with a real deck, by the name of the card that came up."""
     run, die, cards = frame.run, Dice(1, left.total()), tuple(left)
     options, note = tuple(Option(card, "") for card in cards), CardWanted(deck, cards)
-    if run.inputs.dice and len(run.answers) >= len(run.inputs.answers):
-        run.answers.append(answer := list(run.inputs.dice(1, die.sides, run.dice_rolled)))
-    else:
+
+    def question() -> Question:
         firsts = tuple(accumulate([1, *left.values()]))[:-1]
-        answer = run.answer(lambda: Question("dice", note, frame.actor, dice=die, options=options, alike=firsts))
-    run.dice_rolled += 1
+        return Question("dice", note, frame.actor, dice=die, options=options, alike=firsts)
+
+    answer = run.faces(die, question)
     if isinstance(answer, str):
         return cards[run.reader.choice(run, options, lambda: note, answer)]
     return list(left.elements())[read_roll(die, answer)[1] - 1]

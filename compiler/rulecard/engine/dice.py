@@ -32,7 +32,6 @@ def roller(dice: Dice, lows: Iterable[int | None] = ()) -> Callable[..., int]:
             if run.seed is None:
                 return as_told(frame, pick)
             run.fill_batch(run.seed)
-        run.dice_rolled += count
         first = (run.batch.pop() * sides >> 64) + 1
         if count == 1 and frame.silent:
             return first
@@ -74,13 +73,7 @@ def roll_slowly(
             return Question("dice", note, frame.actor, frame.rule_name, these, alike=ranges)
 
         run.count(these.count)
-        if run.inputs.dice and len(run.answers) >= len(run.inputs.answers):
-            run.answers.append(answer := list(run.inputs.dice(these.count, these.sides, run.dice_rolled)))
-        else:
-            answer = run.answer(question)
-        run.dice_rolled += these.count
-        del run.batch[max(len(run.batch) - these.count, 0) :]
-        return read_roll(these, answer, faces_only=these is not dice)
+        return read_roll(these, run.faces(these, question), faces_only=these is not dice)
 
     faces, result = throw(dice, alike)
     if faces and (dice.rerolls or dice.explodes):

@@ -82,15 +82,15 @@ def _arrive(
     run: Run, row: Rule, terms: Terms | None, actor: str, roll: int | None, reading: Reading | None = None
 ) -> Came | None:
     compiled = run.program.rule(row.name)
-    sharing = compiled.sharing_history
+    sharing, met = compiled.sharing_history, compiled.met_on_arrival
     is_live = bool(run.copies) and any(each.rule in sharing for each in run.copies.values())
     data: Data = {"repeated": is_live or not run.spent.keys().isdisjoint(sharing)}
     run.effects.append(
         Drawn(run.cause_of(compiled), "", row.table, note=RowDrawn(roll, reading) if run.narrate else None)
     )
     came = Came(row, _rolled_title(run, row, actor) if row.template else row.title)
-    arrival = Arrival(terms, PassedOver("row", row.name))
-    if _diverted(run, compiled, "draw", data, actor, arrival):
+    arrival = Arrival(terms, compiled.subject)
+    if "draw" in met and _diverted(run, compiled, "draw", data, actor, arrival):
         return arrival.instead
     if data["repeated"]:
         arrival.subject = PassedOver("repeat", row.name)
@@ -99,8 +99,8 @@ def _arrive(
             if not first and 0 in run.memory:
                 run.forget_memory(0)  # the first copy is spent, so there is nowhere to keep what was noted
             return arrival.instead if arrival.diverted else came
-    run.gained += 1
-    if not _diverted(run, compiled, "gain", {}, actor, arrival, serial := run.gained):
+    run.gained = serial = run.gained + 1
+    if not ("gain" in met and _diverted(run, compiled, "gain", {}, actor, arrival, serial)):
         _gain(run, compiled, Copy(serial, row.name, "waiting"), arrival, actor)
     return arrival.instead if arrival.diverted else came
 
@@ -123,10 +123,8 @@ def _diverted(
     run: Run, compiled: CompiledRule, moment: str, data: Data, actor: str, arrival: Arrival, serial: int = 0
 ) -> bool:
     """Run the clauses of one step on the way in: the standing rules', then the table's, the tags' and the row's."""
-    if moment not in compiled.handlers and moment not in run.program.always_awaited:
-        return False
     row = compiled.behaviour.rule
-    for handler in (*run.program.standing(moment), *compiled.handlers.get(moment, ())):
+    for handler in (*(each for each, _ in run.program.standing(moment)), *compiled.handlers.get(moment, ())):
         for frame in frames(run, handler, data, actor, serial if handler.rule is row else 0):
             frame.locals[THIS], frame.arrival = row.name, arrival
             if applies(frame, handler):
@@ -151,11 +149,11 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
             if _diverted(run, compiled, "no_slot", {}, actor, arrival, copy.serial):
                 return
         elif _wants_to_hold(run, behaviour.rule, actor):
-            become(run, copy._replace(status="pending"), just_gained=True)
+            become(run, Copy(copy.serial, copy.rule, "pending"), just_gained=True)
             return
     period = "" if behaviour.starts.how == "next" else terms.waits or behaviour.waits
-    waiting = Copy(copy.serial, copy.rule, "waiting", period, run.periods.get(period, 0) + 1)
-    become(run, waiting, just_gained=True, has_no_slot=has_no_slot)
+    until = run.periods.get(period, 0) + 1
+    become(run, Copy(copy.serial, copy.rule, "waiting", period, until), just_gained=True, has_no_slot=has_no_slot)
 
 
 def _can_start(run: Run, compiled: CompiledRule, copy: Copy, actor: str) -> bool:

@@ -40,10 +40,10 @@ class Expressions:
         self._definitions: dict[str, Callable[..., Any]] = {}
         self._sizes: dict[str, int | None] = {}
 
-    def compile(self, node: e.Expression) -> Code:
+    def compile(self, node: e.Expression, is_silent: bool = False) -> Code:
         if fixed := self.fixed(node):
             return lambda _: fixed[0]
-        py = Source()
+        py = Source(is_silent)
         return py.function([f"return {self.write(py, node)}"])
 
     def of_facts(self, node: e.Expression) -> Callable[[Mapping[str, t.Value]], Any] | None:
@@ -51,8 +51,7 @@ class Expressions:
         nodes = list(walk(node))
         if len(nodes) > _MOST_TESTED or not all(isinstance(each, _OF_FACTS) for each in nodes):
             return None
-        py = Source()
-        py.has_only_facts = True
+        py = Source(has_only_facts=True)
         return py.function([f"return {self.write(py, node)}"], "facts")
 
     def write(self, py: Source, node: e.Expression) -> str:
@@ -74,7 +73,7 @@ class Expressions:
             case e.Constant():
                 return py.name(node.value)
             case e.Throw():
-                return py.call(self.throw(node.dice))
+                return self.in_ranges(py, node, ())
             case e.Pool():
                 sizes = (self.compile(each) if each else None for each in (node.amount, node.target))
                 return py.call(pool_roller(node.dice, *sizes))
@@ -114,9 +113,14 @@ class Expressions:
             return (total,) if total is not None and limits.SMALLEST <= total <= limits.LARGEST else None
         return e.constant(node)
 
-    def in_ranges(self, node: e.Expression, lows: Iterable[int | None]) -> Code:
+    def in_ranges(self, py: Source, node: e.Expression, lows: Iterable[int | None]) -> str:
         """For a value of which only the range matters, the ranges beginning at `lows`."""
-        return self.throw(node.dice, lows) if isinstance(node, e.Throw) else self.compile(node)
+        if not isinstance(node, e.Throw):
+            return self.write(py, node)
+        roll = py.call(self.throw(node.dice, lows))
+        if py.is_silent and node.dice == Dice(1, node.dice.sides):
+            return f"((run.batch.pop() * {py.name(node.dice.sides)} >> 64) + 1 if run.batch else {roll})"
+        return roll
 
     def arguments(self, py: Source, arguments: Iterable[e.Binding]) -> str:
         return f"{{{', '.join(f'{py.name(each.name)}: {self.write(py, each.value)}' for each in arguments)}}}"
@@ -233,8 +237,8 @@ class Expressions:
             return py.call(counted)
         sign, left, right = node.operator, node.left, node.right
         if isinstance(left, e.Throw) and isinstance(right, e.Constant) and isinstance(right.value, int):
-            thrown = self.throw(left.dice, [right.value + offset for offset in _CUTS[sign]])
-            return operators.comparison(sign, py.call(thrown), py.name(right.value))
+            thrown = self.in_ranges(py, left, [right.value + offset for offset in _CUTS[sign]])
+            return operators.comparison(sign, thrown, py.name(right.value))
         if sign not in ("is", "is not"):
             return operators.comparison(sign, self._size(py, left, left.type), self._size(py, right, left.type))
         sides, fixed = [self.write(py, left), self.write(py, right)], self.fixed(right)
@@ -258,7 +262,7 @@ class Expressions:
             case e.First():
                 return f"({self.write(py, node.items)} or (None,))[0]"
             case e.Group():
-                return py.call(groups.Items(self.compile, node).exactly)
+                return py.call(groups.Items(partial(self.compile, is_silent=py.is_silent), node).exactly)
             case e.Among():
                 return py.call(groups.among(self.compile, node))
             case _:
@@ -289,22 +293,31 @@ class Expressions:
         cases.append(f"return {self.write(py, definition.otherwise)}")
         if not has_names:
             return py.function(cases)
-        lines = [*py.count("1"), *with_names(py, "names"), "try:", *indented(cases), "finally: frame.locals = outer"]
+        lines = [
+            *py.count("1"),
+            *with_names(py, "outer", "names"),
+            "try:",
+            *indented(cases),
+            "finally: frame.locals = outer",
+        ]
         return py.function(lines, "frame, names")
 
     def _function(self, py: Source, node: e.Function) -> str:
         given = {each.name: each.value for each in node.arguments}
         if node.name == "numbers":
-            return py.call(operators.numbers, self._number(py, given["low"]), self._number(py, given["high"]))
+            low, high = py.temporary(), py.temporary()
+            ends = f"({low} := {self._number(py, given['low'])}) <= ({high} := {self._number(py, given['high'])})"
+            return f"({py.call(operators.numbers, low, high)} if {ends} else ())"
         if pick := {"lesser": min, "greater": max}.get(node.name):
             return f"{py.name(pick)}({', '.join(self._number(py, each) for each in given.values())})"
         return py.call(_about_boards(node.name), self.arguments(py, node.arguments))
 
 
-def with_names(py: Source, names: str) -> Lines:
+def with_names(py: Source, outer: str, names: str) -> Lines:
     """Gives the frame a part's own names, and keeps those that it had as `outer`. The row in hand is passed on."""
     this = py.name(e.THIS)
-    return [f"outer, frame.locals = frame.locals, {names}", f"if {this} in outer: frame.locals[{this}] = outer[{this}]"]
+    passed_on = f"if {this} in {outer}: frame.locals[{this}] = {outer}[{this}]"
+    return [f"{outer}, frame.locals = frame.locals, {names}", passed_on]
 
 
 def _part_of_space(space: str | None, part: str) -> t.Value:

@@ -1,7 +1,8 @@
 """Conditions over lists, whose items may be only partly known."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from rulecard.engine.notes import TruthWanted
 from rulecard.engine.noting import glance
@@ -14,7 +15,8 @@ from rulecard.model.dice import ORDER
 Compile = Callable[[e.Expression], Code]
 
 
-class Sorted(NamedTuple):
+@dataclass(slots=True)
+class Sorted:
     """Positions in `items`: those that meet the condition, and those that can't be told."""
 
     items: tuple[t.Value, ...]
@@ -33,14 +35,14 @@ class Items:
         run.count(len(items))
         if self.where is None:
             return Sorted(items, list(range(len(items))), [])
-        found = Sorted(items, [], [])
-        outer, frame.locals = frame.locals, dict(frame.locals)
+        found, where, variable, outer = Sorted(items, [], []), self.where, self.variable, frame.locals
+        frame.locals = names = {**outer}
         run.probing += probe
         try:
             for index, item in enumerate(items):
-                frame.locals[self.variable] = item
+                names[variable] = item
                 try:
-                    if self.where(frame):
+                    if where(frame):
                         found.matches.append(index)
                         if len(found.matches) == enough:
                             break
@@ -55,7 +57,7 @@ class Items:
 
     def exactly(self, frame: Frame) -> tuple[t.Value, ...]:
         found = self.sort(frame, probe=False)
-        return tuple(found.items[index] for index in found.matches)
+        return tuple(map(found.items.__getitem__, found.matches))
 
 
 def _ask(frame: Frame, condition: e.Expression, kind: str) -> bool:

@@ -1,8 +1,6 @@
 """Lets the rules answer a moment, in the declared order."""
 
-from collections.abc import Callable, Container
-from functools import partial
-from itertools import repeat
+from collections.abc import Callable, Collection, Container
 from math import inf
 from typing import NoReturn
 
@@ -16,7 +14,7 @@ from rulecard.engine.run import Arrival, Frame, Queue, Run
 from rulecard.engine.source import Source
 from rulecard.model import limits
 from rulecard.model.checked.declarations import Moment
-from rulecard.model.checked.expressions import Expression, constant
+from rulecard.model.checked.expressions import Expression, MomentField, Not, constant
 from rulecard.model.pack import Pack
 from rulecard.model.types import Value
 from rulecard.model.vocabulary import Field
@@ -68,8 +66,11 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
             f"if {key} in data and (it := data.pop({key})) != run.facts.get({key}, ...): run.set_fact({key}, it)"
         )
     if started:
-        begin = partial(_begin, name, started, pack.longest_period in started)
-        lines.append(f"{py.name(begin)}(run, data, actor)")
+        counts = ", ".join(f"{key}: run.periods.get({key}, 0) + 1" for key in map(py.name, started))
+        afresh = pack.longest_period in started
+        begin = f"{py.name(_begin)}(run, {this}, {py.name(started)}, {afresh}, data, actor)"
+        lines.append(f"run.periods = {{**run.periods, {counts}}}")
+        lines.append(begin if afresh else f"if run.copies or {this} in run.awaited: {begin}")
     else:
         lines.append(f"{py.name(notify)}(run, {this}, data, actor)")
     return py.function([*lines, "run.nested -= 1", "return data"], "run, given, actor")
@@ -85,16 +86,24 @@ def _too_deep(moment: str) -> NoReturn:
     raise Refusal("limit", f"One moment has led to another past the limit of {most}, most lately `{moment}`.")
 
 
-def fields_if_idle(pack: Pack, name: str) -> Data | None:
-    """The moment's usual fields, if nothing comes of it unless a rule answers it."""
+def fields_if_idle(pack: Pack, name: str, given: Collection[str] | None) -> Data | None:
+    """The moment's usual fields, if nothing comes of it unless a rule answers it.
+
+    Where nobody will read them, a field that only goes by those that are `given` need not be worked out.
+    """
     moment = pack.meaning.moments[name]
-    defaults = filter(None, (each.usually or each.starts for each in moment.variables))
+
+    def is_idle(node: Expression) -> bool:
+        while isinstance(node, Not) and given is not None:
+            node = node.operand
+        return bool(constant(node)) or (isinstance(node, MomentField) and node.name in (given or ()))
+
     does_more = (
         moment.actor
         or _bounded_fields(pack, moment)
         or pack.meaning.periods_started_by(name)
         or not all(each.field.type for each in moment.variables)
-        or not all(map(constant, defaults))
+        or not all(map(is_idle, filter(None, (each.usually or each.starts for each in moment.variables))))
     )
     return None if does_more else _fixed_fields(moment)
 
@@ -106,16 +115,13 @@ def _actor(run: Run, data: Data, sender: str, moment: str, who: Expression) -> s
     return str(actor or "") or sender
 
 
-def _begin(moment: str, started: list[str], afresh: bool, run: Run, data: Data, actor: str) -> None:
+def _begin(run: Run, moment: str, started: list[str], afresh: bool, data: Data, actor: str) -> None:
     """A moment that starts periods first ends and starts the rules that go by them."""
-    run.periods = counts = {**run.periods}
-    for period in started:
-        counts[period] = counts.get(period, 0) + 1
     newest = run.gained
-    late = _end_the_old(run, moment, started, afresh, actor) if run.copies else ()
+    late = _end_the_old(run, moment, started, afresh, actor)
     if afresh:
         run.spent = {}
-    answered = _start_the_new(run, started, actor) if run.copies else ()
+    answered = _start_the_new(run, started, actor)
     if afresh:
         run.spent, run.raised = {}, frozenset()
     if moment in run.awaited:
@@ -170,12 +176,13 @@ def notify(
 ) -> None:
     """By rank. Gained rules of one rank act in the order that they were gained, up to the `newest`."""
     program = run.program
-    queue = [*zip(program.standing(trigger), repeat(0))]
+    queue = [*program.standing(trigger)]
     for serial, copy in run.copies.items():
         compiled = program.rule(copy.rule)
         handlers = compiled.handlers.get(trigger)
         if handlers and compiled.behaviour.listens(copy.status) and serial <= newest and serial not in answered:
-            queue += zip(handlers, repeat(serial))
+            for handler in handlers:
+                queue.append((handler, serial))
     if len(queue) > 1:
         queue.sort(key=lambda pair: pair[0].rank)
     if queue:

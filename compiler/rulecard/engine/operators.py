@@ -58,9 +58,10 @@ def joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]
 
 
 def numbers(frame: Frame, low: int, high: int) -> tuple[int, ...]:
-    if high > low:
-        frame.run.count(high - low)
-    return tuple(range(low, high + 1))
+    if high == low:
+        return (low,)
+    frame.run.count(high - low)
+    return (*range(low, high + 1),)
 
 
 def has_status(frame: Frame, rule: t.Value, test: e.StatusTest) -> bool:

@@ -87,7 +87,7 @@ class Picker:
         run.count(len(items))
         chooser = (self.chooser(frame) if self.chooser else None) or frame.actor
         # Another player's secret can be picked, but only face down.
-        laid_out = shuffled(items, run.keeper, chooser, run.dice_rolled) if run.program.guards_secrets else items
+        laid_out = shuffled(items, run.keeper, chooser, run.dice_so_far) if run.program.guards_secrets else items
         options = tuple(
             Option(f"hidden {position}", "") if run.hidden(item, chooser) else option(run.pack, item, kind)
             for position, item in enumerate(laid_out, 1)

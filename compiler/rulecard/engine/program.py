@@ -4,7 +4,6 @@ A program holds no game state, so threads can share one.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from functools import cached_property
 
 from rulecard.engine import moments, periods
@@ -13,15 +12,17 @@ from rulecard.engine.effects import Cause
 from rulecard.engine.expressions import Expressions
 from rulecard.engine.grid import boards_of
 from rulecard.engine.moments import Happen
+from rulecard.engine.notes import PassedOver
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Arrival, Code, CompiledRule, Condition, Frame, Handler, Inputs, Queue, Run
+from rulecard.engine.source import Source
 from rulecard.engine.state import State
 from rulecard.engine.statements import Statements, size_of
 from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.sequences import Step
 from rulecard.model.diagnostics import Place
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Rule
+from rulecard.model.rules import ARRIVAL, Rule
 
 
 class CompiledPack:
@@ -37,7 +38,7 @@ class CompiledPack:
         self.statements = Statements(self.expressions)
         self._scripted = Statements(self.expressions, scripted=True)
         self._rules: dict[str, CompiledRule] = {}
-        self._standing: dict[str, list[Handler]] = {}
+        self._standing: dict[str, Queue] = {}
         self._scripts: dict[str, Code] = {}
         self._steps: dict[tuple[str, str], Code] = {}
         self._table_dice: dict[str, Code] = {}
@@ -73,17 +74,23 @@ class CompiledPack:
             else None
             for each in (behaviour.starts, behaviour.lasts)
         )
-        cause = Cause(rule.name, rule.ref, rule.title, rule.at.file, rule.at.line)
         return CompiledRule(
-            behaviour, starts_when, lasts_until, handlers, self.pack.meaning.sharing_history(name), cause
+            behaviour,
+            starts_when,
+            lasts_until,
+            handlers,
+            self.pack.meaning.sharing_history(name),
+            self.always_awaited.union(handlers).intersection(ARRIVAL),
+            Cause(name, rule.ref, rule.title, rule.at.file, rule.at.line),
+            PassedOver("row", name),
         )
 
-    def standing(self, trigger: str) -> Sequence[Handler]:
+    def standing(self, trigger: str) -> Queue:
         """The clauses of rules, options and abilities, in the order of the rules."""
         if trigger not in self._standing:
             meaning = self.pack.meaning
             names = (name for name in meaning.standing if trigger in meaning.behaviour(name).triggers)
-            self._standing[trigger] = [handler for name in names for handler in self.rule(name).handlers[trigger]]
+            self._standing[trigger] = [(each, 0) for name in names for each in self.rule(name).handlers[trigger]]
         return self._standing[trigger]
 
     def script(self, name: str) -> Code:
@@ -102,7 +109,9 @@ class CompiledPack:
     def table_dice(self, name: str) -> Code:
         if name not in self._table_dice:
             lows = (span.low for row in self.pack.tables[name].rows for span in row.rolls)
-            self._table_dice[name] = self.expressions.in_ranges(self.pack.meaning.table_dice[name], lows)
+            py = Source()
+            dice = self.expressions.in_ranges(py, self.pack.meaning.table_dice[name], lows)
+            self._table_dice[name] = py.function([f"return {dice}"])
         return self._table_dice[name]
 
     def row(self, table: str, roll: int, column: int | None = None) -> Rule:

@@ -16,6 +16,7 @@ from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.rules import Clause
 from rulecard.model.checked.sequences import Step
 from rulecard.model.diagnostics import Place
+from rulecard.model.expressions import Dice
 from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.order import Rank
 from rulecard.model.pack import Pack
@@ -60,7 +61,9 @@ class CompiledRule:
     lasts_until: Condition | None
     handlers: Mapping[str, Sequence[Handler]]  # by trigger
     sharing_history: tuple[str, ...]
+    met_on_arrival: frozenset[str]  # the steps on its way in at which it, or a standing rule, has a clause
     cause: Cause  # of what happens to the rule itself
+    subject: PassedOver  # as `ignore this` names it
 
 
 class Program(Protocol):
@@ -76,7 +79,7 @@ class Program(Protocol):
 
     def rule(self, name: str) -> CompiledRule: ...
 
-    def standing(self, trigger: str) -> Sequence[Handler]: ...
+    def standing(self, trigger: str) -> Queue: ...
 
     def step(self, step: Step, script: str) -> Code: ...
 
@@ -172,7 +175,7 @@ class Run(Workspace):
         dice = inputs.dice
         # If the dice are seeded, and no answers come before them.
         self.seed = dice.seed if dice and isinstance(dice, SeededDice) and not inputs.answers else None
-        self.batch: list[int] = []  # the seed's bits for the dice to come, the next one last
+        self.batch: list[int] = []  # the seed's bits for the dice to come, the next one last; `dice_rolled` counts them
 
     @property
     def reader(self) -> Reader:
@@ -186,8 +189,29 @@ class Run(Workspace):
 
     def fill_batch(self, seed: int) -> None:
         self.count(BATCH)
-        self.batch = list(mixed(seed, self.dice_rolled))
+        position = self.dice_so_far
+        self.batch, self.dice_rolled = list(mixed(seed, position)), position + BATCH
         self.batch.reverse()
+
+    def faces(self, dice: Dice, question: Callable[[], Question]) -> Any:
+        """The next answer, unchecked, which the game's own dice give if it has them."""
+        source = self.inputs.dice if len(self.answers) >= len(self.inputs.answers) else None
+        if source:
+            self.answers.append(list(source(dice.count, dice.sides, self.dice_so_far)))
+        answer = self.answers[-1] if source else self.answer(question)
+        in_batch = min(dice.count, len(self.batch))
+        del self.batch[len(self.batch) - in_batch :]
+        self.dice_rolled += dice.count - in_batch
+        return answer
+
+    @property
+    def dice_so_far(self) -> int:
+        return self.dice_rolled - len(self.batch)
+
+    def state(self) -> State:
+        state = Workspace.state(self)
+        state.dice_rolled -= len(self.batch)
+        return state
 
     def cause_of(self, rule: CompiledRule) -> Cause:
         """Of the next effect, if no clause makes it. It takes up the dice rolled since the last."""

@@ -1,5 +1,6 @@
 """Plays a script: the requests of a whole game, with a policy that answers every question but the dice."""
 
+from functools import partial
 from typing import Any
 
 from rulecard.engine.program import program_of
@@ -19,12 +20,13 @@ class _Play:
     script: Script
 
     def perform(self, run: Run) -> None:
-        run.inputs = Inputs(dice=run.inputs.dice, policy=lambda question: self._answer(run, question))
+        given, run.inputs = run.inputs, Inputs(dice=run.inputs.dice, policy=partial(self._answer, run))
         frame = Frame(run)
         frame.silent = True
         program_of(run.pack).script(self.script.name)(frame)
         while self.script.plays and (sequence := run.pack.meaning.sequence) and run.progress.outcome is None:
             advance(run, sequence, self.script.name)
+        run.inputs = given  # or the run would refer to itself, and wait for the garbage collector
 
     def _answer(self, run: Run, question: Question) -> Any:
         script, frame = self.script, Frame(run)

@@ -76,7 +76,7 @@ def write(frame: Frame, slot: Slot, value: t.Value) -> None:
         if other.field.counted_by == field.name:
             frame.data[field.name] = max(value, 0) if isinstance(value, int) else 0
             if isinstance(members := frame.data.get(other.name), tuple):
-                _counted(frame, slot._replace(variable=other), members)
+                _counted(frame, Slot("moment", other, slot.owner), members)
 
 
 def _ask(frame: Frame, slot: Slot) -> t.Value:
@@ -154,7 +154,7 @@ def _counted(frame: Frame, slot: Slot, members: tuple[t.Value, ...]) -> tuple[t.
     """Make a list as long as its count, with things whose fields are unknown."""
     run, meaning, variable = frame.run, frame.run.pack.meaning, slot.variable
     counter = meaning.moments[slot.owner].fields[variable.field.counted_by]
-    count = read(frame, slot._replace(variable=counter))
+    count = read(frame, Slot("moment", counter, slot.owner))
     wanted = max(count, 0) if isinstance(count, int) else 0
     if wanted > limits.THINGS:
         raise Refusal("limit", f"`{counter.name}` is past the limit of {limits.THINGS:,} things.")

@@ -6,6 +6,7 @@ have one text, which is compiled once.
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from sys import intern
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -15,20 +16,27 @@ from rulecard.model import limits
 Lines = list[str]
 DEEPEST = 10
 """Python's parser has its own limits on nesting, so what lies deeper than this becomes a function of its own."""
+_ROOM = 300  # names
 
 
 class Source:
     """One function, as it is being written. In its text, `frame` is the clause in hand and `run` is the step."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_silent: bool = False, has_only_facts: bool = False) -> None:
+        self.is_silent = is_silent  # its frame stands for the player, whose own rolls are no effects
+        self.has_only_facts = has_only_facts  # it takes `facts`, in place of a frame
         self.depth = 0
-        self.has_only_facts = False  # it takes `facts`, in place of a frame
         self._bound: dict[str, Any] = {}
         self._temporaries = 0
         self._calls: dict[str, Code] = {}  # by the line that does nothing but run one
 
+    @property
+    def has_room(self) -> bool:
+        """Whether it is short enough to have another block written out in it."""
+        return len(self._bound) < _ROOM and self.depth < DEEPEST
+
     def name(self, value: object) -> str:
-        self._bound[name := f"k{len(self._bound)}"] = value
+        self._bound[name := f"k{len(self._bound)}"] = intern(value) if type(value) is str else value
         return name
 
     def temporary(self) -> str:

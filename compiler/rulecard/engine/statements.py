@@ -32,6 +32,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
+from rulecard.model.rules import WATCH
 from rulecard.model.statements import Terms
 from rulecard.model.vocabulary import Action
 
@@ -52,7 +53,7 @@ class Statements:
         return self._moments[name]
 
     def block(self, statements: s.Block) -> Code:
-        py = Source()
+        py = Source(is_silent=self.scripted)
         return py.function(self.write_block(py, statements))
 
     def statement(self, node: s.Statement) -> Code:
@@ -96,7 +97,7 @@ class Statements:
             case s.Decide():
                 return py.run(self._decide(node))
             case s.RollCases():
-                return py.run(self._roll_cases(node))
+                return self._roll_cases(py, node)
             case s.RollTable() | s.Draw():
                 return py.run(self._bring(node))
             case s.Shuffle(deck):
@@ -138,16 +139,27 @@ class Statements:
         selection, group = node.selection, node.selection.group
         if not (self.scripted and takes_all(selection)):
             return []
-        return [
-            f"if items := {self.compiler.write(py, group.source)}:",
-            *indented(py.count(f"len(items) * {py.name(size_of(node.body))}")),
-            " outer = frame.locals",
-            " for item in items:",
-            f"  frame.locals = {{**outer, {py.name(group.variable)}: item}}",
-            f"  if unwind := {py.call(self.block(node.body))}: break",
-            " frame.locals = outer",
-            " if unwind and unwind != 'loop': return unwind",
-        ]
+        items, outer, item = py.temporary(), py.temporary(), py.temporary()
+        body, leaving = self._inner(py, node.body, "loop")
+        body += ["if unwind: break"] if leaving else []
+        if any(isinstance(each, s.Let) or getattr(each, "variable", "") == group.variable for each in walk(*node.body)):
+            named = f"frame.locals = {{**{outer}, {py.name(group.variable)}: {item}}}"
+            loop = [f"{outer} = frame.locals", f"for {item} in {items}:", *indented([named, *body])]
+            loop.append(f"frame.locals = {outer}")
+        else:
+            loop = [f"for {item} in {items}:", *indented(body)]
+        cost = py.count(f"len({items}) * {py.name(size_of(node.body))}")
+        return [f"if {items} := {self.compiler.write(py, group.source)}:", *indented([*cost, *loop, *leaving])]
+
+    def _inner(self, py: Source, block: s.Block, stops: str = "", code: Code | None = None) -> tuple[Lines, Lines]:
+        """Lines that run a block, and those that pass on any extent that it leaves, but for the one that it `stops`.
+
+        A script's block that can't be left is written out in place, while the function has room.
+        """
+        if self.scripted and py.has_room and not any(isinstance(each, s.Stop) for each in walk(*block)):
+            return self.write_block(py, block), []
+        run = f"unwind = {py.call(code or self.block(block))}"
+        return [run], [f"if unwind and unwind != {py.name(stops)}: return unwind"]
 
     def _loop(self, node: s.Loop) -> Code:
         picker, body = Picker(self.compiler.compile, node.selection), self.block(node.body)
@@ -222,8 +234,8 @@ class Statements:
 
         return decide
 
-    def _roll_cases(self, node: s.RollCases) -> Code:
-        dice = self.compiler.in_ranges(node.dice, [span.low for case in node.cases for span in case.rolls])
+    def _roll_cases(self, py: Source, node: s.RollCases) -> Lines:
+        dice = self.compiler.in_ranges(py, node.dice, [span.low for case in node.cases for span in case.rolls])
         by_low = {
             -inf if span.low is None else span.low: body
             for case in node.cases
@@ -231,18 +243,13 @@ class Statements:
             for span in case.rolls
         }
         lows = sorted(by_low)
-        bodies = [by_low[low] for low in lows]
-
-        def roll_cases(frame: Frame) -> object:
-            result = dice(frame) or 0
-            return bodies[bisect_right(lows, result) - 1](frame)
-
-        return roll_cases
+        case = f"{py.name(bisect_right)}({py.name(lows)}, {dice} or 0) - 1"
+        return [f"if unwind := {py.name([by_low[low] for low in lows])}[{case}](frame): return unwind"]
 
     def _signal(self, py: Source, node: s.Signal) -> Lines:
-        name, usual = py.name(node.moment), moments.fields_if_idle(self.pack, node.moment)
+        name, named = py.name(node.moment), {each.name for each in node.arguments}
+        usual = moments.fields_if_idle(self.pack, node.moment, None if node.then else named)
         is_told = not (self.scripted or node.then) and self.pack.meaning.is_left_to_the_player(node.moment)
-        named = {each.name for each in node.arguments}
         lines = [f"data = {self.compiler.arguments(py, node.arguments)}"]
         for each in self.pack.moments[node.moment].fields:
             if each.counted_by and each.name in named and each.counted_by not in named:
@@ -251,34 +258,41 @@ class Statements:
         lines.append(f"if run.unclaimed: {py.call(show_dice)}")
         happen = f"data = {py.name(self.moment(node.moment))}(run, data, frame.actor)"
         lines.append(happen if usual is None else f"if {name} in run.awaited: {happen}")
-        lines += [f"else: data = {py.name(usual)} | data"] if usual is not None and node.then else []
-        lines += ["if run.dirty:", " run.chained = 0", f" {py.name(settle)}(run)"] if self.scripted else []
-        if node.then:
-            names = "{**frame.locals}" if any(isinstance(each, s.Let) for each in walk(*node.then)) else "frame.locals"
-            return [
-                *lines,
-                "outer = frame.data, frame.locals",
-                f"frame.data, frame.locals = data, {names}",
-                f"unwind = {py.call(self.block(node.then))}",
-                "frame.data, frame.locals = outer",
-                "if unwind: return unwind",
+        if usual and node.then and usual.keys() - named:
+            lines.append(f"else: data = {py.name(usual)} | data")
+        if self.scripted:
+            lines += [
+                "if run.dirty:",
+                " run.chained = 0",
+                f" if {py.name(WATCH)} in run.awaited: {py.name(settle)}(run)",
             ]
+            lines.append(" run.dirty = False")
+        if node.then:
+            return [*lines, *self._then(py, node.then)]
         may_skip = usual is not None and not is_told and all(self.compiler.fixed(each.value) for each in node.arguments)
         return [f"if {name} in run.awaited:", *indented(lines)] if may_skip else lines
+
+    def _then(self, py: Source, block: s.Block) -> Lines:
+        """What follows a signal reads its fields, and keeps its own names to itself."""
+        fields, names = py.temporary(), py.temporary()
+        lines, leaving = self._inner(py, block)
+        if any(isinstance(each, s.Let) for each in walk(*block)):
+            lines = [f"{names}, frame.locals = frame.locals, {{**frame.locals}}", *lines, f"frame.locals = {names}"]
+        return [f"{fields}, frame.data = frame.data, data", *lines, f"frame.data = {fields}", *leaving]
 
     def _perform(self, py: Source, node: s.Perform) -> Lines:
         action, statements = self.pack.actions[node.action], self.pack.meaning.actions[node.action].body
         if action.name not in self._actions:
             self._actions[action.name] = self.block(statements), size_of(statements)
-        (body, size), given = self._actions[action.name], self.compiler.arguments(py, node.arguments)
-        is_worded = action.says and not self.scripted
-        return [
-            *py.count(py.name(size)),
-            *([f"outer, frame.locals = frame.locals, {given}"] if self.scripted else with_names(py, given)),
-            f"unwind = {py.call(_in_words, py.name(action), py.name(body), 'outer') if is_worded else py.call(body)}",
-            "frame.locals = outer",
-            "if unwind and unwind != 'action': return unwind",
-        ]
+        (code, size), outer = self._actions[action.name], py.temporary()
+        given = self.compiler.arguments(py, node.arguments)
+        body, leaving = self._inner(py, statements, "action", code)
+        if action.says and not self.scripted:
+            body = [f"unwind = {py.call(_in_words, py.name(action), py.name(code), outer)}"]
+        if self.scripted and not (node.arguments or any(isinstance(each, s.Let) for each in walk(*statements))):
+            return [*py.count(py.name(size)), *body, *leaving]
+        names = [f"{outer}, frame.locals = frame.locals, {given}"] if self.scripted else with_names(py, outer, given)
+        return [*py.count(py.name(size)), *names, *body, f"frame.locals = {outer}", *leaving]
 
 
 def _in_words(frame: Frame, action: Action, body: Code, outer: dict[str, t.Value]) -> Any:

@@ -19,8 +19,8 @@ def settle(run: Run) -> None:
 
 def _react(run: Run) -> bool:
     reacted = False
-    watching = [(handler, 0) for handler in run.program.standing(WATCH)]
-    for serial in list(run.copies):
+    watching = [*run.program.standing(WATCH)]
+    for serial in [*run.copies]:
         if not (copy := run.copies.get(serial)):
             continue
         compiled = run.program.rule(copy.rule)

@@ -53,9 +53,9 @@ class RollOn:
     table: str
 
     def perform(self, run: Run) -> None:
-        if self.table.lower() not in run.pack.tables:
+        if (name := self.table.lower()) not in run.pack.tables:
             raise unknown_name("table", self.table, run.pack.tables)
-        drawing.roll_table(run, self.table.lower(), None, run.player)
+        drawing.roll_table(run, name, None, run.player)
 
 
 @record

@@ -129,7 +129,7 @@ def _first_refusals(run: Run, moment: Moment) -> list[tuple[Handler, e.Expressio
     """Kept with the pack, in the way that its cached look-ups are."""
     found: dict[str, list[tuple[Handler, e.Expression]]] = vars(run.pack).setdefault("_first_refusals", {})
     if moment.name not in found:
-        found[moment.name] = list(_refusals(run.pack, moment, list(run.program.standing(moment.name))))
+        found[moment.name] = list(_refusals(run.pack, moment, [each for each, _ in run.program.standing(moment.name)]))
     return found[moment.name]
 
 
