@@ -11,7 +11,7 @@ from rulecard.engine.notes import Named, NotTheirs
 from rulecard.engine.noting import shown
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Arrival, Frame, Queue, Run
-from rulecard.engine.source import Source
+from rulecard.engine.source import Source, indented
 from rulecard.model import limits
 from rulecard.model.checked.declarations import Moment
 from rulecard.model.checked.expressions import Expression, MomentField, Not, constant
@@ -54,26 +54,23 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
         lines.append(
             f"if run.in_step and {this} in run.awaited: data = {py.name(_unsaid)}(data, given, {py.name(has_question)})"
         )
-    if not (moment.actor or started or stated):
-        lines.append(f"if {this} not in run.awaited: return data")
-    lines += ["run.nested += 1", f"if run.nested > {limits.CHAINED_ROLLS}: {py.name(_too_deep)}({this})"]
+    deeper = ["run.nested += 1", f"if run.nested > {limits.CHAINED_ROLLS}: {py.name(_too_deep)}({this})"]
     if moment.actor:
         lines.append(f"actor = {py.name(_actor)}(run, data, actor, {this}, {py.name(moment.actor)})")
     if reset := periods.reset_by(pack, started) if started else None:
         lines.append(f"{py.name(periods.reset)}({py.name(Frame)}(run), {py.name(reset)})")
     for key in map(py.name, stated):
-        lines.append(
-            f"if {key} in data and (it := data.pop({key})) != run.facts.get({key}, ...): run.set_fact({key}, it)"
-        )
+        is_news = f"{key} in data and (it := data.pop({key})) != run.facts.get({key}, ...)"
+        lines.append(f"if {is_news}: run.set_fact({key}, it)")
+    answer, is_heard = f"{py.name(notify)}(run, {this}, data, actor)", f"{this} in run.awaited"
     if started:
         counts = ", ".join(f"{key}: run.periods.get({key}, 0) + 1" for key in map(py.name, started))
-        afresh = pack.longest_period in started
-        begin = f"{py.name(_begin)}(run, {this}, {py.name(started)}, {afresh}, data, actor)"
         lines.append(f"run.periods = {{**run.periods, {counts}}}")
-        lines.append(begin if afresh else f"if run.copies or {this} in run.awaited: {begin}")
-    else:
-        lines.append(f"{py.name(notify)}(run, {this}, data, actor)")
-    return py.function([*lines, "run.nested -= 1", "return data"], "run, given, actor")
+        afresh = pack.longest_period in started
+        answer = f"{py.name(_begin)}(run, {this}, {py.name(started)}, {afresh}, data, actor)"
+        is_heard = "True" if afresh else f"run.copies or {is_heard}"
+    lines += [f"if {is_heard}:", *indented([*deeper, answer, "run.nested -= 1"]), "return data"]
+    return py.function(lines, "run, given, actor")
 
 
 def _unsaid(data: Data, given: Data, has_question: set[str]) -> Data:
@@ -110,7 +107,7 @@ def fields_if_idle(pack: Pack, name: str, given: Collection[str] | None) -> Data
 
 def _actor(run: Run, data: Data, sender: str, moment: str, who: Expression) -> str:
     actor = run.program.expression(who)(Frame(run, None, data, sender))
-    if run.nested == 1 and run.requested and run.player and actor != run.player:
+    if not run.nested and run.requested and run.player and actor != run.player:
         raise Refusal("not-yours", "", note=NotTheirs(moment, Named(shown(run, actor), who.type)))
     return str(actor or "") or sender
 

@@ -72,11 +72,10 @@ def write(frame: Frame, slot: Slot, value: t.Value) -> None:
     frame.data[field.name] = value
     if field.counted_by:
         frame.data[field.counted_by] = len(value) if isinstance(value, tuple) else 0
-    for other in frame.run.pack.meaning.moments[slot.owner].variables:
-        if other.field.counted_by == field.name:
-            frame.data[field.name] = max(value, 0) if isinstance(value, int) else 0
-            if isinstance(members := frame.data.get(other.name), tuple):
-                _counted(frame, Slot("moment", other, slot.owner), members)
+    for other in frame.run.pack.meaning.moments[slot.owner].counted_by.get(field.name, ()):
+        frame.data[field.name] = max(value, 0) if isinstance(value, int) else 0
+        if isinstance(members := frame.data.get(other.name), tuple):
+            _counted(frame, Slot("moment", other, slot.owner), members)
 
 
 def _ask(frame: Frame, slot: Slot) -> t.Value:

@@ -1,12 +1,11 @@
 """Writes the Python functions that the engine runs.
 
-No word or number of a pack is ever part of their text. Each value is bound to a made-up name, so rules of one shape
-have one text, which is compiled once.
+No word of a pack is ever part of their text. Each stands there as a made-up key, and takes that key's place among the
+constants once the text is compiled. So rules of one shape have one text, which is compiled once.
 """
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from sys import intern
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -33,11 +32,14 @@ class Source:
     @property
     def has_room(self) -> bool:
         """Whether it is short enough to have another block written out in it."""
-        return len(self._bound) < _ROOM and self.depth < DEEPEST
+        return len(self._bound) + self._temporaries < _ROOM and self.depth < DEEPEST
 
     def name(self, value: object) -> str:
-        self._bound[name := f"k{len(self._bound)}"] = intern(value) if type(value) is str else value
-        return name
+        """What stands for a value in the text."""
+        if value is None or type(value) in (bool, int) or (type(value) is str and not value):
+            return f"({value!r})"  # so a key is always true, as Python takes it to be when it compiles
+        self._bound[key := f"k{len(self._bound)}"] = value
+        return repr(key) if type(value) is str else key
 
     def temporary(self) -> str:
         self._temporaries += 1
@@ -56,16 +58,22 @@ class Source:
         self._calls[line] = code
         return [line]
 
-    def count(self, operations: str) -> Lines:
-        return [f"run.operations += {operations}", f"if run.operations > {limits.OPERATIONS}: run.count(0)"]
+    def count(self, operations: str, checks: bool = True) -> Lines:
+        lines = [f"run.operations += {operations}"]
+        return [*lines, f"if run.operations > {limits.OPERATIONS}: run.count(0)"] if checks else lines
 
     def function(self, lines: Lines, parameters: str = "frame") -> Callable[..., Any]:
         if len(lines) == 1 and lines[0] in self._calls and parameters == "frame":
             return self._calls[lines[0]]
         opening = ["run = frame.run"] if "run" not in parameters and any("run" in each for each in lines) else []
         text = "\n".join([f"def code({parameters}):", *indented([*opening, *lines])])
-        # Python tunes code to the names that it runs with, so each function takes its own copy.
-        return FunctionType(_compiled(text).replace(), self._bound)
+        code = _compiled(text)
+        return FunctionType(code.replace(co_consts=self._filled(code.co_consts)), self._bound)
+
+    def _filled(self, constant: Any) -> Any:
+        if isinstance(constant, tuple):
+            return tuple(map(self._filled, constant))
+        return self._bound.get(constant, constant) if isinstance(constant, str) else constant
 
 
 def indented(lines: Iterable[str]) -> Lines:

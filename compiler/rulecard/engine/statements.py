@@ -255,7 +255,7 @@ class Statements:
             if each.counted_by and each.name in named and each.counted_by not in named:
                 lines.append(f"data[{py.name(each.counted_by)}] = len(data[{py.name(each.name)}] or ())")
         lines += [py.call(_tell, py.name(node), "data")] if is_told else []
-        lines.append(f"if run.unclaimed: {py.call(show_dice)}")
+        lines += [] if self.scripted else [f"if run.unclaimed: {py.call(show_dice)}"]
         happen = f"data = {py.name(self.moment(node.moment))}(run, data, frame.actor)"
         lines.append(happen if usual is None else f"if {name} in run.awaited: {happen}")
         if usual and node.then and usual.keys() - named:
@@ -289,10 +289,11 @@ class Statements:
         body, leaving = self._inner(py, statements, "action", code)
         if action.says and not self.scripted:
             body = [f"unwind = {py.call(_in_words, py.name(action), py.name(code), outer)}"]
+        count = py.count(py.name(size), checks=bool(leaving))  # a body that is written out is bounded by the function
         if self.scripted and not (node.arguments or any(isinstance(each, s.Let) for each in walk(*statements))):
-            return [*py.count(py.name(size)), *body, *leaving]
+            return [*count, *body, *leaving]
         names = [f"{outer}, frame.locals = frame.locals, {given}"] if self.scripted else with_names(py, outer, given)
-        return [*py.count(py.name(size)), *names, *body, f"frame.locals = {outer}", *leaving]
+        return [*count, *names, *body, f"frame.locals = {outer}", *leaving]
 
 
 def _in_words(frame: Frame, action: Action, body: Code, outer: dict[str, t.Value]) -> Any:

@@ -86,6 +86,14 @@ class Moment(Node):
     def fields(self) -> dict[str, Variable]:
         return {each.name: each for each in self.variables}
 
+    @cached_property
+    def counted_by(self) -> dict[str, list[Variable]]:
+        """Its lists, by the field that counts them."""
+        found: dict[str, list[Variable]] = {}
+        for each in self.variables:
+            found.setdefault(each.field.counted_by, []).append(each)
+        return found
+
 
 @record
 class Grid(Node):
