@@ -84,24 +84,27 @@ class Measurer:
 
     def measure(self, done: Done) -> defaultdict[Measure, int]:
         counts: defaultdict[Measure, int] = defaultdict(int)  # a Counter is several times slower to fill
-        draws: defaultdict[str, int] = defaultdict(int)  # by table
-        nets: defaultdict[str, int] = defaultdict(int)
+        draws: dict[str, int] = {}  # by table
+        nets: dict[str, int] = {}
+        passed_over: dict[str, int] = {}
         acted: set[str] = set()
-        gained: dict[int, str] = {}
+        gained: set[int] = set()
         previous = None
         for effect in done.effects:
             if not (rule := effect.cause.rule):
                 continue
             if isinstance(effect, StatusChanged):
-                gained[effect.copy.serial] = rule
+                if effect.copy.serial not in gained:
+                    gained.add(effect.copy.serial)
+                    passed_over[rule] = passed_over.get(rule, 0) - 1
                 if effect.status == "lapsed":
                     counts[_measure("rule", rule, "lapses")] += 1
                 elif effect.status == "spent" and not self._lasts(rule):
                     acted.add(rule)
             elif isinstance(effect, Drawn):
-                draws[effect.table] += 1
+                draws[effect.table] = draws.get(effect.table, 0) + 1
+                passed_over[rule] = passed_over.get(rule, 0) + 1
                 counts[_measure("rule", rule, "drawn")] += 1
-                counts[_measure("rule", rule, "passed over")] += 1
             elif isinstance(effect, (Rolled, Flavour)):
                 continue
             elif not (isinstance(effect, Ignored) and isinstance(previous, Drawn) and previous.cause.rule == rule):
@@ -110,10 +113,11 @@ class Measurer:
                     counts[_measure("change", name, what)] += amount
                     counts[_measure("change", name, what, rule)] += amount
                     if what == NET:
-                        nets[name] += amount
+                        nets[name] = nets.get(name, 0) + amount
             previous = effect
-        for rule in gained.values():
-            counts[_measure("rule", rule, "passed over")] -= 1
+        for rule, times in passed_over.items():
+            if times:
+                counts[_measure("rule", rule, "passed over")] = times
         for rule in acted:
             counts[_measure("rule", rule, "acts")] = 1
         for copy in done.state.copies:

@@ -45,10 +45,15 @@ class Picker:
         amount = most if self.amount is None else max(0, min(self.amount(frame) or 0, most))
         if amount > len(found.matches):
             return found.items, found.matches, amount - len(found.matches), False
-        things = (frame.run.things.get(str(found.items[index])) for index in found.matches)
-        if leave_to_player and self.kind in frame.run.pack.things and all(each and each.counted for each in things):
-            return found.items, found.matches[:amount], 0, True
+        if leave_to_player and self.kind in frame.run.pack.things:
+            things = (frame.run.things.get(str(found.items[index])) for index in found.matches)
+            if all(each and each.counted for each in things):
+                return found.items, found.matches[:amount], 0, True
         return found.items, self._choose(frame, found, amount), 0, False
+
+    def picked(self, frame: Frame, leave_to_player: bool) -> list[t.Value]:
+        items, positions, _, _ = self.pick(frame, True, leave_to_player)
+        return [*map(items.__getitem__, positions)]
 
     def _choose(self, frame: Frame, found: Sorted, amount: int) -> list[int]:
         manner, items, left = self.selection.manner, found.items, list(found.matches)
@@ -62,7 +67,7 @@ class Picker:
             case "random" | "choice":
                 pick_one = self._at_random if manner == "random" else self._by_choice
                 if amount < len(left):
-                    return [left.pop(pick_one(frame, [items[index] for index in left])) for _ in range(amount)]
+                    return [left.pop(pick_one(frame, [*map(items.__getitem__, left)])) for _ in range(amount)]
             case "first":
                 pass
             case _:

@@ -15,7 +15,7 @@ from rulecard.model import limits
 Lines = list[str]
 DEEPEST = 10
 """Python's parser has its own limits on nesting, so what lies deeper than this becomes a function of its own."""
-_ROOM = 300  # names
+_ROOM = 100  # names
 
 
 class Source:

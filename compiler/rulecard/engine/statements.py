@@ -91,7 +91,7 @@ class Statements:
                 lines = [f"if {compiler.write(py, node.condition)}:", *indented(self.write_block(py, node.then))]
                 return [*lines, "else:", *indented(self.write_block(py, node.otherwise))] if node.otherwise else lines
             case s.Loop():
-                return self._in_a_script(py, node) or py.run(self._loop(node))
+                return self._in_a_script(py, node) if self.scripted else py.run(self._loop(node))
             case s.Offer():
                 return py.run(self._offer(node))
             case s.Decide():
@@ -135,10 +135,13 @@ class Statements:
         )
 
     def _in_a_script(self, py: Source, node: s.Loop) -> Lines:
-        """A loop over a whole list, where nothing is picked and nothing is told. There are no lines for any other."""
-        selection, group = node.selection, node.selection.group
-        if not (self.scripted and takes_all(selection)):
-            return []
+        """A loop of which nothing is told."""
+        group = node.selection.group
+        if takes_all(node.selection):
+            source = self.compiler.write(py, group.source)
+        else:
+            picker = Picker(self.compiler.compile, node.selection)
+            source = py.call(picker.picked, py.name(_only_marks_the_item(node.body, group.variable)))
         items, outer, item = py.temporary(), py.temporary(), py.temporary()
         body, leaving = self._inner(py, node.body, "loop")
         body += ["if unwind: break"] if leaving else []
@@ -149,7 +152,7 @@ class Statements:
         else:
             loop = [f"for {item} in {items}:", *indented(body)]
         cost = py.count(f"len({items}) * {py.name(size_of(node.body))}")
-        return [f"if {items} := {self.compiler.write(py, group.source)}:", *indented([*cost, *loop, *leaving])]
+        return [f"if {items} := {source}:", *indented([*cost, *loop, *leaving])]
 
     def _inner(self, py: Source, block: s.Block, stops: str = "", code: Code | None = None) -> tuple[Lines, Lines]:
         """Lines that run a block, and those that pass on any extent that it leaves, but for the one that it `stops`.
