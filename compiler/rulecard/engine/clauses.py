@@ -27,7 +27,7 @@ def frames(run: Run, handler: Handler, data: Data, actor: str, serial: int, only
 
 
 def _for_bearers(run: Run, handler: Handler, data: Data, actor: str, only: t.Value) -> Iterator[Frame]:
-    rule, bearers, meaning = handler.rule, run.pack.bearers, run.pack.meaning
+    rule, bearers, meaning = handler.rule, run.pack.bearers, run.meaning
     assert bearers
     field, role = bearers.field_of_type(t.list_of(t.ABILITY)), handler.clause.role
     assert field

@@ -19,7 +19,7 @@ from rulecard.model.types import Value
 def _in_play(run: Run, deck: str) -> list[str]:
     """Those that stay once they are drawn. Any other counts as discarded, even while it acts."""
     cards = (each for each in run.copies.values() if run.pack.rules[each.rule].table == deck)
-    staying = (each for each in cards if each.status != "active" or run.pack.meaning.behaviour(each.rule).lingers)
+    staying = (each for each in cards if each.status != "active" or run.meaning.behaviour(each.rule).lingers)
     return [each.rule for each in staying if each.serial not in run.ending]
 
 
@@ -39,7 +39,7 @@ def cards_in(run: Run, deck: str, pile: PileName) -> tuple[Value, ...]:
     piles, in_play = _piles(run, deck), _in_play(run, deck)
     match pile:
         case "hand":
-            return tuple(card for card in in_play if "use" in run.pack.meaning.behaviour(card).triggers)
+            return tuple(card for card in in_play if "use" in run.meaning.behaviour(card).triggers)
         case "discards":
             return tuple((Counter(piles.drawn) - Counter(in_play)).elements())
         case "pile":

@@ -39,7 +39,7 @@ def roll_table(run: Run, name: str, terms: Terms | None, actor: str) -> Came | N
     _lengthen_chain(run, table.title)
     if table.deck:
         return _arrive(run, card, terms, actor, None) if (card := decks.take(frame, name)) else None
-    if chart := run.pack.meaning.charts.get(name):
+    if chart := run.meaning.charts.get(name):
         row, result, reading = charts.read(frame, chart, added)
         return _arrive(run, row, terms, actor, result, reading)
     frame.table = name
@@ -107,7 +107,7 @@ def _arrive(
 
 def _rolled_title(run: Run, row: Rule, actor: str) -> str:
     """The draw has just been noted, and is noted again with the rolls made."""
-    at, frame, title = len(run.effects) - 1, Frame(run, row, actor=actor), run.pack.meaning.rolled_titles[row.name]
+    at, frame, title = len(run.effects) - 1, Frame(run, row, actor=actor), run.meaning.rolled_titles[row.name]
     text, rolls = title.text, run.effects[at].cause.dice
     for each in title.placeholders:
         value = run.program.expression(each.value)(frame)
@@ -143,7 +143,7 @@ def _gain(run: Run, compiled: CompiledRule, copy: Copy, arrival: Arrival, actor:
         return
     has_no_slot = False
     if behaviour.slots and not terms.no_hold:
-        held = (run.pack.meaning.behaviour(each.rule) for each in run.copies.values() if each.status == "pending")
+        held = (run.meaning.behaviour(each.rule) for each in run.copies.values() if each.status == "pending")
         has_no_slot = sum(each.slots == behaviour.slots for each in held) >= run.pack.slots[behaviour.slots].count
         if has_no_slot:
             if _diverted(run, compiled, "no_slot", {}, actor, arrival, copy.serial):

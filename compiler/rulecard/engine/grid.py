@@ -118,7 +118,7 @@ def boards_of(run: Run) -> Boards:
     """As they lie now. Only for a pack that has a grid."""
     assert run.pack.grid
     frame = Frame(run)
-    settings = {each.name: run.program.expression(each.value)(frame) for each in run.pack.meaning.grid}
+    settings = {each.name: run.program.expression(each.value)(frame) for each in run.meaning.grid}
     across, down = (max(settings.get(name) or 1, 1) for name in ("across", "down"))
     if across * down > limits.BOARDS:
         raise Refusal("limit", f"{across} by {down} boards is past the limit of {limits.BOARDS}.")

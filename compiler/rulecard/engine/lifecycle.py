@@ -27,7 +27,7 @@ def holds(run: Run, condition: Condition, copy: Copy, actor: str) -> bool:
 
 
 def listens(run: Run, copy: Copy) -> bool:
-    return run.pack.meaning.behaviour(copy.rule).listens(copy.status)
+    return run.meaning.behaviour(copy.rule).listens(copy.status)
 
 
 def start(run: Run, serial: int, actor: str, just_gained: bool = False, quietly: bool = False) -> None:

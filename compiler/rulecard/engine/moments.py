@@ -135,7 +135,7 @@ def _end_the_old(run: Run, moment: str, started: list[str], afresh: bool, actor:
         is_due = afresh or (copy.period in started and run.periods[copy.period] >= copy.until)
         if not is_due or copy.serial not in run.copies:
             continue
-        behaviour = run.pack.meaning.behaviour(copy.rule)
+        behaviour = run.meaning.behaviour(copy.rule)
         if afresh:
             if not (behaviour.lasts and behaviour.lasts.how == "forever"):
                 in_force = copy.status == "active" and not any(each.once for each in behaviour.clauses)
@@ -154,7 +154,7 @@ def _start_the_new(run: Run, started: list[str], actor: str) -> list[int]:
     answered = []
     for copy in [*run.copies.values()]:
         if copy.status != "active":
-            behaviour = run.pack.meaning.behaviour(copy.rule)
+            behaviour = run.meaning.behaviour(copy.rule)
             if behaviour.starts.period in started and run.copies.get(copy.serial) == copy:
                 lifecycle.start(run, copy.serial, actor)
                 if "start" in behaviour.triggers:
@@ -190,7 +190,7 @@ def answer(
     run: Run, trigger: str, queue: Queue, data: Data, actor: str, arrival: Arrival | None, bearer: Value = None
 ) -> None:
     """Each clause in turn. An ability acts for each thing that bears it, or else only for `bearer`."""
-    moment = run.pack.meaning.moments.get(trigger)
+    moment = run.meaning.moments.get(trigger)
     only_if = run.program.expression(moment.only_if) if moment and moment.only_if else None
     for handler, serial in queue:
         for frame in frames(run, handler, data, actor, serial, bearer):

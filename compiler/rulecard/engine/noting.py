@@ -45,7 +45,7 @@ def where(frame: Frame, slot: Slot, player: str = "") -> Where:
     run = frame.run
     if slot.part != "moment":
         return Where(slot, shown(run, slot.owner), ())
-    fields = run.pack.meaning.moments[slot.owner].fields
+    fields = run.meaning.moments[slot.owner].fields
     named = (fields[name] for name in slot.variable.field.placeholders if name in fields)
     known = ((each.name, (frame.data if each.field.type else run.facts).get(each.name)) for each in named)
     return Where(slot, None, tuple((name, shown_to(run, value, player)) for name, value in known))

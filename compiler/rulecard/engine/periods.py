@@ -100,7 +100,7 @@ def reset(frame: Frame, what: Reset) -> None:
 
 def _forget_pointers(run: Run, gone: set[str]) -> None:
     """The names of things that are gone will be used again, so whatever lasts must let go of them."""
-    meaning = run.pack.meaning
+    meaning = run.meaning
     slots = [(Slot("fact", each), run.facts) for each in meaning.facts.values()]
     for name, thing in run.things.items():
         slots += [

@@ -4,7 +4,6 @@ A program holds no game state, so threads can share one.
 """
 
 from bisect import bisect_right
-from functools import cached_property
 
 from rulecard.engine import moments, periods
 from rulecard.engine.clauses import Data
@@ -29,7 +28,8 @@ class CompiledPack:
     """The `Program` of a pack."""
 
     def __init__(self, pack: Pack) -> None:
-        self.pack, meaning = pack, pack.meaning
+        self.pack = pack
+        self.meaning = meaning = pack.meaning
         self.has_secrets = any(thing.secret_to for thing in pack.things.values())
         self.guards_secrets = self.has_secrets and pack.edition > 1  # their dice and their places in lists too
         self.ordered_fields = meaning.ordered_fields
@@ -37,6 +37,7 @@ class CompiledPack:
         self.expressions = Expressions(pack)
         self.statements = Statements(self.expressions)
         self._scripted = Statements(self.expressions, scripted=True)
+        self._first_state: State | None = None
         self._rules: dict[str, CompiledRule] = {}
         self._standing: dict[str, Queue] = {}
         self._scripts: dict[str, Code] = {}
@@ -52,9 +53,7 @@ class CompiledPack:
         return self._expressions[id(node)][1]
 
     def rule(self, name: str) -> CompiledRule:
-        if name not in self._rules:
-            self._rules[name] = self._compile_rule(name)
-        return self._rules[name]
+        return self._rules.get(name) or self._rules.setdefault(name, self._compile_rule(name))
 
     def _compile_rule(self, name: str) -> CompiledRule:
         def optional(node: Expression | None) -> Code | None:
@@ -131,10 +130,11 @@ class CompiledPack:
         """Exact odds put their own in place of this, to merge equal states between one clause and the next."""
         moments.answer(run, trigger, queue, data, actor, arrival)
 
-    @cached_property
     def first_state(self) -> State:
-        periods.new_game(frame := self._first_frame())
-        return frame.run.state()
+        if not self._first_state:
+            periods.new_game(frame := self._first_frame())
+            self._first_state = frame.run.state()
+        return self._first_state
 
     def starting_fault(self) -> tuple[Refusal, Place] | None:
         """Why a new game can't be set up, and where."""

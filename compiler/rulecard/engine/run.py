@@ -19,6 +19,7 @@ from rulecard.model.diagnostics import Place
 from rulecard.model.expressions import Dice
 from rulecard.model.meaning.behaviour import Behaviour
 from rulecard.model.meaning.order import Rank
+from rulecard.model.meaning.resolve import Meaning
 from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
@@ -70,6 +71,7 @@ class Program(Protocol):
     """A pack's code, which `program.py` compiles as it is asked for."""
 
     pack: Pack
+    meaning: Meaning
     has_secrets: bool
     guards_secrets: bool
     ordered_fields: frozenset[str]
@@ -147,7 +149,7 @@ class Run(Workspace):
     # Python reads slots much faster than the attributes of an object that has this many.
     __slots__ = (
         *("acting", "answers", "asking", "awaited", "batch", "chained", "details", "effects", "ending"),
-        *("in_step", "inputs", "narrate", "nested", "new_things", "operations", "pack", "player", "probing"),
+        *("in_step", "inputs", "meaning", "narrate", "nested", "new_things", "operations", "pack", "player", "probing"),
         *("program", "requested", "saw_secret", "seed", "unclaimed"),
     )
 
@@ -155,7 +157,7 @@ class Run(Workspace):
         """Without `narrate`, effects carry no notes, which is faster."""
         Workspace.__init__(self, state, program.ordered_fields)
         self.program = program
-        self.pack = program.pack
+        self.pack, self.meaning = program.pack, program.meaning
         self.inputs = inputs
         self.player = player
         self.narrate = narrate
@@ -183,7 +185,7 @@ class Run(Workspace):
 
     def keep(self, copy: Copy) -> None:
         self.copies[copy.serial] = copy
-        if not (triggers := self.pack.meaning.behaviour(copy.rule).triggers) <= self.awaited:
+        if not (triggers := self.meaning.behaviour(copy.rule).triggers) <= self.awaited:
             self.awaited |= triggers
         self.dirty = True
 
@@ -222,7 +224,7 @@ class Run(Workspace):
 
     def statuses(self, rule: Value) -> set[str]:
         """Those of every copy that shares this rule's history."""
-        names = self.pack.meaning.sharing_history(rule)
+        names = self.meaning.sharing_history(rule)
         found: set[str] = set() if self.spent.keys().isdisjoint(names) else {"spent"}
         for copy in self.copies.values():
             if copy.rule in names:

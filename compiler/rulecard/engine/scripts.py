@@ -24,7 +24,7 @@ class _Play:
         frame = Frame(run)
         frame.silent = True
         program_of(run.pack).script(self.script.name)(frame)
-        while self.script.plays and (sequence := run.pack.meaning.sequence) and run.progress.outcome is None:
+        while self.script.plays and (sequence := run.meaning.sequence) and run.progress.outcome is None:
             advance(run, sequence, self.script.name)
         run.inputs = given  # or the run would refer to itself, and wait for the garbage collector
 

@@ -24,7 +24,7 @@ def ahead(run: Run, sequence: Sequence) -> Step | Ending:
         return Ending(run.progress.outcome)
     if run.progress.step and (ending := next(filter(holds, sequence.watched), None)):
         return ending
-    at = run.pack.meaning.step_positions.get(run.progress.step, -1) + 1
+    at = run.meaning.step_positions.get(run.progress.step, -1) + 1
     while at < len(lines):
         run.count()
         match line := lines[at]:

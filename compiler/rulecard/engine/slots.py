@@ -72,7 +72,7 @@ def write(frame: Frame, slot: Slot, value: t.Value) -> None:
     frame.data[field.name] = value
     if field.counted_by:
         frame.data[field.counted_by] = len(value) if isinstance(value, tuple) else 0
-    for other in frame.run.pack.meaning.moments[slot.owner].counted_by.get(field.name, ()):
+    for other in frame.run.meaning.moments[slot.owner].counted_by.get(field.name, ()):
         frame.data[field.name] = max(value, 0) if isinstance(value, int) else 0
         if isinstance(members := frame.data.get(other.name), tuple):
             _counted(frame, Slot("moment", other, slot.owner), members)
@@ -151,7 +151,7 @@ def natural_default(pack: Pack, kind: str) -> t.Value:
 
 def _counted(frame: Frame, slot: Slot, members: tuple[t.Value, ...]) -> tuple[t.Value, ...]:
     """Make a list as long as its count, with things whose fields are unknown."""
-    run, meaning, variable = frame.run, frame.run.pack.meaning, slot.variable
+    run, meaning, variable = frame.run, frame.run.meaning, slot.variable
     counter = meaning.moments[slot.owner].fields[variable.field.counted_by]
     count = read(frame, Slot("moment", counter, slot.owner))
     wanted = max(count, 0) if isinstance(count, int) else 0
@@ -175,7 +175,7 @@ def make_thing(
         name = _unused_name(run, thing.name)
     run.put_thing(name, ThingState(thing.name, _NOTHING_KNOWN, counted))
     values = {name: thing.fields[name].field.within_bounds(value) for name, value in given.items()}
-    for field, starts in run.pack.meaning.starts_of_made[thing.name]:
+    for field, starts in run.meaning.starts_of_made[thing.name]:
         if field in given:
             continue
         if isinstance(starts, Constant):

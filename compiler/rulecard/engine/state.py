@@ -55,7 +55,8 @@ class Piles(NamedTuple):
 NOT_BEGUN = Progress()
 
 
-class Slot(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # quicker to make and to read than a tuple
+class Slot:
     """One place that holds a value. A moment's fields are not part of the state."""
 
     part: Literal["fact", "collection", "field", "memory", "moment"]

@@ -347,7 +347,7 @@ def bring_row(frame: Frame, node: s.RollTable | s.Draw, bring: Callable[[Terms |
         return None
     frame.arrival.diverted = True
     # Terms are passed on, unless the next table has its own say on waiting.
-    has_own = isinstance(node, s.RollTable) and node.table in frame.run.pack.meaning.tables_that_set_waiting
+    has_own = isinstance(node, s.RollTable) and node.table in frame.run.meaning.tables_that_set_waiting
     frame.arrival.instead = bring(node.terms or (None if has_own else frame.arrival.terms))
     return "clause"
 

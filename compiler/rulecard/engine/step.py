@@ -58,7 +58,7 @@ class Performs(Protocol):
 
 
 def first_state(pack: Pack) -> State:
-    return program_of(pack).first_state
+    return program_of(pack).first_state()
 
 
 def step(
