@@ -40,10 +40,10 @@ class Expressions:
         self._definitions: dict[str, Callable[..., Any]] = {}
         self._sizes: dict[str, int | None] = {}
 
-    def compile(self, node: e.Expression, is_silent: bool = False) -> Code:
+    def compile(self, node: e.Expression) -> Code:
         if fixed := self.fixed(node):
             return lambda _: fixed[0]
-        py = Source(is_silent)
+        py = Source()
         return py.function([f"return {self.write(py, node)}"])
 
     def of_facts(self, node: e.Expression) -> Callable[[Mapping[str, t.Value]], Any] | None:
@@ -262,11 +262,24 @@ class Expressions:
             case e.First():
                 return f"({self.write(py, node.items)} or (None,))[0]"
             case e.Group():
-                return py.call(groups.Items(partial(self.compile, is_silent=py.is_silent), node).exactly)
+                return py.call(self._group(Source(py.is_silent), node))
             case e.Among():
                 return py.call(groups.among(self.compile, node))
             case _:
                 assert_never(node)
+
+    def _group(self, py: Source, node: e.Group) -> Code:
+        """A field that is not known is asked for, item by item."""
+        lines = [f"items = {self._items(py, node.source)}", *py.count("len(items)")]
+        if not node.where:
+            return py.function([*lines, "return items"])
+        search = [
+            "for item in items:",
+            f" frame.locals[{py.name(node.variable)}] = item",
+            f" if {self.write(py, node.where)}: found.append(item)",
+        ]
+        lines += ["outer, frame.locals, found = frame.locals, {**frame.locals}, []", "try:", *indented(search)]
+        return py.function([*lines, "finally: frame.locals = outer", "return (*found,)"])
 
     def _named_value(self, py: Source, node: e.NamedValue) -> str:
         name, definition = node.name, self.meaning.definitions[node.name]
@@ -307,7 +320,7 @@ class Expressions:
         if node.name == "numbers":
             low, high = py.temporary(), py.temporary()
             ends = f"({low} := {self._number(py, given['low'])}) <= ({high} := {self._number(py, given['high'])})"
-            return f"({py.call(operators.numbers, low, high)} if {ends} else ())"
+            return f"((({low},) if {low} == {high} else {py.call(operators.numbers, low, high)}) if {ends} else ())"
         if pick := {"lesser": min, "greater": max}.get(node.name):
             return f"{py.name(pick)}({', '.join(self._number(py, each) for each in given.values())})"
         return py.call(_about_boards(node.name), self.arguments(py, node.arguments))

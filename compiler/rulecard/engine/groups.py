@@ -55,10 +55,6 @@ class Items:
             frame.locals = outer
         return found
 
-    def exactly(self, frame: Frame) -> tuple[t.Value, ...]:
-        found = self.sort(frame, probe=False)
-        return tuple(map(found.items.__getitem__, found.matches))
-
 
 def _ask(frame: Frame, condition: e.Expression, kind: str) -> bool:
     """One yes/no question stands in for everything that is unknown about the items."""

@@ -37,14 +37,15 @@ def _bounded_fields(pack: Pack, moment: Moment) -> list[Field]:
     return [each for each in fields if each.bounds]
 
 
-def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen:
+def compile_moment(pack: Pack, name: str, compile_expression: Compile, given: Container[str] = ()) -> Happen:
+    """`given` are fields that it is sure to be given."""
     moment, py = pack.meaning.moments[name], Source()
     fixed, this = _fixed_fields(moment), py.name(name)
     stated = [each.name for each in moment.variables if not each.field.type]
     started = pack.meaning.periods_started_by(name)
     lines = [f"data = {py.name(fixed)} | given"]
     for field, node in _defaults(moment).items():
-        if field not in fixed:
+        if field not in fixed and field not in given:
             key, default = py.name(field), py.name(compile_expression(node))
             lines.append(f"if {key} not in data: data[{key}] = {default}({py.name(Frame)}(run, None, data, actor))")
     for each in _bounded_fields(pack, moment):
@@ -59,9 +60,9 @@ def compile_moment(pack: Pack, name: str, compile_expression: Compile) -> Happen
         lines.append(f"actor = {py.name(_actor)}(run, data, actor, {this}, {py.name(moment.actor)})")
     if reset := periods.reset_by(pack, started) if started else None:
         lines.append(f"{py.name(periods.reset)}({py.name(Frame)}(run), {py.name(reset)})")
-    for key in map(py.name, stated):
-        is_news = f"{key} in data and (it := data.pop({key})) != run.facts.get({key}, ...)"
-        lines.append(f"if {is_news}: run.set_fact({key}, it)")
+    for field, key in zip(stated, map(py.name, stated), strict=True):
+        is_there = "" if field in given else f"{key} in data and "
+        lines.append(f"if {is_there}(it := data.pop({key})) != run.facts.get({key}, ...): run.set_fact({key}, it)")
     answer, is_heard = f"{py.name(notify)}(run, {this}, data, actor)", f"{this} in run.awaited"
     if started:
         counts = ", ".join(f"{key}: run.periods.get({key}, 0) + 1" for key in map(py.name, started))

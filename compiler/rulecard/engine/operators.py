@@ -58,8 +58,6 @@ def joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]
 
 
 def numbers(frame: Frame, low: int, high: int) -> tuple[int, ...]:
-    if high == low:
-        return (low,)
     frame.run.count(high - low)
     return (*range(low, high + 1),)
 

@@ -45,12 +45,12 @@ class Statements:
         """In a script, each statement stands for a player's request, so watching rules react after it."""
         self.compiler, self.pack, self.scripted = compiler, compiler.pack, scripted
         self._actions: dict[str, tuple[Code, int]] = {}  # each with its size
-        self._moments: dict[str, moments.Happen] = {}
+        self._moments: dict[tuple[str, frozenset[str]], moments.Happen] = {}
 
-    def moment(self, name: str) -> moments.Happen:
-        if name not in self._moments:
-            self._moments[name] = moments.compile_moment(self.pack, name, self.compiler.compile)
-        return self._moments[name]
+    def moment(self, name: str, given: frozenset[str] = frozenset()) -> moments.Happen:
+        if (name, given) not in self._moments:
+            self._moments[name, given] = moments.compile_moment(self.pack, name, self.compiler.compile, given)
+        return self._moments[name, given]
 
     def block(self, statements: s.Block) -> Code:
         py = Source(is_silent=self.scripted)
@@ -250,7 +250,7 @@ class Statements:
         return [f"if unwind := {py.name([by_low[low] for low in lows])}[{case}](frame): return unwind"]
 
     def _signal(self, py: Source, node: s.Signal) -> Lines:
-        name, named = py.name(node.moment), {each.name for each in node.arguments}
+        name, named = py.name(node.moment), frozenset(each.name for each in node.arguments)
         usual = moments.fields_if_idle(self.pack, node.moment, None if node.then else named)
         is_told = not (self.scripted or node.then) and self.pack.meaning.is_left_to_the_player(node.moment)
         lines = [f"data = {self.compiler.arguments(py, node.arguments)}"]
@@ -259,7 +259,7 @@ class Statements:
                 lines.append(f"data[{py.name(each.counted_by)}] = len(data[{py.name(each.name)}] or ())")
         lines += [py.call(_tell, py.name(node), "data")] if is_told else []
         lines += [] if self.scripted else [f"if run.unclaimed: {py.call(show_dice)}"]
-        happen = f"data = {py.name(self.moment(node.moment))}(run, data, frame.actor)"
+        happen = f"data = {py.name(self.moment(node.moment, named))}(run, data, frame.actor)"
         lines.append(happen if usual is None else f"if {name} in run.awaited: {happen}")
         if usual and node.then and usual.keys() - named:
             lines.append(f"else: data = {py.name(usual)} | data")
