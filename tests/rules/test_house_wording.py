@@ -391,6 +391,23 @@ def test_a_new_way_to_pick_the_failing_engine_leaves_the_ruling_on_burned_ones()
     assert not load_text(text).diagnostics
 
 
+def test_an_event_that_ends_on_a_roll_is_called_by_its_title():
+    row = 'amend table events\n  26 ours "Fuel Leak" [RRX]\n    on enter_zone:\n      if 1d6 is 6: end this'
+    assert rule_text(house("tft", row), "ours") == (
+        "Until it ends, when you enter a zone, roll 1D6: on a 6, Fuel Leak ends."
+    )
+
+
+def test_a_row_whose_words_change_when_another_is_replaced_is_marked():
+    [events, *_] = book_of(house("tft", 'amend table events\n  53 ours "Ours" [RRX]')).chart
+    assert [each.name for each in events.entries if each.house_rule] == ["top_guns", "ours"]
+
+
+def test_a_sign_inside_a_placeholder_has_a_hint_of_its_own():
+    text = 'pack house extends tft\nrule ours\n  says "Bombing is at {-1}."\n  on bomb_run: add -1 to modifier\n'
+    assert [each.hint for each in load_text(text).diagnostics] == ["Put the sign outside the braces: `-{1}`."]
+
+
 def test_an_event_that_strikes_on_a_condition_is_not_taken_for_a_standing_rule():
     row = 'amend table events\n  26 ours "Ours" [RRX]\n    on start if not target: set aborting to yes'
     assert rule_text(house("tft", row), "ours").startswith("At once, if you are outside the target zone")

@@ -101,9 +101,9 @@ example "A third enters, and a fourth does not" after dug_in
     assert [each.outcome for each in run_examples(house(text)) if not each.example.inherited] == ["passed"]
 
 
-@pytest.mark.parametrize(("each_pick", "left"), [(5, 5), (2, 4), (6, 6)])
-def test_the_worked_example_follows_the_price_of_mines(each_pick, left):
-    assert f"from 7 picks, 6 mines take {7 - left} and leave {left} troopers" in rule_text(
+@pytest.mark.parametrize(("each_pick", "cost", "left"), [(5, "2 picks", 5), (2, "3 picks", 4), (6, "1 pick", 6)])
+def test_the_worked_example_follows_the_price_of_mines(each_pick, cost, left):
+    assert f"from 7 picks, 6 mines cost {cost} and leave {left} troopers" in rule_text(
         house(f"value mines_a_piece: {each_pick}"), "armies"
     )
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from rulecard.model import types as t
 from rulecard.model.checked.sequences import Sequence as PlaySequence
+from rulecard.model.expressions import Name
 from rulecard.model.meaning.behaviour import Lines, sort_lines
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import fill, names_in
 from rulecard.model.records import record
@@ -106,6 +108,11 @@ class Entries:
         after = [] if around is None else [line.text for line in texts[len(before) :]]
         return *prose_paragraphs(before), *(around or ()), *prose_paragraphs(after)
 
+    @cached_property
+    def _gone(self) -> set[str]:
+        """The rules that an overlay has taken away, which then go unsaid wherever they were named."""
+        return {name for kind, name in self.pack.changed if kind == "rule" and name not in self.pack.rules}
+
     def house_rule(self, declaration: Declaration) -> str:
         """A rule is house-ruled too when a number, a named part or a ruling that it uses is."""
         if not self.pack.changes:
@@ -114,6 +121,7 @@ class Entries:
             (kind_of(declaration), declaration.name),
             ("switch", declaration.name),
             *used_declarations(self.pack, declaration),
+            *(("rule", each.name) for each in walk(declaration) if isinstance(each, Name) and each.name in self._gone),
         ]
         return next((self.pack.changed[key].by for key in keys if key in self.pack.changed), "")
 

@@ -1,5 +1,6 @@
 """A rule's lines as paragraphs: its effect first, and then its small print."""
 
+import re
 from dataclasses import replace
 
 from rulecard.model import rules as r
@@ -23,6 +24,7 @@ from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View, view_of
 
 _MOST_NAMED = 6
+_A_NAME = re.compile(r"[A-Z][\w'-]*( [A-Z][\w'-]*){0,3}")
 _MOST_LOOKED_AT = 100  # rows of a table, for the wording of each one
 
 
@@ -44,7 +46,9 @@ def _within(view: View, rule: r.Rule | r.Table) -> View:
     if isinstance(rule, r.Rule) and rule.kind == "ability" and bearers:
         view = view.naming({e.BEARER: view.new_ref(f"this {view.lexicon.nouns(bearers.name)[0]}")})
     is_card = bool(rule.deck if isinstance(rule, r.Table) else rule.copies)
-    return replace(view, is_card=is_card).naming({e.THIS: view.new_ref("this card" if is_card else "this result")})
+    is_named = isinstance(rule, r.Rule) and rule.kind == "row" and _A_NAME.fullmatch(rule.title)
+    view = replace(view, is_card=is_card, title=rule.title if is_named else "")
+    return view.naming({e.THIS: view.new_ref("this card" if is_card else "this result")})
 
 
 def _own_words(view: View, lines: Lines) -> list[Paragraph] | None:
@@ -209,6 +213,9 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         if behaviour and starts and speaks_as_one and behaviour.lasts == lines.lasts
         else ""
     )
+    may_end = any(isinstance(node, s.End) for node in walk(*in_play))
+    if may_end and not lines.lasts and span.startswith("for the rest of"):
+        span = "until it ends"
     if behaviour and behaviour.slots and span.startswith("while "):
         span = ""  # whether it must be held goes by when it starts, so that is told by itself
     ending = timing.ending(view, starts, lasts) if behaviour and starts and not in_play and _ends_plainly(lines) else ""

@@ -147,6 +147,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             )
         case s.Ignore():
             return (w.Do(w.ours("ignore {what}", what=w.Words(view.ignored)), ends=True),)
+        case s.End() if view.title and not view.is_card:  # among a roll's results, "this result" would mislead
+            return (w.Do(w.Phrase("{row} ends", (("row", w.Words(view.title)),)), ends=True),)
         case s.End():
             return (w.Do(w.Phrase("discard this card" if view.is_card else "this result ends"), ends=True),)
         case s.Stop(leaves):

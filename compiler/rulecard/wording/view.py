@@ -83,6 +83,7 @@ class View:
     tells_terms: bool = True  # of a roll or a draw; otherwise they get a sentence of their own
     peeking: bool = True
     is_card: bool = False  # the rule in hand
+    title: str = ""  # of the row in hand, if that is short enough to call it by
     in_hand: w.Ref | None = None  # the item of the innermost list
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 

@@ -99,8 +99,7 @@ class Wording:
                 hint = "Here a placeholder holds a number or dice of the clauses, as in `{2}`, or a `value`'s name."
                 self.checker.unknown(f"There is no value `{name}` for this placeholder.", name, values, at, hint)
         if typed := typed_number(text):
-            message = f"The {typed} in this wording is only text: it would not change with the rule."
-            raise Mistake("hidden-number", message, at, _USE_BRACES)
+            raise _only_text(typed, text, at)
 
     def _check_says(self, part: Definition | Action, says: Says, named: dict[str, Place], bare: Node | None) -> None:
         parameters = [each.name for each in part.parameters]
@@ -121,8 +120,7 @@ class Wording:
                 )
                 raise Mistake("hidden-number", message, says.at, f"Put `{{{missing[0]}}}` in it.")
             if typed := typed_number(text):
-                message = f"The {typed} in this wording is only text: it would not change with the rule."
-                raise Mistake("hidden-number", message, says.at, _USE_BRACES)
+                raise _only_text(typed, text, says.at)
         if isinstance(bare, e.Reading):
             message = f"The wording of `{part.name}` would read the same under every reading of this ruling."
             hint = "Ask about the ruling in the clause instead. Or add a title, to print the part in full."
@@ -159,3 +157,10 @@ def _bare_numbers(part: Checked) -> Iterator[Node]:
                 yield node
             case e.Constant(value) if t.is_number(node.type) and value and id(node) not in articles:
                 yield node
+
+
+def _only_text(typed: str, text: str, at: Place) -> Mistake:
+    sign = next((each for each in "-−+" if f"{{{each}{typed}}}" in text), "")
+    hint = f"Put the sign outside the braces: `{sign}{{{typed}}}`." if sign else _USE_BRACES
+    message = f"The {typed} in this wording is only text: it would not change with the rule."
+    return Mistake("hidden-number", message, at, hint)
