@@ -12,7 +12,7 @@ from rulecard.language.diagnostics import DiagnosticWriter
 from rulecard.language.loading import load
 from rulecard.publish.glossary.entries import about
 from rulecard.publish.glossary.sections import glossary
-from support import ROOT, bundled
+from support import ROOT, bundled, rulecard
 
 MANUAL = "".join((ROOT / "site/docs" / page).read_text(encoding="utf-8") for page in ("language.md", "games.md"))
 SMALL_GAMES = {
@@ -102,3 +102,8 @@ def test_the_command():
     assert "on bomb_run: add 1 to modifier  # under a rule or row" in shown and "fuel_fire" not in shown
     missed = CliRunner().invoke(main, ["glossary", "tft", "flack"])
     assert missed.exit_code == 1 and "Did you mean `flak`?" in missed.stderr
+
+
+def test_a_listed_thing_gives_its_line_to_copy():
+    shown = rulecard("glossary", "troopers", "marksman").stdout
+    assert shown.endswith('amend list kinds\n  marksman "Marksman": move: 1, range: 8, tbh: 3, abilities: [vision]\n')

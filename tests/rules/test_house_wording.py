@@ -5,9 +5,13 @@ from functools import cache
 
 import pytest
 
+from rulecard.engine.scripts import play_script
+from rulecard.engine.seeded import SeededDice
 from rulecard.engine.step import first_state, step
 from rulecard.game.actions import Signal
+from rulecard.game.companion.companion import Companion
 from rulecard.game.examples import run_examples
+from rulecard.game.journal.journal import Journal
 from rulecard.language.loading import load_text
 from rulecard.wording.book import book_of
 from rulecard.wording.rules import rule_text
@@ -406,6 +410,34 @@ def test_a_row_whose_words_change_when_another_is_replaced_is_marked():
 def test_a_sign_inside_a_placeholder_has_a_hint_of_its_own():
     text = 'pack house extends tft\nrule ours\n  says "Bombing is at {-1}."\n  on bomb_run: add -1 to modifier\n'
     assert [each.hint for each in load_text(text).diagnostics] == ["Put the sign outside the braces: `-{1}`."]
+
+
+WEATHER = """table weather "Weather" on 1d6
+  1-3 "Clear"
+  4-6 haze "Haze"
+    on bomb_run: add -1 to modifier
+rule forecast "The forecast"
+  on start_mission: roll weather
+"""
+
+
+def test_a_rule_for_the_start_of_a_mission_acts_in_the_first_one_too():
+    examples = """example "Led"
+  given low_squadron is yes
+  next answering 4
+  expect haze is active and low_squadron
+example "Not twice"
+  signal start_mission answering 1
+  next
+  expect haze is new
+"""
+    pack = house("tft", WEATHER + examples)
+    assert [each.outcome for each in run_examples(pack) if not each.example.inherited] == ["passed"] * 2
+    assert "weather" in [
+        each.table for each in play_script(pack, "mission", SeededDice(1)).effects if each.kind == "drawn"
+    ]
+    assert "so that The forecast can act" in Companion(Journal(pack)).begin()[-1].text
+    assert "Repeats" not in rule_text(pack, "haze")
 
 
 def test_an_event_that_strikes_on_a_condition_is_not_taken_for_a_standing_rule():

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from rulecard.engine.effects import Ended, Stepped
+from rulecard.engine.moments import notify
 from rulecard.engine.notes import PlayEnded, StepBegun
 from rulecard.engine.noting import show_dice
 from rulecard.engine.run import Frame, Run
@@ -43,6 +44,8 @@ def ahead(run: Run, sequence: Sequence) -> Step | Ending:
 
 def advance(run: Run, sequence: Sequence, script: str = "") -> None:
     """Take the next step, and end the game if that is what follows it."""
+    if not run.progress.step and run.progress.outcome is None:
+        _tell_of_the_start(run)
     coming = ahead(run, sequence)
     if isinstance(coming, Step):
         frame, run.chained = Frame(run), 0
@@ -60,3 +63,13 @@ def advance(run: Run, sequence: Sequence, script: str = "") -> None:
         frame = Frame(run)
         frame.at, run.progress = coming.at, run.progress._replace(outcome=coming.outcome)
         run.effects.append(Ended(frame.cause(), "", coming.outcome, note=PlayEnded() if run.narrate else None))
+
+
+def _tell_of_the_start(run: Run) -> None:
+    """A new game is in its first mission, or the like, with no signal. The rules for that moment still act."""
+    pack = run.pack
+    if pack.edition > 2 and pack.longest_period and not run.periods.get(pack.longest_period):
+        moment = pack.moments[pack.periods[pack.longest_period].moment]
+        if not moment.fields:
+            notify(run, moment.name, {}, "")
+            settle(run)

@@ -108,8 +108,8 @@ def _calls_it_off(pack: Pack, behaviour: Behaviour) -> bool:
 
 def _is_rolled_afresh(pack: Pack, behaviour: Behaviour) -> bool:
     """Whether a row ends with its period, and its table is rolled as each begins, so that it meets no repeat."""
-    lasts = behaviour.lasts
-    if not lasts or lasts.more or lasts.period not in pack.periods or behaviour.starts.how != "at once":
+    lasts = behaviour.lasts or Lasts("period", period=pack.longest_period)
+    if lasts.more or lasts.period not in pack.periods or behaviour.starts.how != "at once":
         return False
     opening = pack.meaning.standing_clauses(pack.periods[lasts.period].moment)
     return (

@@ -258,7 +258,7 @@ def terms_text(terms: Terms | None) -> str:
     """On what terms a result comes; "" if on its own."""
     limits = ["cannot be held"] if terms and terms.no_hold else []
     if period := english.spaced(terms.waits if terms else ""):
-        limits.append(f"lapses if it does not act in this {period}, unless it says “next {period}”")
+        limits.append(f"lapses if it is still waiting to act when this {period} ends, unless it says “next {period}”")
     return f"the result {english.series(limits)}" if limits else ""
 
 

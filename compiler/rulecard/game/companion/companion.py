@@ -22,6 +22,7 @@ from rulecard.game.journal.places import place_words
 from rulecard.game.names import names_in
 from rulecard.game.progress import is_under_way
 from rulecard.game.telling import Line
+from rulecard.wording import english
 
 LONGEST_LINE = 2_000
 _ANY_TIME = ("undo", "redo", "why", "live", "show", "board", "help", "as", "gm", "quit")
@@ -57,6 +58,12 @@ class Companion(Sitting):
         told = [] if self.handover else self._told()
         if next_step(self.journal, self.player) and not (self.journal.question or self.handover or self._is_led()):
             told += self._advice("Type `next` to be led through it, step by step.")
+        if first in commands.moments and first and not self.journal.position.latest:
+            titles = dict.fromkeys(each.rule.title for each, _ in commands.run.program.standing(first.name))
+            start = f"`next` or `{word_for(first)}`" if pack.sequence else f"`{word_for(first)}`"
+            told += (
+                self._advice(f"Start with {start}, so that {english.series(list(titles))} can act.") if titles else []
+            )
         return told
 
     def enter(self, text: str) -> list[Line]:

@@ -29,7 +29,7 @@ In edition 1, starting values are worked out in the order written; a row's `appl
 is not equal to 0, no or an empty list; and a clause that names no stage always takes the usual one. Dice and lists
 may give a secret away, and what lasts goes on naming a thing that is gone. Up to edition 2, a rule that signals a
 moment which no rule carries out does not tell the player to; nor is he told of a value that a moment's thing has
-already; and a cap may come before what it should cap.
+already; a cap may come before what it should cap; and no rule hears of the start of a new game's sequence of play.
 """
 _BUILT_IN = {
     moment.name: d.Moment(moment.name, tuple(Variable(each.name, each.type, field=each) for each in moment.fields))

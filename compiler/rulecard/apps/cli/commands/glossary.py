@@ -18,7 +18,7 @@ def command(pack_name: str, words: tuple[str, ...]) -> None:
     """List the names that house rules can use, each with a line to copy.
 
     With WORD, list only what has it in its name or its meaning, or the section of that name. The name of
-    a rule, a value or an action also gives its text, to copy into house rules and change.
+    a rule, a value, an action or a listed thing also gives its text, to copy into house rules and change.
 
     \b
     Examples:
@@ -35,7 +35,12 @@ def command(pack_name: str, words: tuple[str, ...]) -> None:
     width = max(min(shutil.get_terminal_size().columns, 110), 40)
     say("\n".join(glossary_lines(sections, width)).rstrip() or f"{pack.title} declares no names.")
     name = word.strip().lower()
-    if declared := pack.rules.get(name) or pack.definitions.get(name) or pack.actions.get(name):
+    if (
+        declared := pack.rules.get(name)
+        or pack.definitions.get(name)
+        or pack.actions.get(name)
+        or pack.members.get(name)
+    ):
         excerpts = Excerpts(pack, {file: source.text for file, source in loaded.sources.items()})
         if blocks := restated(declared, pack, excerpts):
             say("\n\n".join([f"\n# The text of {name}, to copy to the left margin and change:", *blocks]))
