@@ -227,9 +227,13 @@
   set par(spacing: 0.6em)
   let title-size = if chart.title.clusters().len() > 50 { 15pt } else { 20pt }
   block(below: 8pt, title(text(title-size, weight: "black", fill: own.strong, words(chart.title, full))))
-  let notes = chart.notes
-  if chart.based_on != () { notes.insert(0, "Based on " + chart.based_on.join("; ") + ".") }
-  if notes != () { par(text(small, fill: faint, words(notes.join(" "), full))) }
+  set text(small)
+  if chart.based_on != () { par(text(fill: faint, words("Based on " + chart.based_on.join("; ") + ".", full))) }
+  if chart.notes.len() > 1 {
+    list(spacing: 0.5em, ..chart.notes.map(note => words(note, full - 12pt)))
+  } else {
+    for note in chart.notes { par(words(note, full)) }
+  }
 }
 
 #let colophon = context {

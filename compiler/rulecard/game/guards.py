@@ -1,11 +1,12 @@
 """The conditions under which a statement of a clause is reached, and those as a reason in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulecard.model.checked.expressions import Expression
 from rulecard.model.checked.rules import Clause
-from rulecard.model.checked.statements import Branch, Ignore, Statement
+from rulecard.model.checked.statements import Branch, Ignore, Perform, Statement
 from rulecard.model.diagnostics import Place
 from rulecard.model.nodes import Node, children
 from rulecard.model.pack import Pack
@@ -22,8 +23,8 @@ class Guarded(NamedTuple):
     guards: Guards
 
 
-def guarded(*clauses: Clause) -> Iterator[Guarded]:
-    """Each statement in the clauses, at any depth."""
+def guarded(*clauses: Clause, within: Pack | None = None) -> Iterator[Guarded]:
+    """Each statement in the clauses, at any depth; `within` a pack, also those of the plain actions that they name."""
 
     def under(node: Node, clause: Clause, guards: Guards) -> Iterator[Guarded]:
         if isinstance(node, Statement):
@@ -32,6 +33,9 @@ def guarded(*clauses: Clause) -> Iterator[Guarded]:
             for block, value in ((node.then, True), (node.otherwise, False)):
                 for each in block:
                     yield from under(each, clause, (*guards, (node.condition, value)))
+        elif isinstance(node, Perform) and within and not node.arguments:
+            inside = guarded(replace(clause, condition=None, body=within.meaning.actions[node.action].body))
+            yield from (Guarded(each.statement, clause, (*guards, *each.guards)) for each in inside)
         elif not isinstance(node, Expression):
             for child in children(node):
                 yield from under(child, clause, guards)

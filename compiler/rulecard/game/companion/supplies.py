@@ -67,7 +67,7 @@ def _counters(trials: Trials, moment: Moment) -> tuple[list[Field], list[Field]]
             if pack.players and node.owner.type == pack.players.name and (field := pack.players.field(node.name)):
                 yield field
 
-    found = guarded(*(each.clause for each in pack.meaning.standing_clauses(moment.name)))
+    found = guarded(*(each.clause for each in pack.meaning.standing_clauses(moment.name)), within=pack)
     statements = [
         statement
         for statement, _, guards in found
