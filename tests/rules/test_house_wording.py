@@ -448,3 +448,8 @@ def test_an_event_that_strikes_on_a_condition_is_not_taken_for_a_standing_rule()
 def test_a_copy_of_a_row_that_gives_another_in_its_place_draws_no_warning():
     row = 'amend table luck\n  6 ours "Ours" [RRX]\n    on gain if not has_ace_gunner: draw ace_for_a_day instead\n'
     assert not load_text(f"pack house extends tft\n{row}").diagnostics
+
+
+def test_a_condition_names_its_subject_where_it_could_be_taken_for_the_target():
+    rule = 'rule aimed "Aimed fire"\n  on shot if direct and not moved of shooter: add 1 to bonus'
+    assert "its chosen target and the attacker has not moved" in rule_text(house("troopers", rule), "aimed")

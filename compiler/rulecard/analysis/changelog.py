@@ -77,7 +77,8 @@ def _change(detail: Detail) -> Iterator[str]:
         yield f"{aspect}: now {after}, was {before}"
     else:
         before, after = _without_the_same(before, after) if len(after) > _LONG else (before, after)
-        yield f"{aspect} was: {before}"
+        is_plural = aspect.endswith("s") and not aspect.endswith(("us", "ss"))
+        yield f"{aspect} {'were' if is_plural else 'was'}: {before}"
         yield f"{aspect} now: {after}"
 
 

@@ -151,6 +151,8 @@ def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause,
         if clause.once or setting.waits or setting.first_time
         else ", if"
     )
+    if " its " in event:  # that brings in a second thing, which "it" might mean
+        speaker = speaker.about(None)
     return f"{opening} {event}{joint} {speaker.claim(test).text}"
 
 

@@ -74,7 +74,7 @@ def capitalised(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return capitalised(text) + ("" if text.endswith((".", "!", "?", '."', ".”")) else ".") if text else ""
+    return capitalised(text) + ("" if text.endswith((".", "!", "?", '."', ".”", ".‡", ".†")) else ".") if text else ""
 
 
 def indefinite(noun: str) -> str:
