@@ -19,6 +19,8 @@ class _Commands(click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Runs as the whole of a process."""
+        if sys.argv[1:2] == ["check"]:
+            gc.disable()  # it ends as soon as the pack is made, so looking the pack over for garbage is wasted
         try:
             return super().__call__(*args, **kwargs)
         finally:
