@@ -21,7 +21,7 @@ _PROTOCOL = 5  # the browser's Python may be older than this one
 
 
 def materials(pack: Pack, shelf: Shelf, pages: Pages) -> dict[str, bytes]:
-    unused = checked_pack(pack_to_json(pack))  # `pack` has been played, and holds closures
+    unused = checked_pack(pack_to_json(pack))  # `pack` has been played, and holds compiled code
     playground = {
         **_beginnings(pack, shelf),
         "files": shelf.own_names,
