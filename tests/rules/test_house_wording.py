@@ -453,3 +453,8 @@ def test_a_copy_of_a_row_that_gives_another_in_its_place_draws_no_warning():
 def test_a_condition_names_its_subject_where_it_could_be_taken_for_the_target():
     rule = 'rule aimed "Aimed fire"\n  on shot if direct and not moved of shooter: add 1 to bonus'
     assert "its chosen target and the attacker has not moved" in rule_text(house("troopers", rule), "aimed")
+
+
+def test_a_modifier_that_follows_a_roll_has_a_verb():
+    row = 'amend table events\n  65 hung "Hung" [CAV RRX]\n    once on bomb_run:\n      if 1d6 <= 2: add -2 to modifier'
+    assert "on 2 or less, apply −2 on Table 6-6" in rule_text(house("tft", row), "hung")

@@ -211,12 +211,21 @@ def _on_roll(speaker: Speaker, step: w.OnRoll, joint: str) -> list[Sentence]:
         case (w.OnRoll(otherwise=()) as further,) if not step.otherwise:  # one colon is enough for a sentence
             first, *rest = [_governing(opening, ",", _on_roll(inside, further, ", and"))]
         case _:
-            first, *rest = _choice(inside, opening, step.then, step.otherwise, "on anything else")
+            then, otherwise = _with_a_verb(step.then), _with_a_verb(step.otherwise)
+            first, *rest = _choice(inside, opening, then, otherwise, "on anything else")
     about = f" for {speaker.some(step.each).text}" if step.each else ""
     return [
         first._replace(text=f"roll {speaker.noun(step.dice).text}{about}{joint} {first.text}", is_roll=not rest),
         *rest,
     ]
+
+
+def _with_a_verb(steps: tuple[w.Step, ...]) -> tuple[w.Step, ...]:
+    """Or "on 1–2, −2 on the roll" would run its numbers together."""
+    match steps:
+        case (w.Do(phrase) as only,) if _is_modifier(phrase):
+            return (replace(only, phrase=replace(phrase, template=f"apply {phrase.template}")),)
+    return steps
 
 
 def _picked(speaker: Speaker, step: w.Picked) -> str:

@@ -285,3 +285,8 @@ def test_quiet_bookkeeping_is_not_read_out():
     table = Companion(Journal(pack_of(f"{facts}rule r\n  on goal:\n    add 1 to tally\n    add 1 to score")))
     said = typing(table, "goal")
     assert "score" in said and "tally" not in said and table.journal.state.facts["tally"] == 1
+
+
+def test_show_leaves_out_a_field_whose_text_is_empty():
+    shown = typing(Companion(Journal(bundled("tft"))), "show crew")
+    assert "the pilot: wound unhurt" in shown and "full name" not in shown

@@ -140,7 +140,7 @@ def facts_shown(commands: Commands, words: Sequence[str]) -> Iterator[Line]:
 
 def _brief(commands: Commands, field: Field, value: object) -> str:
     name = english.spaced(field.name)
-    if value is None or value == [] or (value == 0 and getattr(field.starts, "value", None) == 0):
+    if value in (None, [], "") or (value == 0 and getattr(field.starts, "value", None) == 0):
         return ""
     if value is True:
         return name
