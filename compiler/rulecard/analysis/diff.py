@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rulecard.analysis.odds import chances_by_name
-from rulecard.model.checked.expressions import Constant, Expression
+from rulecard.model.checked.expressions import Constant
 from rulecard.model.pack import Pack
 from rulecard.model.placeholders import names_in
 from rulecard.model.rules import Clause, Prose, Rule, Table
@@ -253,7 +253,7 @@ def _unprinted(pack: Pack) -> Iterator[_Item]:
 def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
     view = view_of(pack)
     match declaration:
-        case Definition(name) if isinstance(value := _plain_value(pack, name), Constant):
+        case Definition(name) if isinstance(value := pack.meaning.definitions[name].plain, Constant):
             return {"Value": value_text(view, value)}
         case Definition() | Action():
             # That something it names is no longer a stand-in is no change to the part.
@@ -284,11 +284,6 @@ def _facts_about(pack: Pack, declaration: Declaration) -> dict[str, str]:
                 "Track": _track(declaration),
             }
     return {}
-
-
-def _plain_value(pack: Pack, name: str) -> Expression | None:
-    meant = pack.meaning.definitions[name]
-    return None if meant.cases else meant.otherwise
 
 
 def _track(field: Field) -> str:

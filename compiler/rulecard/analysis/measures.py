@@ -171,8 +171,7 @@ class Measurer:
         elif type(before) is int and type(after) is int:
             yield name, NET, after - before
         elif scale and scale.ordered and before and after:
-            levels = [each.name for each in scale.values]
-            yield name, NET, levels.index(str(after)) - levels.index(str(before))
+            yield name, NET, scale.positions[after] - scale.positions[before]
         elif field and field.type == t.YES_NO:
             yield name, SET_TO + ("yes" if after else "no"), 1
         else:

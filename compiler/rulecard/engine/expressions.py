@@ -104,8 +104,8 @@ class Expressions:
     def fixed(self, node: e.Expression) -> tuple[t.Value] | None:
         """The value of a constant, of a name for one, or of a sum of them."""
         if isinstance(node, e.NamedValue) and not node.arguments:
-            definition = self.meaning.definitions[node.name]
-            return None if definition.cases else e.constant(definition.otherwise)
+            plain = self.meaning.definitions[node.name].plain
+            return e.constant(plain) if plain else None
         if isinstance(node, e.Arithmetic) and node.operator in "+-":
             (b,) = self.fixed(node.right) or (None,)
             (a,) = (self.fixed(node.left) if isinstance(b, int) else None) or (None,)

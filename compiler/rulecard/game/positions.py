@@ -67,8 +67,8 @@ def _named_spaces(pack: Pack, rule: str, boards: Boards) -> Iterator[Placed]:
     """The values that the rule's own clauses use, if they are spaces."""
     clauses = pack.meaning.behaviour(rule).clauses if rule in pack.rules else ()
     for name in dict.fromkeys(each.name for each in walk(*clauses) if isinstance(each, e.NamedValue)):
-        meant = pack.meaning.definitions[name]
-        (value,) = (None if meant.cases else e.constant(meant.otherwise)) or ((),)
+        plain = pack.meaning.definitions[name].plain
+        (value,) = (plain and e.constant(plain)) or ((),)
         spaces = value if isinstance(value, tuple) else (value,)
         if spaces and all(each in boards.spaces for each in spaces):
             yield Placed(pack.definitions[name].title or english.spaced(name), "", "", tuple(map(str, spaces)))

@@ -55,9 +55,8 @@ def _filled(view: View, name: str) -> w.Noun:
     """A sum of plain and named numbers is worked out, so that a worked example follows the rule."""
     part = view.pack.definitions.get(name)
     if part and not (part.says or part.title or part.parameters or name in view.names):
-        meant = view.pack.meaning.definitions[name]
-        is_a_sum = isinstance(meant.otherwise, e.Arithmetic) and not meant.cases
-        if is_a_sum and (total := _worked_out(view, meant.otherwise)) is not None:
+        plain = view.pack.meaning.definitions[name].plain
+        if isinstance(plain, e.Arithmetic) and (total := _worked_out(view, plain)) is not None:
             return w.Words(english.number(total))
     return placeholder(view, name)
 
@@ -67,6 +66,6 @@ def _worked_out(view: View, node: e.Expression) -> int | None:
         left, right = _worked_out(view, node.left), _worked_out(view, node.right)
         is_undefined = left is None or right is None or (node.operator.startswith("/") and not right)
         return None if is_undefined else ARITHMETIC[node.operator](left or 0, right or 0)
-    if isinstance(node, e.NamedValue) and not (meant := view.pack.meaning.definitions[node.name]).cases:
-        node = meant.otherwise
+    if isinstance(node, e.NamedValue):
+        node = view.pack.meaning.definitions[node.name].plain or node
     return node.value if isinstance(node, e.Constant) and type(node.value) is int else None

@@ -111,7 +111,7 @@ def _run(speaker: Speaker, phrases: Sequence[w.Phrase], free: bool) -> list[str]
     if one := phrases[0] if len(phrases) == 1 else sharing_predicate(phrases, "and"):
         return [speaker.phrase(one).text]
     # A bare modifier needs a verb once it stands beside other things to do.
-    phrases = [replace(each, template=f"apply {each.template}") if _is_modifier(each) else each for each in phrases]
+    phrases = [_applied(each) for each in phrases]
     shared = speaker.sharing_subject(phrases)
     parts = shared or [speaker.phrase(each) for each in phrases]
     texts = [closed(each, Ends.SUM).text for each in parts[:-1]] + [parts[-1].text]
@@ -177,6 +177,10 @@ def _is_modifier(phrase: w.Phrase) -> bool:
     return phrase.template.startswith("{change}")
 
 
+def _applied(phrase: w.Phrase) -> w.Phrase:
+    return replace(phrase, template=f"apply {phrase.template}") if _is_modifier(phrase) else phrase
+
+
 def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
     match step:
         case w.Do(phrase):
@@ -223,8 +227,8 @@ def _on_roll(speaker: Speaker, step: w.OnRoll, joint: str) -> list[Sentence]:
 def _with_a_verb(steps: tuple[w.Step, ...]) -> tuple[w.Step, ...]:
     """Or "on 1–2, −2 on the roll" would run its numbers together."""
     match steps:
-        case (w.Do(phrase) as only,) if _is_modifier(phrase):
-            return (replace(only, phrase=replace(phrase, template=f"apply {phrase.template}")),)
+        case (w.Do(phrase) as only,):
+            return (replace(only, phrase=_applied(phrase)),)
     return steps
 
 

@@ -53,17 +53,16 @@ class Companion(Sitting):
         first = starting_moment(pack)
         if self.manner == "touch" and not self.journal.position.latest:
             return [Line("note", each) for each in pack.notes]
-        if first in commands.moments and first and first.fields and not self.journal.position.latest:
+        first = first if first in commands.moments and not self.journal.position.latest else None
+        if first and first.fields:
             return self._advice(f"Start with `{word_for(first)}`. `help {word_for(first)}` lists its choices.")
         told = [] if self.handover else self._told()
         if next_step(self.journal, self.player) and not (self.journal.question or self.handover or self._is_led()):
             told += self._advice("Type `next` to be led through it, step by step.")
-        if first in commands.moments and first and not self.journal.position.latest:
-            titles = dict.fromkeys(each.rule.title for each, _ in commands.run.program.standing(first.name))
+        if first and (waiting := commands.run.program.standing(first.name)):
+            titles = english.series(list(dict.fromkeys(each.rule.title for each, _ in waiting)))
             start = f"`next` or `{word_for(first)}`" if pack.sequence else f"`{word_for(first)}`"
-            told += (
-                self._advice(f"Start with {start}, so that {english.series(list(titles))} can act.") if titles else []
-            )
+            told += self._advice(f"Start with {start}, so that {titles} can act.")
         return told
 
     def enter(self, text: str) -> list[Line]:

@@ -116,6 +116,11 @@ class Definition(Node):
     otherwise: Expression
     type: str
 
+    @property
+    def plain(self) -> Expression | None:
+        """Its one expression, if it has no cases."""
+        return None if self.cases else self.otherwise
+
 
 @record
 class Action(Node):
