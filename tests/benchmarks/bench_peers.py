@@ -191,7 +191,7 @@ def lookup():
         cpu_time(lambda: [decide(case) for case in cases], len(cases)),
     )
     yield Comparison("a stateless look-up in 36 rows", "zen-engine", looked_up, theirs, 1 / 5)
-    yield Comparison("the same with a new state, step and frame for each", "zen-engine", in_a_step, theirs, None)
+    yield Comparison("the same with a new state, step and frame for each", "zen-engine", in_a_step, theirs, 1 / 5)
     yield Comparison("the same as a whole draw, with effects and a new state", "zen-engine", drawn, theirs, 2)
 
 

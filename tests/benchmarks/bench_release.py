@@ -65,13 +65,13 @@ class Job:
         return seconds
 
 
-def compared(work, few, text_of, command, released, folder, speed, memory=None):
+def compared(work, few, text_of, command, released, folder, speed):
     count = few * 10
     ours, theirs = (Job(root, folder, command, text_of(count)) for root in (ROOT, released))
     small = Job(ROOT, folder, command, text_of(few))
     mine, old, little = typical(3, ours, theirs, small)
     yield Comparison(work, f"release {RELEASE}", mine, old, 1 / speed)
-    yield Comparison("the same", f"release {RELEASE}", ours.memory, theirs.memory, memory, "bytes")
+    yield Comparison("the same", f"release {RELEASE}", ours.memory, theirs.memory, 1, "bytes")
     yield Comparison("the same", "a tenth as many", mine, little, 12)
 
 
@@ -84,7 +84,7 @@ def main():
         print(HEADING)
         for job in (
             ("checking 10,000 rows", 1_000, rows, "check", released, folder, 2),
-            ("building 500 cards", 50, cards, "build", released, folder, 1.5, 1),
+            ("building 500 cards", 50, cards, "build", released, folder, 1.5),
         ):
             for comparison in compared(*job):
                 print(comparison, flush=True)

@@ -85,8 +85,8 @@ def main():
             ratios.append(median(ours / bare for bare, ours in pairs))
             print(f"{words}, {measure}: Play {ours:.2f} s, bare Pyodide {bare:.2f} s, {ratios[-1]:.2f} times as long")
     print(f"the first tap of a first visit is answered in {median(each[1][2] for each in rounds):.2f} s more")
-    print("SHORT" if max(ratios) > AIM else "met")
+    return max(ratios) > AIM
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
