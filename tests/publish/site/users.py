@@ -79,6 +79,8 @@ def settled(page):
 
 def write(page, text):
     page.click("#editor")
+    # After a click inside the selection, Ace takes the focus on a timer, and keys that come sooner are lost.
+    page.locator("#editor textarea:focus").wait_for(state="attached")
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(text)
     settled(page)
