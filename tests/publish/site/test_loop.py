@@ -146,6 +146,7 @@ def test_drafts_are_made_named_opened_and_deleted(site, visit, tmp_path):
     expect(page.locator("#drafts option")).to_have_text(["Gale", "My house rules", "Club night"])
     assert text_of(page) == GALE
     page.click("#delete")
+    expect(page.locator("#drafts option")).to_have_count(2)  # a reload any sooner would dismiss the question
     page.reload()
     assert (text_of(settled(page)), drafts_of(page)) == ("# first\n", ["My house rules", "Club night"])
 
