@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rulecard.api.errors import Diagnostic, Error, PackError, Refused, SaveError
     from rulecard.api.games import Game
     from rulecard.api.packs import Pack, load, load_text
-    from rulecard.api.results import Built, Draw, Forecast, GainedRule, Outcome, Question, Reply, Row, View
+    from rulecard.api.results import Built, Draw, Forecast, Found, GainedRule, Outcome, Question, Reply, Row, View
     from rulecard.api.schemas import schema
     from rulecard.engine.effects import (
         Added,
@@ -68,6 +68,7 @@ __all__ = [
     "Error",
     "Flavour",
     "Forecast",
+    "Found",
     "GainedRule",
     "Game",
     "Ignored",

@@ -149,7 +149,8 @@ def lookup():
         f'  {roll} event_{roll} "Event"\n    starts when {" and ".join(test for _, test, _ in conditions_of(roll))}\n'
         for roll in D66
     ]
-    pack = compiled(f"{head}table events on d66\n{''.join(rows)}")
+    text = f"{head}table events on d66\n{''.join(rows)}"
+    pack, public = compiled(text), rulecard.load_text(text)
     program, no_inputs = program_of(pack), Inputs()
     engine = zen.ZenEngine({"loader": {"type": "static", "content": {"events": decision_table()}}})
     cases = [
@@ -159,11 +160,12 @@ def lookup():
         )
     ]
     random.Random(1).shuffle(cases)
+    calls = [{"roll": case["roll"], "facts": {name: case[name] for name in case if name != "roll"}} for case in cases]
 
     def look_up(case):
-        """The row of this roll, if its conditions hold of these facts. Nothing is kept between look-ups."""
-        name = program.row("events", case["roll"]).name
-        return name if program.rule(name).starts_when.of_facts(case) else None
+        """The row of this roll, if its conditions hold of these facts, which are checked. No fact is kept."""
+        found = public.look_up("events", case["roll"], facts=case["facts"])
+        return found.row.name if found.condition_holds else None
 
     def look_up_in_a_step(case):
         """The same, as it goes when a condition needs more than facts."""
@@ -180,12 +182,12 @@ def lookup():
 
     expected = [decide(case) for case in cases]
     agree(len(D66) + 1, len(set(expected)), "how many different answers there are")
-    agree([look_up(case) for case in cases], expected, "the rows looked up")
+    agree([look_up(case) for case in calls], expected, "the rows looked up")
     agree([look_up_in_a_step(case) for case in cases], expected, "the rows looked up in a step")
     agree([draw(case) for case in cases], expected, "the rows drawn")
     looked_up, in_a_step, drawn, theirs = typical(
         9,
-        ours(lambda: [look_up(case) for case in cases], len(cases)),
+        ours(lambda: [look_up(case) for case in calls], len(cases)),
         cpu_time(lambda: [look_up_in_a_step(case) for case in cases], len(cases)),
         cpu_time(lambda: [draw(case) for case in cases], len(cases)),
         cpu_time(lambda: [decide(case) for case in cases], len(cases)),

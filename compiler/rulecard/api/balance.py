@@ -13,6 +13,7 @@ from rulecard.analysis.odds import NoOdds, row_chances, ways_of
 from rulecard.analysis.simulation import SimulationError, script_named, simulate
 from rulecard.analysis.situations import BadQuery, known_name
 from rulecard.api.errors import Refused
+from rulecard.api.naming import column_named, table_named
 from rulecard.api.results import Forecast, Outcome
 from rulecard.engine import step as engine
 from rulecard.engine.run import Inputs
@@ -20,7 +21,7 @@ from rulecard.game.actions import SetFacts, Signal
 from rulecard.game.stepping import step
 from rulecard.model import types as t
 from rulecard.model.pack import Pack
-from rulecard.wording.charts import by_column, headings
+from rulecard.wording.charts import by_column
 
 
 def odds(dice: str) -> dict[int, Fraction]:
@@ -35,15 +36,10 @@ def odds(dice: str) -> dict[int, Fraction]:
 
 
 def row_odds(pack: Pack, name: str | None, modifier: int, column: str | None) -> dict[str, Fraction]:
+    table = table_named(pack, name)
+    if (at := column_named(pack, table, column)) is not None:
+        table = by_column(pack, table)[at]
     with _refusing():
-        table = pack.tables[_table_name(pack, name)]
-        if table.grid:
-            columns = dict(zip(map(str.lower, headings(pack, table)), by_column(pack, table), strict=True))
-            if column is None:
-                raise BadQuery(f"{table.title} is a grid. Give `column`: one of {', '.join(columns)}.")
-            table = columns[known_name("column", column.replace("-", "−"), columns)]
-        elif column is not None:
-            raise BadQuery(f"{table.title} has no columns.")
         return {row.name: chance for row, chance in row_chances(table, modifier)}
 
 
@@ -58,7 +54,7 @@ def forecast(
         if not isinstance(start, engine.Done):
             raise BadQuery(f"These facts lead to a roll: “{start.question.text}”")
         if moment is None:
-            found = next_draw(pack, start.state, _table_name(pack, table), assumptions)
+            found = next_draw(pack, start.state, table_named(pack, table).name, assumptions)
         else:
             signal = Signal(known_name("moment", moment, pack.moments), dict(data))
             found = after_signal(pack, start.state, signal, assumptions)
@@ -72,12 +68,6 @@ def simulated(packs: list[Pack], script: str | None, runs: int, seed: int) -> di
     with _refusing():
         name = script_named(packs, script)
         return findings(packs, name, seed, simulate(packs, name, runs, seed)).to_json()
-
-
-def _table_name(pack: Pack, name: str | None) -> str:
-    if not pack.tables:
-        raise BadQuery(f"{pack.title} has no tables.")
-    return known_name("table", name or next(iter(pack.tables)), pack.tables)
 
 
 @contextmanager

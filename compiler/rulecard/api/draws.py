@@ -1,13 +1,13 @@
 """A draw outside any game, as the Python API and the server give it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from rulecard.api.errors import Refused
-from rulecard.api.results import Draw, Row, question_of
-from rulecard.engine import step
+from rulecard.api.results import Draw, Question, Row, question_of
+from rulecard.engine import questions, step
 from rulecard.engine.effects import Drawn
-from rulecard.engine.questions import Question, Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.seeded import DiceSource
 from rulecard.game.actions import SetFacts
@@ -27,26 +27,35 @@ class Drawer:
     def draw(self, table: str | None, dice: DiceSource, facts: Mapping[str, Any] | None) -> Draw:
         if table is None and not (table := next(iter(self._pack.tables), "")):
             raise Refused(f"{self._pack.title} has no tables.", "unknown-name")
-        asked: list[Question] = []
-
-        def ordinary(question: Question) -> Any:
-            asked.append(question)
-            return question.default
-
-        inputs = Inputs((), dice, ordinary)
-        try:
+        with self._assuming(dice) as (inputs, asked):
             state = finish(self._pack, self._start, SetFacts(facts), inputs).state if facts else self._start
             effects = draw(self._pack, state, table, inputs)
-        except Refusal as refusal:
-            rule = self._pack.rules.get(refusal.rule)
-            raise Refused(refusal.message, refusal.code, refusal.rule, rule.ref if rule else "") from None
         return Draw(
-            rows=tuple(self._row(each.cause.rule) for each in effects if isinstance(each, Drawn)),
+            rows=tuple(self.row(each.cause.rule) for each in effects if isinstance(each, Drawn)),
             effects=tuple(each for each in effects if each.text),
-            assumed=tuple(question_of(question_json(each)) for each in asked),
+            assumed=tuple(asked),
         )
 
-    def _row(self, name: str) -> Row:
+    def perform(self, action: step.Performs) -> tuple[step.Done, tuple[Question, ...]]:
+        """One that rolls no dice, in a new game, and the questions that took their default."""
+        with self._assuming(None) as (inputs, asked):
+            return finish(self._pack, self._start, action, inputs), tuple(asked)
+
+    @contextmanager
+    def _assuming(self, dice: DiceSource | None) -> Iterator[tuple[Inputs, list[Question]]]:
+        asked: list[Question] = []
+
+        def ordinary(question: questions.Question) -> Any:
+            asked.append(question_of(question_json(question)))
+            return question.default
+
+        try:
+            yield Inputs((), dice, ordinary), asked
+        except questions.Refusal as refusal:
+            rule = self._pack.rules.get(refusal.rule)
+            raise Refused(refusal.message, refusal.code, refusal.rule, rule.ref if rule else "") from None
+
+    def row(self, name: str) -> Row:
         if name not in self._rows:
             rule = self._pack.rules[name]
             entry = entry_of(self._pack, rule)

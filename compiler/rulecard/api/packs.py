@@ -12,7 +12,8 @@ from rulecard.api.dice import Die, callers_dice, own_dice, seeded
 from rulecard.api.draws import Drawer
 from rulecard.api.errors import Diagnostic, PackError, SaveError
 from rulecard.api.games import Game
-from rulecard.api.results import Built, Draw, Forecast
+from rulecard.api.lookups import Finder
+from rulecard.api.results import Built, Draw, Forecast, Found
 from rulecard.game.description import describe
 from rulecard.game.journal.journal import Journal
 from rulecard.game.journal.log import LogError, read_log
@@ -90,6 +91,12 @@ class Pack:
         """
         return self._drawer.draw(table, seeded(seed) if dice is None else callers_dice(dice, seed), facts)
 
+    def look_up(
+        self, table: str, roll: int, *, facts: Mapping[str, Any] | None = None, column: str | None = None
+    ) -> Found:
+        """Read a table at a roll that you have made. No rule acts. A grid needs a `column`. Raises `Refused`."""
+        return self._finder.look_up(table, roll, facts or {}, column)
+
     # The rest import what they need when they are called, since most programs only play.
 
     def odds(self, table: str | None = None, *, modifier: int = 0, column: str | None = None) -> dict[str, Fraction]:
@@ -136,6 +143,10 @@ class Pack:
     @cached_property
     def _drawer(self) -> Drawer:
         return Drawer(self._pack)
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._pack, self._drawer)
 
 
 def load(pack: str | os.PathLike[str]) -> Pack:

@@ -101,6 +101,15 @@ class Draw:
         return "\n".join(filter(None, lines))
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Found:
+    """The row that a roll reads, and whether its `starts when` holds. `assumed` is as in a `Draw`."""
+
+    row: Row
+    condition_holds: bool
+    assumed: tuple[Question, ...]
+
+
 def question_of(body: Mapping[str, Any], so_far: tuple[Effect, ...] = ()) -> Question:
     return Question(
         **{name: body[name] for name in ("kind", "text", "name", "type", "default", "ref") if name in body},

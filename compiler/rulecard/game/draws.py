@@ -6,8 +6,8 @@ from rulecard.engine.effects import Drawn, Effect, StatusChanged
 from rulecard.engine.questions import Refusal
 from rulecard.engine.run import Inputs
 from rulecard.engine.state import State
-from rulecard.engine.step import Done, Refused
-from rulecard.game.actions import Action, RollOn
+from rulecard.engine.step import Done, Performs, Refused
+from rulecard.game.actions import RollOn
 from rulecard.game.stepping import step
 from rulecard.model.pack import Pack
 from rulecard.wording.entries import Entry, entry_of, tag_title, term_lead
@@ -15,7 +15,7 @@ from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import plain_lines, under
 
 
-def finish(pack: Pack, state: State, action: Action, inputs: Inputs) -> Done:
+def finish(pack: Pack, state: State, action: Performs, inputs: Inputs) -> Done:
     """The whole of a step whose `inputs` have dice and a policy. Raises `Refusal`."""
     outcome = step(pack, state, action, inputs)
     if isinstance(outcome, Refused):
