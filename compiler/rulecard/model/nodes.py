@@ -21,6 +21,7 @@ def placement(default: T) -> T:
 class Node:
     """A part of a pack, with the place in rule text that it came from."""
 
+    kept_in_bulk = True
     at: Place = field(default=Place(), compare=False, repr=False, kw_only=True)
 
 

@@ -23,7 +23,7 @@ def record(cls: type[T]) -> type[T]:
 
 def _on_first_use(cls: Any, name: str) -> Callable[..., Any]:
     def method(*arguments: Any, **named: Any) -> Any:
-        scope: dict[str, Any] = {"MISSING": MISSING, "_fields": cls.__dataclass_fields__}
+        scope: dict[str, Any] = {"MISSING": MISSING, "_fields": cls.__dataclass_fields__, "_set": object.__setattr__}
         exec(_SOURCES[name](cls), scope)  # made of the names of the class's fields, and nothing else
         scope[name].__qualname__ = f"{cls.__qualname__}.{name}"
         setattr(cls, name, scope[name])
@@ -33,8 +33,12 @@ def _on_first_use(cls: Any, name: str) -> Callable[..., Any]:
 
 
 def _init_source(cls: Any) -> str:
-    """It writes to the instance's dictionary, in a third of the time that `object.__setattr__` takes."""
-    by_place, by_name, body = ["self"], list[str](), ["_values = self.__dict__"]
+    """Writing to the instance's dictionary takes a third of the time that `object.__setattr__` does.
+
+    But Python then has to make that dictionary, at 64 bytes each, so a class that is `kept_in_bulk` does without.
+    """
+    in_bulk = getattr(cls, "kept_in_bulk", False)
+    by_place, by_name, body = ["self"], list[str](), [] if in_bulk else ["_values = self.__dict__"]
     for each in fields(cls):
         parameter = value = name = each.name
         if each.default is not MISSING:
@@ -43,7 +47,7 @@ def _init_source(cls: Any) -> str:
             parameter += "=MISSING"
             value = f"_fields[{name!r}].default_factory() if {name} is MISSING else {name}"
         (by_name if each.kw_only else by_place).append(parameter)
-        body.append(f"_values[{name!r}] = {value}")
+        body.append(f"_set(self, {name!r}, {value})" if in_bulk else f"_values[{name!r}] = {value}")
     return f"def __init__({', '.join([*by_place, '*', *by_name] if by_name else by_place)}): {'; '.join(body)}"
 
 
