@@ -169,3 +169,10 @@ def test_every_kind_of_roll_takes_the_seeds_dice_in_turn():
         expected += [one, three, two, last]
     done = play_script(pack_of(text), "rolls", SeededDice(5))
     assert (list(done.state.facts["rolled"]), done.state.dice_rolled) == (expected, 160)
+
+
+@pytest.mark.parametrize(("low", "high", "total"), [(3, 1, 0), (4, 4, 4), (-2, 3, 3), (1, 20, 210), (1, 21, 231)])
+def test_a_run_of_fixed_numbers_is_the_same_short_or_long(low, high, total):
+    loop = f"for each step in numbers({low}, {high}): add step to n"
+    play(game := Game(pack_of(f"fact n: number, starts 0\nmoment go\nrule sum\n  on go:\n    {loop}\n")), signal("go"))
+    assert game.state.facts["n"] == total

@@ -77,7 +77,7 @@ class Measurer:
     """Counts each measure in the effects of one run."""
 
     def __init__(self, pack: Pack) -> None:
-        self._pack = pack
+        self.pack = pack
         self._lasting: dict[str, bool] = {}
         self._field = cache(partial(field_of, pack))
         self._scores = _scores(pack)
@@ -146,7 +146,7 @@ class Measurer:
     def _lasts(self, rule: str) -> bool:
         """A rule with no time limit is spent only by being used. Others may run out having done nothing."""
         if rule not in self._lasting:
-            self._lasting[rule] = self._pack.meaning.behaviour(rule).lasts is not None
+            self._lasting[rule] = self.pack.meaning.behaviour(rule).lasts is not None
         return self._lasting[rule]
 
     def _changes(self, effect: Effect, done: Done) -> Iterator[tuple[str, str, int]]:
@@ -158,9 +158,9 @@ class Measurer:
         owner = effect.moment or self._kind_of(effect, done)
         name = f"{owner}.{effect.name}" if owner else effect.name
         field = self._field(name)
-        if field is None and name not in self._pack.collections:
+        if field is None and name not in self.pack.collections:
             return  # a rule's own memory
-        scale = self._pack.scales.get(field.type) if field else None
+        scale = self.pack.scales.get(field.type) if field else None
         before, after = effect.before, effect.after
         if isinstance(effect, (Added, Removed)):
             change = len(effect.items) * (1 if isinstance(effect, Added) else -1)
@@ -181,5 +181,5 @@ class Measurer:
         """The type of the thing that was changed, which may be gone by the end of the run."""
         if not effect.thing:
             return ""
-        having = (name for name, thing in self._pack.things.items() if thing.field(effect.name))
+        having = (name for name, thing in self.pack.things.items() if thing.field(effect.name))
         return done.state.things[effect.thing].kind if effect.thing in done.state.things else next(having)

@@ -76,7 +76,8 @@ def simulate(
     if workers:
         parts = _shared_out(_Job(__version__, tuple(map(pack_to_json, packs)), script, seed), runs, workers)
     else:
-        parts = (_play(packs, script, seed, batch) for batch in _batches(runs, 1))
+        measurers = [Measurer(pack) for pack in packs]
+        parts = (_play(measurers, script, seed, batch) for batch in _batches(runs, 1))
     tally = Tally()
     for part in parts:
         tally.merge(part)
@@ -118,7 +119,7 @@ def _shared_out(job: _Job, runs: int, workers: Workers) -> Iterator[Tally]:
 def _work(job: _Job, batch: range) -> Tally:
     if job.version != __version__:
         raise SimulationError(f"A worker has Rulecard {__version__}, and this is {job.version}. They must be the same.")
-    return _play([_unpacked(text) for text in job.packs], job.script, job.seed, batch)
+    return _play([Measurer(_unpacked(text)) for text in job.packs], job.script, job.seed, batch)
 
 
 @lru_cache(maxsize=2)
@@ -128,13 +129,14 @@ def _unpacked(text: str) -> Pack:
     return pack
 
 
-def _play(packs: Sequence[Pack], script: str, seed: int, batch: range) -> Tally:
-    tally, measurers = Tally(), [Measurer(pack) for pack in packs]
+def _play(measurers: Sequence[Measurer], script: str, seed: int, batch: range) -> Tally:
+    tally = Tally()
     runs: list[list[Counts]] = []
     for run in batch:
         dice = dice_for(seed, run)
         runs.append(sides := [])
-        for pack, measurer in zip(packs, measurers, strict=True):
+        for measurer in measurers:
+            pack = measurer.pack
             if isinstance(outcome := play_script(pack, script, dice), Refused):
                 # Again with words, which the reason for a refusal may need.
                 reason = getattr(Narrator(pack).outcome(play_script(pack, script, dice, narrate=True)), "message", "")

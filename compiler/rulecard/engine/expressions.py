@@ -22,6 +22,7 @@ from rulecard.model.pack import Pack
 # Where a comparison's answer can change, counted from the number that is compared with.
 _CUTS = {"is": (0, 1), "is not": (0, 1), "<": (0,), ">=": (0,), "<=": (1,), ">": (1,)}
 _MOST_WRITTEN_OUT = 12  # nodes in a named value that is written out wherever it is used
+_MOST_LISTED = 20  # in a run of fixed numbers that is written out
 _MOST_TESTED = 40  # nodes in a test of facts alone
 _OF_FACTS = e.Constant | e.Fact | e.ListOf | e.Not | e.Logic | e.Comparison | e.Between | e.IsIn | e.Parity
 
@@ -318,6 +319,9 @@ class Expressions:
     def _function(self, py: Source, node: e.Function) -> str:
         given = {each.name: each.value for each in node.arguments}
         if node.name == "numbers":
+            (first,), (last,) = (self.fixed(given[end]) or (None,) for end in ("low", "high"))
+            if isinstance(first, int) and isinstance(last, int) and last - first < _MOST_LISTED:
+                return f"({''.join(f'{py.name(each)}, ' for each in range(first, last + 1))})"
             low, high = py.temporary(), py.temporary()
             ends = f"({low} := {self._number(py, given['low'])}) <= ({high} := {self._number(py, given['high'])})"
             return f"((({low},) if {low} == {high} else {py.call(operators.numbers, low, high)}) if {ends} else ())"

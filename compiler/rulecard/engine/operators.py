@@ -59,7 +59,7 @@ def joined(frame: Frame, first: tuple[t.Value, ...], second: tuple[t.Value, ...]
 
 def numbers(frame: Frame, low: int, high: int) -> tuple[int, ...]:
     frame.run.count(high - low)
-    return (*range(low, high + 1),)
+    return tuple(range(low, high + 1))
 
 
 def has_status(frame: Frame, rule: t.Value, test: e.StatusTest) -> bool:
