@@ -13,16 +13,17 @@ import click
 from rulecard.apps.cli import commands
 from rulecard.version import __version__
 
+WHOLE_PROCESS = object()
+"""A command's `obj` when no host program goes on after it."""
+
 
 class _Commands(click.Group):
     """Imports only the subcommand that is run, which keeps start-up short."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Runs as the whole of a process."""
-        if sys.argv[1:2] == ["check"]:
-            gc.disable()  # it ends as soon as the pack is made, so looking the pack over for garbage is wasted
         try:
-            return super().__call__(*args, **kwargs)
+            return super().__call__(*args, **{"obj": WHOLE_PROCESS, **kwargs})
         finally:
             gc.freeze()  # or Python would take each pack apart on its way out, which is a fifth of a large check
 

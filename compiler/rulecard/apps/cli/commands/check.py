@@ -1,5 +1,8 @@
+import gc
+
 import click
 
+from rulecard.apps.cli import WHOLE_PROCESS
 from rulecard.apps.cli.common import count, json_option, pack_argument, say, say_json, show_diagnostics
 from rulecard.language.diagnostics import diagnostic_json
 from rulecard.language.loading import load
@@ -18,6 +21,8 @@ def command(pack_name: str, as_json: bool) -> None:
       rulecard check house.rules
       rulecard check tft --json
     """
+    if click.get_current_context().obj is WHOLE_PROCESS:
+        gc.disable()  # it ends as soon as the pack is made, so looking the pack over for garbage is wasted
     loaded = load(pack_name)
     errors = sum(each.severity == "error" for each in loaded.diagnostics)
     warnings = len(loaded.diagnostics) - errors
