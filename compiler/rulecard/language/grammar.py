@@ -14,6 +14,7 @@ from rulecard.language.syntax.lalr import make_tables
 if TYPE_CHECKING:
     from rulecard.language.syntax.parser import LineParser
 
+TABLE_MAKER = "language/syntax/lalr.py"
 PARSER_TABLES = "tables.jsonl"
 
 
@@ -38,7 +39,7 @@ def new_parser_tables() -> str:
 
 
 def _mark() -> str:
-    maker = (PACKAGE / "language/syntax/lalr.py").read_text(encoding="utf-8")
+    maker = (PACKAGE / TABLE_MAKER).read_text(encoding="utf-8")
     return f'"{hashlib.sha256(repr([_grammar(), list(CONTEXTS), maker]).encode()).hexdigest()}"\n'
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from http.client import HTTPConnection
@@ -144,6 +145,16 @@ def test_a_faulty_host_is_named_as_the_cause(name, fault, cause, folder_of, visi
     with Host(folder_of("house.rules"), **fault) as host:
         page = visit(f"{host.address}/{name}.html")
         expect(page.locator("#failed")).to_contain_text(re.compile(f"could not start.*{cause}"))
+        page.close()
+    faults.clear()
+
+
+def test_a_file_that_was_cut_short_on_its_way_to_the_host_is_named(folder_of, visit, faults, tmp_path):
+    packed = shutil.copytree(folder_of("house.rules"), tmp_path / "site") / "runtime/python.bin"
+    packed.write_bytes(packed.read_bytes()[:100_000])
+    with Host(tmp_path / "site") as host:
+        page = visit(f"{host.address}/play.html")
+        expect(page.locator("#failed")).to_contain_text("python.bin is damaged. Copy the whole site")
         page.close()
     faults.clear()
 

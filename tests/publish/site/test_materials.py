@@ -19,6 +19,7 @@ from rulecard.language.shelf import Shelf
 from rulecard.publish.site import runtime
 from rulecard.publish.site.errors import SiteError
 from rulecard.publish.site.materials import materials
+from rulecard.publish.site.own_python import unannotated
 from rulecard.publish.site.pages import Pages
 from support import checked
 
@@ -107,6 +108,13 @@ print(outer.__file__, outer.__path__, outer.inner.__file__)
         for first in ("", worker.partition("SITE_CUSTOMIZE = `")[2].partition("`")[0])
     )
     assert ours == ["compiled", "compiled", usual[-1]]
+
+
+def test_the_browsers_python_loses_the_types_of_functions_and_keeps_those_of_fields():
+    typed = "class Roll:\n  faces: int = 1\n  def add(self, more: int = 2, *rest: int) -> int: return self.faces + more"
+    exec(unannotated(typed), scope := {})
+    roll = scope["Roll"]
+    assert (roll.__annotations__, roll.add.__annotations__, roll().add()) == ({"faces": int}, {}, 3)
 
 
 def test_a_game_starts_without_the_checker_the_reports_or_any_library(tmp_path):

@@ -3,14 +3,13 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
 from importlib import util
 from pathlib import Path
 from typing import NamedTuple
 
-from rulecard.language.data import PACKAGE, data_folder
-from rulecard.language.grammar import PARSER_TABLES, parser_tables
+from rulecard.language.data import data_folder
 from rulecard.publish.site.errors import SiteError
+from rulecard.publish.site.own_python import packed_python
 
 CDN = "https://cdn.jsdelivr.net"
 ADDRESSES = "runtime/addresses.json"
@@ -23,16 +22,6 @@ _LIBRARIES = {
     "mdurl": "mdurl",
 }
 _SYSTEM_DOCS = Path("/usr/share/doc")  # where Debian keeps a package's licence
-_NOT_FOR_BROWSERS = (
-    "_data/",
-    "api/",
-    "apps/cli/",
-    "apps/lsp/server.py",
-    "apps/server/",
-    "apps/terminal/",
-    "game/store/",
-    "publish/site/",
-)
 
 
 class Package(NamedTuple):
@@ -55,10 +44,8 @@ EDITOR = Package(
 
 def runtime_files(assets: Path | None) -> dict[str, bytes]:
     """With `assets`, a folder of npm packages, the site needs no other host."""
-    own = {name: path.read_bytes() for name, path in _python_files()}
-    own[f"rulecard/_data/grammar/{PARSER_TABLES}"] = parser_tables().encode()
     libraries = {name: content for each in _LIBRARIES.items() for name, content in _library_files(*each).items()}
-    files = {"runtime/python.zip": _zipped(own), "runtime/libraries.zip": _zipped(libraries)}
+    files = {"runtime/python.bin": packed_python(), "runtime/libraries.zip": _zipped(libraries)}
     addresses = {}
     for package in (PYODIDE, EDITOR):
         folder = _installed(package, assets) if assets else None
@@ -105,17 +92,6 @@ def _zipped(files: dict[str, bytes]) -> bytes:
         for name, content in sorted(files.items()):
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so repeatable
     return buffer.getvalue()
-
-
-def _python_files() -> Iterator[tuple[str, Path]]:
-    for path in PACKAGE.rglob("*.py"):
-        if not (inside := path.relative_to(PACKAGE)).as_posix().startswith(_NOT_FOR_BROWSERS):
-            yield f"rulecard/{inside.as_posix()}", path
-    yield "rulecard/_data/grammar/rulecard.lark", data_folder("grammar") / "rulecard.lark"
-    for folder in ("print", "report"):
-        for path in (data_folder("templates") / folder).iterdir():
-            if path.suffix != ".typ" and not path.name.startswith("."):
-                yield f"rulecard/_data/templates/{folder}/{path.name}", path
 
 
 def _library_files(module: str, library: str) -> dict[str, bytes]:

@@ -47,6 +47,12 @@ const withRoomFor = (snapshot, create) => async (settings) => {
   return module;
 };
 
+/** Each of our files' text, by its path. */
+const opened = (packed, address) =>
+  new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"))).json().catch(() => {
+    throw new Error(`${address} is damaged. Copy the whole site to the host again.`);
+  });
+
 async function customize(FS, { sitePackages }) {
   FS.mkdirTree(sitePackages);
   FS.writeFile(`${sitePackages}/sitecustomize.py`, SITE_CUSTOMIZE);
@@ -54,13 +60,18 @@ async function customize(FS, { sitePackages }) {
 
 async function start({ kind, material: materialAddress }) {
   const address = await runtimeAddresses();
-  const inputs = Promise.all([address("python.zip"), address("libraries.zip"), materialAddress].map(bytesOf));
+  const inputs = Promise.all([address("python.bin"), address("libraries.zip"), materialAddress].map(bytesOf));
   const snapshot = snapshotFor(materialAddress, inputs);
+  const sources = inputs.then(([packed]) => opened(packed, address("python.bin")));
+  sources.catch(() => {}); // it is awaited below, unless something else fails first
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(address).map(imported));
   const load = async (options) => {
     const indexURL = new URL(".", address("pyodide.mjs")).href;
-    const [pyodide, [archive, libraries, material]] = await Promise.all([loadPyodide({ indexURL, createPyodideModule, ...options }), inputs]);
-    pyodide.unpackArchive(archive, "zip");
+    const [pyodide, [, libraries, material], texts] = await Promise.all([loadPyodide({ indexURL, createPyodideModule, ...options }), inputs, sources]);
+    for (const [path, text] of Object.entries(texts)) {
+      pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path.slice(0, path.lastIndexOf("/"))}`);
+      pyodide.FS.writeFile(path, new TextEncoder().encode(text));
+    }
     pyodide.FS.writeFile("/tmp/libraries.zip", libraries);
     pyodide.FS.writeFile("/tmp/material", material);
     return pyodide;
