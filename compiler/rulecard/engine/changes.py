@@ -8,7 +8,7 @@ from typing import Any, assert_never
 from rulecard.engine import slots
 from rulecard.engine.effects import Added, Changed, Removed
 from rulecard.engine.expressions import Expressions
-from rulecard.engine.notes import EffectNote, ItemsMoved, SomeRemoved, ValueMoved, ValueSet
+from rulecard.engine.notes import EffectNote, ItemsMoved, SomeRemoved, ThingAdded, ValueMoved, ValueSet
 from rulecard.engine.noting import glance, shown, where
 from rulecard.engine.operators import within_limit
 from rulecard.engine.picking import Picker
@@ -17,6 +17,7 @@ from rulecard.engine.secrets import items_of
 from rulecard.engine.state import Slot
 from rulecard.model import types as t
 from rulecard.model.checked import statements as s
+from rulecard.model.checked.expressions import NewThing
 
 
 def compile_change(compiler: Expressions, node: s.Change) -> Code:
@@ -111,13 +112,16 @@ def _items(frame: Frame, slot: Slot) -> tuple[t.Value, ...]:
 
 def _append(compiler: Expressions, node: s.Append) -> Code:
     place, item = compiler.slot(node.target), compiler.compile(node.item)
+    given = node.item.arguments if isinstance(node.item, NewThing) else None
 
     def append(frame: Frame) -> None:
         if (slot := place(frame)) and (new := item(frame)) is not None:
             items = _items(frame, slot)
             frame.run.count(len(items))
             if slot.variable.name not in compiler.pack.collections or new not in items:
-                _move_items(frame, slot, (*items, new), (new,), Added)
+                is_described = given is not None and slot.variable.field.counted_by
+                note = ThingAdded(node, glance(frame, given or ())) if is_described else None
+                _move_items(frame, slot, (*items, new), (new,), Added, note)
 
     return append
 

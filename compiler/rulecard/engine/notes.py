@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rulecard.engine.state import Slot
 from rulecard.model.checked.expressions import Expression
-from rulecard.model.checked.statements import Alternative, Block, Loop, Selection, Signal
+from rulecard.model.checked.statements import Alternative, Append, Block, Loop, Selection, Signal
 from rulecard.model.diagnostics import Place
 from rulecard.model.records import record
 
@@ -106,6 +106,14 @@ class ItemsMoved:
 
 
 @record
+class ThingAdded:
+    """A rule has made one more of a moment's things. It has no name that would say what it is like."""
+
+    change: Append
+    glance: Glance
+
+
+@record
 class SomeRemoved:
     """Things that were only counted were removed, and it is all one which."""
 
@@ -176,6 +184,7 @@ EffectNote = (
     | ValueSet
     | ValueMoved
     | ItemsMoved
+    | ThingAdded
     | SomeRemoved
     | LoopLeft
     | MomentLeft

@@ -29,10 +29,17 @@ def words_of(pack: Pack, value: Shown, kind: str) -> str:
     if kind not in pack.things or not isinstance(name, str) or name in pack.members:
         return lexicon.value(name, kind)
     if not isinstance(value, Label) or value.fields is None:
-        return f"{lexicon.nouns(kind)[0]} {name.replace(' ', '_').rpartition('_')[2]}"
+        # A moment's own things are numbered apart from those that a rule adds to them.
+        extra = "extra " if " " not in name and _is_counted(pack, kind) else ""
+        return f"{extra}{lexicon.nouns(kind)[0]} {name.replace(' ', '_').rpartition('_')[2]}"
     known, fields = dict(value.fields), pack.meaning.things[kind].fields
     # Words that lead up to a last placeholder go with it, so a thing not yet placed is not "at none".
     wording = pack.things[kind].called
     if (last := _LAST_PLACEHOLDER.search(wording)) and known[last[1].lower()] is None:
         wording = wording[: last.start()]
     return fill(wording, lambda field: words_of(pack, known[field], fields[field].type))
+
+
+def _is_counted(pack: Pack, kind: str) -> bool:
+    lists = (field for moment in pack.moments.values() for field in moment.fields if field.counted_by)
+    return any(t.element_of(each.type) == kind for each in lists)

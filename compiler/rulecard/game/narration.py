@@ -108,6 +108,8 @@ class Narrator:
                 return self._moved(effect, note)
             case n.ItemsMoved():
                 return self._items_moved(note, isinstance(effect, Added))
+            case n.ThingAdded(change, glance):
+                return self._doing((change,), glance)
             case n.SomeRemoved(selection, count, glance):
                 return running_text(Speaker(), (removal(self._view(glance), selection, count),))
             case n.LoopLeft(node, count, glance):

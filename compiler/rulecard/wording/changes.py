@@ -10,6 +10,7 @@ from rulecard.wording import fields, holdings
 from rulecard.wording import tree as w
 from rulecard.wording.comparisons import as_group
 from rulecard.wording.expressions import field_noun, field_phrase, noun, some
+from rulecard.wording.making import brought_into_play, is_its_only_list, new_thing
 from rulecard.wording.picks import adds_for_each, for_each, removal
 from rulecard.wording.view import View
 
@@ -53,6 +54,10 @@ def change(view: View, node: s.Change) -> w.Do:
                 return w.Do(gain)
             is_short = isinstance(amounts["change"], w.Phrase) and "(" not in amounts["change"].template
             return w.Do(field_phrase(view, target, fields.moved(field, up, is_short), amounts))
+        case s.Append(item=e.NewThing() as new) if is_its_only_list(view, target):
+            return w.Do(w.ours("add {thing}", thing=new_thing(view, new.type, new.arguments, noun)))
+        case s.Append(item=e.NewThing() as new) if isinstance(target, e.Collection):
+            return w.Do(brought_into_play(view, new, noun))
         case s.Append(item=item) | s.Discard(item=item):
             joins, words = isinstance(node, s.Append), noun(view, item)
             if isinstance(target, e.Collection) or (not owned and target.name in view.pack.collections):

@@ -30,6 +30,7 @@ from rulecard.wording.comparisons import (
 from rulecard.wording.decks import PILES
 from rulecard.wording.descriptions import describe
 from rulecard.wording.idioms import all_tests, as_one_test, is_mutual
+from rulecard.wording.making import new_thing
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.rewriting import all_of, either, has_items, negated, rolls
 from rulecard.wording.searches import any_of
@@ -83,10 +84,7 @@ def _noun(view: View, node: e.Expression) -> w.Noun:
         case e.Function(name, arguments):
             return w.Phrase(FUNCTIONS[name].says, values_of(view, arguments))
         case e.NewThing(arguments):
-            details = f" ({labelled(arguments)})" if arguments else ""
-            return w.Phrase(
-                f"a new {view.lexicon.nouns(node.type)[0]}{details}", values_of(view, arguments), rolls=True
-            )
+            return new_thing(view, node.type, arguments, noun)
         case _ if isinstance(node, e.Named):
             return _name(view, node)
         case _ if isinstance(node, e.Calculation):

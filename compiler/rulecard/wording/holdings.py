@@ -11,7 +11,7 @@ from rulecard.wording import tree as w
 from rulecard.wording.claims import OPPOSITE, SO_MANY
 from rulecard.wording.view import View
 
-_KINDS = ("kind", "type")
+KINDS = ("kind", "type")
 _HAD = re.compile(r"the number of (.+) that (\{\w+\}) has")
 
 
@@ -51,7 +51,7 @@ def _had_by_someone(operator: str, number: int, subject: w.Noun) -> w.Claim | No
 
 def kinds(view: View, items: Sequence[e.Expression]) -> str:
     """Such as "Mule or Pony", if each is an entry in a list of kinds."""
-    names = (str(each.value) if isinstance(each, e.Constant) and each.type in _KINDS else "" for each in items)
+    names = (str(each.value) if isinstance(each, e.Constant) and each.type in KINDS else "" for each in items)
     return _titles(view, list(names))
 
 
@@ -63,9 +63,9 @@ def _titles(view: View, names: list[str]) -> str:
 
 def being(view: View, node: e.Expression, subject: w.Noun, items: Sequence[e.Expression]) -> w.Claim | None:
     """That something is of one of these kinds, as "it is a Mule or Pony". `subject` is the node in words."""
-    owner = subject.owner if isinstance(subject, w.Owned) and subject.noun in _KINDS else None
+    owner = subject.owner if isinstance(subject, w.Owned) and subject.noun in KINDS else None
     names = [str(each.value) if isinstance(each, e.Constant) else "" for each in items]
-    if view.peek(node) or not (owner or node.type in _KINDS) or not (titles := _titles(view, names)):
+    if view.peek(node) or not (owner or node.type in KINDS) or not (titles := _titles(view, names)):
         return None
     kind = english.indefinite(titles)
     return _about(owner or subject, f"{{a}} is {kind}", f"{{a}} is not {kind}")
@@ -75,14 +75,14 @@ def kind_of(view: View, thing: e.Expression, condition: e.Expression | None) -> 
     """The kind, in words, that a condition needs a thing to be; "" if it needs none."""
     for test in e.operands(condition, "and") if condition else ():
         match test:
-            case e.Comparison("is", e.FieldOf(name, owner), item) if name in _KINDS and owner == thing:
+            case e.Comparison("is", e.FieldOf(name, owner), item) if name in KINDS and owner == thing:
                 return kinds(view, (item,))
     return ""
 
 
 def holder(view: View, node: e.FieldOf) -> e.Expression:
     """A thing has what its kind has, as in "its range", unless it has one of its own."""
-    if isinstance(kind := node.owner, e.FieldOf) and kind.name in _KINDS and not view.peek(kind):
+    if isinstance(kind := node.owner, e.FieldOf) and kind.name in KINDS and not view.peek(kind):
         return kind if view.pack.things[kind.owner.type].field(node.name) else kind.owner
     return node.owner
 

@@ -102,8 +102,9 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     ):
         alike = list(group)
         rules = {each.rule.name: each.rule for each in alike}
-        step = [_name(view, each, in_full=len(rules) <= _MOST_IN_FULL) for each in rules.values()]
-        if len(rules) > _MOST_IN_FULL and (stage := next(filter(None, (each.clause.stage for each in alike)), "")):
+        in_full = len(rules) <= _MOST_IN_FULL or any(_was_moved(view, each) for each in alike)
+        step = [_name(view, each, in_full) for each in rules.values()]
+        if not in_full and (stage := next(filter(None, (each.clause.stage for each in alike)), "")):
             step[0] = f"{english.capitalised(english.spaced(stage))}: {step[0]}"  # or a roll would follow the number
         if step != (names[-1] if names else None):
             names.append(step)
@@ -113,6 +114,14 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     if any(len(each) > 1 for each in names):
         return [paragraph("", Passage((Span("In this order, and within a step in the order drawn:"),), "steps", items))]
     return [paragraph("", Passage((Span("In this order:"),), "steps", items))] if len(names) > 1 else []
+
+
+def _was_moved(view: View, placed: Placed) -> bool:
+    """Into a stage that it did not name, and whose name may say nothing of what it does."""
+    moment = view.pack.moments.get(placed.clause.moment)
+    if not (moment and moment.stages) or placed.clause.stage:
+        return False
+    return moment.stages[placed.rank.stage].name != (moment.usual_stage or moment.stages[-1].name)
 
 
 def _name(view: View, rule: r.Rule, in_full: bool) -> str:

@@ -284,10 +284,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         closing.append(timing.duration(view, lasts, starts if behaviour else None))
     if starts and is_late and not on_start and (starts.how == "next" or starts.condition):
         opening, closing = [*opening, *closing], []  # it is too easily missed at the end
-    # What sends a row elsewhere is small print, unless the player would have rolled its dice before reading so far.
-    acts_at_once = bool(
-        behaviour and starts and starts.how == "at once" and view.pack.meaning.footprints.of(*on_start).rolls
-    )
+    # What sends a row elsewhere is small print, unless the player would have acted on the row before reading so far.
+    acts_at_once = bool(behaviour and starts and starts.how == "at once" and on_start)
     arrival = on("draw", "gain")
     if acts_at_once and _only_diverts([each for each in lines.clauses if each.moment in ("draw", "gain")]):
         start = "otherwise, at once" if behaviour and behaviour.lingers else "otherwise"

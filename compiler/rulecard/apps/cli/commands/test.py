@@ -38,7 +38,8 @@ def command(pack_name: str, as_json: bool) -> None:
                 say(f"Passed: {result.example.title}")
         if aside := tally["set aside"]:
             examples = "example that touches" if aside == 1 else "examples that touch"
-            say(f"Set aside: {aside} inherited {examples} what your rules change. That is no fault; --json lists them.")
+            say(f"Set aside: {aside} inherited {examples} what your rules change.")
+            say("That is usual. To see whether you changed more than you meant to, list them with --json.")
         set_aside = f", {tally['set aside']} set aside" if tally["set aside"] else ""
         say(f"{tally['passed']} passed, {tally['failed']} failed{set_aside}")
     raise SystemExit(bool(tally["failed"]))
