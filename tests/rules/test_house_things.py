@@ -1,10 +1,12 @@
-"""House rules that bring new things into play, or change what an army is made of."""
+"""House rules that bring new things, terrain and rows into play, or change what an army is made of."""
 
 import pytest
 
 import rulecard
+from rulecard.publish.glossary.samples import number_to_change
 from rulecard.wording.rules import rule_text
 from rules.test_house_wording import house, passes
+from support import bundled
 
 
 @pytest.mark.parametrize(
@@ -51,3 +53,27 @@ def test_a_row_is_not_listed_under_a_stage_that_it_did_not_choose():
     row = '26 cloud_bank "Cloud Bank" [RRX]\n    lasts the zone\n    on escorts: lower cover by 1'
     text = rulecard.load_text(f"pack house extends tft\namend table events\n  {row}").text()
     assert "2. Cloud Bank (26), Aggressive Little Friends (63)" in text and "Improving" not in text
+
+
+WIRE = """value wire: ["C5", "F5"]
+rule ours "Ours"
+  on shot if square of victim is in {}: add -1 to needed
+  on plan if square of mover is in wire:
+    refuse if number of steps > 1"""
+
+
+def test_a_long_subject_is_not_said_twice_running():
+    assert rule_text(house("troopers", WIRE.format("wire")), "ours") == (
+        "A piece on square C5 or F5 of any board has −1 TBH. Such a piece cannot move more than 1 space."
+    )
+    assert "Such" not in rule_text(house("troopers", WIRE.format('["C5", "F6"]')), "ours")
+
+
+def test_a_number_may_become_dice_without_bringing_out_the_bookkeeping():
+    pack = house("tft", "amend rule flak_off_the_mark\n  change 1 to 1d3")
+    assert rule_text(pack, "flak_off_the_mark") == "The next time flak hits you, ignore 1D3 hits."
+
+
+def test_the_glossary_offers_no_roll_that_the_die_lacks():
+    pack = bundled("tft")
+    assert number_to_change(pack, pack.rules["base_cold"]) is None

@@ -21,6 +21,7 @@ from rulecard.wording.paragraphs import Paragraph
 from rulecard.wording.plain import bulleted, under_headings
 from rulecard.wording.sentences import condition_text, sentence_of
 from rulecard.wording.speech import Speaker
+from rulecard.wording.subjects import without_repeated_subjects
 from rulecard.wording.view import View, view_of
 
 _MOST_NAMED = 6
@@ -233,7 +234,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
             is_authored = bool(clause.says or clause.bookkeeping) and view.voice.trusts(clause)
             found = under_headings([*found, *said]) if is_authored and was_authored else [*found, *said]
             was_authored &= is_authored
-        return found
+        return without_repeated_subjects(found) if speaks else found
 
     def on(*moments: str) -> list[Paragraph]:
         return worded([each for moment in moments for each in lines.clauses if each.moment == moment])

@@ -6,15 +6,16 @@ Layout and comments don't enter into it, and nor does a number that the words ta
 
 import hashlib
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulecard.model import expressions as e
 from rulecard.model.dice import bare_notation
-from rulecard.model.nodes import Node, walk
+from rulecard.model.nodes import Node, rewrite_all, walk
 from rulecard.model.placeholders import is_literal, typed_number, with_placeholders
 from rulecard.model.rules import Clause, Diagram, Excludes, Lasts, Prose, WorksAs
 from rulecard.model.seals.wordings import Wording
-from rulecard.model.statements import Let, Perform, Signal, Span
+from rulecard.model.statements import Adjust, Let, Perform, Signal, Span
 from rulecard.model.stored import defaults_of
 from rulecard.model.vocabulary import Action, Definition, Field, is_named_number
 from rulecard.model.written_pack import WrittenPack
@@ -81,6 +82,11 @@ def _digest(text: str, length: int) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
+def _unrolled(node: Node) -> Node:
+    """Bookkeeping is as well placed after one amount as after another, rolled or not."""
+    return replace(node, amount=e.Number(1)) if isinstance(node, Adjust) and isinstance(node.amount, e.Dice) else node
+
+
 class Marker:
     def __init__(self, pack: WrittenPack) -> None:
         self.pack = pack
@@ -95,7 +101,8 @@ class Marker:
         if wording.role == "stages":
             return Meant(_digest(self._text(wording.under, ()), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
         if wording.role == "errand":
-            return Meant(_digest(self._text(wording.under, None), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
+            block = rewrite_all(wording.under, _unrolled)
+            return Meant(_digest(self._text(block, None), MARK_LENGTH - WORDS_LENGTH), (), frozenset())
         # Words that can hold no placeholder, and name no number, are as true of one number as of another.
         is_name = wording.role == "part" and bool(getattr(wording.owner, "title", ""))
         any_number = (is_name or wording.role in ("note", "title", "ruling")) and not any(

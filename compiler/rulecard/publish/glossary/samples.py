@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rulecard.language.syntax.tokens import quoted
 from rulecard.model import types as t
-from rulecard.model.expressions import Expression, ListOf, Name, Number, Text
+from rulecard.model.expressions import Dice, Expression, ListOf, Name, Number, Text
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Lasts, Rule, Under
@@ -81,7 +81,8 @@ def lone_number(*nodes: Node) -> int | None:
     found = list(walk(*nodes))
     numbers = Counter(node.value for node in found if isinstance(node, Number))
     numbers.update(node.more for node in found if isinstance(node, Lasts))
-    lone = [number for number, times in numbers.items() if times == 1 and 0 < abs(number) < 100]
+    tops = {node.sides for node in found if isinstance(node, Dice)}  # one more than that could never be rolled
+    lone = [number for number, times in numbers.items() if times == 1 and 0 < abs(number) < 100 and number not in tops]
     return max(lone, key=abs, default=None)
 
 
