@@ -77,3 +77,32 @@ def test_a_number_may_become_dice_without_bringing_out_the_bookkeeping():
 def test_the_glossary_offers_no_roll_that_the_die_lacks():
     pack = bundled("tft")
     assert number_to_change(pack, pack.rules["base_cold"]) is None
+
+
+SMOKE = """amend table events
+  26 ours "Ours" [RRX]
+    once each on bomb_run: add -1 to modifier
+    on flak: lower level by 1
+"""
+
+
+def test_one_effect_can_happen_once_while_another_lasts():
+    steps = ["roll events answering 26", "signal bomb_run", "expect modifier is -1", "signal bomb_run"]
+    steps += ["expect modifier is 0", *["signal flak(level: heavy)", "expect level is medium"] * 2]
+    passes(SMOKE + "\n  ".join(['example "E"', *steps]), "tft")
+    said = rule_text(house("tft", SMOKE), "ours")
+    assert said.startswith("For the rest of the mission:") and "The first time you make the bomb run, −1" in said
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("", "The next time a wave appears while you are heading home and there are at least 3 fighters, remove"),
+        (" and not in_formation", "The next time a wave appears, remove 2 fighters at random. This happens only if"),
+    ],
+)
+def test_only_a_long_condition_waits_until_after_the_effect(more, words):
+    clause = f"once on wave if leg is home and count >= 3{more}: remove 2 fighters at random"
+    assert rule_text(house("tft", f'amend table events\n  26 ours "Ours" [RRX]\n    {clause}'), "ours").startswith(
+        words
+    )

@@ -363,7 +363,7 @@ def test_two_effects_that_each_happen_once():
     )
 
 
-def test_once_each_goes_on_all_of_a_row_or_none():
+def test_once_each_cannot_stand_beside_a_plain_once():
     mixed = load_text("pack house extends tft\n" + SMOKE.replace("once each on bomb_run", "once on bomb_run"))
     assert [(each.code, each.at.line) for each in mixed.diagnostics] == [("misplaced-line", 5)]
 

@@ -25,6 +25,7 @@ from rulecard.wording.statements import steps, terms_text
 from rulecard.wording.steps import passage
 from rulecard.wording.view import View
 
+_LONGEST_IN_A_TRIGGER = 12  # words of condition, past which the effect goes first
 _BUILT_IN = {
     "draw": ("when drawn", "if drawn while"),
     "gain": ("when first drawn", "if first drawn while"),
@@ -187,9 +188,8 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     speaker = Speaker(_focus(roles, event))
     test = all_of(*(claim(view, each) for each in left)) if left else None
     happens = speaker.phrase(event).text
-    if (
-        clause.once and isinstance(test, w.All) and not (setting.ends_others or setting.may_be_saved)
-    ):  # the effect goes before a long condition
+    is_long = isinstance(test, w.All) and len(Speaker().claim(test).text.split()) > _LONGEST_IN_A_TRIGGER
+    if test and is_long and clause.once and not (setting.ends_others or setting.may_be_saved):
         lead = _trigger(happens, None, speaker, clause, setting)
         said = _paragraph(view, speaker, lead, replace(clause, condition=None), setting)
         only_if = english.sentence(f"this happens only if {speaker.claim(test).text}; until then, it waits")

@@ -13,7 +13,7 @@ from rulecard.model.meaning.behaviour import Lines
 from rulecard.model.meaning.footprints import Cell, cell_of
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import LIFECYCLE, WATCH
+from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE, WATCH
 from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import FOREVER
 from rulecard.wording.idioms import speaks_of
@@ -90,6 +90,17 @@ def without_first_time_flags(pack: Pack, lines: Lines) -> tuple[Lines, list[Clau
             clauses = [new or old for new, old in zip(plain, lines.clauses, strict=True)]
             lines = replace(lines, clauses=clauses, memory=[each for each in lines.memory if each is not memory])
     return lines, firsts
+
+
+def with_first_times(lines: Lines, firsts: list[Clause]) -> tuple[Lines, list[Clause]]:
+    """In a row that goes on, a `once each` on a moment is one more clause that acts only the first time."""
+    plain = {
+        id(each): replace(each, once=False, once_each=False)
+        for each in lines.clauses
+        if each.once_each and each.moment not in (WATCH, BEFORE_ROLL, "use")
+    }
+    clauses = [plain.get(id(each), each) for each in lines.clauses]
+    return replace(lines, clauses=clauses), [*firsts, *plain.values()]
 
 
 def once_in_a_period(pack: Pack, clause: Clause) -> tuple[str, Clause, bool] | None:

@@ -9,6 +9,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause, Lasts, SettledLine, Starts, Variable
 from rulecard.model.meaning.behaviour import Behaviour, Lines, behaviour_of, sort_lines
 from rulecard.model.meaning.footprints import Cell
+from rulecard.model.meaning.single_uses import has_a_lasting_clause
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.types import YES_NO
@@ -196,6 +197,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
         behaviour and len(view.pack.meaning.twins.get(behaviour.history, ())) < 2 and behaviour.rule.kind == "row"
     )
     lines, firsts = keeping_count.without_first_time_flags(view.pack, lines) if is_alone else (lines, [])
+    if behaviour and has_a_lasting_clause(behaviour.clauses):
+        lines, firsts = keeping_count.with_first_times(lines, firsts)
     in_play = [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
     in_play = in_play if firsts else _merged(view, behaviour, in_play)
     on_start = [each for each in lines.clauses if each.moment == "start"]
@@ -336,9 +339,8 @@ def _ends_plainly(lines: Lines) -> bool:
 def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
     """A drawn rule that nothing uses up stays until everything is reset."""
     acts = [each for each in behaviour.clauses if each.moment not in (*r.ARRIVAL, "start")]
-    stays = (
-        acts and not behaviour.lasts and not any(each.once or each.once_each or each.moment == "end" for each in acts)
-    )
+    is_used_up = any(each.once_each for each in acts) and not has_a_lasting_clause(acts)
+    stays = acts and not (behaviour.lasts or is_used_up) and not any(each.once or each.moment == "end" for each in acts)
     is_row = behaviour.rule.kind == "row" and view.pack.longest_period
     return Lasts("period", period=view.pack.longest_period) if stays and is_row else None
 

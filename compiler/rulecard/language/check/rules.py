@@ -318,6 +318,7 @@ def _check_once_each(owner: r.Rule | r.Table) -> None:
         return
     if isinstance(owner, r.Table) or owner.kind == "tag":
         raise Mistake("misplaced-line", "`once each` is for a row's own clauses.", first.at, "Write plain `once`.")
-    if other := next((each for each in clauses if not each.once_each), None):
-        message, hint = "Another clause of this row has `once each`, and this one has not.", "Write it on all, or none."
+    if other := next((each for each in clauses if each.once and not each.once_each), None):
+        message = "This `once` would use up the whole row, but another of its clauses has `once each`."
+        hint = "Write `once each` here too. Or take `once` out, if this clause is to go on acting."
         raise Mistake("misplaced-line", message, other.at, hint, (first.at, "the other"))
