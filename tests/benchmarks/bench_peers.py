@@ -22,7 +22,7 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
-from measuring import HEADING, Comparison, agree, cpu_time, typical
+from measuring import HEADING, Comparison, agree, cpu_time, on_one_core, typical
 from mission_sides import RELEASED, by_the_engine, by_the_twin
 from plain_mission import Mission
 
@@ -100,7 +100,8 @@ def dice():
             fit_the_odds(dict(reply["counts"]), pack.tables["rolled"].dice, "d20")
             return reply["seconds"]
 
-        costs = typical(5, ours(lambda pack=pack: engine_rolls(pack, rolls), rolls), d20)
+        with on_one_core():
+            costs = typical(5, ours(lambda pack=pack: engine_rolls(pack, rolls), rolls), d20)
         yield Comparison(f"rolling a compiled {notation}", "d20", *costs, 1 / 10)
 
 

@@ -1,8 +1,10 @@
 """Timing two sides of one job, in turns, so that a busy machine slows both alike."""
 
 import gc
+import os
 import time
 from collections.abc import Callable
+from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import median
 
@@ -55,6 +57,19 @@ def cpu_time(work: Callable[[], object], each=1):
         return (time.process_time() - start) / each
 
     return side
+
+
+@contextmanager
+def on_one_core():
+    """With the processes that it starts. Two cores of a shared machine can differ in speed by nearly twice."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    os.sched_setaffinity(0, {min(cores := os.sched_getaffinity(0))})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def typical(rounds, *sides):
