@@ -32,7 +32,7 @@ def packed_python() -> bytes:
         lean = {name: unannotated(text) for name, text in texts.items() if name.endswith(".py") and name != TABLE_MAKER}
         return zlib.compress(json.dumps({f"rulecard/{name}": text for name, text in (texts | lean).items()}).encode())
 
-    return cached("browser-python", repr(texts), pack)
+    return cached("browser-python", repr([texts, Path(__file__).read_bytes()]), pack)
 
 
 def unannotated(source: str) -> str:
