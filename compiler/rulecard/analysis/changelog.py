@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from rulecard.analysis.diff import Detail, Difference, differences
 from rulecard.model.pack import Pack
+from rulecard.wording import english
 from rulecard.wording.escapes import escape_bbcode, escape_markdown
 
 Style = Literal["text", "markdown", "bbcode"]
@@ -77,8 +78,7 @@ def _change(detail: Detail) -> Iterator[str]:
         yield f"{aspect}: now {after}, was {before}"
     else:
         before, after = _without_the_same(before, after) if len(after) > _LONG else (before, after)
-        is_plural = aspect.endswith("s") and not aspect.endswith(("us", "ss"))
-        yield f"{aspect} {'were' if is_plural else 'was'}: {before}"
+        yield f"{aspect} {'were' if english.is_plural(aspect.lower()) else 'was'}: {before}"
         yield f"{aspect} now: {after}"
 
 

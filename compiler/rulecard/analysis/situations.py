@@ -1,7 +1,7 @@
 """The game that a query about odds, or a single draw, starts from."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulecard.analysis.assumptions import Assumptions
 from rulecard.engine.questions import Refusal
@@ -30,7 +30,7 @@ class Situation(NamedTuple):
     origin: str
 
 
-def known_name(kind: str, name: str, known: Mapping[str, Any]) -> str:
+def known_name(kind: str, name: str, known: Collection[str]) -> str:
     """The name as `known` spells it. Raises `BadQuery`."""
     if name.lower() not in known:
         raise BadQuery(f"There is no {kind} `{name}`. {suggest(name, known)}".strip())

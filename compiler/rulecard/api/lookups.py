@@ -1,6 +1,6 @@
 """Reads a table at a roll that has been made. No rule acts, so most look-ups need no state and no step."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -28,7 +28,6 @@ _ALWAYS = Condition(lambda _: True, lambda _: True)
 
 class _Entry(NamedTuple):
     condition: Condition
-    of_facts: Callable[[Mapping[str, Any]], Any] | None
     if_not: Found
     if_so: Found
 
@@ -55,18 +54,21 @@ class Finder:
 
     def look_up(self, table: str, roll: int, facts: Mapping[str, Any], column: str | None) -> Found:
         try:
-            _, of_facts, if_not, if_so = self._kept(table, roll, column)
-            plain = self._plain
+            entry = self._kept(table, roll, column)
+        except TypeError:  # a roll such as a list can't be kept, and is refused
+            entry = self._entry(table, roll, column)
+        plain, of_facts = self._plain, entry.condition.of_facts
+        try:
             for name in facts:
                 kind, allowed = plain[name]
                 if type(value := facts[name]) is not kind or value not in allowed:
                     break
             else:
                 if of_facts:
-                    return if_so if of_facts(facts) else if_not
-        except (KeyError, TypeError):
-            pass  # a fact is missing, or something given is not plain
-        return self._in_a_step(self._entry(table, roll, column), facts)
+                    return entry.if_so if of_facts(facts) else entry.if_not
+        except KeyError:
+            pass  # a fact is missing, or is not plain
+        return self._in_a_step(entry, facts)
 
     def _in_a_step(self, entry: _Entry, facts: Mapping[str, Any]) -> Found:
         done, assumed = self._drawer.perform(_Test(facts, entry.condition))
@@ -86,7 +88,7 @@ class Finder:
         row = program.row(table.name, number, column_named(self._pack, table, column))
         condition, printed = program.rule(row.name).starts_when or _ALWAYS, self._drawer.row(row.name)
         if_not, if_so = (Found(row=printed, condition_holds=holds, assumed=()) for holds in (False, True))
-        return _Entry(condition, condition.of_facts, if_not, if_so)
+        return _Entry(condition, if_not, if_so)
 
 
 def _plain_values(pack: Pack, fact: Field) -> tuple[type, Container[Any]] | None:

@@ -1,7 +1,9 @@
 """The table and the column that a caller means."""
 
+from collections.abc import Collection
+
+from rulecard.analysis.situations import BadQuery, known_name
 from rulecard.api.errors import Refused
-from rulecard.model.diagnostics import suggest
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Table
 from rulecard.wording.charts import headings
@@ -11,7 +13,7 @@ def table_named(pack: Pack, name: str | None) -> Table:
     """With no name, the first."""
     if not pack.tables:
         raise Refused(f"{pack.title} has no tables.", "bad-request")
-    return pack.tables[_known("table", name or next(iter(pack.tables)), list(pack.tables))]
+    return pack.tables[_known("table", name or next(iter(pack.tables)), pack.tables)]
 
 
 def column_named(pack: Pack, table: Table, heading: str | None) -> int | None:
@@ -24,7 +26,8 @@ def column_named(pack: Pack, table: Table, heading: str | None) -> int | None:
     return None if heading is None else columns.index(_known("column", heading.replace("-", "−"), columns))
 
 
-def _known(kind: str, name: str, known: list[str]) -> str:
-    if name.lower() not in known:
-        raise Refused(f"There is no {kind} `{name}`. {suggest(name, known)}".strip(), "bad-request")
-    return name.lower()
+def _known(kind: str, name: str, known: Collection[str]) -> str:
+    try:
+        return known_name(kind, name, known)
+    except BadQuery as fault:
+        raise Refused(str(fault), "bad-request") from None

@@ -6,13 +6,12 @@ from dataclasses import fields
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rulecard.api.dice import Die, callers_dice, own_dice, seeded
 from rulecard.api.draws import Drawer
 from rulecard.api.errors import Diagnostic, PackError, SaveError
 from rulecard.api.games import Game
-from rulecard.api.lookups import Finder
 from rulecard.api.results import Built, Draw, Forecast, Found
 from rulecard.game.description import describe
 from rulecard.game.journal.journal import Journal
@@ -23,6 +22,9 @@ from rulecard.language.diagnostics import DiagnosticWriter, diagnostic_json
 from rulecard.language.sources import Source
 from rulecard.model import pack as model
 from rulecard.model.diagnostics import Mistake
+
+if TYPE_CHECKING:
+    from rulecard.api.lookups import Finder
 
 _MOST_SHOWN = 20
 
@@ -145,7 +147,9 @@ class Pack:
         return Drawer(self._pack)
 
     @cached_property
-    def _finder(self) -> Finder:
+    def _finder(self) -> "Finder":
+        from rulecard.api.lookups import Finder
+
         return Finder(self._pack, self._drawer)
 
 

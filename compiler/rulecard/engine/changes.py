@@ -112,15 +112,16 @@ def _items(frame: Frame, slot: Slot) -> tuple[t.Value, ...]:
 
 def _append(compiler: Expressions, node: s.Append) -> Code:
     place, item = compiler.slot(node.target), compiler.compile(node.item)
-    given = node.item.arguments if isinstance(node.item, NewThing) else None
+    new_thing = node.item if isinstance(node.item, NewThing) else None
 
     def append(frame: Frame) -> None:
         if (slot := place(frame)) and (new := item(frame)) is not None:
             items = _items(frame, slot)
             frame.run.count(len(items))
             if slot.variable.name not in compiler.pack.collections or new not in items:
-                is_described = given is not None and slot.variable.field.counted_by
-                note = ThingAdded(node, glance(frame, given or ())) if is_described else None
+                note = None
+                if new_thing and slot.variable.field.counted_by and frame.run.narrate:
+                    note = ThingAdded(node, glance(frame, new_thing.arguments))
                 _move_items(frame, slot, (*items, new), (new,), Added, note)
 
     return append

@@ -18,6 +18,11 @@ BEFORE_ROLL = "roll"
 WATCH = ""
 
 
+def is_in_play(moment: str) -> bool:
+    """Whether a clause on it acts in the game, and not on its rule's own way in or out."""
+    return moment == "use" or moment not in LIFECYCLE
+
+
 @record
 class Clause(Node):
     """What a rule does at a moment. With no `moment`, it acts whenever its condition becomes true."""

@@ -176,6 +176,11 @@ class Moment(Declaration):
     def stage_names(self) -> list[str]:
         return [stage.name for stage in self.stages]
 
+    @property
+    def default_stage(self) -> str:
+        """That of a clause with no `during`; empty if there are no stages."""
+        return (self.usual_stage or self.stages[-1].name) if self.stages else ""
+
 
 @record
 class Grid(Declaration):

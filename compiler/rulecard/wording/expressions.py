@@ -111,11 +111,6 @@ def _as_things(view: View, arguments: tuple[e.Binding, ...]) -> tuple[e.Binding,
     return tuple(replace(each, value=thing(each.value)) for each in arguments)
 
 
-def labelled(arguments: tuple[e.Binding, ...] | list[e.Binding]) -> str:
-    """A template that gives each argument after its name."""
-    return "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in arguments)
-
-
 def _spaces(view: View, items: tuple[e.Expression, ...]) -> tuple[w.Noun, ...]:
     """With each board named once; none unless they all name spaces."""
     constants = [each.value if isinstance(each, e.Constant) else None for each in items]

@@ -1,6 +1,6 @@
 """A thing that a rule makes, as in "A gets a new Medic in C4" or "add a new fighter whose pilot is an ace"."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
@@ -20,9 +20,13 @@ def new_thing(view: View, kind: str, given: tuple[e.Binding, ...], word: Word) -
         else:
             details.append(each)
     described = [_detail(view, kind, each) for each in details]
-    labels = "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in details)
-    rest = "" if not details else f" {english.series(described)}" if all(described) else f" ({labels})"
+    rest = "" if not details else f" {english.series(described)}" if all(described) else f" ({labelled(details)})"
     return w.Phrase(f"a new {head}{rest}", tuple((each.name, word(view, each.value)) for each in details), rolls=True)
+
+
+def labelled(arguments: Sequence[e.Binding]) -> str:
+    """A template that gives each argument after its name."""
+    return "; ".join(f"{english.spaced(each.name)}: {{{each.name}}}" for each in arguments)
 
 
 def _detail(view: View, kind: str, given: e.Binding) -> str:

@@ -121,7 +121,7 @@ def _was_moved(view: View, placed: Placed) -> bool:
     moment = view.pack.moments.get(placed.clause.moment)
     if not (moment and moment.stages) or placed.clause.stage:
         return False
-    return moment.stages[placed.rank.stage].name != (moment.usual_stage or moment.stages[-1].name)
+    return moment.stages[placed.rank.stage].name != moment.default_stage
 
 
 def _name(view: View, rule: r.Rule, in_full: bool) -> str:

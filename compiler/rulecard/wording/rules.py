@@ -199,7 +199,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     lines, firsts = keeping_count.without_first_time_flags(view.pack, lines) if is_alone else (lines, [])
     if behaviour and has_a_lasting_clause(behaviour.clauses):
         lines, firsts = keeping_count.with_first_times(lines, firsts)
-    in_play = [each for each in lines.clauses if each.moment not in r.LIFECYCLE or each.moment == "use"]
+    in_play = [each for each in lines.clauses if r.is_in_play(each.moment)]
     in_play = in_play if firsts else _merged(view, behaviour, in_play)
     on_start = [each for each in lines.clauses if each.moment == "start"]
     speaks = all(
@@ -347,7 +347,7 @@ def _usual_duration(view: View, behaviour: Behaviour) -> Lasts | None:
 
 def _setting(view: View, behaviour: Behaviour | None, clause: Clause) -> Setting:
     moment = view.pack.moments.get(clause.moment)
-    stage = clause.stage or (moment.usual_stage or moment.stages[-1].name if moment and moment.stages else "")
+    stage = clause.stage or (moment.default_stage if moment else "")
     if not behaviour:
         return Setting(stage, is_drawn=True, ends_others=True)
     if moment and moment.stages and not clause.stage:

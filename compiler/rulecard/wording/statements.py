@@ -18,11 +18,11 @@ from rulecard.wording.expressions import (
     Bound,
     bind,
     claim,
-    labelled,
     moment_field,
     noun,
     part_phrase,
 )
+from rulecard.wording.making import labelled
 from rulecard.wording.parts import default_wording, fits_body, fits_template
 from rulecard.wording.picks import loop_step, picked
 from rulecard.wording.rewriting import all_of, negated

@@ -49,4 +49,4 @@ def _with_stages(old: Moment, new: Moment, needed: set[str]) -> Moment:
         elif stage.name in needed:
             stages.insert(place, stage)
             place += 1
-    return replace(new, stages=tuple(stages), usual_stage=new.usual_stage or new.stages[-1].name)
+    return replace(new, stages=tuple(stages), usual_stage=new.default_stage)

@@ -281,13 +281,13 @@ class Rules:
             clause.moment,
             body,
             condition,
-            clause.once and _is_in_play(clause),  # the others use nothing up
+            clause.once and r.is_in_play(clause.moment),  # the others use nothing up
             clause.table,
             clause.role,
             clause.stage,
             says,
             clause.bookkeeping,
-            clause.once and clause.once_each and _is_in_play(clause),
+            clause.once and clause.once_each and r.is_in_play(clause.moment),
             at=clause.at,
         )
 
@@ -308,12 +308,8 @@ class Rules:
         return self.checker.find("moment", clause.moment, {**dict.fromkeys(r.LIFECYCLE), **pack.moments}, clause.at)
 
 
-def _is_in_play(clause: r.Clause) -> bool:
-    return clause.moment == "use" or clause.moment not in r.LIFECYCLE
-
-
 def _check_once_each(owner: r.Rule | r.Table) -> None:
-    clauses = [each for each in walk(*owner.lines) if isinstance(each, r.Clause) and _is_in_play(each)]
+    clauses = [each for each in walk(*owner.lines) if isinstance(each, r.Clause) and r.is_in_play(each.moment)]
     if not (first := next((each for each in clauses if each.once_each), None)):
         return
     if isinstance(owner, r.Table) or owner.kind == "tag":

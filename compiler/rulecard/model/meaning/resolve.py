@@ -299,7 +299,7 @@ class Meaning:
         """A clause that names no stage takes its moment's usual one, or else the last."""
         clause, stage = self.behaviour(rule).clauses[number], 0
         if (moment := self._pack.moments.get(clause.moment)) and moment.stages:
-            stage = moment.stage_names.index(clause.stage or moment.usual_stage or moment.stages[-1].name)
+            stage = moment.stage_names.index(clause.stage or moment.default_stage)
         return (
             order.Rank(stage, self.standing[rule], number)
             if rule in self.standing

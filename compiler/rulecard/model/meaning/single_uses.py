@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause, Variable
-from rulecard.model.rules import LIFECYCLE
+from rulecard.model.rules import is_in_play
 from rulecard.model.types import YES_NO
 from rulecard.model.vocabulary import Field, Says
 
@@ -20,8 +20,7 @@ def used_flag(name: str) -> Variable:
 
 def has_a_lasting_clause(clauses: Iterable[Clause]) -> bool:
     """One that goes on acting, so that using the others up does not end the row."""
-    in_play = (each for each in clauses if each.moment == "use" or each.moment not in LIFECYCLE)
-    return any(not (each.once or each.once_each) for each in in_play)
+    return any(is_in_play(each.moment) and not (each.once or each.once_each) for each in clauses)
 
 
 def with_used_flags(clauses: list[Clause], history: str) -> tuple[list[Clause], list[Variable]]:
