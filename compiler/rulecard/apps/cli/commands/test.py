@@ -13,8 +13,9 @@ from rulecard.model.diagnostics import Place
 
 @click.command("test")
 @pack_argument
+@click.option("--set-aside", "lists_aside", is_flag=True, help="Also list the examples that are set aside.")
 @json_option
-def command(pack_name: str, as_json: bool) -> None:
+def command(pack_name: str, as_json: bool, lists_aside: bool = False) -> None:
     """Run a pack's examples.
 
     An inherited example that touches something an overlay has changed is set aside, not failed.
@@ -36,10 +37,12 @@ def command(pack_name: str, as_json: bool) -> None:
                 say(failure_text(result, loaded) + "\n")
             elif result.outcome == "passed" and pack.based_on and not result.example.inherited:
                 say(f"Passed: {result.example.title}")
-        if aside := tally["set aside"]:
+            elif result.outcome == "set aside" and lists_aside:
+                say(f"Set aside: {result.example.title}")
+        if (aside := tally["set aside"]) and not lists_aside:
             examples = "example that touches" if aside == 1 else "examples that touch"
             say(f"Set aside: {aside} inherited {examples} what your rules change.")
-            say("That is usual. To see whether you changed more than you meant to, list them with --json.")
+            say("That is usual. To see whether you changed more than you meant to, list them with --set-aside.")
         set_aside = f", {tally['set aside']} set aside" if tally["set aside"] else ""
         say(f"{tally['passed']} passed, {tally['failed']} failed{set_aside}")
     raise SystemExit(bool(tally["failed"]))
