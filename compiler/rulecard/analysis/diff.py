@@ -1,6 +1,6 @@
 """What differs between two packs, in the words that each of them prints."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -81,10 +81,19 @@ def differences(old: Pack, new: Pack) -> tuple[Difference, ...]:
     found: list[Difference] = []
     for key in after | before:
         was, now = before.get(key, _Group("")), after.get(key, _Group(""))
-        title = now.title or was.title
+        title, now = now.title or was.title, _without_new_columns(was, now) if key[0] == "list" else now
         pairs = _paired(was.items, now.items) if key in after or not was.whole else []
         found += filter(None, (_compared(title, *pair) for pair in [(was.whole, now.whole), *pairs]))
     return tuple(found)
+
+
+def _without_new_columns(was: _Group, now: _Group) -> _Group:
+    """A new field that is the same for all of a list is told once, under its thing."""
+    known = {aspect for item in was.items for aspect in item.aspects}
+    values = {pair for item in now.items for pair in item.aspects.items() if known and pair[0] not in known}
+    alike = {aspect for aspect, count in Counter(aspect for aspect, _ in values).items() if count == 1}
+    items = (replace(each, aspects={k: v for k, v in each.aspects.items() if k not in alike}) for each in now.items)
+    return replace(now, items=list(items))
 
 
 def summaries(old: Pack, new: Pack) -> list[str]:
