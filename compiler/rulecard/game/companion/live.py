@@ -1,5 +1,6 @@
 """The rules in play, and what each is waiting for."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from rulecard.engine.state import Copy, State
@@ -127,6 +128,16 @@ def moments_that_set(pack: Pack, fields: set[str]) -> list[str]:
         )
         for cue in _cues(pack, clause)
     ]
+
+
+def passed_by(pack: Pack, state: State, keys: Iterable[str]) -> tuple[str, list[str]]:
+    """A command that would have set one of these fields itself, and the rules in play that act on it."""
+    fields = {key.rpartition(".")[2] for key in keys if "." in key}
+    cue = next(iter(moments_that_set(pack, fields)), "") if not pack.players else ""
+    in_play = (*pack.meaning.standing, *(each.rule for each in state.copies)) if cue else ()
+    behaviours = (pack.meaning.behaviour(name) for name in in_play if pack.rules[name].kind != "option")
+    acting = (each.rule for each in behaviours if any(cue in _cues(pack, one) for one in each.clauses if one.moment))
+    return cue, list(dict.fromkeys(each.title for each in acting if rule_text(pack, each.name)))
 
 
 def _limit(pack: Pack, behaviour: Behaviour, copy: Copy, state: State) -> str:

@@ -12,7 +12,7 @@ from rulecard.game.companion import answers
 from rulecard.game.companion.assumptions import Assumption, Changes, assumptions
 from rulecard.game.companion.commands import Commands, Request, word_for
 from rulecard.game.companion.doubts import Doubt, caution, unseen_default, yes_or_no
-from rulecard.game.companion.live import did_not_act, live_rules
+from rulecard.game.companion.live import did_not_act, live_rules, passed_by
 from rulecard.game.companion.new_rules import loss_lines, starting_moment
 from rulecard.game.companion.news import News
 from rulecard.game.companion.placing import can_place
@@ -171,6 +171,9 @@ class Sitting:
             self._lines.append(Line("note", "Recorded as the game master's override."))
         if request["op"] == "set":
             self._lines.append(Line("news", request_words(pack, request)))
+            cue, titles = passed_by(pack, self.journal.state, request["facts"])
+            advice = f"That only corrects the record. For {english.series(titles)} to act, `undo` and type `{cue}`."
+            told = [*told, *self._advice(advice)] if titles else told
         self._lines += told or self._nothing_acts(request)
         return True
 
