@@ -34,7 +34,8 @@ def _words(pack: Pack, variable: Variable, owner: str = "") -> str:
         if node and (found := e.constant(node)) and found[0] not in (None, ()):
             shown = found[0] if isinstance(found[0], str) else Lexicon(pack).value(found[0], field.type)
             holds += f"; {trait} {shown}"
-    return f"{english.capitalised(meaning)} ({holds})."
+    kept = " The pack's own rules keep it up to date." if _is_the_rules_own(field) else ""
+    return f"{english.capitalised(meaning)} ({holds}).{kept}"
 
 
 def moments(pack: Pack) -> Iterator[Entry]:
@@ -70,6 +71,11 @@ def _is_for_changing(field: Field) -> bool:
     return field.type == t.MODIFIER or any(each.verb in ("set", "raise", "lower") for each in field.phrases)
 
 
+def _is_the_rules_own(field: Field) -> bool:
+    """No player sees it or tracks it."""
+    return field.quiet and field.bookkeeping
+
+
 def _stages(pack: Pack, moment: Moment) -> Iterator[Entry]:
     acting: dict[int, dict[str, None]] = {}
     for placed in pack.meaning.standing_clauses(moment.name) if moment.stages else ():
@@ -101,7 +107,8 @@ def things(pack: Pack) -> Iterator[Entry]:
         for variable in pack.meaning.things[name].variables:
             owner = members[0] if members else "picked"
             line = samples.change(pack, f"{variable.name} of {owner}", variable.type)
-            if not _is_for_changing(variable.field) and variable.type not in (t.YES_NO, t.NUMBER, *pack.scales):
+            is_plain = variable.type in (t.YES_NO, t.NUMBER, *pack.scales) and not _is_the_rules_own(variable.field)
+            if not (_is_for_changing(variable.field) or is_plain):
                 line = f"if {samples.test(pack, f'{variable.name} of {owner}', variable.type)}: {TELL}"
             line = line if members else f"for each picked in {thing.plural}: {line}"
             fields.append(
