@@ -12,6 +12,8 @@ _BARE_NUMBER = re.compile(
     r"(?:\d*d\d+|\d+|two|three|four|five|six|seven|eight|nine|ten|twice)(?!\w|[.:/-]\d)",
     re.IGNORECASE,
 )
+# So is a make or a mark, such as "Me 262" or "No. 3", unless it opens with a word such as "On".
+_MAKE = re.compile(r"\b(?!(?:A[nst]|B[ey]|[DGST]o|I[fnst]|No|O[fnr]|Up) )[A-Z][a-z] \d{2,3}\b|\b(?:[Nn]o|Mk)\. ?\d+")
 
 
 def names_in(template: str) -> list[str]:
@@ -65,7 +67,7 @@ def is_literal(name: str) -> bool:
 
 def typed_number(text: str) -> str:
     """The first number that is only text, and so would not change with the rule."""
-    return found[0] if (found := _BARE_NUMBER.search(without_placeholders(text))) else ""
+    return found[0] if (found := _BARE_NUMBER.search(_MAKE.sub(" ", without_placeholders(text)))) else ""
 
 
 def takes_value(template: str) -> bool:

@@ -1,12 +1,14 @@
 """Changes single lines of a declaration, as `amend` asks."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from rulecard.language.check.changes import Readings, with_changes
+from rulecard.language.check.changes import Readings, as_chosen, with_changes
+from rulecard.language.check.retyping import deeds, with_old_words
 from rulecard.language.check.sequences import with_step
 from rulecard.language.syntax.tree import Amend, PutStep, RemoveClause, RemoveWords
-from rulecard.model.diagnostics import Mistake, suggest
+from rulecard.model.diagnostics import Diagnostic, Mistake, suggest
 from rulecard.model.nodes import Node, rewrite_all, walk
 from rulecard.model.rules import Acts, Clause, Prose, Remembers, Rule, RuleLine, Under, WorksAs
 from rulecard.model.sequences import SequenceOfPlay
@@ -74,7 +76,10 @@ def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings)
             hint = suggest(removal.moment, moments, _borrowed(lines)) or "Take this line out."
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
     replacing = [*removals, *unworded, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
-    new = tuple(_in_old_stage(line, clauses) for line in amend.lines)
+    new = tuple(
+        with_old_words(_in_old_stage(line, clauses), [each for each in clauses if _replaces(line, each)])
+        for line in amend.lines
+    )
     found: list[RuleLine] = []
     for line in lines:  # a new clause is printed where the old one was
         heirs = [each for each in new if isinstance(each, Clause) and _replaces(each, line)]
@@ -84,6 +89,25 @@ def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings)
             *rewrite_all((line,), lambda node: () if any(_replaces(each, node) for each in replacing) else node),
         )
     return (*found, *new)
+
+
+def lost_clauses(old: Declaration, amend: Amend, readings: Readings) -> Iterator[Diagnostic]:
+    """A new clause that is a changed copy of one old clause also takes the place of any others on its moment."""
+    new = [each for each in walk(*amend.lines) if isinstance(each, Clause)]
+    removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
+    clauses = [each for each in as_chosen(old, readings) if isinstance(each, Clause)] if new else []
+    done = set().union(*map(deeds, new))
+    for clause in new:
+        replaced = [
+            each for each in clauses if _replaces(clause, each) and not any(_replaces(one, each) for one in removals)
+        ]
+        lost = [each for each in replaced if done.isdisjoint(deeds(each))]
+        if 0 < len(lost) < len(replaced) > sum(each.moment == clause.moment for each in new):
+            message = f"`{amend.name}` has {len(replaced)} such clauses, and this takes the place of them all."
+            where = f"{clause.moment} during {clause.stage}" if clause.stage else clause.moment
+            hint = f"Copy each one that should stay. If the rest are meant to go, add the line `remove on {where}`."
+            yield Diagnostic("lost-clause", message, clause.at, hint, "warning", ((lost[0].at, "this one is lost"),))
+            return
 
 
 def _borrowed(lines: tuple[RuleLine, ...]) -> str:

@@ -10,12 +10,12 @@ from rulecard.model.dice import bare_notation
 from rulecard.model.expressions import Between, Binary, Dice, Expression, Name, Number, Unary
 from rulecard.model.nodes import N, Node, children, rewrite_all, walk
 from rulecard.model.placeholders import with_placeholders
-from rulecard.model.rules import Lasts, Prose, Under
+from rulecard.model.rules import Lasts, Prose, Under, WorksAs
 from rulecard.model.seals.marks import literal_of
 from rulecard.model.statements import Branch
 from rulecard.model.vocabulary import Declaration, Definition, Says, is_named_number
 
-_WRITE_OUT = "Write out the whole clause instead: `rulecard glossary PACK NAME` gives its text to copy."
+_WRITE_OUT = "Copy the whole clause instead, and change it there. The glossary has its text, under `{name}`."
 Readings = Mapping[str, str]
 """The reading that each ruling has."""
 
@@ -34,37 +34,46 @@ def with_changes(nodes: tuple[N, ...], amend: Amend, readings: Readings, advice:
             raise Mistake("bad-change", "A rule can't last this many more periods.", value.at, "Write 0 or more.")
         new |= {id(each): value for each in walk(*nodes) if type(each) is type(old) and _written(each) == _written(old)}
         if change.up_to:
-            _check_range(nodes, old, change)
+            _check_range(nodes, old, change, amend.name)
             ranges[id(value)] = change.up_to
         else:
             placeholders[literal_of(old)] = literal_of(value)
     return rewrite_all(nodes, lambda node: _changed(node, new, placeholders, ranges)) if new else nodes
 
 
-def by_owner(old: Declaration, amend: Amend, find: Callable[[str], Declaration | None]) -> list[Amend]:
-    """The amendment, less each change to a number that `old` prints but keeps in a named value, which gets its own."""
-    changes = [each for each in amend.edits if isinstance(each, ChangeLiteral) and not each.up_to]
+def by_owner(old: Declaration, amend: Amend, find: Callable[[tuple[str, str]], Declaration | None]) -> list[Amend]:
+    """The amendment, less each change to a number that `old` prints but keeps elsewhere, which gets its own.
+
+    That is in a named value, or in a row that it works as. `find` takes a kind and a name.
+    """
+    changes = [each for each in amend.edits if isinstance(each, ChangeLiteral)]
     nodes = list(walk(old)) if changes else []
     own = {_written(each).lstrip("-") for each in nodes if literal_of(each)}
-    used = (find(name) for name in dict.fromkeys(each.name for each in nodes if isinstance(each, Name)))
+    used = (find(("value", name)) for name in dict.fromkeys(each.name for each in nodes if isinstance(each, Name)))
     named = [each for each in used if isinstance(each, Definition) and is_named_number(each)]
+    twins = list(filter(None, (find(("rule", each.rule)) for each in nodes if isinstance(each, WorksAs))))
     moved: list[Amend] = []
-    for change in changes:
-        owners = [each for each in named if _written(each.cases[0].value) == _written(change.old)]
-        if len(owners) == 1 and _written(change.old).lstrip("-") not in own:
-            moved.append(Amend("value", owners[0].name, "", None, edits=(change,), at=change.at))
+    for change in (each for each in changes if _written(each.old).lstrip("-") not in own):
+        owners = [
+            ("value", each.name)
+            for each in named
+            if _written(each.cases[0].value) == _written(change.old) and not change.up_to
+        ]
+        owners += [("rule", each.name) for each in twins if literal_of(change.old) in map(literal_of, walk(each))]
+        if len(owners) == 1:
+            moved.append(Amend(*owners[0], "", None, edits=(change,), at=change.at))
     return [
         replace(amend, edits=tuple(each for each in amend.edits if all(each not in it.edits for it in moved))),
         *moved,
     ]
 
 
-def _check_range(nodes: Sequence[Node], old: Node, change: ChangeLiteral) -> None:
+def _check_range(nodes: Sequence[Node], old: Node, change: ChangeLiteral, name: str) -> None:
     """Only a number that something `is` can become a range."""
     tests = [each for each in walk(*nodes) if isinstance(each, Binary) and each.operator in ("is", "is not")]
     if not any(each.right is old for each in tests) or not isinstance(change.new, Number):
         message = f"Only a number that something `is` can become a range, and `{_written(old)}` is not one."
-        raise Mistake("bad-change", message, change.at, f"Give one number. {_WRITE_OUT}")
+        raise Mistake("bad-change", message, change.at, f"Give one number. {_WRITE_OUT.format(name=name)}")
     if change.up_to and change.up_to.value <= change.new.value:
         raise Mistake("bad-change", "This range doesn't go up.", change.new.at, "Put the lower number first.")
 
@@ -78,7 +87,7 @@ def _meant(
     nodes: Sequence[Node], change: ChangeLiteral, name: str, readings: Readings, advice: str
 ) -> tuple[Node, Number | Dice]:
     """The literal, and what it becomes. `change 2 to 3` makes a lone −2 into −3, as a reader of the card would."""
-    literals = [each for node in nodes for each in _printed(node, readings) if literal_of(each)]
+    literals = [each for node in nodes for each in as_chosen(node, readings) if literal_of(each)]
     old, value = _written(change.old), change.new
     found = [each for each in literals if _written(each) == old]
     if not found and isinstance(value, Number) and value.value >= 0:
@@ -90,18 +99,18 @@ def _meant(
     if len(found) > 1:
         message = f"`{name}` has `{old}` in {len(found)} places, and this doesn't say which to change."
         places = [(each.at, "here") for each in found[:4]]
-        raise Mistake("bad-change", message, change.old.at, _WRITE_OUT, *places)
+        raise Mistake("bad-change", message, change.old.at, _WRITE_OUT.format(name=name), *places)
     return found[0], value
 
 
-def _printed(node: Node, readings: Readings) -> Iterator[Node]:
+def as_chosen(node: Node, readings: Readings) -> Iterator[Node]:
     """The nodes under this one, but for those under a reading that is not chosen."""
     yield node
     below: Sequence[Node] = children(node)
     if isinstance(node, Under | Branch) and (holds := _holds(node.condition, readings)) is not None:
         below = node.then if holds else node.otherwise
     for child in below:
-        yield from _printed(child, readings)
+        yield from as_chosen(child, readings)
 
 
 def _holds(condition: Expression, readings: Readings) -> bool | None:

@@ -60,8 +60,11 @@ def undeclared_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:
                 {theirs.rule.name: None},
             )
     for name, (warning, rivals) in told.items():
-        others = ", ".join(list(rivals)[:_MOST_RIVALS])
-        yield replace(warning, hint=f"Add `acts before {others}` or `acts after {others}` to `{name}`. {_EITHER}")
+        # An order that the rivals have among themselves need not be said again.
+        firsts = [each for each in rivals if not any(each in later[other] for other in rivals)]
+        lasts = [each for each in rivals if later[each].isdisjoint(rivals)]
+        before, after = (", ".join(each[:_MOST_RIVALS]) for each in (firsts, lasts))
+        yield replace(warning, hint=f"Add `acts before {before}` or `acts after {after}` to `{name}`. {_EITHER}")
 
 
 def overruled_orders(pack: Pack, own_files: set[str]) -> Iterator[Diagnostic]:

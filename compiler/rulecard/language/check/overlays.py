@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Literal
 
-from rulecard.language.check.amend import amended, amended_lines
+from rulecard.language.check.amend import amended, amended_lines, lost_clauses
 from rulecard.language.check.changes import by_owner, only_changes_numbers
 from rulecard.language.check.charts import with_cells, with_keys
 from rulecard.language.check.decks import with_card
@@ -20,7 +20,7 @@ from rulecard.model.examples import Choose, Example, Switch
 from rulecard.model.expressions import Expression
 from rulecard.model.nodes import Node, rewrite
 from rulecard.model.records import record
-from rulecard.model.rules import Clause, Deck, Excludes, Rule, Table, unnamed_row
+from rulecard.model.rules import Clause, Deck, Excludes, Rule, Table, Under, unnamed_row
 from rulecard.model.seals.review import carried_over, review, seals_for, takes_numbers, unsealed
 from rulecard.model.statements import RollTable, Span
 from rulecard.model.vocabulary import Declaration, Member, Ruling
@@ -149,9 +149,10 @@ class Merger:
                     self._attempt(member)
             case Amend(kind, name):
                 old = self._take((kind, name), item.at, "changed")
-                own, *others = by_owner(old, item, lambda each: self.declared.get(("value", each)))
+                own, *others = by_owner(old, item, self._find)
                 before = self._so_far() if only_changes_numbers(own) and takes_numbers(old) else None
                 self._put(amended(old, own, self._readings(own)))
+                self.diagnostics += lost_clauses(old, own, self._readings(own, old))
                 self.seals += carried_over(before, self._so_far(), (kind, name)) if before else ()
                 for other in others:
                     self._apply_item(other)
@@ -175,8 +176,11 @@ class Merger:
                 self._claim(("switch", name), item.at, "changed")
                 self._put(replace(option, switched_on=on))
 
-    def _readings(self, amend: Amend) -> dict[str, str]:
-        declared = self.declared.values() if any(isinstance(each, ChangeLiteral) for each in amend.edits) else ()
+    def _readings(self, amend: Amend, old: Declaration | None = None) -> dict[str, str]:
+        """They take a search of the whole pack, so they are found only where one may matter."""
+        has_cases = bool(amend.lines) and any(isinstance(each, Under) for each in getattr(old, "lines", ()))
+        is_needed = has_cases or any(isinstance(each, ChangeLiteral) for each in amend.edits)
+        declared = self.declared.values() if is_needed else ()
         return {each.name: each.reading for each in declared if isinstance(each, Ruling)}
 
     def _suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:

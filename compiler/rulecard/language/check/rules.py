@@ -270,7 +270,9 @@ class Rules:
             roles = [each.name for each in (moment.fields if moment else ()) if each.type == scope.locals.get("bearer")]
             if clause.role not in roles:
                 message = f"`{clause.role}` is not a part that an ability's bearer can play in `{clause.moment}`."
-                checker.unknown(message, clause.role, roles, clause.at, "`as` belongs in an ability.")
+                hint = "Take out the `as`, and ask about `bearer` in an `if`."
+                hint = hint if "bearer" in scope.locals else "`as` belongs in an ability."
+                checker.unknown(message, clause.role, roles, clause.at, hint)
         asking = scope if clause.moment else replace(scope, no_dice=WATCHED)
         condition = checker.attempt(lambda: self.parts.typer.condition(clause.condition, asking), None)
         body = self.parts.statements.block(clause.body, scope)
