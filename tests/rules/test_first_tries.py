@@ -200,7 +200,7 @@ example "A Rifleman's 4 misses, and a Marksman's 3 hits" after skirmish
   signal attack(piece: who("1-F6"), aim: "1-D6") answering 3
   expect count(b, scout) is 0
 """,
-        ("camouflage", "This piece has +1 on its terrain bonus if it is in cover."),
+        ("camouflage", "This piece gets a +1 terrain bonus if it is in cover."),
     ),
     "a marker that stops the next attack, under the alternate sequence": (
         "troopers",
@@ -227,7 +227,7 @@ example "It misses one fire phase" after volleys
   signal attack(piece: who("1-F5"), aim: "1-F7") answering 6
   expect count(b, medic) is 0
 """,
-        ("jams", "When an attacker rolls a natural 1 against its chosen target, it is now jammed."),
+        ("jams", "When an attacker rolls a natural 1 against its chosen target, it becomes jammed."),
     ),
     "a standing change that an event goes by": (
         "tft",

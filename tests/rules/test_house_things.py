@@ -13,7 +13,16 @@ from support import bundled
     ("base", "clause", "words"),
     [
         ("tft", "on wave: add fighter(pilot: ace) to fighters", "add a new fighter whose pilot is an ace."),
-        ("tft", "on wave: add fighter(attacks: 2, in_the_sun: yes) to fighters", "(attacks: 2; in the sun: yes)."),
+        (
+            "tft",
+            "on wave: add fighter(attacks: 2, in_the_sun: yes) to fighters",
+            "add a new fighter that makes exactly 2 attacks, hit or miss, and is in the sun.",
+        ),
+        (
+            "tft",
+            'on wave: add fighter(model: "Me 262", defensive_fire: -2) to fighters',
+            "add a new Me 262 fighter that is harder to hit (−2 to defensive fire).",
+        ),
         ("troopers", "on round_begins: add piece(side: b, kind: rifleman) to pieces", "B gets a new Rifleman†."),
         (
             "troopers",

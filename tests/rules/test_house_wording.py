@@ -451,7 +451,7 @@ def test_a_copy_of_a_row_that_gives_another_in_its_place_draws_no_warning():
 
 
 def test_a_condition_names_its_subject_where_it_could_be_taken_for_the_target():
-    rule = 'rule aimed "Aimed fire"\n  on shot if direct and not moved of shooter: add 1 to bonus'
+    rule = 'rule aimed "Aimed fire"\n  on shot if direct and not moved of shooter: add 1 to die'
     assert "its chosen target and the attacker has not moved" in rule_text(house("troopers", rule), "aimed")
 
 

@@ -32,12 +32,13 @@ class Says(Node):
 class Phrase(Node):
     """How one kind of change to a field is worded, how a list shows it, or what the thing in it may be refused.
 
-    A `standing` phrase states the change as a fact that needs no "when".
+    A `standing` phrase states the change as a fact that needs no "when". Its words may take in a `condition`.
     """
 
     verb: Literal["set", "raise", "lower", "show", "refuse"]
     says: Says
     standing: bool = False
+    condition: Expression | None = None
 
 
 @record
@@ -171,6 +172,11 @@ class Moment(Declaration):
 
     def field(self, name: str) -> Field | None:
         return next((each for each in self.fields if each.name == name), None)
+
+    @property
+    def narrow_phrases(self) -> list[tuple[Field, Phrase, Expression]]:
+        """Those that have a condition, each with its field and that condition."""
+        return [(field, each, each.condition) for field in self.fields for each in field.phrases if each.condition]
 
     @property
     def stage_names(self) -> list[str]:

@@ -9,8 +9,8 @@ COMPARED = {"is": "is", "is not": "is not", "<": "is less than", "<=": "is at mo
 COMPARED |= {">=": "is at least"}
 RANKED = COMPARED | {"<": "is below", ">": "is above"}
 SO_MANY = {"<": "fewer than", "<=": "at most", ">": "more than", ">=": "at least"}
-SO_FAR = {"<": "less than {} spaces from", "<=": "within {} spaces of", ">": "more than {} spaces from"}
-SO_FAR |= {">=": "at least {} spaces from"}
+SO_FAR = {"<": "less than {} from", "<=": "within {} of", ">": "more than {} from", ">=": "at least {} from"}
+SO_FAR |= {"is": "exactly {} from", "is not": "not exactly {} from"}
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is"}
 STATUSES = {
     "new": ("has not been drawn", "has been drawn"),

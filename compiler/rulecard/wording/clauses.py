@@ -11,7 +11,7 @@ from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import walk
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import FOREVER, Moment
-from rulecard.wording import english, facts, idioms, keeping_count, templates, terms
+from rulecard.wording import english, facts, idioms, keeping_count, templates, terms, times
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
 from rulecard.wording.expressions import claim, moment_field
@@ -92,9 +92,11 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
     test = claim(view, clause.condition) if clause.condition else None
     condition = speaker.claim(test).text if test else ""
     if clause.moment == r.WATCH:
+        during, rest = times.during(test) if test else ("", None)
+        condition = speaker.claim(rest).text if rest else ""
         # It acts as its condition comes true, so "whenever" would mislead unless it makes that false again.
         is_undone = idioms.undoes_its_condition(clause)
-        lead = f"{'once, as soon as' if clause.once else 'whenever' if is_undone else 'as soon as'} {condition}"
+        lead = f"{during}{'once, as soon as' if clause.once else 'whenever' if is_undone else 'as soon as'} {condition}"
     elif clause.moment == "draw" and setting.is_drawn and not condition and _only_redirects(clause):
         said = paragraph("", passage(speaker, steps(replace(view, tells_terms=False), clause.body)))
         limits = [terms_text(node.terms) for node in walk(*clause.body) if isinstance(node, s.RollTable | s.Draw)]
@@ -163,13 +165,12 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         setting = setting._replace(timing=_how_often(period, may_be_saved), first_time=not may_be_saved)
     roles = _roles(view, moment, clause.role)
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
-    template, clause = _occasion(view, moment, clause, setting.stage)
+    whole, (template, clause) = clause, _occasion(view, moment, clause, setting.stage)
     event = happening(view, moment, clause.role, setting.stage, template)
     has_words = any(each.words for each in moment.stages if each.name == setting.stage)
     is_timeless = not (clause.once or setting.timing or template or has_words)
-    is_standing = is_timeless or (setting.timing and not (clause.once or template or setting.waits or has_words))
-    is_standing = is_standing and not setting.first_time
-    if is_standing and (fact := facts.standing_fact(view, moment, clause, roles, setting.timing)):
+    always_holds = not (clause.once or has_words or setting.first_time or (setting.timing and setting.waits))
+    if always_holds and (fact := facts.standing_fact(view, moment, whole, roles, setting.timing, bool(template))):
         return [fact]
     if (bail := idioms.bail_out(clause)) and bail[0] and clause.once and setting.is_drawn and not template:
         proviso = closed(Speaker().claim(claim(view, bail[0])), Ends.OPEN).text
@@ -178,7 +179,7 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         return [*_on_moment(view, moment, bail[1], setting), paragraph("", Passage(terms.spans(closing)))]
     found: list[Paragraph] = []
     refusals = tuple(takewhile(lambda each: isinstance(each, s.Refuse), clause.body))
-    if refusals and is_standing and setting.timing and len(refusals) == len(clause.body):
+    if refusals and always_holds and not template and setting.timing and len(refusals) == len(clause.body):
         return prohibitions(view, moment, clause, roles, event, setting.timing)
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
         found = prohibitions(view, moment, replace(clause, body=refusals), roles, event)
@@ -186,6 +187,8 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     event, roles, left = narrowed(view, moment, event, roles, clause.condition)
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     speaker = Speaker(_focus(roles, event))
+    if setting.stage == moment.default_stage:  # in an earlier one, the period may be still to count
+        event, left = times.numbered(view, event, left)
     test = all_of(*(claim(view, each) for each in left)) if left else None
     happens = speaker.phrase(event).text
     is_long = isinstance(test, w.All) and len(Speaker().claim(test).text.split()) > _LONGEST_IN_A_TRIGGER

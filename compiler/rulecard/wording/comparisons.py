@@ -160,7 +160,7 @@ def _on_a_part(say: Sides, view: View, node: e.SpacePart, value: w.Noun) -> w.Cl
 
 
 def in_the_way(say: Sides, view: View, node: e.Exists) -> w.Claim | None:
-    """A search of a line for certain squares, as "square C4 or F5 lies between it and the target"."""
+    """A search of a line or a path for certain squares, as "square C4 or F5 lies between it and the target"."""
     group = node.group
     match group.source, group.where:
         case e.Function("between", (one, other)), e.IsIn(e.SpacePart("square", e.Local(_, item)), listed):
@@ -175,6 +175,13 @@ def in_the_way(say: Sides, view: View, node: e.Exists) -> w.Claim | None:
                 b=say.noun(view, other.value),
                 c=w.Series(squares.items, "or"),
             )
+        case e.MomentField() as path, e.IsIn(e.SpacePart("square", e.Local(_, item)), listed):
+            squares, way = say.noun(view, listed), say.noun(view, path)
+            if item != group.variable or not isinstance(squares, w.Series) or refs_in(squares) or is_plural_noun(way):
+                return None
+            board = " of any board" if view.lexicon.has_boards else ""
+            so, not_so = (f"{{a}} {each} square {{c}}{board}" for each in ("includes", "does not include"))
+            return stated(so, not_so, a=way, c=w.Series(squares.items, "or"))
     return None
 
 
@@ -225,9 +232,11 @@ def _ends_of_distance(say: Sides, view: View, node: e.Expression) -> dict[str, w
 
 def _so_far(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
     """A distance against a plain number, as "it is within 3 spaces of the target"."""
-    if (number := _plain_number(node)) < 2 or not (ends := _ends_of_distance(say, view, node.left)):
+    number = _plain_number(replace(node, operator="<=") if node.operator == "is" else node)
+    if not number or not (ends := _ends_of_distance(say, view, node.left)):
         return None
-    so, not_so = (f"{{a}} is {SO_FAR[each].format(number)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
+    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
+    so, not_so = (f"{{a}} is {SO_FAR[each].format(spaces)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
     return replace(stated(so, not_so, **ends), is_nearness=node.operator in ("<", "<="))
 
 

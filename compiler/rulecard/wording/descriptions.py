@@ -13,7 +13,7 @@ _ADJECTIVE = re.compile(r"is (negative|positive|un[a-z]{3,}|(?:[a-z]+ly )?[a-z]{
 _KIND = re.compile(r"is an? ([A-Z][\w-]*[†‡*]?(?:(?: |, | or )[A-Z][\w-]*[†‡*]?)*|[a-z]+)")
 _RELATION = re.compile(r"is an? ([a-z]+) of \{\w+\}")
 _PLACE = re.compile(
-    r"is ((?:in|on|at|next|under|inside|within|behind|adjacent) .*|(?:more|less) than \d+ spaces from .*)"
+    r"is ((?:in|on|at|next|under|inside|within|behind|adjacent) .*|(?:more than|less than|exactly) \d+ spaces? from .*)"
 )
 _HAVING = re.compile(r"(has|does not have) (\{b\}|(?:any|no|at least \d+|at most \d+|(?:more|fewer) than \d+) [a-z ]+)")
 _EXCEPTION = re.compile(r"is not (\{\w+\}|an? [\w†‡*-]+)")

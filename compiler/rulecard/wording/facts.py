@@ -7,7 +7,7 @@ from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.nodes import walk
-from rulecard.model.vocabulary import Moment
+from rulecard.model.vocabulary import Field, Moment
 from rulecard.wording import english, fields
 from rulecard.wording import tree as w
 from rulecard.wording.changes import amount_of, tallied, tally_of
@@ -26,14 +26,23 @@ from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
 
-def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str) -> Paragraph | None:
-    """For a clause that makes one change, which its field has a way to `state`: "a mule in mud has −1"."""
-    tally = tally_of(view, clause.body[0]) if clause.body else None
-    if len(clause.body) != 1 or not (
-        phrase := _standing_phrase(view, tally.change if tally else clause.body[0], clause.role)
-    ):
+def standing_fact(
+    view: View, moment: Moment, clause: Clause, roles: Roles, timing: str, is_an_occasion: bool
+) -> Paragraph | None:
+    """For a clause that makes one change, which its field has a way to `state`: "a mule in mud has −1".
+
+    An occasion has words of its own, which only a phrase for that very case can better.
+    """
+    if len(clause.body) != 1:
         return None
-    tests = e.operands(clause.condition, "and") if clause.condition else []
+    tally = tally_of(view, clause.body[0])
+    change, tests = (
+        tally.change if tally else clause.body[0],
+        e.operands(clause.condition, "and") if clause.condition else [],
+    )
+    phrase, tests = _narrow_phrase(view, moment, change, clause.role, tests)
+    if not phrase and (is_an_occasion or not (phrase := _standing_phrase(view, change, clause.role))):
+        return None
     if isinstance(first := clause.body[0], s.Set) and first.target in walk(*tests):
         return None  # it goes by the value before, which a standing fact would seem to deny
     tests = [each for each in tests if not (tally and _finds_any(view, each, tally.items))]
@@ -54,6 +63,22 @@ def standing_fact(view: View, moment: Moment, clause: Clause, roles: Roles, timi
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
     return sentence_of(f"{text}{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else text, timing)
+
+
+def _narrow_phrase(
+    view: View, moment: Moment, change: s.Statement, role: str, tests: list[e.Expression]
+) -> tuple[w.Phrase | None, list[e.Expression]]:
+    """The first whose condition is among the tests, and the tests that it leaves unsaid."""
+    if not isinstance(change, s.Set | s.Adjust) or not isinstance(target := change.target, e.MomentField):
+        return None, tests
+    for each in view.pack.meaning.moments[moment.name].narrow_phrases:
+        wanted = e.operands(each.condition, "and")
+        if each.field == target.name and all(test in tests for test in wanted) and view.voice.trusts(each):
+            only = next(one for one in view.field(target).phrases if one.at == each.at)
+            worded = replace(view.field(target), phrases=(replace(only, condition=None),))
+            if phrase := _standing_phrase(view, change, role, worded):
+                return phrase, [test for test in tests if test not in wanted]
+    return None, tests
 
 
 def _finds_any(view: View, test: e.Expression, items: e.Group) -> bool:
@@ -90,8 +115,8 @@ def roll_modifier(view: View, clause: Clause, timing: str, does_more: bool) -> P
     )
 
 
-def _standing_phrase(view: View, node: s.Statement, role: str) -> w.Phrase | None:
-    """It must name the bearer's `role`, or it would not say whose ability it is."""
+def _standing_phrase(view: View, node: s.Statement, role: str, worded: Field | None = None) -> w.Phrase | None:
+    """It must name the bearer's `role`, or it would not say whose ability it is. `worded` stands in for its field."""
     if isinstance(node, s.Append) and node.target.type == t.list_of(t.MODIFIER) and isinstance(node.item, e.Constant):
         says, value = (
             fields.phrase_of(view.field(node.target), "raise", standing=True, naming=role),
@@ -101,7 +126,7 @@ def _standing_phrase(view: View, node: s.Statement, role: str) -> w.Phrase | Non
         return field_phrase(view, node.target, fields.Template(says.text), values) if says else None
     if not isinstance(node, s.Set | s.Adjust) or not isinstance(node.target, e.MomentField):
         return None
-    field, values = view.field(node.target), {}
+    field, values = worded or view.field(node.target), {}
     if isinstance(node, s.Adjust):
         up, values = amount_of(view, node)
         template = (

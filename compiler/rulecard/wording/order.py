@@ -37,7 +37,8 @@ def orders(view: View, listed: tuple[str, ...]) -> Iterator[Topic]:
         pairs = [each for each in clashes(pack, trigger, clauses) if trigger in listed or _needs_telling(view, each)]
         involved = {id(each) for pair in pairs for each in pair[:2]}
         if any(each.rule.table for pair in pairs for each in pair[:2]):  # a reader would look for the other rows too
-            involved |= {id(each) for each in clauses if each.rule.table and each.clause.stage}
+            is_staged = trigger in pack.moments and bool(pack.moments[trigger].stages)
+            involved |= {id(each) for each in clauses if each.rule.table and is_staged}
         text = _steps(view, [each for each in clauses if id(each) in involved])
         if moment := pack.moments.get(trigger):
             event = Speaker().phrase(happening(view, moment)).text
@@ -102,7 +103,7 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     ):
         alike = list(group)
         rules = {each.rule.name: each.rule for each in alike}
-        in_full = len(rules) <= _MOST_IN_FULL or any(_was_moved(view, each) for each in alike)
+        in_full = len(rules) <= _MOST_IN_FULL or any(_has_no_stage(view, each) for each in alike)
         step = [_name(view, each, in_full) for each in rules.values()]
         if not in_full and (stage := next(filter(None, (each.clause.stage for each in alike)), "")):
             step[0] = f"{english.capitalised(english.spaced(stage))}: {step[0]}"  # or a roll would follow the number
@@ -116,12 +117,10 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     return [paragraph("", Passage((Span("In this order:"),), "steps", items))] if len(names) > 1 else []
 
 
-def _was_moved(view: View, placed: Placed) -> bool:
-    """Into a stage that it did not name, and whose name may say nothing of what it does."""
+def _has_no_stage(view: View, placed: Placed) -> bool:
+    """Of its own choosing, so that the name of the one that it is in may say nothing of what it does."""
     moment = view.pack.moments.get(placed.clause.moment)
-    if not (moment and moment.stages) or placed.clause.stage:
-        return False
-    return moment.stages[placed.rank.stage].name != moment.default_stage
+    return bool(moment and moment.stages) and not placed.clause.stage
 
 
 def _name(view: View, rule: r.Rule, in_full: bool) -> str:

@@ -7,7 +7,7 @@ from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
 from rulecard.model.nodes import walk
-from rulecard.model.placeholders import names_in
+from rulecard.model.placeholders import is_literal, names_in
 from rulecard.wording import english, templates
 from rulecard.wording import tree as w
 from rulecard.wording.descriptions import describe, owner_of, whose_friends
@@ -143,7 +143,7 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
     if (
         len(body) == 1
         and isinstance(first, w.Do)
-        and not (first.ends or first.alone or items.order or rolls(first))
+        and not (first.ends or first.alone or items.order or _rolls_for_each(node, first))
         and mentions(first, items.item) == 1
         and ", or " not in first.phrase.template
         and subject_of(first.phrase) == items.item
@@ -163,6 +163,13 @@ def _for_each(view: View, node: s.Loop, items: w.Some, body: w.Steps) -> w.Step:
     if isinstance(first, w.Do) and adds_for_each(view, node) and (added := for_each(first.phrase, items)):
         return w.Do(added, alone=True)
     return _done_to(items, body) or w.Within(w.ours("for {items}", items=items), body, ",", items.item)
+
+
+def _rolls_for_each(node: s.Loop, step: w.Do) -> bool:
+    """Whether "each" would leave it open if one roll serves for all. What words do not show leaves nothing open."""
+    is_named = len(node.body) == 1 and isinstance(node.body[0], s.Signal | s.Perform)
+    shows_dice = any(is_literal(name) and not name.isdigit() for name in names_in(step.phrase.template))
+    return rolls(step.phrase.values if is_named and not shows_dice else step)
 
 
 def adds_for_each(view: View, node: s.Statement) -> s.Adjust | s.Append | None:

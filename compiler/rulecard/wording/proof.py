@@ -73,7 +73,11 @@ def _exact(view: View, wording: Wording) -> Sequence[Paragraph]:
                 Paragraph("", english.sentence(", then ".join(map(english.spaced, owner.stage_names)) or "one stage"))
             ]
         case Moment():
-            occasion = next(each for each in pack.meaning.moments[owner.name].occasions if each.at == wording.at)
+            meant = pack.meaning.moments[owner.name]
+            if phrase := next((each for each in meant.narrow_phrases if each.at == wording.at), None):
+                said = f"a change to `{phrase.field}`, when {condition_text(view, phrase.condition)}"
+                return [Paragraph("", english.sentence(said))]
+            occasion = next(each for each in meant.occasions if each.at == wording.at)
             return [Paragraph("", english.sentence(f"the moment, when {condition_text(view, occasion.condition)}"))]
         case Ruling():
             return _decided_by(view, owner)

@@ -226,7 +226,7 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
 
     def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
         found: list[Paragraph] = []
-        was_authored = True
+        since = 0  # the author's words go on under the author's headings only
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
@@ -235,8 +235,8 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
             parts = [clause] if setting.is_drawn else idioms.refusal_apart(view.pack, clause)
             said = [each for part in parts for each in clause_paragraphs(seen, part, setting)]
             is_authored = bool(clause.says or clause.bookkeeping) and view.voice.trusts(clause)
-            found = under_headings([*found, *said]) if is_authored and was_authored else [*found, *said]
-            was_authored &= is_authored
+            found[since:] = under_headings([*found[since:], *said]) if is_authored else [*found[since:], *said]
+            since = since if is_authored else len(found)
         return without_repeated_subjects(found) if speaks else found
 
     def on(*moments: str) -> list[Paragraph]:
@@ -384,6 +384,9 @@ def _merged(view: View, behaviour: Behaviour | None, clauses: list[Clause]) -> l
     """Those of one moment go together in the order that they act, and share a trigger where that changes nothing."""
     if all((each.says or each.bookkeeping) and view.voice.trusts(each) for each in clauses):
         return clauses  # in the author's order
+    derived = [each.trigger for each in clauses if not (each.says and view.voice.trusts(each))]
+    if len(derived) < len(clauses) and all([each.trigger for each in clauses].count(one) == 1 for one in derived):
+        return clauses  # an overlay's clause among the author's, whose order it does not upset
     firsts = {trigger: index for index, trigger in enumerate(dict.fromkeys(each.trigger for each in clauses))}
     ranks = (
         {id(each): view.pack.meaning.rank(behaviour.rule.name, at) for at, each in enumerate(behaviour.clauses)}

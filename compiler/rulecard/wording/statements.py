@@ -270,6 +270,12 @@ def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:
             case e.Comparison("is", e.MomentField(name), e.Constant() as value) if given.get(name) == value:
                 if view.voice.trusts(occasion):
                     return occasion.text, {name}
+            case e.MomentField(name) if e.constant(given.get(name, occasion.condition)) == (True,):
+                usual = view.pack.moments[node.moment].says
+                if set(names_in(usual.text if usual else "")) <= set(names_in(occasion.text)) and view.voice.trusts(
+                    occasion
+                ):
+                    return occasion.text, {name}
             case e.Comparison("is not", e.MomentField(name), e.Constant(None)) if name in names_in(occasion.text):
                 if name in given and not isinstance(given[name], e.Constant) and view.voice.trusts(occasion):
                     return occasion.text, {name}

@@ -12,6 +12,7 @@ from rulecard.model.placeholders import fill
 from rulecard.wording import english
 
 _ASIDE = re.compile(r" \([^()]*\)")
+_A_STATE = re.compile(r"[a-z]{3,}(?:ed|en)")
 _HELPING = {"is", "are", "has", "have", "can", "cannot", "may", "must", "will", "would", "was", "were", "does", "do"}
 _OPENS_A_CLAUSE = {"that", "which", "whose", "who", "if", "when", "where", "while", "unless", "until"}
 _JOINS = {"and", "or", "but", "nor", "only", "either", "neither", "both"}
@@ -184,6 +185,8 @@ def as_news(template: str) -> str:
     subject, verb, rest = found
     if verb in ("has", "have"):
         return f"note that {template}" if _is_perfect(rest) else f"{subject} now {verb} {rest}"
+    if verb == "is" and subject.startswith("{") and _A_STATE.fullmatch(rest):
+        return f"{subject} becomes {rest}"
     return f"{subject} {verb} {'no longer ' + rest[4:] if rest.startswith('not ') else 'now ' + rest}"
 
 

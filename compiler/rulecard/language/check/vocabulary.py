@@ -50,6 +50,9 @@ def check_field(parts: Parts, field: v.Field, scope: Scope, owner: str) -> Varia
     check_placeholders(checker, field.says, it)
     check_placeholders(checker, v.Says(field.asks, at=field.at), it)
     for phrase in field.phrases:
+        if phrase.condition and owner != "moment":
+            hint = "Take out the `if`, and what follows it."
+            raise Mistake("misplaced-line", "Only a moment's field can have words for one case.", phrase.at, hint)
         thing = checker.pack.things.get(scope.items[0][1]) if scope.items and phrase.verb == "show" else None
         others = [each.name for each in thing.fields] if thing else it
         check_placeholders(checker, phrase.says, [*others, "value", "change"])
@@ -152,7 +155,11 @@ def check_moment(parts: Parts, moment: v.Moment) -> d.Moment:
     for each in moment.occasions:
         check_placeholders(checker, v.Says(each.text, at=each.at), [field.name for field in moment.fields])
         occasions.append(d.Occasion(each.text, parts.typer.expect(each.condition, scope, t.YES_NO), at=each.at))
-    return d.Moment(moment.name, tuple(fields), only_if, actor, tuple(occasions), at=moment.at)
+    phrases = tuple(
+        d.NarrowPhrase(field.name, parts.typer.expect(condition, scope, t.YES_NO), at=each.at)
+        for field, each, condition in moment.narrow_phrases
+    )
+    return d.Moment(moment.name, tuple(fields), only_if, actor, tuple(occasions), phrases, at=moment.at)
 
 
 def check_period(checker: Checker, period: v.Period) -> None:

@@ -59,13 +59,14 @@ def read_field(reading: Reading, parsed: Parsed, line: Line) -> v.Field:
     def read(wording: Parsed, child: Line) -> None:
         leaf(child)
         if wording.form in ("phrase", "standing_phrase"):
-            verb, says = wording.parts[0], read_says(wording)
+            verb, says = wording.parts[0], read_says(wording._replace(parts=wording.parts[:3]))
             assert says
             is_standing = wording.form == "standing_phrase"
+            condition = optional(wording.parts[3]) if is_standing else None
             if verb.value not in ("set", "raise", "lower", *(() if is_standing else ("show", "refuse"))):
                 hint = "Write `to set say`, `to raise say`, `to lower say`, `to show say` or `to refuse say`."
                 raise Mistake("unexpected-word", f"`{verb.value}` doesn't fit here.", verb.at, hint)
-            found["phrases"] += (v.Phrase(verb.value, says, is_standing, at=wording.at),)
+            found["phrases"] += (v.Phrase(verb.value, says, is_standing, condition, at=wording.at),)
         else:
             found[wording.form] = read_says(wording) if wording.form == "says" else wording.parts[0].value
 

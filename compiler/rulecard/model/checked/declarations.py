@@ -75,12 +75,21 @@ class Occasion(Node):
 
 
 @record
+class NarrowPhrase(Node):
+    """A field's standing phrase for when a clause has this condition."""
+
+    field: str
+    condition: Expression
+
+
+@record
 class Moment(Node):
     name: str
     variables: tuple[Variable, ...]
     only_if: Expression | None = None
     actor: Expression | None = None
     occasions: tuple[Occasion, ...] = ()
+    narrow_phrases: tuple[NarrowPhrase, ...] = ()
 
     @cached_property
     def fields(self) -> dict[str, Variable]:

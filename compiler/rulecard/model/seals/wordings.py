@@ -64,6 +64,8 @@ def wordings(pack: WrittenPack) -> Iterator[Wording]:
                     yield Wording(each, "stages", first.at, (), (*stages, *filter(None, [each.only_if])))
                 for occasion in each.occasions if isinstance(each, Moment) else ():
                     yield Wording(each, "occasion", occasion.at, (occasion.text,), (occasion.condition,))
+                for _, phrase, condition in each.narrow_phrases if isinstance(each, Moment) else ():
+                    yield Wording(each, "occasion", phrase.at, (phrase.says.text, phrase.says.opposite), (condition,))
     if silent := {name for name, action in pack.actions.items() if action.bookkeeping}:
         owners: tuple[Rule | Action, ...] = (*pack.rules.values(), *pack.tags.values(), *pack.actions.values())
         yield from (found for owner in owners for found in _errands(owner, silent))

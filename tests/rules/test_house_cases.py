@@ -1,0 +1,232 @@
+"""House rules whose words take in a condition, and those that must reach as far as their words say."""
+
+import pytest
+
+from rulecard.analysis.diff import differences
+from rulecard.game.companion.companion import Companion
+from rulecard.game.journal.journal import Journal
+from rulecard.language.loading import load_text
+from rulecard.model.placeholders import typed_number
+from rulecard.wording.book import book_of
+from rulecard.wording.rules import rule_text
+from rules.test_house_wording import house, passes
+from support import bundled, rulecard
+
+OURS = 'rule ours "Ours"\n  '
+SKILL = 'ability ours "Ours"\n  '
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (OURS + "on shot if die is 6: set hits to yes", "A natural 6 always hits."),
+        (OURS + "on shot if die is 1: set hits to no", "A natural 1 always misses."),
+        (SKILL + "on shot as shooter if die is 6: set hits to no", "This piece always misses on a natural 6."),
+        (
+            OURS + "on shot if die is 2: set hits to yes",
+            "When an attacker rolls to hit a target and the die is 2, it is a hit.",
+        ),
+        (
+            OURS + "on shot if direct and moved of shooter: add -1 to bonus",
+            "A piece that has moved this turn has −1 to hit (not with a blast, or at extra targets).",
+        ),
+        (SKILL + "on shot as victim if blast: add -2 to bonus", "A blast has −2 to hit this piece."),
+        (
+            OURS + "on shot if blast and entrenched(victim): set spared to yes",
+            "A piece in a trench cannot be hit by a blast.",
+        ),
+        (
+            OURS + "on shot if distance(shooter, victim) <= 1: add 1 to bonus",
+            "A piece within 1 space of the target has +1 to hit.",
+        ),
+        (
+            OURS + "on shot if distance(shooter, victim) is 2: add 1 to bonus",
+            "A piece exactly 2 spaces from the target has +1 to hit.",
+        ),
+        (
+            OURS + "on shot if distance(shooter, victim) > half of reach(shooter): add -1 to bonus",
+            "A piece has −1 to hit if the distance from it to the target is more than half of its range (rounded up).",
+        ),
+        (
+            OURS + 'on plan if any spot in steps where square of spot is in ["D1", "D2"]: add 1 to move_change',
+            "A piece has +1 Move if its path includes square D1 or D2 of any board.",
+        ),
+        (OURS + "on promotion: signal hit(victim: veteran, by_mine: yes)", "When a piece is promoted, a mine hits it."),
+        (SKILL + "on tread as walker: set live to no", "This piece does not set off mines."),
+        (
+            OURS + "on round_over if round is 2:\n    for each player in turn_order: reinforce(player, medic)",
+            "When round 2 ends, each side places a new Medic† on any empty space of its home ground.",
+        ),
+        (
+            OURS + "on round_over if round >= 2: end_battle",
+            "When a round ends and it is round 2 or later, the battle ends.",
+        ),
+        (
+            OURS + "on round_begins during timing if round is 2: end_battle",
+            "When a round is about to begin and it is round 2, the battle ends.",
+        ),
+        (
+            OURS + "when battle_on and number of troops(a) < 3: end_battle",
+            "During the battle, as soon as A has fewer than 3 pieces, the battle ends.",
+        ),
+        (
+            SKILL
+            + "on elimination as victim:\n    for each one in pieces where adjacent(one, victim):"
+            + " signal hit(victim: one)",
+            "When this piece is eliminated, each piece adjacent to it is hit.",
+        ),
+    ],
+)
+def test_a_troopers_rule_reads_as_a_rulebook_would_put_it(text, words):
+    assert rule_text(house("troopers", text), "ours") == words
+
+
+@pytest.mark.parametrize(
+    ("test", "words"), [("is 3", "zone 3"), (">= 5", "zone 5 or higher"), ("> 5", "a zone higher than 5")]
+)
+def test_the_number_of_a_zone_is_in_the_trigger(test, words):
+    pack = house("tft", f"{OURS}on enter_zone if zone {test}: set aborting to yes")
+    assert rule_text(pack, "ours") == f"When you enter {words}, abort the mission."
+
+
+CLIMB = """pack climb
+fact wet: yes/no, starts no says "it is wet"
+condition slippery: wet
+moment climb says "you climb"
+  grip: modifier, starts 0 says "the roll"
+    to raise state "you climb at {change}"
+    to raise state "you climb slippery rock at {change}" if slippery
+rule rain "Rain"
+  on climb if slippery: add -1 to grip
+"""
+
+
+def test_words_for_one_case_go_stale_with_their_condition(tmp_path):
+    (tmp_path / "climb.rules").write_text(CLIMB)
+    (tmp_path / "house.rules").write_text('pack house extends "climb.rules"\ncondition slippery: not wet\n')
+    before, after = (rulecard("text", str(tmp_path / each)).stdout for each in ("climb.rules", "house.rules"))
+    assert "You climb slippery rock at −1." in before
+    assert "You climb at −1 if it is not wet." in after
+
+
+def test_only_a_moments_field_has_words_for_one_case():
+    text = 'fact wet: yes/no, starts no\nfact food: number, starts 0\n  to set state "you have {value}" if wet\n'
+    [error] = load_text(text).diagnostics
+    assert (error.code, error.at.line) == ("misplaced-line", 3)
+
+
+@pytest.mark.parametrize("name", ["aim", "hill"])
+@pytest.mark.parametrize(("change", "left"), [(2, 0), (-2, 2), (0, 1)])
+def test_extra_targets_go_as_far_as_a_changed_range(name, change, left):
+    """Range 6 from row 1, with targets at 3, 5 and 7 spaces."""
+    rule = f'rule {name} "Ours"\n  on attack: add {change} to range_change\n'
+    assert not load_text(f"pack house extends troopers\n{rule}").diagnostics
+    put = "".join(f'  given put(b, medic, "1-H{row}")\n' for row in (4, 6, 8))
+    dice = ", ".join("6" * (3 - left))
+    passes(
+        f'{rule}example "E" after skirmish\n  given put(a, machine_gunner, "1-H1")\n{put}'
+        f'  signal attack(piece: who("1-H1"), aim: "1-H4") answering {dice}\n  expect count(b, medic) is {left}'
+    )
+
+
+def test_a_round_ends_once_it_has_been_played_and_before_time_runs_out():
+    passes(
+        f"fact ends: number, starts 0\n{OURS}on round_over: add 1 to ends\n"
+        'rule prize "Prize"\n  on round_over if round is 2: finish(b)\n'
+        'example "E"\n  signal set_up(turn_limit: 2)\n  given open_fire\n  expect ends is 0\n'
+        "  signal done\n  signal done\n  expect ends is 1\n"
+        "  signal done\n  signal done\n  expect ends is 2 and winner is b"
+    )
+
+
+TRENCH = "amend rule trench_warfare\n  on move during planning: refuse if {}"
+
+
+def test_a_clause_typed_again_with_another_number_keeps_its_words():
+    assert "a trench holds at most 3 pieces" in rule_text(
+        house("troopers", TRENCH.format("overfills(3)")), "trench_warfare"
+    )
+
+
+def test_a_clause_of_another_shape_loses_its_words_and_leaves_the_others_in_order():
+    text = rule_text(house("troopers", TRENCH.format("overfills(3) and alternate")), "trench_warfare")
+    assert "holds at most" not in text
+    assert "Destroying: Tally each trench's dead. After each attack" in text
+
+
+MINES = "pack house extends troopers\namend rule minefields\n"
+MINES += "  on tread during exploding if live:\n    if 1d6 >= 3: strike\n"
+
+
+@pytest.mark.parametrize(
+    ("more", "codes"),
+    [
+        ("", ["lost-clause"]),
+        ("  on tread during exploding if live: remove charge\n", []),
+        ("  remove on tread during exploding\n", []),
+        ("    remove charge\n", []),
+        ("choose spent_mines: stay\n", []),
+    ],
+)
+def test_an_amendment_that_takes_a_second_clause_away_is_warned_of(more, codes):
+    assert [each.code for each in load_text(MINES + more).diagnostics if each.code != "stale-words"] == codes
+
+
+def test_change_finds_a_number_that_a_row_borrows():
+    pack = house("tft", "amend rule extreme_cold\n  change 6 to 5-6")
+    assert all("on 5–6, it jams" in rule_text(pack, each) for each in ("extreme_cold", "base_cold"))
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        ("An Me 262 or Fw 190", ""),
+        ("engine no. 3", ""),
+        ("a B-17", ""),
+        ("On 10 or more", "10"),
+        ("Roll 12", "12"),
+        ("Me 2", "2"),
+    ],
+)
+def test_a_make_is_no_number(text, typed):
+    assert typed_number(text) == typed
+
+
+def test_an_order_warning_names_no_rule_that_another_stands_for():
+    [warning] = load_text(f"pack house extends troopers\n{OURS}when battle_on and round is 9: finish(a)\n").diagnostics
+    assert "`acts after victory`" in warning.hint
+    house_rule = f"pack house extends troopers\n{OURS}acts after victory\n  when battle_on and round is 9: finish(a)\n"
+    assert not load_text(house_rule).diagnostics
+
+
+def test_a_row_that_names_no_stage_is_in_the_order_that_prints():
+    pack = house("tft", 'amend table events\n  26 "Rockets" [CAV]\n    once on wave: add 1 to bomber_hits')
+    [order] = (
+        each for section in book_of(pack).chart for each in section.entries if each.title == "When a wave appears"
+    )
+    assert "Rockets (26)" in " ".join(map(str, order.paragraphs))
+
+
+def test_play_says_when_a_correction_passes_a_waiting_rule_by():
+    pack = house("tft", 'amend table events\n  26 "First Aid" [CAV]\n    once on wounded: set severity to light')
+    companion = Companion(Journal(pack))
+    told = [
+        " ".join(each.text for each in companion.enter(line))
+        for line in ("set pilot wound light", "26", "set pilot wound serious")
+    ]
+    assert "`wounded`" not in told[0]
+    assert "For First Aid to act, `undo` and type `wounded`." in told[2]
+
+
+def test_a_new_field_is_one_difference():
+    pack = house("troopers", "amend thing side\n  shaken: yes/no, starts no")
+    assert [each.title for each in differences(bundled("troopers"), pack)] == ["Side (thing)"]
+
+
+def test_examples_that_are_set_aside_can_be_listed(tmp_path):
+    (tmp_path / "house.rules").write_text("pack house extends tft\namend rule flak_zeroed_in\n  change 4 to 5\n")
+    plain, listed = (rulecard("test", str(tmp_path / "house.rules"), *more).stdout for more in ([], ["--set-aside"]))
+    count = int(plain.splitlines()[-1].split()[-3])
+    assert count > 0
+    assert listed.count("Set aside: ") == count
+    assert "inherited" not in listed
