@@ -23,6 +23,7 @@ from rulecard.wording.rewriting import (
 from rulecard.wording.roles import Roles, described, subject_and_rest
 from rulecard.wording.sentences import sentence_of
 from rulecard.wording.speech import Speaker
+from rulecard.wording.subjects import about
 from rulecard.wording.view import View
 
 
@@ -49,6 +50,7 @@ def standing_fact(
     opens_with = next((name for name, role in roles.items() if with_first_mention(phrase, role, role)), "")
     focus = roles.get(opens_with)
     rest = [each for test in tests for each in conjuncts(claim(replace(view, in_hand=focus), test))]
+    who: w.Noun = w.Words("")
     if focus and opens_with != clause.role:
         if subject_of(phrase) == focus:
             called = focus.name.removeprefix("the ") if clause.role else ""  # not "a piece" beside "this piece"
@@ -62,7 +64,8 @@ def standing_fact(
         return None
     speaker = Speaker(focus)
     text = (Speaker() if opens_with == clause.role else speaker).phrase(phrase).text
-    return sentence_of(f"{text}{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else text, timing)
+    text += f"{',' if tally else ''} {speaker.proviso(all_of(*rest))}" if rest else ""
+    return about(who, sentence_of(text, timing))
 
 
 def _narrow_phrase(

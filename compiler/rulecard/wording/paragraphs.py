@@ -1,5 +1,6 @@
 """Printed text with its structure: marked terms, numbered steps, bullets and small tables of dice results."""
 
+from dataclasses import field
 from typing import Literal
 
 from rulecard.model.records import record
@@ -48,6 +49,7 @@ class Paragraph:
     lead: str
     text: str
     body: Passage | None = None
+    subject: tuple[str, str] | None = field(default=None, compare=False, repr=False)  # in full, and for short
 
     def __str__(self) -> str:
         return f"{self.lead} {self.text}".strip()

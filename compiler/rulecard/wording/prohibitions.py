@@ -8,7 +8,7 @@ from rulecard.model.checked import statements as s
 from rulecard.model.checked.rules import Clause
 from rulecard.model.placeholders import names_in
 from rulecard.model.vocabulary import Moment
-from rulecard.wording import english, fields, holdings, templates
+from rulecard.wording import english, fields, holdings, subjects, templates
 from rulecard.wording import tree as w
 from rulecard.wording.descriptions import is_its_name
 from rulecard.wording.expressions import ALWAYS, claim, some
@@ -56,7 +56,7 @@ def prohibitions(
         reasons = [all_of(claim(view, clause.condition), either(*reasons))]
     verbs, during = _verbs(moment, roles, event), timing and f"{timing}, "
     doer = clause.role if clause.role in verbs else "" if clause.role else next(iter(verbs), "")
-    barred: dict[str, list[str]] = {}
+    barred: dict[str, tuple[w.Noun, list[str]]] = {}
     others = []
     for reason in reasons:
         name = next(
@@ -67,18 +67,17 @@ def prohibitions(
         if not name or len(conjuncts(reason)) > 1 or (name == doer and len(reasons) > _MOST_APART):
             others.append(reason)
             continue
-        barred.setdefault(Speaker().noun(anyone(view, moment, name, roles[name], reason)).text, []).append(
-            Speaker().phrase(verbs[name]).text
-        )
+        subject = anyone(view, moment, name, roles[name], reason)
+        barred.setdefault(Speaker().noun(subject).text, (subject, []))[1].append(Speaker().phrase(verbs[name]).text)
     found = [
-        sentence_of(f"{during}{who} cannot {english.series(list(dict.fromkeys(acts)), 'or')}")
-        for who, acts in barred.items()
+        subjects.about(subject, sentence_of(f"{during}{who} cannot {english.series(list(dict.fromkeys(acts)), 'or')}"))
+        for who, (subject, acts) in barred.items()
     ]
     if not others:
         return found
     speaker = Speaker(roles.get(doer))
+    who: w.Noun = roles.get(doer) or w.Words("you")
     if doer:
-        who: w.Noun = w.Words("you") if doer == "you" else roles[doer]
         if doer in roles and doer != clause.role:
             parts = conjuncts(others[0]) if len(others) == 1 and not rolls(others[0]) else (others[0],)
             *about, last = sorted(parts, key=lambda each: not is_its_name(each, roles[doer]))
@@ -92,14 +91,15 @@ def prohibitions(
             isinstance(each, w.NotSo) or (isinstance(each, w.Stated) and each.denied) for each in others
         )
         if is_all_denied and len(others) <= 2:
-            return [*found, sentence_of(f"{opening} unless {speaker.claim(all_of(*map(negated, others))).text}")]
+            unless = speaker.claim(all_of(*map(negated, others))).text
+            return [*found, subjects.about(who, sentence_of(f"{opening} unless {unless}"))]
     else:
         happening = speaker.phrase(event).text
         if duties := _duties(others):
             return [*found, sentence_of(f"{during}when {happening}, {speaker.claim(all_of(*duties)).text}")]
         opening = during + (templates.as_forbidden(happening) or f"it cannot happen that {happening}")
     if (len(others) <= 2 and all(isinstance(each, w.Stated) for each in others)) or len(others) == 1:
-        return [*found, sentence_of(f"{opening} {speaker.proviso(either(*others))}")]
+        return [*found, subjects.about(who, sentence_of(f"{opening} {speaker.proviso(either(*others))}"))]
     return [
         *found,
         paragraph(
@@ -136,7 +136,7 @@ def _limit(view: View, moment: Moment, clause: Clause, roles: Roles, timing: str
         text = f"{timing}, {text}" if timing else text
         if rest and not templates.is_simple(says.text):  # the condition would seem to be about its end
             return sentence_of(f"if {Speaker().claim(all_of(*rest)).text}, {text}")
-        return sentence_of(f"{text} {speaker.proviso(all_of(*rest))}" if rest else text)
+        return subjects.about(who, sentence_of(f"{text} {speaker.proviso(all_of(*rest))}" if rest else text))
     return None
 
 

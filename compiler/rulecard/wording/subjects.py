@@ -1,28 +1,31 @@
 """Spares a reader the same long subject twice running: "A piece in a wood has… Such a piece cannot…"."""
 
-import re
 from dataclasses import replace
 
-from rulecard.wording import english
+from rulecard.wording import english, terms
+from rulecard.wording import tree as w
 from rulecard.wording.paragraphs import Paragraph, Passage, Span, paragraph
+from rulecard.wording.speech import Speaker
 
-_OPENING = re.compile(r"An? (?P<noun>[\w ]+?) (?:on|in|at|adjacent|within) .+?(?= (?:has|cannot|may|can|must) )")
-# After one of these, the verb that was found may be part of the subject.
-_HAS_A_CLAUSE = re.compile(r"\b(?:that|which|who|whose|where|if|while|unless|and)\b|[(:;.]")
 _SHORTEST = 8  # words
 
 
+def about(who: w.Noun, said: Paragraph) -> Paragraph:
+    """One sentence, which is told its subject if it opens with a noun and where that is."""
+    parts = dict(who.values) if isinstance(who, w.Phrase) else {}
+    if said.lead or parts.keys() != {"noun", "after"}:
+        return said
+    words, noun = (terms.plain(Speaker().noun(each).text) for each in (who, parts["noun"]))
+    opens = noun.startswith(("a ", "an ")) and said.text.startswith(english.capitalised(words))
+    return replace(said, subject=(words, f"Such {noun}")) if opens and len(words.split()) >= _SHORTEST else said
+
+
 def without_repeated_subjects(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    found, last = [], ""
-    for each in paragraphs:
-        opening = None if each.lead else _OPENING.match(each.text)
-        subject = opening[0] if opening and not _HAS_A_CLAUSE.search(opening[0]) else ""
-        if opening and subject == last and len(subject.split()) >= _SHORTEST:
-            found.append(_opening_with(each, len(subject), f"Such {english.indefinite(opening['noun'])}"))
-        else:
-            found.append(each)
-        last = "" if ". " in each.text else subject
-    return found
+    subjects = [None, *(each.subject for each in paragraphs)]
+    return [
+        _opening_with(each, len(last[0]), last[1]) if last and each.subject == last else each
+        for each, last in zip(paragraphs, subjects, strict=False)
+    ]
 
 
 def _opening_with(said: Paragraph, length: int, words: str) -> Paragraph:
