@@ -28,7 +28,7 @@ SKILL = 'ability ours "Ours"\n  '
         ),
         (
             OURS + "on shot if direct and moved of shooter: add -1 to bonus",
-            "A piece that has moved this turn has −1 to hit (not with a blast, or at extra targets).",
+            "A piece that has moved this turn has −1 to hit (chosen target only).",
         ),
         (SKILL + "on shot as victim if blast: add -2 to bonus", "A blast has −2 to hit this piece."),
         (
@@ -170,6 +170,26 @@ MINES += "  on tread during exploding if live:\n    if 1d6 >= 3: strike\n"
 )
 def test_an_amendment_that_takes_a_second_clause_away_is_warned_of(more, codes):
     assert [each.code for each in load_text(MINES + more).diagnostics if each.code != "stale-words"] == codes
+
+
+HILL = f"pack house extends troopers\nfact most: number, starts 0\n{OURS}on round_over:\n    for "
+
+
+@pytest.mark.parametrize(
+    ("loop", "is_warned_of"),
+    [
+        ('each one in pieces where place of one is "1-D8": finish(side of one)', True),
+        ("each one in pieces: set most to rest of one", True),
+        ('1 one in pieces where place of one is "1-D8" at random: finish(side of one)', False),
+        ("each one in pieces where rest of one > most: set most to rest of one", False),
+        ("each one in pieces where wounded of one: finish(b)", False),
+        ("each one in pieces:\n      finish(side of one)\n      stop", False),
+    ],
+)
+def test_a_loop_in_which_only_the_last_counts_is_warned_of(loop, is_warned_of):
+    loaded = load_text(f"{HILL}{loop}\n")
+    assert loaded.pack
+    assert any("only the last counts" in each.message for each in loaded.diagnostics) == is_warned_of
 
 
 def test_change_finds_a_number_that_a_row_borrows():

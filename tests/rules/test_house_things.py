@@ -23,6 +23,11 @@ from support import bundled
             'on wave: add fighter(model: "Me 262", defensive_fire: -2) to fighters',
             "add a new Me 262 fighter that is harder to hit (−2 to defensive fire).",
         ),
+        (
+            "tft",
+            "on wave: add fighter(pilot: ace, to_hit: 1) to fighters",
+            "add a new fighter that is rated an ace and gets +1 to hit.",
+        ),
         ("troopers", "on round_begins: add piece(side: b, kind: rifleman) to pieces", "B gets a new Rifleman†."),
         (
             "troopers",
@@ -86,6 +91,11 @@ def test_a_number_may_become_dice_without_bringing_out_the_bookkeeping():
 def test_the_glossary_offers_no_roll_that_the_die_lacks():
     pack = bundled("tft")
     assert number_to_change(pack, pack.rules["base_cold"]) is None
+
+
+def test_the_glossary_offers_a_number_of_the_chosen_reading():
+    pack = bundled("tft")
+    assert number_to_change(pack, pack.rules["flak_zeroed_in"]) == 4
 
 
 SMOKE = """amend table events

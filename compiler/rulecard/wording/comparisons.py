@@ -113,6 +113,8 @@ def measured(say: Sides, view: View, node: e.Expression) -> w.Noun:
     words = say.noun(view, node)
     if isinstance(node, e.Throw | e.Pool):
         return w.ours("a roll of {dice}", dice=words)
+    if isinstance(node, e.Half) and isinstance(words, w.Sum) and isinstance(words.left, w.Owned | w.Phrase):
+        words = words if rolls(words) else w.Phrase("half of {whole} (rounded up)", (("whole", words.left),))
     present = view.peek(node) if t.is_number(node.type) and not isinstance(node, e.Constant) else None
     return w.ours(f"{{value}} ({present})", value=words) if present and words != w.Words(present) else words
 

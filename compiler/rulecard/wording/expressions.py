@@ -207,14 +207,7 @@ def _calculation(view: View, node: e.Calculation) -> w.Noun:
             rounding = {"/": "down", "/ up": "up"}.get(operator, "")
             return w.Sum(_SIGNS[operator], noun(view, left), noun(view, right), rounding)
         case e.Half(operand):
-            whole = noun(view, operand)
-            if (
-                isinstance(operand, e.Stored | e.NamedValue)
-                and isinstance(whole, w.Owned | w.Phrase)
-                and not rolls(whole)
-            ):
-                return w.Phrase("half of {whole} (rounded up)", (("whole", whole),))
-            return w.Sum("÷", whole, w.Words("2"), "up")
+            return w.Sum("÷", noun(view, operand), w.Words("2"), "up")
         case e.Negative(operand):
             return w.Minus(noun(view, operand))
         case e.Joined(left, right):

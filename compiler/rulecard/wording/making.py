@@ -25,6 +25,8 @@ def new_thing(view: View, kind: str, given: tuple[e.Binding, ...], word: Word) -
         else:
             details.append(each)
     described = [_detail(variables[each.name], each.value) for each in details]
+    if any(each.startswith("that ") for each in described):  # they read best all of one kind
+        described = [_detail(variables[each.name], each.value, as_a_deed=True) for each in details]
     values |= {each.name: word(view, each.value) for each in details}
     rest = "" if not details else f" {_together(described)}" if all(described) else f" ({labelled(details)})"
     return w.Phrase(f"a new {head}{rest}", tuple(values.items()), rolls=True)
@@ -48,10 +50,13 @@ def _together(details: list[str]) -> str:
     )
 
 
-def _detail(variable: Variable, value: e.Expression) -> str:
+def _detail(variable: Variable, value: e.Expression, as_a_deed: bool = False) -> str:
     """A relative clause; empty if the field has neither a plain noun nor words that make the thing their subject."""
     field, (name, is_bare) = variable.field, fields.name(variable.field, owned=True)
-    said, own = _said_of_it(variable, value, by_its_change=not is_bare), {"value": field.name, "change": field.name}
+    said, own = (
+        _said_of_it(variable, value, by_its_change=as_a_deed or not is_bare),
+        {"value": field.name, "change": field.name},
+    )
     if said.startswith("{it} ") and set(names_in(rest := said.removeprefix("{it} "))) <= own.keys():
         return f"that {with_placeholders(rest, own)}"
     if field.type == t.YES_NO or not is_bare or "{" in name:

@@ -18,7 +18,7 @@ from rulecard.wording.setup import Topic
 from rulecard.wording.speech import Speaker
 from rulecard.wording.view import View
 
-_MOST_IN_FULL = 2  # rows in one step, past which their rolls stand for them
+_MOST_IN_FULL = 3  # rows in one step, past which their rolls stand for them
 _BUILT_IN = {
     r.WATCH: "several rules come due at once",
     "draw": "a result is drawn",

@@ -7,6 +7,7 @@ from rulecard.language.check import lint, order, wordings
 from rulecard.language.check.context import Checker
 from rulecard.language.check.declarations import check_declarations
 from rulecard.language.check.overlays import Merger, Unit
+from rulecard.language.check.overwrites import only_the_last
 from rulecard.language.check.starting import starting_faults
 from rulecard.language.check.titles import with_names
 from rulecard.language.syntax.tree import Parent
@@ -105,6 +106,7 @@ def _warnings(pack: Pack, reviewed: list[Reviewed], checker: Checker, own_files:
         *order.undeclared_orders(pack, own_files),
         *order.overruled_orders(pack, own_files),
         *order.wasted_changes(pack, own_files),
+        *only_the_last(pack, own_files),
     ]
     return [each for each in found if each.at.file in own_files]
 

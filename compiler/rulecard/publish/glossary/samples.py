@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from rulecard.language.check.changes import as_chosen
 from rulecard.language.syntax.tokens import quoted
 from rulecard.model import types as t
 from rulecard.model.expressions import Dice, Expression, ListOf, Name, Number, Text
 from rulecard.model.nodes import Node, walk
 from rulecard.model.pack import Pack
-from rulecard.model.rules import Lasts, Rule, Under
-from rulecard.model.statements import Branch
+from rulecard.model.rules import Lasts, Rule
 from rulecard.model.vocabulary import Action, Definition, Field
 
 TELL = 'tell "what to do"'
@@ -87,10 +87,10 @@ def lone_number(*nodes: Node) -> int | None:
 
 
 def number_to_change(pack: Pack, rule: Rule) -> int | None:
-    """None too if the rule goes by a ruling, since its numbers may be those of a reading that is not chosen."""
-    conditions = (node.condition for node in walk(*rule.lines) if isinstance(node, Under | Branch))
-    goes_by_ruling = any(isinstance(node, Name) and node.name in pack.rulings for node in walk(*conditions))
-    return None if goes_by_ruling else lone_number(*rule.lines)
+    """Among those that its card shows, and so not of a reading that is not chosen."""
+    readings = {name: ruling.reading for name, ruling in pack.rulings.items()}
+    shown = (node for line in rule.lines for node in as_chosen(line, readings))
+    return lone_number(*(node for node in shown if isinstance(node, Number | Lasts | Dice)))
 
 
 def needed_rules(pack: Pack) -> set[str]:
