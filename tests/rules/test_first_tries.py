@@ -386,7 +386,7 @@ def test_it_acts_and_reads_as_meant(base, text, printed):
         ),
         (
             "on attack as target: refuse if distance(piece, target) > 3",
-            "This piece cannot be attacked at a range of more than 3 spaces.",
+            "This piece cannot be chosen as a target at a range of more than 3 spaces.",
         ),
         (
             "on shot as victim if not hits: signal elimination(victim: shooter, killer: victim)",

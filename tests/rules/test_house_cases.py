@@ -89,6 +89,38 @@ def test_the_number_of_a_zone_is_in_the_trigger(test, words):
     assert rule_text(pack, "ours") == f"When you enter {words}, abort the mission."
 
 
+@pytest.mark.parametrize(
+    ("clause", "words"),
+    [
+        (
+            "on escorts if cover < fair: set cover to fair",
+            "When you apply fighter cover, treat the cover as no lower than fair.",
+        ),
+        (
+            "on escorts if cover < poor: set cover to fair",
+            "When you apply fighter cover and fighter cover is below poor, treat the cover as fair.",
+        ),
+        (
+            "on flak if target and level >= heavy: set rolls to 4",
+            "When you meet heavy flak in the target zone, roll 4 times on the Flak To Hit table.",
+        ),
+    ],
+)
+def test_a_level_is_said_once(clause, words):
+    assert rule_text(house("tft", OURS + clause), "ours") == words
+
+
+def test_play_lists_the_single_uses_that_are_left_in_their_own_words():
+    row = '26 "Smoke" [CAV]\n    once each on bomb_run: add -1 to modifier\n    once each on flak: lower level by 1'
+    companion = Companion(Journal(house("tft", f"amend table events\n  {row}")))
+    companion.enter("26")
+    assert [each["waits"] for each in companion.screen()["live"]] == [
+        "when you make the bomb run; when you check for flak"
+    ]
+    companion.enter("flak heavy")
+    assert [each["waits"] for each in companion.screen()["live"]] == ["when you make the bomb run"]
+
+
 CLIMB = """pack climb
 fact wet: yes/no, starts no says "it is wet"
 condition slippery: wet

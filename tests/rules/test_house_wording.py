@@ -123,7 +123,7 @@ TROOPERS = {
         "When an attacker eliminates an enemy, the attacker may attack again."
     ),
     'on plan: refuse if any spot in steps where spot is in ["1-C7", "1-D7", "2-D2"] and spot is not goal': (
-        "A piece cannot move through C7, D7 of board 1 or D2 of board 2: it must stop there."
+        "A piece cannot move through C7 or D7 of board 1, or D2 of board 2: it must stop there."
     ),
     "on hit:\n    for each other in pieces where friends(other, victim): set holding_fire of other to yes": (
         "When a piece is hit, none of its friends can attack this turn."

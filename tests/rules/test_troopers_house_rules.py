@@ -72,7 +72,7 @@ def test_new_numbers_and_other_readings_keep_the_words():
         ("on shot if moved of shooter: lower bonus by 1", "A piece that has moved this turn has −1 to hit."),
         ("on shot if in_cover(victim): add 1 to needed", "A piece in cover has +1 TBH."),
         ("on plan:\n    refuse if wounded of mover", "A wounded piece cannot move."),
-        ("on attack:\n    refuse if entrenched(target)", "A piece in a trench cannot be attacked."),
+        ("on attack:\n    refuse if entrenched(target)", "A piece in a trench cannot be chosen as a target."),
     ],
 )
 def test_its_derived_words_are_a_rulebook_s(clause, words):

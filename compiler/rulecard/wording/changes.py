@@ -117,6 +117,15 @@ def set_by_cases(view: View, target: e.Stored, choice: w.Cases[w.Noun]) -> w.Ste
     return found
 
 
+def held_to(view: View, limit: s.Set, way: str) -> w.Steps:
+    """ "treat the road as no lower than rough"; nothing unless its words for a change are of that form."""
+    says = fields.phrase_of(view.field(limit.target), "set")
+    if not (says and says.text.endswith(" as {value}")):
+        return ()
+    value = w.ours(f"no {way} than {{limit}}", limit=noun(view, limit.value))
+    return (w.Do(field_phrase(view, limit.target, fields.Template(says.text), {"value": value})),)
+
+
 def _scaled(view: View, target: e.Stored, value: e.Expression) -> str:
     """The template for a change to half or twice what it was, or "" for any other."""
     if view.pack.meaning.footprints.of(target).rolls:

@@ -14,6 +14,7 @@ from rulecard.model.vocabulary import FOREVER, Moment
 from rulecard.wording import english, facts, idioms, keeping_count, templates, terms, times
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
+from rulecard.wording.changes import held_to
 from rulecard.wording.expressions import claim, moment_field
 from rulecard.wording.fields import Subject
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
@@ -154,6 +155,8 @@ def _trigger(event: str, test: w.Claim | None, speaker: Speaker, clause: Clause,
         if clause.once or setting.waits or setting.first_time
         else ", if"
     )
+    if joint == " and" and ", " in event:
+        joint = ", and"
     if " its " in event:  # that brings in a second thing, which "it" might mean
         speaker = speaker.about(None)
     return f"{opening} {event}{joint} {speaker.claim(test).text}"
@@ -184,6 +187,14 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
         found = prohibitions(view, moment, replace(clause, body=refusals), roles, event)
         clause = replace(clause, body=clause.body[len(refusals) :])
+    body = None
+    if (
+        always_holds
+        and not setting.waits
+        and (limit := idioms.as_a_limit(view.pack, clause))
+        and (body := held_to(view, *limit[:2]))
+    ):
+        clause = limit[2]
     event, roles, left = narrowed(view, moment, event, roles, clause.condition)
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     speaker = Speaker(_focus(roles, event))
@@ -197,7 +208,7 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
         said = _paragraph(view, speaker, lead, replace(clause, condition=None), setting)
         only_if = english.sentence(f"this happens only if {speaker.claim(test).text}; until then, it waits")
         return [*said, paragraph("", Passage(terms.spans(only_if)))]
-    return found + _paragraph(view, speaker, _trigger(happens, test, speaker, clause, setting), clause, setting)
+    return found + _paragraph(view, speaker, _trigger(happens, test, speaker, clause, setting), clause, setting, body)
 
 
 def _focus(roles: Roles, event: w.Phrase) -> w.Ref | None:
@@ -257,8 +268,10 @@ def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
     return None
 
 
-def _paragraph(view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting) -> list[Paragraph]:
-    body = steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
+def _paragraph(
+    view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting, body: w.Steps | None = None
+) -> list[Paragraph]:
+    body = body or steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
     is_offer = len(body) == 1 and isinstance(body[0], w.May) and not body[0].spends
     if clause.once and is_offer and setting.uses == 1 and not setting.ends_others and clause.moment != "use":
         lead += ", and only then"

@@ -59,7 +59,7 @@ def noun(view: View, node: e.Expression) -> w.Noun:
 def _noun(view: View, node: e.Expression) -> w.Noun:
     match node:
         case e.Constant(str(value)) if not view.voice.peek and (space := view.lexicon.spaces([value])):
-            return w.Words(space[0])
+            return space[0]
         case e.Constant(value):
             member = view.pack.members.get(str(value)) if node.type in view.pack.things else None
             return w.Words(view.lexicon.value(value, node.type) + (view.lexicon.mark(member) if member else ""))
@@ -112,9 +112,9 @@ def _as_things(view: View, arguments: tuple[e.Binding, ...]) -> tuple[e.Binding,
 
 
 def _spaces(view: View, items: tuple[e.Expression, ...]) -> tuple[w.Noun, ...]:
-    """With each board named once; none unless they all name spaces."""
+    """None unless they all name spaces."""
     constants = [each.value if isinstance(each, e.Constant) else None for each in items]
-    return () if view.voice.peek else tuple(map(w.Words, view.lexicon.spaces(constants)))
+    return () if view.voice.peek else tuple(view.lexicon.spaces(constants))
 
 
 def _series(view: View, items: tuple[e.Expression, ...]) -> w.Noun:

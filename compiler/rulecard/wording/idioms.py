@@ -29,9 +29,10 @@ def is_mutual(pack: Pack, node: e.Function | e.NamedValue) -> bool:
 
 
 def with_ranges(pack: Pack, condition: e.Expression | None) -> e.Expression | None:
-    """ "at least 2 and at most 5" as one test."""
+    """ "at least 2 and at most 5" as one test, and "at least" the top of a scale as just that."""
+    given = e.operands(condition, "and") if condition else []
     tests: list[e.Expression] = []
-    for test in e.operands(condition, "and") if condition else ():
+    for test in (_at_the_top(pack, each) for each in given):
         match tests[-1:], test:
             case [e.Comparison(">=", one, e.Constant(int()) as low)], e.Comparison(
                 "<=", other, e.Constant(int()) as high
@@ -40,7 +41,26 @@ def with_ranges(pack: Pack, condition: e.Expression | None) -> e.Expression | No
                 tests[-1:] = [e.Between(one, low, high, type=YES_NO)] if is_a_range else [tests[-1], test]
             case _:
                 tests.append(test)
-    return e.all_of(tests) if any(isinstance(each, e.Between) for each in tests) else condition
+    return e.all_of(tests) if tests != list(given) else condition
+
+
+def _at_the_top(pack: Pack, test: e.Expression) -> e.Expression:
+    match test:
+        case e.Comparison(">=", left, e.Constant(value)) if scale := pack.scales.get(left.type):
+            return replace(test, operator="is") if value == scale.values[-1].name else test
+    return test
+
+
+def as_a_limit(pack: Pack, clause: Clause) -> tuple[s.Set, str, Clause] | None:
+    """For a clause that only holds a level to a limit: its change, "lower" or "higher", and the rest of it."""
+    tests = e.operands(clause.condition, "and") if clause.condition and not clause.once else []
+    match clause.body:
+        case (s.Set(e.MomentField() as level, e.Constant() as limit) as change,) if level.type in pack.scales:
+            below = e.Comparison("<", level, limit, type=YES_NO)
+            for test, way in ((below, "lower"), (replace(below, operator=">"), "higher")):
+                if test in tests:
+                    return change, way, replace(clause, condition=e.all_of([each for each in tests if each != test]))
+    return None
 
 
 def as_one_test(pack: Pack, node: e.Logic) -> e.IsIn | None:

@@ -1,7 +1,6 @@
 """How a pack's own words read: its values, things, rules and fields."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from rulecard.model import types as t
 from rulecard.model.expressions import Number
@@ -11,6 +10,7 @@ from rulecard.model.pack import Pack
 from rulecard.model.records import record
 from rulecard.model.rules import Rule
 from rulecard.wording import english
+from rulecard.wording import tree as w
 
 
 def _as_typed(name: str) -> str:
@@ -47,16 +47,12 @@ class Lexicon:
         settings = self.pack.grid.settings if self.pack.grid else ()
         return any(each.label in ("across", "down") and each.value != Number(1) for each in settings)
 
-    def spaces(self, values: Sequence[t.Value]) -> list[str]:
-        """As a rulebook names them, "C4" and "C5 of board 2"; none unless they are all spaces."""
+    def spaces(self, values: Sequence[t.Value]) -> list[w.Noun]:
+        """As a rulebook names them, such as "C5 of board 2"; none unless they are all spaces."""
         found = [each.partition("-") for each in values if isinstance(each, str) and "-" in each and read_space(each)]
         if not self.pack.grid or len(found) < len(values):
             return []
-        names = []
-        for board, alike in groupby(found, lambda each: each[0]):
-            *others, last = (square.upper() for _, _, square in alike)
-            names += [*others, f"{last} of board {board}" if self.has_boards else last]
-        return names
+        return [w.Square(name.upper(), board) if self.has_boards else w.Words(name.upper()) for board, _, name in found]
 
     def pronoun(self, kind: str) -> str:
         return thing.pronoun if (thing := self.pack.things.get(kind)) else "it"

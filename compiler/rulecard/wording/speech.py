@@ -92,7 +92,9 @@ class Speaker:
             case w.Series(items, conjunction):
                 if len(items) < 2:
                     return closed(self.noun(items[0]), Ends.OPEN) if items else Said("none")
-                return Said(english.series([closed(self.noun(item)).text for item in items], conjunction), Ends.OPEN)
+                return Said(english.series(self._in_series(items, conjunction), conjunction), Ends.OPEN)
+            case w.Square(name, board):
+                return Said(f"{name} of board {board}")
             case w.Some():
                 return self.some(node)
             case w.Whether(claim):
@@ -105,6 +107,16 @@ class Speaker:
                 return self._given(self.noun(given.body), given.values)
             case _:
                 assert_never(node)
+
+    def _in_series(self, items: Sequence[w.Noun], conjunction: str) -> list[str]:
+        found = []
+        for board, alike in groupby(items, lambda each: each.board if isinstance(each, w.Square) else ""):
+            if board:
+                squares = [each.name for each in alike if isinstance(each, w.Square)]
+                found.append(self.noun(w.Square(english.series(squares, conjunction), board)).text)
+            else:
+                found += [closed(self.noun(each)).text for each in alike]
+        return found
 
     def _personal(self, node: w.Noun) -> str:
         """ "he" or "she", for someone in focus. As an object he keeps his name, since a template doesn't show cases."""

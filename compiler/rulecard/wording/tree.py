@@ -74,6 +74,14 @@ class Series:
 
 
 @record
+class Square:
+    """A space of one of several boards. Those that stand together in a series name their board once."""
+
+    name: str
+    board: str
+
+
+@record
 class Some:
     """Items of a list, as in "2 fighters at random whose pilot is green"."""
 
@@ -120,7 +128,7 @@ class NounGiven:
     given: Given["Noun"]
 
 
-Noun = Words | Ref | Phrase | Owned | Sum | Minus | Series | Some | Whether | NounByCases | NounGiven
+Noun = Words | Ref | Phrase | Owned | Sum | Minus | Series | Square | Some | Whether | NounByCases | NounGiven
 
 
 @record

@@ -9,6 +9,7 @@ from rulecard.model.checked.expressions import Expression, Fact, FieldOf
 from rulecard.model.checked.rules import Clause
 from rulecard.model.checked.statements import Set
 from rulecard.model.meaning.behaviour import Behaviour
+from rulecard.model.meaning.single_uses import without_used_flag
 from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import BEFORE_ROLL, LIFECYCLE
@@ -42,7 +43,8 @@ def _shown(pack: Pack, state: State, copy: Copy) -> dict[str, Any]:
     starts, listens = behaviour.starts, behaviour.listens(copy.status)
     token = listens and "use" in behaviour.triggers
     if listens:
-        clauses = [each for each in behaviour.clauses if each.moment not in LIFECYCLE]
+        flagged = (without_used_flag(each) for each in behaviour.clauses if each.moment not in LIFECYCLE)
+        clauses = [each for flag, each in flagged if not state.memory.get(copy.serial, {}).get(flag)]
         triggers = dict.fromkeys(_trigger(pack, each) for each in clauses)
         spending = [_spending(pack, behaviour)] if token else []
         waits = "; ".join([*spending, *triggers]) or "in force"

@@ -18,6 +18,14 @@ def used_flag(name: str) -> Variable:
     return Variable(name, YES_NO, starts=_NO, field=Field(name, YES_NO, says=says, quiet=True, bookkeeping=True))
 
 
+def without_used_flag(clause: Clause) -> tuple[str, Clause]:
+    """The name of the flag that a `once each` clause was given, and the clause with its own condition again."""
+    flag, *own = e.operands(clause.condition, "and") if clause.once_each and clause.condition else [None]
+    if isinstance(flag, e.Not) and isinstance(flag.operand, e.Memory):
+        return flag.operand.name, replace(clause, condition=e.all_of([each for each in own if each]))
+    return "", clause
+
+
 def has_a_lasting_clause(clauses: Iterable[Clause]) -> bool:
     """One that goes on acting, so that using the others up does not end the row."""
     return any(is_in_play(each.moment) and not (each.once or each.once_each) for each in clauses)
