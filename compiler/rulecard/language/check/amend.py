@@ -12,6 +12,7 @@ from rulecard.model.diagnostics import Diagnostic, Mistake, suggest
 from rulecard.model.nodes import Node, rewrite_all, walk
 from rulecard.model.rules import Acts, Clause, Prose, Remembers, Rule, RuleLine, Under, WorksAs
 from rulecard.model.sequences import SequenceOfPlay
+from rulecard.model.statements import Perform
 from rulecard.model.vocabulary import Action, Declaration, Definition, Moment, Scale, Term, Thing
 
 
@@ -108,6 +109,22 @@ def lost_clauses(old: Declaration, amend: Amend, readings: Readings) -> Iterator
             hint = f"Copy each one that should stay. If the rest are meant to go, add the line `remove on {where}`."
             yield Diagnostic("lost-clause", message, clause.at, hint, "warning", ((lost[0].at, "this one is lost"),))
             return
+
+
+def half_changed(old: Declaration, amend: Amend) -> Iterator[Diagnostic]:
+    """A clause that only did an action is replaced, while another clause goes on doing that action."""
+    new = [each for each in walk(*amend.lines) if isinstance(each, Clause)]
+    clauses = [each for each in walk(old) if isinstance(each, Clause)] if new else []
+    kept = [each for each in clauses if not any(_replaces(one, each) for one in new)]
+    for clause, replaced in ((one, each) for one in new for each in clauses if _replaces(one, each)):
+        match replaced.body:
+            case (Perform(action, ()),) if action not in deeds(clause):
+                if other := next((each for each in kept if action in deeds(each)), None):
+                    message = f"`{amend.name}` still does `{action}` in another clause, which this leaves as it is."
+                    hint = f"To change both, put these lines under `amend action {action}` instead."
+                    yield Diagnostic(
+                        "easily-misread", message, clause.at, hint, "warning", ((other.at, "that clause"),)
+                    )
 
 
 def _borrowed(lines: tuple[RuleLine, ...]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Literal
 
-from rulecard.language.check.amend import amended, amended_lines, lost_clauses
+from rulecard.language.check.amend import amended, amended_lines, half_changed, lost_clauses
 from rulecard.language.check.changes import by_owner, only_changes_numbers
 from rulecard.language.check.charts import with_cells, with_keys
 from rulecard.language.check.decks import with_card
@@ -153,6 +153,7 @@ class Merger:
                 before = self._so_far() if only_changes_numbers(own) and takes_numbers(old) else None
                 self._put(amended(old, own, self._readings(own)))
                 self.diagnostics += lost_clauses(old, own, self._readings(own, old))
+                self.diagnostics += half_changed(old, own)
                 self.seals += carried_over(before, self._so_far(), (kind, name)) if before else ()
                 for other in others:
                     self._apply_item(other)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from rulecard.language.syntax.tokens import quoted
 from rulecard.model.dice import rolls_text
+from rulecard.model.nodes import walk
 from rulecard.model.pack import Pack
 from rulecard.model.rules import Rule
-from rulecard.model.vocabulary import Declaration, Member, Ruling
+from rulecard.model.statements import Perform, RollCases
+from rulecard.model.vocabulary import Action, Declaration, Member, Ruling
 from rulecard.publish.site.excerpts import Excerpts
 
 
@@ -47,10 +49,22 @@ def _blocks(declaration: Declaration, pack: Pack, excerpts: Excerpts) -> Iterato
     yield from map(excerpts.text_at, excerpts.amendments(declaration))
     if isinstance(declaration, Rule) and declaration.kind == "option" and declaration.switched_on:
         yield f"switch on {declaration.name}"
+    for action in _rolling_actions(declaration, pack):
+        yield f"# Its roll is in this action.\n{excerpts.text_at(action.at)}"
+        yield from map(excerpts.text_at, excerpts.amendments(action))
     if isinstance(declaration, Rule) and (twin := pack.rules.get(declaration.twin)):
         own, *rest = _blocks(twin, pack, excerpts)
         yield f"# {declaration.title} works as this rule does, so a change here changes both.\n{own}"
         yield from rest
+
+
+def _rolling_actions(declaration: Declaration, pack: Pack) -> list[Action]:
+    """Those that hold a row's table of results, which a reader of its card would look for in the row."""
+    lines = declaration.lines if isinstance(declaration, Rule) and declaration.kind == "row" else ()
+    done = (
+        pack.actions[name] for name in dict.fromkeys(each.action for each in walk(*lines) if isinstance(each, Perform))
+    )
+    return [action for action in done if any(isinstance(each, RollCases) for each in action.body)]
 
 
 def _under(heading: str, text: str) -> str:
