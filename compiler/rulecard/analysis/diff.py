@@ -157,8 +157,9 @@ def _groups(pack: Pack) -> dict[tuple[str, str], _Group]:
         "chart", (*(Show((name,)) for name in pack.tables), *lists, *(Show((name,)) for name in SECTIONS))
     )
     others = (each for each in pack.declarations if not isinstance(each, Printout))
-    removals = tuple(each for each in pack.changes if each.how == "removed")
-    book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=removals))
+    # A house rule also tells how the facts and fields that it brings with it start.
+    told = tuple(each for each in pack.changes if each.how != "changed" or each.kind == "thing")
+    book = book_of(replace(pack, declarations=(*others, everything, Printout("cards", (Show(()),))), changes=told))
     sections = (each for each in book.chart if each.kind != "setup")  # that is compared fact by fact
     groups: dict[tuple[str, str], _Group] = {(each.kind, each.name): _group(pack, each) for each in sections}
     groups["tags", ""] = _Group("Tags", [_item(replace(tag, title=f"{tag.name} {tag.title}")) for tag in book.tags])
