@@ -224,6 +224,60 @@ def test_a_loop_in_which_only_the_last_counts_is_warned_of(loop, is_warned_of):
     assert any("only the last counts" in each.message for each in loaded.diagnostics) == is_warned_of
 
 
+@pytest.mark.parametrize(
+    ("text", "is_warned_of"),
+    [
+        ("amend rule base_engine\n  on start: fail_engine(engine_1)", True),
+        ("amend rule base_engine\n  on start if in_formation: stop_an_engine", False),
+        ("amend rule base_engine\n  on start: fail_engine(engine_1)\n  on repeat: ignore this", False),
+        ("amend action stop_an_engine\n  fail_engine(engine_1)", False),
+    ],
+)
+def test_a_change_to_one_of_two_uses_of_an_action_is_warned_of(text, is_warned_of):
+    found = load_text(f"pack house extends tft\n{text}\n").diagnostics
+    assert any("`amend action stop_an_engine`" in each.hint for each in found) == is_warned_of
+
+
+def test_the_glossary_shows_a_roll_that_a_row_keeps_in_an_action():
+    assert "2-4: fail_engine(engine_1)" in rulecard("glossary", "tft", "engine_failure").stdout
+
+
+def test_a_table_is_not_marked_for_what_one_row_no_longer_names():
+    chart = book_of(house("tft", 'amend table events\n  65 "Calm"')).chart
+    [table] = (each for each in chart if each.name == "table_a")
+    assert not table.house_rule
+    assert [each.roll for each in table.entries if each.house_rule] == ["5"]
+
+
+def test_a_result_that_ends_its_row_at_the_start_says_that_the_rest_does_not_apply():
+    row = '44 ours "Recall" [RRX]\n    on start:\n      if 1d6 is 1: end this\n    on escorts: lower cover by 1'
+    assert "on a 1, the rest of this entry does not apply. When you apply" in rule_text(
+        house("tft", f"amend table events\n  {row}"), "ours"
+    )
+
+
+@pytest.mark.parametrize(
+    ("clause", "lines", "words"),
+    [
+        ("once on use:\n      for each gun where jammed: set jammed to no", ["use"], "found nothing to act on"),
+        ("on start if aborting: set jammed of nose to no", [], "it has no effect"),
+    ],
+)
+def test_play_says_when_a_row_comes_to_nothing(clause, lines, words):
+    pack = house("tft", f'amend table events\n  22 "Ours" [RRX]\n    {clause}')
+    for first, is_idle in (([], True), (["aborting yes", "set nose jammed yes"], False)):
+        companion = Companion(Journal(pack))
+        told = [each.text for line in (*first, "22", *lines) for each in companion.enter(line)]
+        assert any(words in each for each in told) == is_idle
+
+
+def test_a_diff_tells_all_that_a_house_rule_prints():
+    field = 'amend thing side\n  shaken: yes/no, starts no says "{it} is shaken"\n'
+    pack = house("troopers", f"{field}{OURS}on elimination: set shaken of side of victim to yes")
+    [rule] = (each for each in differences(bundled("troopers"), pack) if each.title == "Ours")
+    assert "Once a side is shaken, that lasts the rest of the battle." in rule.details[0].after
+
+
 def test_change_finds_a_number_that_a_row_borrows():
     pack = house("tft", "amend rule extreme_cold\n  change 6 to 5-6")
     assert all("on 5–6, it jams" in rule_text(pack, each) for each in ("extreme_cold", "base_cold"))

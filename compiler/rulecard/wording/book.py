@@ -249,7 +249,7 @@ class _Sections:
                 *(line.text for line in prose.said("flavour")),
                 *entries.notes(prose),
             ),
-            house_rule=change.by if change else entries.house_rule(table),
+            house_rule=change.by if change else entries.house_rule(replace(table, rows=())),
             grid=grid_text(view_of(pack, entries.exact), table),
             modifiers=entries.written(lambda view: modifier_paragraphs(view, table))[0] if table.modifiers else (),
             footnotes=(

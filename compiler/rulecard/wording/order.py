@@ -103,8 +103,9 @@ def _steps(view: View, clauses: list[Placed]) -> list[Paragraph]:
     ):
         alike = list(group)
         rules = {each.rule.name: each.rule for each in alike}
-        in_full = len(rules) <= _MOST_IN_FULL or any(_has_no_stage(view, each) for each in alike)
-        step = [_name(view, each, in_full) for each in rules.values()]
+        in_full = len(rules) <= _MOST_IN_FULL
+        unstaged = {each.rule.name for each in alike if _has_no_stage(view, each)}
+        step = [_name(view, each, in_full or name in unstaged) for name, each in rules.items()]
         if not in_full and (stage := next(filter(None, (each.clause.stage for each in alike)), "")):
             step[0] = f"{english.capitalised(english.spaced(stage))}: {step[0]}"  # or a roll would follow the number
         if step != (names[-1] if names else None):

@@ -223,12 +223,15 @@ def _derived(view: View, lines: Lines, behaviour: Behaviour | None, start: str |
     if behaviour and behaviour.slots and span.startswith("while "):
         span = ""  # whether it must be held goes by when it starts, so that is told by itself
     ending = timing.ending(view, starts, lasts) if behaviour and starts and not in_play and _ends_plainly(lines) else ""
+    # What is printed after its start is then all that would have acted in play.
+    may_be_cut_short = bool(in_play) and not any(each.moment in ("end", "repeat") for each in lines.clauses)
 
     def worded(clauses: list[Clause], opening: str = "") -> list[Paragraph]:
         found: list[Paragraph] = []
         since = 0  # the author's words go on under the author's headings only
         for clause in clauses:
             seen = replace(view, above=idioms.opening_roll(view.pack, lines)) if clause.moment == "repeat" else view
+            seen = replace(seen, is_cut_short=may_be_cut_short and clause.moment == "start")
             setting = _setting(view, behaviour, clause)._replace(timing=opening, bails_when_drawn=bool(early))
             setting = setting._replace(start=setting.start if start is None else start, end=ending)
             setting = setting._replace(first_time=any(clause is each for each in firsts))

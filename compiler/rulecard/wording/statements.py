@@ -147,6 +147,8 @@ def _statement(view: View, node: s.Statement) -> w.Steps:
             )
         case s.Ignore():
             return (w.Do(w.ours("ignore {what}", what=w.Words(view.ignored)), ends=True),)
+        case s.End() if view.is_cut_short and not view.is_card:
+            return (w.Do(w.Phrase("the rest of this entry does not apply"), ends=True),)
         case s.End() if view.title and not view.is_card:  # among a roll's results, "this result" would mislead
             return (w.Do(w.Phrase("{row} ends", (("row", w.Words(view.title)),)), ends=True),)
         case s.End():
@@ -258,8 +260,9 @@ def terms_text(terms: Terms | None) -> str:
     """On what terms a result comes; "" if on its own."""
     limits = ["cannot be held"] if terms and terms.no_hold else []
     if period := english.spaced(terms.waits if terms else ""):
-        limits.append(f"lapses if it is still waiting to act when this {period} ends, unless it says “next {period}”")
-    return f"the result {english.series(limits)}" if limits else ""
+        limits.append(f"is lost if it is still waiting for its trigger when this {period} ends")
+    later = f"; one that starts in the next {period} still does" if period else ""
+    return f"the result {english.series(limits)}{later}" if limits else ""
 
 
 def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:

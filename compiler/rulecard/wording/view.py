@@ -84,6 +84,7 @@ class View:
     peeking: bool = True
     is_card: bool = False  # the rule in hand
     title: str = ""  # of the row in hand, if that is short enough to call it by
+    is_cut_short: bool = False  # `end this` does no more than keep the rest of the row from acting
     in_hand: w.Ref | None = None  # the item of the innermost list
     just_found: Selection | None = None  # a pick whose items the trigger has just described
 
