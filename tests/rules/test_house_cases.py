@@ -100,13 +100,14 @@ def test_the_number_of_a_zone_is_in_the_trigger(test, words):
             "on escorts if cover < poor: set cover to fair",
             "When you apply fighter cover and fighter cover is below poor, treat the cover as fair.",
         ),
+        ("on navigation: signal flak_hits(hits: 1)", "When you cross a zone, flak hits you (it scores 1 hit)."),
         (
             "on flak if target and level >= heavy: set rolls to 4",
             "When you meet heavy flak in the target zone, roll 4 times on the Flak To Hit table.",
         ),
     ],
 )
-def test_a_level_is_said_once(clause, words):
+def test_a_tft_rule_reads_as_a_rulebook_would_put_it(clause, words):
     assert rule_text(house("tft", OURS + clause), "ours") == words
 
 

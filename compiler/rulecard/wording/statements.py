@@ -261,7 +261,7 @@ def terms_text(terms: Terms | None) -> str:
     limits = ["cannot be held"] if terms and terms.no_hold else []
     if period := english.spaced(terms.waits if terms else ""):
         limits.append(f"is lost if it is still waiting for its trigger when this {period} ends")
-    later = f"; one that starts in the next {period} still does" if period else ""
+    later = f" (but not if it starts in the next {period})" if period else ""
     return f"the result {english.series(limits)}{later}" if limits else ""
 
 
@@ -279,6 +279,11 @@ def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:
                     occasion
                 ):
                     return occasion.text, {name}
+            case e.Comparison(">", e.MomentField(name), e.Constant(int(least))):
+                amount = given.get(name)
+                is_more = isinstance(amount, e.Constant) and isinstance(amount.value, int) and amount.value > least
+                if is_more and view.voice.trusts(occasion):
+                    return occasion.text, set()
             case e.Comparison("is not", e.MomentField(name), e.Constant(None)) if name in names_in(occasion.text):
                 if name in given and not isinstance(given[name], e.Constant) and view.voice.trusts(occasion):
                     return occasion.text, {name}
@@ -324,7 +329,11 @@ def _detail(view: View, moment: str, argument: e.Binding, given: set[str]) -> st
         return labelled([argument])
     if field.type != t.YES_NO:
         says = fields.phrase_of(field, "set")
-        if says and set(names_in(says.text)) == {"value"} and templates.is_order(says.text):
+        if (
+            says
+            and set(names_in(says.text)) == {"value"}
+            and (templates.is_order(says.text) or says.text.startswith("it "))
+        ):
             return says.text.replace("{value}", f"{{{argument.name}}}")
         name = fields.name(field, owned=False)[0]
         return f"{name} {'are' if english.is_plural(name) else 'is'} {{{argument.name}}}"

@@ -103,7 +103,8 @@ def lost_clauses(old: Declaration, amend: Amend, readings: Readings) -> Iterator
             each for each in clauses if _replaces(clause, each) and not any(_replaces(one, each) for one in removals)
         ]
         lost = [each for each in replaced if done.isdisjoint(deeds(each))]
-        if 0 < len(lost) < len(replaced) > sum(each.moment == clause.moment for each in new):
+        are_fewer = sum(each.moment == clause.moment for each in new) < len(replaced)
+        if are_fewer and 0 < len(lost) < len(replaced):
             message = f"`{amend.name}` has {len(replaced)} such clauses, and this takes the place of them all."
             where = f"{clause.moment} during {clause.stage}" if clause.stage else clause.moment
             hint = f"Copy each one that should stay. If the rest are meant to go, add the line `remove on {where}`."

@@ -132,7 +132,9 @@ def _never_held(behaviour: Behaviour) -> Iterator[Diagnostic]:
     acts = {each.moment for each in own if isinstance(each, Clause)}
     if behaviour.slots and is_by_default and acts and acts.isdisjoint((*r.LIFECYCLE, r.WATCH)):
         message = f"“{behaviour.rule.title}” starts at once, so it will never be held."
-        hint = "Add `starts when needed` to have it wait for its first chance, or else `starts at once`."
+        hint = (
+            "Add `starts when needed` to have it wait for its first chance. If it is meant, say so: `starts at once`."
+        )
         yield _warning("easily-misread", message, behaviour.rule.at, hint)
 
 
