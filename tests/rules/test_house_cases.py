@@ -100,6 +100,14 @@ def test_the_number_of_a_zone_is_in_the_trigger(test, words):
             "on escorts if cover < poor: set cover to fair",
             "When you apply fighter cover and fighter cover is below poor, treat the cover as fair.",
         ),
+        (
+            "on flak:\n    if 1d6 is 6:\n      for 1 engine at random: set running to no\n      set aborting to yes",
+            "When you check for flak, roll 1D6: on a 6, one random engine stops; then abort the mission.",
+        ),
+        (
+            "on flak:\n    for 1 man in crew_gunners at random: set ace of man to yes",
+            "When you check for flak, one random crewman among the gunners becomes an ace.",
+        ),
         ("on navigation: signal flak_hits(hits: 1)", "When you cross a zone, flak hits you (it scores 1 hit)."),
         (
             "on flak if target and level >= heavy: set rolls to 4",
@@ -241,6 +249,11 @@ def test_a_change_to_one_of_two_uses_of_an_action_is_warned_of(text, is_warned_o
 
 def test_the_glossary_shows_a_roll_that_a_row_keeps_in_an_action():
     assert "2-4: fail_engine(engine_1)" in rulecard("glossary", "tft", "engine_failure").stdout
+
+
+def test_the_glossary_says_which_rows_act_in_a_stage():
+    words = " ".join(rulecard("glossary", "tft", "escorts").stdout.split())
+    assert "Stage 3 of 4. Rules that act in it: good_shepherds." in words
 
 
 def test_a_table_is_not_marked_for_what_one_row_no_longer_names():

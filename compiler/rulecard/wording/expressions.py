@@ -301,6 +301,7 @@ def _among(items: w.Noun, plural: str) -> str:
         "among"
         if isinstance(items, w.Series | w.Some)
         or plural in words
+        or (isinstance(items, w.Phrase) and not items.values and english.is_plural(words))
         or (isinstance(items, w.Words) and plural in items.text)
         else "in"
     )

@@ -27,6 +27,7 @@ class Sentence(NamedTuple):
     is_otherwise: bool = False
     is_plain: bool = False  # it only does things, so it governs nothing that may be joined to it
     is_roll: bool = False  # and all that comes of it
+    is_pick: bool = False  # its items are its subject, so it governs nothing either
     link: str = ""  # shows that a choice or a loop before it is over, where no numbering does
 
 
@@ -195,7 +196,7 @@ def _step(speaker: Speaker, step: w.Step) -> list[Sentence]:
             )  # first, so that the opening knows what to introduce
             return [_governing(speaker.phrase(opening).text, joint, inner)]
         case w.Picked():
-            return [Sentence(_picked(speaker, step))]
+            return [Sentence(_picked(speaker, step), is_pick=True)]
         case w.May():
             return _may(speaker, step)
         case w.Courses(who, courses):
@@ -250,7 +251,9 @@ def _may(speaker: Speaker, step: w.May) -> list[Sentence]:
     if len(offered) == 1 and (len(step.body) == 1 or isinstance(first, w.Do)):
         found = [
             offered[0]._replace(
-                text=f"{chooser} may {step.spends and f'{step.spends} to '}{offered[0].text}", is_plain=False
+                text=f"{chooser} may {step.spends and f'{step.spends} to '}{offered[0].text}",
+                is_plain=False,
+                is_pick=False,
             )
         ]
         if price := step.body[1:]:
@@ -315,12 +318,14 @@ def _governing(opening: str, joint: str, inner: list[Sentence], listed: bool = F
     inner = inner or [Sentence("nothing happens")]
     if len(inner) == 2 and inner[0].is_plain and (inner[1].style == "results" or inner[1].is_roll):
         inner = [inner[1]._replace(text=f"{inner[0].text}; then {inner[1].text}")]
+    if len(inner) == 2 and inner[0].is_pick and inner[1].is_plain and not listed:
+        inner = [Sentence(f"{inner[0].text}; then {inner[1].text}")]
     if (
         len(inner) == 1
         and not (listed and inner[0].style != "results")
         and ". " not in inner[0].text.replace("no. ", "")
     ):
-        return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}", is_plain=False)
+        return inner[0]._replace(text=f"{opening}{joint} {inner[0].text}", is_plain=False, is_pick=False)
     return Sentence(opening, _style_of(inner), _items(inner, _style_of(inner)))
 
 

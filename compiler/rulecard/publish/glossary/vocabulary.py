@@ -78,7 +78,9 @@ def _is_the_rules_own(field: Field) -> bool:
 
 def _stages(pack: Pack, moment: Moment) -> Iterator[Entry]:
     acting: dict[int, dict[str, None]] = {}
-    for placed in pack.meaning.standing_clauses(moment.name) if moment.stages else ():
+    rows = (name for name, rule in pack.rules.items() if rule.table and rule.lines)
+    drawn = (each for name in rows for each in pack.meaning.placed(name) if each.clause.moment == moment.name)
+    for placed in (*pack.meaning.standing_clauses(moment.name), *drawn) if moment.stages else ():
         acting.setdefault(placed.rank.stage, {})[placed.rule.name] = None
     for number, stage in enumerate(moment.stages):
         words = f"Stage {number + 1} of {len(moment.stages)}"
