@@ -1,18 +1,16 @@
 """Changes single lines of a declaration, as `amend` asks."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from rulecard.language.check.changes import Readings, as_chosen, with_changes
-from rulecard.language.check.retyping import deeds, with_old_words
+from rulecard.language.check.changes import Readings, with_changes
+from rulecard.language.check.retyping import with_old_words
 from rulecard.language.check.sequences import with_step
 from rulecard.language.syntax.tree import Amend, PutStep, RemoveClause, RemoveWords
-from rulecard.model.diagnostics import Diagnostic, Mistake, suggest
+from rulecard.model.diagnostics import Mistake, suggest
 from rulecard.model.nodes import Node, rewrite_all, walk
 from rulecard.model.rules import Acts, Clause, Prose, Remembers, Rule, RuleLine, Under, WorksAs
 from rulecard.model.sequences import SequenceOfPlay
-from rulecard.model.statements import Perform
 from rulecard.model.vocabulary import Action, Declaration, Definition, Moment, Scale, Term, Thing
 
 
@@ -72,60 +70,24 @@ def amended_lines(lines: tuple[RuleLine, ...], amend: Amend, readings: Readings)
     removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
     clauses = [each for each in walk(*lines) if isinstance(each, Clause)]
     for removal in removals:
-        if not any(_replaces(removal, clause) for clause in clauses):
+        if not any(replaces(removal, clause) for clause in clauses):
             moments = dict.fromkeys(clause.moment for clause in clauses if clause.moment)
             hint = suggest(removal.moment, moments, _borrowed(lines)) or "Take this line out."
             raise Mistake("unknown-name", f"`{name}` has no such clause on `{removal.moment}`.", removal.at, hint)
     replacing = [*removals, *unworded, *(each for each in walk(*amend.lines) if isinstance(each, RuleLine))]
     new = tuple(
-        with_old_words(_in_old_stage(line, clauses), [each for each in clauses if _replaces(line, each)])
+        with_old_words(_in_old_stage(line, clauses), [each for each in clauses if replaces(line, each)])
         for line in amend.lines
     )
     found: list[RuleLine] = []
     for line in lines:  # a new clause is printed where the old one was
-        heirs = [each for each in new if isinstance(each, Clause) and _replaces(each, line)]
+        heirs = [each for each in new if isinstance(each, Clause) and replaces(each, line)]
         new = tuple(each for each in new if not any(each is heir for heir in heirs))
         found += (
             *heirs,
-            *rewrite_all((line,), lambda node: () if any(_replaces(each, node) for each in replacing) else node),
+            *rewrite_all((line,), lambda node: () if any(replaces(each, node) for each in replacing) else node),
         )
     return (*found, *new)
-
-
-def lost_clauses(old: Declaration, amend: Amend, readings: Readings) -> Iterator[Diagnostic]:
-    """A new clause that is a changed copy of one old clause also takes the place of any others on its moment."""
-    new = [each for each in walk(*amend.lines) if isinstance(each, Clause)]
-    removals = [each for each in amend.edits if isinstance(each, RemoveClause)]
-    clauses = [each for each in as_chosen(old, readings) if isinstance(each, Clause)] if new else []
-    done = set().union(*map(deeds, new))
-    for clause in new:
-        replaced = [
-            each for each in clauses if _replaces(clause, each) and not any(_replaces(one, each) for one in removals)
-        ]
-        lost = [each for each in replaced if done.isdisjoint(deeds(each))]
-        are_fewer = sum(each.moment == clause.moment for each in new) < len(replaced)
-        if are_fewer and 0 < len(lost) < len(replaced):
-            message = f"`{amend.name}` has {len(replaced)} such clauses, and this takes the place of them all."
-            where = f"{clause.moment} during {clause.stage}" if clause.stage else clause.moment
-            hint = f"Copy each one that should stay. If the rest are meant to go, add the line `remove on {where}`."
-            yield Diagnostic("lost-clause", message, clause.at, hint, "warning", ((lost[0].at, "this one is lost"),))
-            return
-
-
-def half_changed(old: Declaration, amend: Amend) -> Iterator[Diagnostic]:
-    """A clause that only did an action is replaced, while another clause goes on doing that action."""
-    new = [each for each in walk(*amend.lines) if isinstance(each, Clause)]
-    clauses = [each for each in walk(old) if isinstance(each, Clause)] if new else []
-    kept = [each for each in clauses if not any(_replaces(one, each) for one in new)]
-    for clause, replaced in ((one, each) for one in new for each in clauses if _replaces(one, each)):
-        match replaced.body:
-            case (Perform(action, ()),) if action not in deeds(clause):
-                if other := next((each for each in kept if action in deeds(each)), None):
-                    message = f"`{amend.name}` still does `{action}` in another clause, which this leaves as it is."
-                    hint = f"To change both, put these lines under `amend action {action}` instead."
-                    yield Diagnostic(
-                        "easily-misread", message, clause.at, hint, "warning", ((other.at, "that clause"),)
-                    )
 
 
 def _borrowed(lines: tuple[RuleLine, ...]) -> str:
@@ -133,7 +95,7 @@ def _borrowed(lines: tuple[RuleLine, ...]) -> str:
     return f"It works as `{twin}`, so write `amend rule {twin}`." if twin else ""
 
 
-def _replaces(new: RuleLine | RemoveClause, old: Node) -> bool:
+def replaces(new: RuleLine | RemoveClause, old: Node) -> bool:
     match new, old:
         case Clause() | RemoveClause(), Clause():
             assert isinstance(new, Clause | RemoveClause) and isinstance(old, Clause)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Literal
 
-from rulecard.language.check.amend import amended, amended_lines, half_changed, lost_clauses
+from rulecard.language.check.amend import amended, amended_lines
 from rulecard.language.check.changes import by_owner, only_changes_numbers
 from rulecard.language.check.charts import with_cells, with_keys
 from rulecard.language.check.decks import with_card
+from rulecard.language.check.losses import unmeant_replacements
 from rulecard.language.check.redeclaring import with_needed_memory, with_what_is_needed
 from rulecard.language.check.tables import covered, results, rolls_left, uncovered
 from rulecard.language.check.titles import names_by_title, title_hint
@@ -151,9 +152,9 @@ class Merger:
                 old = self._take((kind, name), item.at, "changed")
                 own, *others = by_owner(old, item, self._find)
                 before = self._so_far() if only_changes_numbers(own) and takes_numbers(old) else None
-                self._put(amended(old, own, self._readings(own)))
-                self.diagnostics += lost_clauses(old, own, self._readings(own, old))
-                self.diagnostics += half_changed(old, own)
+                chosen = self._readings(own, old)
+                self._put(amended(old, own, chosen))
+                self.diagnostics += unmeant_replacements(old, own, chosen)
                 self.seals += carried_over(before, self._so_far(), (kind, name)) if before else ()
                 for other in others:
                     self._apply_item(other)

@@ -1,8 +1,7 @@
-"""How far a clause in an amendment is an old one typed again."""
+"""Keeps an author's words for a clause that an amendment types again with other numbers."""
 
 from dataclasses import replace
 
-from rulecard.model import statements as s
 from rulecard.model.expressions import Dice, Number
 from rulecard.model.nodes import Node, rewrite, walk
 from rulecard.model.placeholders import names_in, with_placeholders
@@ -23,20 +22,6 @@ def with_old_words(new: RuleLine, replaced: list[Clause]) -> RuleLine:
     if numbers is None or not numbers.keys() <= shown:
         return new
     return replace(new, says=tuple(replace(each, text=with_placeholders(each.text, numbers)) for each in old.says))
-
-
-def deeds(clause: Clause) -> set[object]:
-    """What it changes or brings about, however and whenever."""
-    found: set[object] = set()
-    for node in walk(*clause.body):
-        match node:
-            case s.Set(target) | s.Adjust(_, target) | s.Discard(target):
-                found.add(target)
-            case s.Perform(name) | s.Signal(name):
-                found.add(name)
-            case s.Refuse() | s.Reveal() | s.Remove() | s.RollTable() | s.Draw() | s.Say() | s.Control():
-                found.add(type(node))
-    return found
 
 
 def _renumbering(old: Clause, new: Clause) -> dict[str, str] | None:
