@@ -6,6 +6,8 @@ from typing import NamedTuple, assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
+from rulecard.model.checked.rules import Clause
+from rulecard.model.meaning.order import cap_tests
 from rulecard.wording import fields, holdings
 from rulecard.wording import tree as w
 from rulecard.wording.comparisons import as_group
@@ -13,6 +15,8 @@ from rulecard.wording.expressions import field_noun, field_phrase, noun, some
 from rulecard.wording.making import brought_into_play, is_its_only_list, new_thing
 from rulecard.wording.picks import adds_for_each, for_each, removal
 from rulecard.wording.view import View
+
+_NO_FURTHER = {"<": "no lower than {limit}", ">": "no higher than {limit}"}
 
 
 def _made(view: View, target: e.Stored, true: bool) -> w.Do:
@@ -117,13 +121,18 @@ def set_by_cases(view: View, target: e.Stored, choice: w.Cases[w.Noun]) -> w.Ste
     return found
 
 
-def held_to(view: View, limit: s.Set, way: str) -> w.Steps:
-    """ "treat the road as no lower than rough"; nothing unless its words for a change are of that form."""
-    says = fields.phrase_of(view.field(limit.target), "set")
-    if not (says and says.text.endswith(" as {value}")):
-        return ()
-    value = w.ours(f"no {way} than {{limit}}", limit=noun(view, limit.value))
-    return (w.Do(field_phrase(view, limit.target, fields.Template(says.text), {"value": value})),)
+def held_to_a_limit(view: View, clause: Clause) -> tuple[Clause, w.Steps]:
+    """The clause less its test of a level, and "treat the road as no lower than rough"; or it, and no steps."""
+    for test in cap_tests(clause.body, clause.condition):
+        if test.operator not in _NO_FURTHER or not isinstance(level := test.left, e.MomentField):
+            continue
+        says = fields.phrase_of(view.field(level), "set")
+        if clause.condition and level.type in view.pack.scales and says and says.text.endswith(" as {value}"):
+            value = w.ours(_NO_FURTHER[test.operator], limit=noun(view, test.right))
+            rest = e.all_of([each for each in e.operands(clause.condition, "and") if each != test])
+            step = w.Do(field_phrase(view, level, fields.Template(says.text), {"value": value}))
+            return replace(clause, condition=rest), (step,)
+    return clause, ()
 
 
 def _scaled(view: View, target: e.Stored, value: e.Expression) -> str:

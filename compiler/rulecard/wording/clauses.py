@@ -14,7 +14,7 @@ from rulecard.model.vocabulary import FOREVER, Moment
 from rulecard.wording import english, facts, idioms, keeping_count, templates, terms, times
 from rulecard.wording import tree as w
 from rulecard.wording.authored import authored
-from rulecard.wording.changes import held_to
+from rulecard.wording.changes import held_to_a_limit
 from rulecard.wording.expressions import claim, moment_field
 from rulecard.wording.fields import Subject
 from rulecard.wording.paragraphs import Paragraph, Passage, paragraph
@@ -91,10 +91,9 @@ def clause_paragraphs(view: View, clause: Clause, setting: Setting) -> list[Para
             return [fact]
         view = replace(view, ignored="that roll")
     test = claim(view, clause.condition) if clause.condition else None
+    during, test = times.during(test) if test and clause.moment == r.WATCH else ("", test)
     condition = speaker.claim(test).text if test else ""
     if clause.moment == r.WATCH:
-        during, rest = times.during(test) if test else ("", None)
-        condition = speaker.claim(rest).text if rest else ""
         # It acts as its condition comes true, so "whenever" would mislead unless it makes that false again.
         is_undone = idioms.undoes_its_condition(clause)
         lead = f"{during}{'once, as soon as' if clause.once else 'whenever' if is_undone else 'as soon as'} {condition}"
@@ -187,14 +186,7 @@ def _on_moment(view: View, moment: Moment, clause: Clause, setting: Setting) -> 
     if refusals and is_timeless and (len(refusals) == len(clause.body) or not clause.condition):
         found = prohibitions(view, moment, replace(clause, body=refusals), roles, event)
         clause = replace(clause, body=clause.body[len(refusals) :])
-    body = None
-    if (
-        always_holds
-        and not setting.waits
-        and (limit := idioms.as_a_limit(view.pack, clause))
-        and (body := held_to(view, *limit[:2]))
-    ):
-        clause = limit[2]
+    clause, body = held_to_a_limit(view, clause) if always_holds and not setting.waits else (clause, ())
     event, roles, left = narrowed(view, moment, event, roles, clause.condition)
     view = view.naming({f"{moment.name}.{name}": role for name, role in roles.items()})
     speaker = Speaker(_focus(roles, event))
@@ -269,7 +261,7 @@ def _looks_again(clause: Clause, setting: Setting) -> s.Selection | None:
 
 
 def _paragraph(
-    view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting, body: w.Steps | None = None
+    view: View, speaker: Speaker, lead: str, clause: Clause, setting: Setting, body: w.Steps = ()
 ) -> list[Paragraph]:
     body = body or steps(replace(view, just_found=_looks_again(clause, setting)), clause.body)
     is_offer = len(body) == 1 and isinstance(body[0], w.May) and not body[0].spends

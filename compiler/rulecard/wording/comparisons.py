@@ -163,27 +163,25 @@ def _on_a_part(say: Sides, view: View, node: e.SpacePart, value: w.Noun) -> w.Cl
 
 def in_the_way(say: Sides, view: View, node: e.Exists) -> w.Claim | None:
     """A search of a line or a path for certain squares, as "square C4 or F5 lies between it and the target"."""
-    group = node.group
-    match group.source, group.where:
-        case e.Function("between", (one, other)), e.IsIn(e.SpacePart("square", e.Local(_, item)), listed):
+    match node.group.where:
+        case e.IsIn(e.SpacePart("square", e.Local(_, item)), listed) if item == node.group.variable:
             squares = say.noun(view, listed)
-            if item != group.variable or not isinstance(squares, w.Series) or refs_in(squares):
-                return None
-            board = " of any board" if view.lexicon.has_boards else ""
+        case _:
+            return None
+    if not isinstance(squares, w.Series) or refs_in(squares):
+        return None
+    square, any_of = f"square {{c}}{' of any board' if view.lexicon.has_boards else ''}", w.Series(squares.items, "or")
+    match node.group.source:
+        case e.Function("between", (one, other)):
             return stated(
-                f"square {{c}}{board} lies between {{a}} and {{b}}",
-                f"no space between {{a}} and {{b}} is square {{c}}{board}",
+                f"{square} lies between {{a}} and {{b}}",
+                f"no space between {{a}} and {{b}} is {square}",
                 a=say.noun(view, one.value),
                 b=say.noun(view, other.value),
-                c=w.Series(squares.items, "or"),
+                c=any_of,
             )
-        case e.MomentField() as path, e.IsIn(e.SpacePart("square", e.Local(_, item)), listed):
-            squares, way = say.noun(view, listed), say.noun(view, path)
-            if item != group.variable or not isinstance(squares, w.Series) or refs_in(squares) or is_plural_noun(way):
-                return None
-            board = " of any board" if view.lexicon.has_boards else ""
-            so, not_so = (f"{{a}} {each} square {{c}}{board}" for each in ("includes", "does not include"))
-            return stated(so, not_so, a=way, c=w.Series(squares.items, "or"))
+        case e.MomentField() as path if not is_plural_noun(way := say.noun(view, path)):
+            return stated(f"{{a}} includes {square}", f"{{a}} does not include {square}", a=way, c=any_of)
     return None
 
 
@@ -220,7 +218,7 @@ def _so_long(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
     path = say.noun(view, left.items)
     if t.element_of(left.items.type) != t.SPACE or is_plural_noun(path) or view.peek(left):
         return None
-    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
+    spaces = english.spaces(number)
     return stated(
         *(f"{{a}} {COMPARED[each]} {spaces} long" for each in (node.operator, OPPOSITE[node.operator])), a=path
     )
@@ -237,7 +235,7 @@ def _so_far(say: Sides, view: View, node: e.Comparison) -> w.Claim | None:
     number = _plain_number(replace(node, operator="<=") if node.operator == "is" else node)
     if not number or not (ends := _ends_of_distance(say, view, node.left)):
         return None
-    spaces = f"{number} {'space' if number == 1 else 'spaces'}"
+    spaces = english.spaces(number)
     so, not_so = (f"{{a}} is {SO_FAR[each].format(spaces)} {{b}}" for each in (node.operator, OPPOSITE[node.operator]))
     return replace(stated(so, not_so, **ends), is_nearness=node.operator in ("<", "<="))
 

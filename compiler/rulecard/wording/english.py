@@ -25,6 +25,10 @@ def counted(amount: str, singular: str, plural: str) -> str:
     return f"one {singular}" if amount == "1" else f"{amount} {plural}"
 
 
+def spaces(count: int) -> str:
+    return f"{count} {'space' if count == 1 else 'spaces'}"
+
+
 def dice(node: Dice, target: str = "", counted: bool = True) -> str:
     """`target` stands for one that depends on the game. Unless they are `counted`, how many is left out."""
     if node.digits:

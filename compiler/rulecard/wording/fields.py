@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rulecard.model import types as t
 from rulecard.model.placeholders import names_in, takes_value
 from rulecard.model.records import record
-from rulecard.model.vocabulary import Field, Phrase, Says
+from rulecard.model.vocabulary import Field, Says
 from rulecard.wording import english, templates
 
 
@@ -21,17 +21,13 @@ class Template(NamedTuple):
 def phrase_of(field: Field, verb: str, standing: bool = False, naming: str = "") -> Says | None:
     """A phrase that would read the same for any value is passed over. With `naming`, so is one without that name."""
     phrases = [each for each in field.phrases if each.standing == standing and not each.condition]
-    phrases.sort(key=lambda each: each.verb != verb)
-    found = (each.says for each in phrases if each.verb == verb or (standing and _serves_to_lower(each, verb)))
-    found = (each for each in found if not naming or naming in names_in(each.text))
+    fitting = [each.says for each in phrases if each.verb == verb]
+    if standing and verb == "lower":  # one that shows the amount only with its sign is true of a change either way
+        fitting += [each.says for each in phrases if each.verb == "raise" and "value" not in names_in(each.says.text)]
+    found = (each for each in fitting if not naming or naming in names_in(each.text))
     if verb == "refuse":
         return next((each for each in found if not takes_value(each.text)), None)
     return next((each for each in found if field.type == t.YES_NO or takes_value(each.text)), None)
-
-
-def _serves_to_lower(phrase: Phrase, verb: str) -> bool:
-    """One that shows the amount only with its sign is true of a change either way."""
-    return (phrase.verb, verb) == ("raise", "lower") and "value" not in names_in(phrase.says.text)
 
 
 def limit_of(field: Field) -> Says | None:

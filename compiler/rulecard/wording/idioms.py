@@ -51,18 +51,6 @@ def _at_the_top(pack: Pack, test: e.Expression) -> e.Expression:
     return test
 
 
-def as_a_limit(pack: Pack, clause: Clause) -> tuple[s.Set, str, Clause] | None:
-    """For a clause that only holds a level to a limit: its change, "lower" or "higher", and the rest of it."""
-    tests = e.operands(clause.condition, "and") if clause.condition and not clause.once else []
-    match clause.body:
-        case (s.Set(e.MomentField() as level, e.Constant() as limit) as change,) if level.type in pack.scales:
-            below = e.Comparison("<", level, limit, type=YES_NO)
-            for test, way in ((below, "lower"), (replace(below, operator=">"), "higher")):
-                if test in tests:
-                    return change, way, replace(clause, condition=e.all_of([each for each in tests if each != test]))
-    return None
-
-
 def as_one_test(pack: Pack, node: e.Logic) -> e.IsIn | None:
     """ "it is red or it is blue" as "it is red or blue"."""
     tests = e.operands(node, "or")

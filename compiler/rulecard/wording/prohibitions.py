@@ -189,7 +189,7 @@ def _measure(test: e.Expression, doer: str) -> tuple[str, str]:
     """The field that a test measures, in length or in distance from the doer, and its limit in words."""
     match test:
         case e.Comparison(operator, measure, e.Constant(int(number))) if operator in _LIMITS and number > 0:
-            spaces = _LIMITS[operator].format(f"{number} {'space' if number == 1 else 'spaces'}")
+            spaces = _LIMITS[operator].format(english.spaces(number))
         case _:
             return "", ""
     match measure:

@@ -6,6 +6,7 @@ from typing import assert_never
 from rulecard.model import types as t
 from rulecard.model.checked import expressions as e
 from rulecard.model.checked import statements as s
+from rulecard.model.checked.declarations import Occasion
 from rulecard.model.meaning.inlining import is_counted, without_stops
 from rulecard.model.nodes import Node, walk
 from rulecard.model.placeholders import names_in
@@ -267,27 +268,29 @@ def terms_text(terms: Terms | None) -> str:
 
 def _occasion_of(view: View, node: s.Signal) -> tuple[str, set[str]]:
     """The moment's own words for some of a signal's arguments, and which those are."""
-    given = {each.name: each.value for each in node.arguments}
+    given, usual = {each.name: each.value for each in node.arguments}, view.pack.moments[node.moment].says
     for occasion in view.pack.meaning.moments[node.moment].occasions:
-        match occasion.condition:
-            case e.Comparison("is", e.MomentField(name), e.Constant() as value) if given.get(name) == value:
-                if view.voice.trusts(occasion):
-                    return occasion.text, {name}
-            case e.MomentField(name) if e.constant(given.get(name, occasion.condition)) == (True,):
-                usual = view.pack.moments[node.moment].says
-                if set(names_in(usual.text if usual else "")) <= set(names_in(occasion.text)) and view.voice.trusts(
-                    occasion
-                ):
-                    return occasion.text, {name}
-            case e.Comparison(">", e.MomentField(name), e.Constant(int(least))):
-                amount = given.get(name)
-                is_more = isinstance(amount, e.Constant) and isinstance(amount.value, int) and amount.value > least
-                if is_more and view.voice.trusts(occasion):
-                    return occasion.text, set()
-            case e.Comparison("is not", e.MomentField(name), e.Constant(None)) if name in names_in(occasion.text):
-                if name in given and not isinstance(given[name], e.Constant) and view.voice.trusts(occasion):
-                    return occasion.text, {name}
+        implied = _implied_by(occasion, given, set(names_in(usual.text if usual else "")))
+        if implied is not None and view.voice.trusts(occasion):
+            return occasion.text, implied
     return "", set()
+
+
+def _implied_by(occasion: Occasion, given: dict[str, e.Expression], usually_named: set[str]) -> set[str] | None:
+    """The arguments that an occasion's words stand for; None unless they are sure to meet its condition."""
+    named = set(names_in(occasion.text))
+    match occasion.condition:
+        case e.Comparison("is", e.MomentField(name), e.Constant() as value) if given.get(name) == value:
+            return {name}
+        case e.MomentField(name) if name in given and e.constant(given[name]) == (True,) and usually_named <= named:
+            return {name}
+        case e.Comparison(">", e.MomentField(name), e.Constant(int(least))):
+            amount = given.get(name)
+            is_more = isinstance(amount, e.Constant) and isinstance(amount.value, int) and amount.value > least
+            return set() if is_more else None
+        case e.Comparison("is not", e.MomentField(name), e.Constant(None)) if name in named & given.keys():
+            return None if isinstance(given[name], e.Constant) else {name}
+    return None
 
 
 def _signal(view: View, node: s.Signal) -> w.Steps:

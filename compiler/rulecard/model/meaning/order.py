@@ -90,12 +90,16 @@ def is_first_by_nature(first: Placed, second: Placed, cells: frozenset[Cell]) ->
 
 
 def is_a_cap(placed: Placed) -> bool:
-    """Whether it only holds a field to a limit, as in `if cover > poor: set cover to poor`."""
-    match placed.clause.body:
-        case (s.Set(target, e.Constant() as limit),) if placed.condition:
-            tests = (each for each in e.operands(placed.condition, "and") if isinstance(each, e.Comparison))
-            return any(each.operator in ORDER and (each.left, each.right) == (target, limit) for each in tests)
-    return False
+    return bool(cap_tests(placed.clause.body, placed.condition))
+
+
+def cap_tests(body: s.Block, condition: e.Expression | None) -> list[e.Comparison]:
+    """Those by which a clause only holds a field to a limit, as in `if cover > poor: set cover to poor`."""
+    match body:
+        case (s.Set(target, e.Constant() as limit),) if condition:
+            tests = (each for each in e.operands(condition, "and") if isinstance(each, e.Comparison))
+            return [each for each in tests if each.operator in ORDER and (each.left, each.right) == (target, limit)]
+    return []
 
 
 def ahead_of_rows(placed: Placed, read_by_rows: Mapping[int, set[Cell]]) -> Placed:
