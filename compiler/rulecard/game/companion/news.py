@@ -119,19 +119,8 @@ class News:
             lines += [Line("news", "The rules have changed:"), *(Line("plain", f"- {each}") for each in changes)]
         fresh = self._fresh(effects := seen(entry.get("effects", ()), self.player))
         lines = self._headed(lines + fresh, entry.get("place", {}))
-        lines += [] if changes else self._came_to_nothing(position.rules.pack, request, entry.get("effects", []))
+        lines += [] if changes else _came_to_nothing(position.rules.pack, request, entry.get("effects", []))
         return lines + result_lines(position.rules.pack, request, effects, self._is_own(request) and entry.get("data"))
-
-    def _came_to_nothing(self, pack: Pack, request: dict[str, Any], effects: list[Told]) -> list[Line]:
-        """For a token that is spent on nothing, or a row whose condition fails, since neither has more to tell."""
-        kinds = [each["kind"] for each in effects if each["kind"] != "status" or each["status"] != "spent"]
-        if not effects or pack.players or effects[-1]["rule"] not in pack.rules:
-            return []
-        clauses = pack.meaning.behaviour(effects[-1]["rule"]).clauses
-        if request["op"] == "use" and not kinds:
-            return [Line("note", "It found nothing to act on. Undo, if you would rather keep it.")]
-        is_idle = kinds == ["drawn"] and any(each.moment == "start" and each.condition for each in clauses)
-        return [Line("note", "As things stand, it has no effect.")] if is_idle else []
 
     def _fresh(self, effects: list[Told]) -> list[Line]:
         fresh, counted = [], Counter[tuple[str, int]]()
@@ -157,3 +146,15 @@ class News:
 
     def _without_rule(self, told: Told) -> str:
         return str(told["text"]).removesuffix(rule_text(self.journal.pack, told["rule"])).strip()
+
+
+def _came_to_nothing(pack: Pack, request: dict[str, Any], effects: list[Told]) -> list[Line]:
+    """For a token that is spent on nothing, or a row whose condition fails, since neither has more to tell."""
+    kinds = [each["kind"] for each in effects if each["kind"] != "status" or each["status"] != "spent"]
+    if not effects or pack.players or effects[-1]["rule"] not in pack.rules:
+        return []
+    clauses = pack.meaning.behaviour(effects[-1]["rule"]).clauses
+    if request["op"] == "use" and not kinds:
+        return [Line("note", "It found nothing to act on. Undo, if you would rather keep it.")]
+    is_idle = kinds == ["drawn"] and any(each.moment == "start" and each.condition for each in clauses)
+    return [Line("note", "As things stand, it has no effect.")] if is_idle else []

@@ -20,9 +20,9 @@ def used_flag(name: str) -> Variable:
 
 def without_used_flag(clause: Clause) -> tuple[str, Clause]:
     """The name of the flag that a `once each` clause was given, and the clause with its own condition again."""
-    flag, *own = e.operands(clause.condition, "and") if clause.once_each and clause.condition else [None]
-    if isinstance(flag, e.Not) and isinstance(flag.operand, e.Memory):
-        return flag.operand.name, replace(clause, condition=e.all_of([each for each in own if each]))
+    match e.operands(clause.condition, "and") if clause.once_each and clause.condition else []:
+        case [e.Not(e.Memory(flag)), *own]:
+            return flag, replace(clause, condition=e.all_of(own))
     return "", clause
 
 

@@ -79,6 +79,7 @@ def _is_the_rules_own(field: Field) -> bool:
 def _stages(pack: Pack, moment: Moment) -> Iterator[Entry]:
     acting: dict[int, dict[str, None]] = {}
     rows = (name for name, rule in pack.rules.items() if rule.table and rule.lines)
+    rows = (name for name in rows if moment.name in pack.meaning.behaviour(name).triggers)
     drawn = (each for name in rows for each in pack.meaning.placed(name) if each.clause.moment == moment.name)
     for placed in (*pack.meaning.standing_clauses(moment.name), *drawn) if moment.stages else ():
         acting.setdefault(placed.rank.stage, {})[placed.rule.name] = None
